@@ -1,0 +1,138 @@
+//! The instance list: every kernel, and the program that holds it.
+
+use std::fmt;
+
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+
+use crate::families::elementwise::{self, Function, Skeleton};
+use crate::families::{fft, matmul};
+use crate::{DType, Style};
+
+/// A group of kernels that `GALILEO_KERNELS` can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Family {
+    Copy,
+    Cast,
+    Unary,
+    Binary,
+    Fft,
+    Matmul,
+}
+
+/// One family's kernels for one type: the unit that is compiled, stored and loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    /// The family.
+    pub family: Family,
+    /// The type that it computes in. Copies go by width: see [`elementwise::copied_as`].
+    pub dtype: DType,
+}
+
+/// One kernel, with the type that it computes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Kernel {
+    Elementwise(Function, DType, Skeleton),
+    Fft(fft::Variant, DType),
+    Matmul(matmul::Stage, DType),
+}
+
+impl Kernel {
+    /// The program that holds this kernel.
+    pub fn program(self) -> Program {
+        let (family, dtype) = match self {
+            Self::Elementwise(function, dtype, _) => (function.family(), dtype),
+            Self::Fft(_, dtype) => (Family::Fft, dtype),
+            Self::Matmul(_, dtype) => (Family::Matmul, dtype),
+        };
+        Program { family, dtype }
+    }
+
+    /// Its name inside that program.
+    pub fn name(self) -> String {
+        match self {
+            Self::Elementwise(function, _, skeleton) => function.kernel_name(skeleton),
+            Self::Fft(variant, _) => variant.kernel_name(),
+            Self::Matmul(stage, _) => format!("matmul_{stage}"),
+        }
+    }
+}
+
+impl Program {
+    /// Every program.
+    pub fn all() -> impl Iterator<Item = Program> {
+        Family::iter().flat_map(|family| {
+            let dtypes = match family {
+                Family::Copy => elementwise::COPY_TYPES,
+                Family::Fft => fft::TYPES,
+                _ => DType::COMPUTED,
+            };
+            dtypes.iter().map(move |&dtype| Program { family, dtype })
+        })
+    }
+
+    /// Whether the program builds only on a device with `cl_khr_fp64`.
+    pub fn needs_fp64(self) -> bool {
+        self.family != Family::Copy && self.dtype.needs_fp64()
+    }
+
+    /// Its kernels in `style`.
+    pub fn kernels(self, style: Style) -> Vec<Kernel> {
+        let dtype = self.dtype;
+        match self.family {
+            Family::Fft => {
+                fft::variants(style).into_iter().map(|v| Kernel::Fft(v, dtype)).collect()
+            }
+            Family::Matmul => matmul::Stage::iter().map(|s| Kernel::Matmul(s, dtype)).collect(),
+            _ => elementwise::kernels(self, style),
+        }
+    }
+
+    /// Its OpenCL C source in `style`, for a device with or without `fp64`.
+    pub fn source(self, style: Style, fp64: bool) -> String {
+        match self.family {
+            Family::Fft => fft::source(self.dtype, style),
+            Family::Matmul => matmul::source(self.dtype, style),
+            _ => elementwise::source(self, style, fp64),
+        }
+        .finish()
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.family {
+            Family::Copy => write!(f, "copy_{}bit", 8 * self.dtype.size()),
+            family => write!(f, "{family}_{}", self.dtype),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    const CPU: Style = Style::Cpu { vector_bytes: 32 };
+
+    #[test]
+    fn every_kernel_has_its_own_name_in_its_own_program() {
+        for style in [CPU, Style::Gpu, Style::Nvidia] {
+            let mut names = HashSet::new();
+            for program in Program::all() {
+                for kernel in program.kernels(style) {
+                    assert_eq!(kernel.program(), program);
+                    assert!(names.insert((program.to_string(), kernel.name())), "{kernel:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn cpu_kernels_stay_inside_the_build_budget() {
+        assert!(Program::all().map(|program| program.kernels(CPU).len()).sum::<usize>() <= 1400);
+    }
+}

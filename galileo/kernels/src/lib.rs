@@ -1,0 +1,25 @@
+//! What Galileo's compiler and runtime must agree on: element types, op tables, the kernel
+//! templates with their parameters, and the format in which binaries are stored.
+//!
+//! Nothing here touches a device.
+
+mod device;
+mod dtype;
+mod element;
+pub mod families;
+mod instance;
+mod ops;
+pub mod pack;
+mod promotion;
+mod scalar;
+mod source;
+
+pub use device::{DeviceFacts, DeviceKind, Style};
+pub use dtype::{DType, Kind, Visitor};
+pub use element::{ComplexF16, Element};
+pub use instance::{Family, Kernel, Program};
+pub use ops::{BinaryOp, OpRow, Output, UnaryOp};
+pub use scalar::Scalar;
+
+/// The most dimensions that a tensor can have.
+pub const MAX_DIMS: usize = 16;
