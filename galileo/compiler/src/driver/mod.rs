@@ -1,0 +1,15 @@
+//! The OpenCL calls that building ahead and running have in common: listing devices, and turning
+//! source or a binary into a program.
+//!
+//! These go through `ocl::ffi`. The crate's higher layers panic on error codes that they do not
+//! know, and sleep for ten seconds when there is no platform.
+
+mod device;
+mod handle;
+mod program;
+mod status;
+
+pub use device::{Device, NO_DEVICE_ADVICE, devices};
+pub use handle::{Context, Event, Handle, Kernel, Memory, Queue, is_forked_child};
+pub use program::Program;
+pub use status::{DriverError, check};

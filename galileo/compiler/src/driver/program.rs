@@ -1,0 +1,108 @@
+//! Built programs.
+
+use std::ffi::CString;
+use std::ptr::null_mut;
+
+use ocl::ffi;
+
+use super::device::text;
+use super::handle::RawProgram;
+use super::{Context, Device, DriverError, Kernel, check};
+
+/// A program that has been built for one device.
+pub struct Program(RawProgram);
+
+fn c_string(text: &str) -> CString {
+    CString::new(text).expect("options and kernel names hold no NUL")
+}
+
+impl Program {
+    /// Compiles OpenCL C.
+    pub fn from_source(
+        context: &Context,
+        device: &Device,
+        source: &str,
+    ) -> Result<Self, DriverError> {
+        // SAFETY: one string is passed with its length, and the call returns an owned program.
+        let program = unsafe {
+            RawProgram::create("clCreateProgramWithSource", |code| {
+                let text = source.as_ptr().cast();
+                ffi::clCreateProgramWithSource(context.raw(), 1, &text, &source.len(), code)
+            })
+        }?;
+        Self::build(program, device)
+    }
+
+    /// Loads a driver's binary, a cubin or PTX. It must be whole: drivers do not check.
+    pub fn from_binary(
+        context: &Context,
+        device: &Device,
+        binary: &[u8],
+    ) -> Result<Self, DriverError> {
+        // SAFETY: one binary is passed with its length, and the call returns an owned program.
+        let program = unsafe {
+            RawProgram::create("clCreateProgramWithBinary", |code| {
+                let (id, size, bytes) = (device.raw(), binary.len(), binary.as_ptr());
+                ffi::clCreateProgramWithBinary(
+                    context.raw(),
+                    1,
+                    &id,
+                    &size,
+                    &bytes,
+                    null_mut(),
+                    code,
+                )
+            })
+        }?;
+        Self::build(program, device)
+    }
+
+    fn build(program: RawProgram, device: &Device) -> Result<Self, DriverError> {
+        let (raw, id, options) =
+            (program.raw(), device.raw(), c_string(device.facts.build_options()));
+        // SAFETY: the handles are valid, and the options end in NUL.
+        let code = unsafe { ffi::clBuildProgram(raw, 1, &id, options.as_ptr(), None, null_mut()) };
+        check("clBuildProgram", code).map_err(|error| DriverError {
+            // SAFETY: the handles are valid, and `text` passes as much room as it says.
+            log: text(|room, to, size| unsafe {
+                ffi::clGetProgramBuildInfo(raw, id, ffi::CL_PROGRAM_BUILD_LOG, room, to, size)
+            }),
+            ..error
+        })?;
+        Ok(Self(program))
+    }
+
+    /// The driver's binary of this program.
+    pub fn binary(&self) -> Result<Vec<u8>, DriverError> {
+        let query = |fact, word: *mut usize| {
+            // SAFETY: for a program of one device, both facts below are one word long.
+            let code = unsafe {
+                ffi::clGetProgramInfo(
+                    self.0.raw(),
+                    fact,
+                    size_of::<usize>(),
+                    word.cast(),
+                    null_mut(),
+                )
+            };
+            check("clGetProgramInfo", code)
+        };
+        let mut size = 0;
+        query(ffi::CL_PROGRAM_BINARY_SIZES, &mut size)?;
+        let mut binary = vec![0_u8; size];
+        let mut destination = binary.as_mut_ptr();
+        query(ffi::CL_PROGRAM_BINARIES, (&raw mut destination).cast())?;
+        Ok(binary)
+    }
+
+    /// A new instance of the kernel `name`.
+    pub fn kernel(&self, name: &str) -> Result<Kernel, DriverError> {
+        let name = c_string(name);
+        // SAFETY: the program is built, the name ends in NUL, and the call returns an owned kernel.
+        unsafe {
+            Kernel::create("clCreateKernel", |code| {
+                ffi::clCreateKernel(self.0.raw(), name.as_ptr(), code)
+            })
+        }
+    }
+}

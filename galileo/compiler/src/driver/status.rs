@@ -1,0 +1,49 @@
+//! OpenCL's error codes.
+
+use std::fmt;
+
+use num_traits::FromPrimitive;
+use ocl::ffi::{self, cl_int};
+
+/// A failed OpenCL call.
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct DriverError {
+    /// The function, or the work whose event failed.
+    pub call: &'static str,
+    /// Its error code.
+    pub code: cl_int,
+    /// The compiler's log, if it was a build.
+    pub log: String,
+}
+
+impl DriverError {
+    /// Whether freeing memory might let the call succeed.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(
+            self.code,
+            ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE
+                | ffi::CL_OUT_OF_HOST_MEMORY
+                | ffi::CL_INVALID_BUFFER_SIZE
+        )
+    }
+}
+
+impl fmt::Display for DriverError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} failed with OpenCL error {}", self.call, self.code)?;
+        if let Some(status) = ocl::core::Status::from_i32(self.code) {
+            write!(f, " ({status:?})")?;
+        }
+        if self.log.is_empty() { Ok(()) } else { write!(f, ":\n{}", self.log) }
+    }
+}
+
+/// Turns the code that `call` returned into a result.
+#[inline]
+pub fn check(call: &'static str, code: cl_int) -> Result<(), DriverError> {
+    if code == ffi::CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(DriverError { call, code, log: String::new() })
+    }
+}

@@ -1,0 +1,45 @@
+//! Why a build fails.
+
+use std::io;
+
+use crate::driver::DriverError;
+
+/// An entry that a comma-separated list does not take.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown entry {entry:?}; it takes {expected}, separated by commas")]
+pub struct UnknownEntry {
+    pub(crate) entry: String,
+    pub(crate) expected: &'static str,
+}
+
+/// Why programs could not be compiled ahead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An environment variable holds something that it does not take.
+    #[error("{0} has the {1}")]
+    Setting(&'static str, UnknownEntry),
+
+    /// Something that a target needs is not installed.
+    #[error("the target {target} needs {tool}, which was not found: {advice}")]
+    #[allow(missing_docs)]
+    MissingTool { target: String, tool: &'static str, advice: &'static str },
+
+    /// A compiler ran and failed.
+    #[error("{tool} failed:\n{output}")]
+    #[allow(missing_docs)]
+    Tool { tool: String, output: String },
+
+    /// One program did not compile.
+    #[error("cannot build {program} for {target}: {cause}")]
+    #[allow(missing_docs)]
+    Program { program: String, target: String, cause: Box<Error> },
+
+    /// An OpenCL call failed.
+    #[error(transparent)]
+    Driver(#[from] DriverError),
+
+    /// A file or process could not be used.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}

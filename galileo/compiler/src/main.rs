@@ -1,0 +1,47 @@
+//! Fills the build cache with what the library's build script will ask for. Cargo hides a build
+//! script's output, so `make` runs this first to show progress.
+//!
+//! With the arguments `--source PROGRAM`, prints that program's source for the first target.
+
+use std::env;
+use std::process::ExitCode;
+
+use galileo_compiler::{Progress, build_pack, first_target_source, serve_if_worker};
+use galileo_kernels::Program;
+
+fn precompile() -> Result<(), String> {
+    let pack = build_pack(|Progress { done, total, program, target }| {
+        eprintln!("  [{done:>3}/{total}] {program} for {target}");
+    })
+    .map_err(|error| error.to_string())?;
+    for warning in &pack.warnings {
+        eprintln!("warning: {warning}");
+    }
+    let megabytes = pack.bytes.len() as f64 / 1e6;
+    println!(
+        "{} kernels in {} programs ({megabytes:.1} MB); {} programs compiled, the rest cached",
+        pack.kernels, pack.programs, pack.compiled
+    );
+    Ok(())
+}
+
+fn print_source(name: &str) -> Result<(), String> {
+    let program = Program::all().find(|program| program.to_string() == name);
+    let program = program.ok_or_else(|| format!("there is no program {name:?}"))?;
+    let source = first_target_source(program).map_err(|error| error.to_string())?;
+    print!("{}", source.ok_or("there is no target")?);
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    serve_if_worker();
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    let outcome = match &arguments[..] {
+        [] => precompile(),
+        [flag, name] if flag == "--source" => print_source(name),
+        _ => Err("usage: galileo-compiler [--source PROGRAM]".into()),
+    };
+    outcome
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,59 @@
+//! `GALILEO_KERNELS`: which programs are compiled ahead.
+
+use galileo_kernels::families::elementwise::copied_as;
+use galileo_kernels::{DType, Family, Program};
+
+use crate::UnknownEntry;
+
+pub(crate) const VARIABLE: &str = "GALILEO_KERNELS";
+
+/// The entries of a comma-separated setting.
+pub(crate) fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+/// The programs that `list` picks. Families in it limit the families and types limit the types;
+/// where it names none, all are taken.
+pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
+    let (mut families, mut dtypes) = (Vec::<Family>::new(), Vec::<DType>::new());
+    for entry in entries(list) {
+        if let Ok(family) = entry.parse() {
+            families.push(family);
+        } else if let Ok(dtype) = entry.parse() {
+            dtypes.push(dtype);
+        } else {
+            let expected = "families (copy, cast, unary, binary, fft, matmul) and types (f32, \
+                            complex64, ...)";
+            return Err(UnknownEntry { entry: entry.into(), expected });
+        }
+    }
+    let serves = |program: Program, dtype: DType| match program.family {
+        Family::Copy => copied_as(dtype) == program.dtype,
+        Family::Fft => dtype.part() == program.dtype.part(),
+        _ => dtype == program.dtype,
+    };
+    Ok(Program::all()
+        .filter(|program| families.is_empty() || families.contains(&program.family))
+        .filter(|&program| dtypes.is_empty() || dtypes.iter().any(|&dtype| serves(program, dtype)))
+        .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(list: &str) -> Vec<String> {
+        select(list).unwrap().iter().map(Program::to_string).collect()
+    }
+
+    #[test]
+    fn families_and_types_both_narrow_the_choice() {
+        assert_eq!(names("").len(), Program::all().count());
+        assert_eq!(names("fft, copy,f32"), ["copy_32bit", "fft_complex64"]);
+    }
+
+    #[test]
+    fn an_unknown_entry_is_named() {
+        assert!(select("f32,flot").unwrap_err().to_string().contains("\"flot\""));
+    }
+}
