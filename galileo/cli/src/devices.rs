@@ -1,0 +1,60 @@
+//! `galileo devices`
+
+use galileo::{Device, DeviceChoice, EmbeddedTarget};
+
+fn features(device: Device) -> String {
+    let facts = device.facts();
+    let mut features = vec![
+        format!("{} compute units", facts.compute_units),
+        format!("{:.1} GiB", facts.memory_bytes as f64 / f64::from(1 << 30)),
+        if facts.fp64 { "fp64" } else { "no fp64" }.into(),
+    ];
+    features.extend(facts.unified_memory.then(|| "shares host memory".into()));
+    features.extend(
+        facts
+            .compute_capability
+            .map(|(major, minor)| format!("compute capability {major}.{minor}")),
+    );
+    features.join(", ")
+}
+
+fn verdict(target: &EmbeddedTarget, programs: usize) -> String {
+    let (name, held) = (&target.name, target.programs);
+    match (target.matches, target.native) {
+        (false, _) => format!("{name}: does not match"),
+        (true, true) => format!("{name}: matches, {held} of {programs} programs"),
+        (true, false) => {
+            format!("{name}: matches, {held} of {programs} programs, assembled at first use")
+        }
+    }
+}
+
+fn describe(device: Device, is_default: bool) -> String {
+    let (facts, programs, targets) =
+        (device.facts(), device.program_count(), device.embedded_targets());
+    let mut lines = vec![
+        format!(
+            "{}  {}{}",
+            device.label(),
+            facts.name,
+            if is_default { "  (default)" } else { "" }
+        ),
+        format!("  driver    {} {}", facts.platform, facts.driver_version),
+        format!("  features  {}", features(device)),
+        format!("  kernels   {}", facts.style()),
+    ];
+    lines.extend(targets.iter().map(|target| format!("  embedded  {}", verdict(target, programs))));
+    if !targets.iter().any(|target| target.matches && target.programs >= programs) {
+        lines.push("  what is not embedded is compiled from source at first use".into());
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The listing, and whether there is a default device.
+pub fn report() -> (String, galileo::Result<()>) {
+    let default = Device::choose(DeviceChoice::Auto);
+    let blocks: Vec<_> = Device::all()
+        .map(|device| describe(device, default.as_ref().is_ok_and(|&chosen| chosen == device)))
+        .collect();
+    (blocks.join("\n"), default.map(drop))
+}

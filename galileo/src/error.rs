@@ -1,0 +1,85 @@
+//! Why a call fails.
+
+use galileo_compiler::driver::DriverError;
+
+/// The class of an [`Error`]. The numbers are the C ABI's status codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument or setting has a value that is never valid.
+    InvalidArgument = 101,
+    /// Shapes, axes or byte counts do not fit the call or each other.
+    Shape = 102,
+    /// An op does not take this type, or its result cannot be cast to the output's.
+    Type = 103,
+    /// An index lies outside its dimension.
+    Index = 104,
+    /// A size or an integer scalar does not fit its type.
+    Overflow = 105,
+    /// An operand belongs to another context.
+    WrongContext = 106,
+    /// Elements of an output share memory with each other.
+    OverlappingOutput = 107,
+    /// The call is valid, but this release or this device has no kernel for it.
+    Unsupported = 200,
+    /// A program would have to be compiled, and the context forbids that.
+    CompileForbidden = 201,
+    /// There is no such device.
+    NoDevice = 300,
+    /// The device, or the context's memory limit, has no room.
+    OutOfMemory = 301,
+    /// The process was forked after its parent had used a device.
+    Forked = 302,
+    /// The OpenCL driver reported a failure.
+    Driver = 400,
+}
+
+/// A failed call. Its message names the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: Box<str>,
+}
+
+/// The result of a call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl From<DriverError> for Error {
+    fn from(error: DriverError) -> Self {
+        let kind =
+            if error.is_out_of_memory() { ErrorKind::OutOfMemory } else { ErrorKind::Driver };
+        Self::new(kind, error.to_string())
+    }
+}
+
+/// Makes an [`Error`] of the named kind from a format string.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
+    };
+}
+
+/// Returns such an error unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($error:tt)+) => {
+        if !$condition {
+            return Err($crate::error::error!($($error)+));
+        }
+    };
+}
+
+pub(crate) use {ensure, error};

@@ -1,0 +1,35 @@
+//! Elementwise, FFT and matmul kernels for any OpenCL device, compiled when the library is built.
+//!
+//! A [`Context`] is one device. A [`Tensor`] is a strided view of a buffer on it. Every op and
+//! transfer is a method of [`Queue`]: ops enqueue their work and return, and reads wait.
+//!
+//! ```
+//! use galileo::{BinaryOp, Context, UnaryOp};
+//!
+//! let queue = Context::auto()?.queue();
+//! let x = queue.upload(&[1.0_f32, 4.0, 9.0, 16.0], &[2, 2])?;
+//! let roots = queue.unary(UnaryOp::Sqrt, &x.permute(&[1, 0])?)?;
+//! let doubled = queue.binary(BinaryOp::Multiply, &roots, 2.0)?;
+//! assert_eq!(queue.read::<f32>(&doubled)?, [2.0, 6.0, 4.0, 8.0]);
+//! # Ok::<(), galileo::Error>(())
+//! ```
+
+mod error;
+mod ops;
+mod runtime;
+mod tensor;
+
+pub use error::{Error, ErrorKind, Result};
+pub use galileo_kernels::{
+    BinaryOp, ComplexF16, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS, Scalar, UnaryOp,
+    Visitor,
+};
+pub use ops::{FftKind, FftNorm, FftOptions, MatmulOptions, Operand};
+pub use runtime::{
+    Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, KernelStyle,
+    MemoryStats, ProgramStats, Queue, QueueOptions,
+};
+pub use tensor::{PendingRead, Tensor};
+pub use {half, num_complex};
+
+const _: () = assert!(usize::BITS == 64, "sizes and strides cross to kernels as 64-bit integers");

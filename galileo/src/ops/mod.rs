@@ -1,0 +1,55 @@
+//! The ops. Each validates its arguments, plans, and launches.
+
+mod cast;
+mod elementwise;
+mod fft;
+mod matmul;
+mod operand;
+
+pub use fft::{FftKind, FftNorm, FftOptions};
+use galileo_kernels::DType;
+pub use matmul::MatmulOptions;
+pub use operand::Operand;
+
+use crate::error::ensure;
+use crate::tensor::tuple;
+use crate::{Queue, Result, Tensor};
+
+impl Queue {
+    /// Refuses a type that `op` cannot compute in here.
+    #[inline]
+    fn check_computable(&self, op: &str, dtype: DType) -> Result<()> {
+        ensure!(DType::COMPUTED.contains(&dtype), Unsupported, "{op} is unsupported for {dtype}");
+        let device = self.context().facts();
+        ensure!(
+            device.fp64 || !dtype.needs_fp64(),
+            Unsupported,
+            "{op} is unsupported for {dtype} on {}, which has no fp64",
+            device.name
+        );
+        Ok(())
+    }
+
+    /// Refuses an `out` that cannot take a result of `shape` and `dtype` from `op`.
+    #[inline]
+    fn check_output(&self, op: &str, out: &Tensor, shape: &[usize], dtype: DType) -> Result<()> {
+        self.check_writable("out", out)?;
+        ensure!(
+            out.shape() == shape,
+            Shape,
+            "out has shape {}, but the result of {op} has shape {}",
+            tuple(out.shape()),
+            tuple(shape)
+        );
+        if out.dtype() != dtype {
+            ensure!(
+                dtype.kind() <= out.dtype().kind(),
+                Type,
+                "out is {}, which cannot hold the {dtype} result of {op}",
+                out.dtype()
+            );
+            self.check_cast(dtype, out.dtype())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! One open device, and all that its queues and tensors share.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use galileo_compiler::driver;
+use galileo_kernels::{DType, DeviceFacts, Kernel, Style};
+use rustc_hash::FxHashMap;
+
+use super::constants::Constants;
+use super::pool::Pool;
+use super::programs::Programs;
+use super::queue::OpenStream;
+use super::staging::Staging;
+use super::{
+    Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, ProgramStats, Queue, QueueOptions,
+    refuse_forked_child,
+};
+use crate::Result;
+use crate::error::error;
+
+/// An open device, with its loaded programs, its memory pool and a default queue.
+///
+/// Clones share it, and it may be used from any thread.
+#[derive(Clone)]
+pub struct Context(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub device: Device,
+    pub facts: &'static DeviceFacts,
+    pub style: Style,
+    pub programs: Programs,
+    /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
+    /// and each buffer's record of its uses must follow the order of enqueueing.
+    pub kernels: Mutex<FxHashMap<Kernel, driver::Kernel>>,
+    pub constants: Constants,
+    pub staging: Staging,
+    pub pool: Arc<Pool>,
+    pub default_stream: Arc<OpenStream>,
+    pub raw: Arc<driver::Context>,
+}
+
+impl Context {
+    /// Opens [`DeviceChoice::Auto`] with the default options.
+    pub fn auto() -> Result<Self> {
+        Self::new(Device::choose(DeviceChoice::Auto)?, &ContextOptions::default())
+    }
+
+    /// Opens `device`.
+    pub fn new(device: Device, options: &ContextOptions) -> Result<Self> {
+        refuse_forked_child()?;
+        let facts = device.facts();
+        let style = options.style_on(facts)?;
+        let programs = Programs::new(device.raw(), style, options)?;
+        let raw = Arc::new(device.raw().create_context()?);
+        Ok(Self(Arc::new(Shared {
+            device,
+            facts,
+            style,
+            programs,
+            kernels: Mutex::default(),
+            constants: Constants::default(),
+            staging: Staging::default(),
+            pool: Arc::new(Pool::new(raw.clone(), facts, options)),
+            default_stream: OpenStream::new(&raw, device, &QueueOptions::default())?,
+            raw,
+        })))
+    }
+
+    /// Its device.
+    pub fn device(&self) -> Device {
+        self.0.device
+    }
+
+    /// Its default queue.
+    #[inline]
+    pub fn queue(&self) -> Queue {
+        Queue::from_stream(self.clone(), self.0.default_stream.clone())
+    }
+
+    /// The type that integers become where an op needs floats: f64, or f32 without fp64.
+    pub fn default_float(&self) -> DType {
+        if self.0.facts.fp64 { DType::F64 } else { DType::F32 }
+    }
+
+    /// Loads programs now rather than at first use. `selection` lists families and types, as in
+    /// `"fft,matmul,f32"`; an empty one means all.
+    pub fn warm(&self, selection: &str) -> Result<()> {
+        refuse_forked_child()?;
+        let programs = galileo_compiler::select(selection)
+            .map_err(|entry| error!(InvalidArgument, "the selection has the {entry}"))?;
+        for program in
+            programs.into_iter().filter(|program| self.0.facts.fp64 || !program.needs_fp64())
+        {
+            self.0.programs.get(&self.0.raw, program)?;
+        }
+        Ok(())
+    }
+
+    /// Where its programs have come from.
+    pub fn program_stats(&self) -> ProgramStats {
+        self.0.programs.stats()
+    }
+
+    /// The counters of its memory pool.
+    pub fn memory_stats(&self) -> MemoryStats {
+        self.0.pool.stats()
+    }
+
+    /// Sets the most bytes that the pool keeps for reuse, and frees what is over.
+    pub fn set_pool_limit(&self, bytes: u64) {
+        self.0.pool.set_limit(bytes);
+    }
+
+    /// Gives the driver back all memory that no tensor uses.
+    pub fn trim(&self) {
+        self.0.constants.clear();
+        self.0.staging.clear();
+        self.0.pool.trim();
+    }
+
+    #[inline]
+    pub(crate) fn facts(&self) -> &'static DeviceFacts {
+        self.0.facts
+    }
+
+    #[inline]
+    pub(crate) fn style(&self) -> Style {
+        self.0.style
+    }
+
+    /// A buffer for use on any queue.
+    pub(crate) fn allocate(&self, bytes: usize) -> Result<Buffer> {
+        self.0.pool.allocate(bytes, self.0.default_stream.id())
+    }
+}
+
+impl PartialEq for Context {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Context {}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Context").field(&self.0.device).finish()
+    }
+}

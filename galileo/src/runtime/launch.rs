@@ -1,0 +1,118 @@
+//! Launching kernels.
+
+use std::ptr::null;
+
+use bytemuck::NoUninit;
+use galileo_compiler::driver::check;
+use galileo_kernels::Kernel;
+use ocl::ffi;
+
+use super::order::Mode;
+use super::{Buffer, Queue, lock, refuse_forked_child};
+use crate::Result;
+use crate::error::ensure;
+
+/// One argument of a kernel.
+#[derive(Clone, Copy)]
+pub(crate) enum Argument<'a> {
+    /// A buffer that it only reads.
+    Read(&'a Buffer),
+    /// A buffer that it writes, and may read.
+    Write(&'a Buffer),
+    /// A pointer that it never follows.
+    Unused,
+    /// Plain data.
+    Bytes(&'a [u8]),
+}
+
+impl<'a> Argument<'a> {
+    #[inline]
+    pub fn value(value: &'a impl NoUninit) -> Self {
+        Self::Bytes(bytemuck::bytes_of(value))
+    }
+}
+
+/// The range of a launch. It is always 1-D and has no offset: binaries built with libclc compute
+/// wrong ids for other ranges on NVIDIA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    pub groups: usize,
+    pub group_size: usize,
+}
+
+impl Grid {
+    /// The most work-items that a CPU-style launch has for each core: enough to even out the
+    /// load, and few enough for PoCL's precompiled "small grid" code.
+    const ITEMS_PER_CORE: usize = 8;
+
+    /// Groups of one work-item, one for each of `pieces` if the device has cores for them.
+    #[inline]
+    pub fn on_cpu(pieces: usize, cores: usize) -> Self {
+        Self { groups: pieces.clamp(1, cores * Self::ITEMS_PER_CORE), group_size: 1 }
+    }
+}
+
+impl Queue {
+    /// Enqueues `kernel`, whose parameters `arguments` must match, loading its program if need be.
+    pub(crate) fn launch(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
+        refuse_forked_child()?;
+        ensure!(
+            grid.groups <= i32::MAX as usize,
+            Unsupported,
+            "the work needs {} groups, and a launch has at most 2^31 - 1",
+            grid.groups
+        );
+        let shared = &*self.context().0;
+        let mut kernels = lock(&shared.kernels);
+        let raw = match kernels.get(&kernel) {
+            Some(known) => known.raw(),
+            None => {
+                // Loading may compile, and other threads should not wait for that.
+                drop(kernels);
+                let new =
+                    shared.programs.get(&shared.raw, kernel.program())?.kernel(&kernel.name())?;
+                kernels = lock(&shared.kernels);
+                kernels.entry(kernel).or_insert(new).raw()
+            }
+        };
+
+        for (index, argument) in (0..).zip(arguments) {
+            let memory: ffi::cl_mem;
+            let (size, pointer) = match *argument {
+                Argument::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
+                Argument::Unused => (size_of::<ffi::cl_mem>(), null()),
+                Argument::Read(buffer) | Argument::Write(buffer) => {
+                    memory = buffer.raw();
+                    (size_of::<ffi::cl_mem>(), (&raw const memory).cast())
+                }
+            };
+            // SAFETY: `pointer` is null or points at `size` bytes, and the lock keeps other
+            // threads from this kernel.
+            check("clSetKernelArg", unsafe { ffi::clSetKernelArg(raw, index, size, pointer) })?;
+        }
+
+        let uses = arguments.iter().filter_map(|argument| match *argument {
+            Argument::Read(buffer) => Some((buffer, Mode::Read)),
+            Argument::Write(buffer) => Some((buffer, Mode::Write)),
+            Argument::Unused | Argument::Bytes(_) => None,
+        });
+        let items = grid.groups * grid.group_size;
+        // SAFETY: the kernel's arguments are set, and the sizes outlive the call.
+        unsafe {
+            self.submit("clEnqueueNDRangeKernel", uses, false, |c| {
+                ffi::clEnqueueNDRangeKernel(
+                    c.queue,
+                    raw,
+                    1,
+                    null(),
+                    &items,
+                    &grid.group_size,
+                    c.wait_count,
+                    c.waits,
+                    c.event,
+                )
+            })
+        }?;
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! A context's settings, and the environment variables behind those that are left open.
+
+use std::env;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use galileo_kernels::{DeviceFacts, Style};
+use strum::{EnumString, VariantNames};
+
+use crate::Result;
+use crate::error::error;
+
+/// Which embedded binaries a context may load.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum EmbeddedUse {
+    /// Any that suits the device.
+    #[default]
+    All,
+    /// PTX, but no native binary.
+    Portable,
+    /// None: programs come from the disk cache or from source.
+    None,
+}
+
+/// Which kernel skeletons a context runs. Anything but `Auto` is for testing, and usually
+/// compiles from source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum KernelStyle {
+    /// The fastest for the device.
+    #[default]
+    Auto,
+    /// The CPU-shaped ones.
+    Cpu,
+    /// The portable GPU-shaped ones.
+    Gpu,
+}
+
+/// How to open a [`crate::Context`]. Each `None` takes the default that its field names.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ContextOptions {
+    /// Whether programs may be compiled at run time. By default yes, unless `GALILEO_NO_JIT=1`.
+    pub jit: Option<bool>,
+    /// Whether compiled programs are kept on disk. By default yes, unless `GALILEO_NO_CACHE=1`.
+    pub disk_cache: Option<bool>,
+    /// The disk cache's folder. By default `GALILEO_CACHE_DIR`, else `galileo/programs` in the
+    /// user's cache folder.
+    pub cache_dir: Option<PathBuf>,
+    /// Which embedded binaries may be loaded. By default `GALILEO_EMBEDDED`, else all.
+    pub embedded: Option<EmbeddedUse>,
+    /// Which skeletons run. By default `GALILEO_KERNEL_STYLE`, else the fastest.
+    pub style: Option<KernelStyle>,
+    /// The most bytes of device memory that the context holds, in use or pooled. By default all
+    /// of the device's.
+    pub memory_limit: Option<u64>,
+    /// The most bytes that the pool keeps for reuse. By default a quarter of the device's memory.
+    pub pool_limit: Option<u64>,
+}
+
+/// An environment variable that is set and not empty.
+pub(super) fn variable(name: &str) -> Option<String> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(|value| value.display().to_string())
+}
+
+fn flag(name: &str) -> Result<bool> {
+    match variable(name).map(|value| value.to_ascii_lowercase()).as_deref() {
+        None | Some("0" | "false" | "no" | "off") => Ok(false),
+        Some("1" | "true" | "yes" | "on") => Ok(true),
+        Some(value) => Err(error!(InvalidArgument, "{name} is {value:?}; it takes 0 or 1")),
+    }
+}
+
+fn choice<T: FromStr + VariantNames + Default>(given: Option<T>, name: &str) -> Result<T> {
+    match (given, variable(name)) {
+        (None, Some(value)) => value.parse().map_err(|_| {
+            error!(InvalidArgument, "{name} is {value:?}; it takes {}", T::VARIANTS.join(", "))
+        }),
+        (given, _) => Ok(given.unwrap_or_default()),
+    }
+}
+
+impl ContextOptions {
+    pub(super) fn allows_jit(&self) -> Result<bool> {
+        self.jit.map_or_else(|| Ok(!flag("GALILEO_NO_JIT")?), Ok)
+    }
+
+    pub(super) fn cache_folder(&self) -> Result<Option<PathBuf>> {
+        if !self.disk_cache.map_or_else(|| flag("GALILEO_NO_CACHE").map(|off| !off), Ok)? {
+            return Ok(None);
+        }
+        let named =
+            || env::var_os("GALILEO_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let usual = || Some(galileo_compiler::cache_root()?.join("programs"));
+        Ok(self.cache_dir.clone().or_else(named).or_else(usual))
+    }
+
+    pub(super) fn embedded_use(&self) -> Result<EmbeddedUse> {
+        choice(self.embedded, "GALILEO_EMBEDDED")
+    }
+
+    pub(super) fn style_on(&self, device: &DeviceFacts) -> Result<Style> {
+        match choice(self.style, "GALILEO_KERNEL_STYLE")? {
+            KernelStyle::Auto => Ok(device.style()),
+            KernelStyle::Cpu => Ok(device.cpu_style()),
+            KernelStyle::Gpu => device.gpu_style().map(|_| Style::Gpu).ok_or_else(|| {
+                error!(
+                    Unsupported,
+                    "the work-groups of {} are too small for the gpu style", device.name
+                )
+            }),
+        }
+    }
+}

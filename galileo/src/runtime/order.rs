@@ -1,0 +1,143 @@
+//! Orders the uses of a buffer across queues.
+//!
+//! Each buffer remembers its last write and the reads since. While it stays on one queue, that
+//! queue's own order is enough and no event is made. Its first use on a second queue waits for
+//! all that the first one holds; from then on its commands keep their events, so later waits are
+//! exact and independent work overlaps.
+
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use galileo_compiler::driver::{self, DriverError, check};
+use ocl::ffi;
+
+use super::queue::Stream;
+use super::{Buffer, Queue, lock};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Read,
+    Write,
+}
+
+struct Use {
+    stream: Arc<Stream>,
+    event: Option<Arc<driver::Event>>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    write: Option<Use>,
+    /// At most one for each stream.
+    reads: Vec<Use>,
+    has_crossed: bool,
+}
+
+impl History {
+    /// Adds to `waits` the events that a use on `stream` must follow.
+    #[inline]
+    fn conflicts(
+        &mut self,
+        stream: &Arc<Stream>,
+        mode: Mode,
+        waits: &mut Vec<Arc<driver::Event>>,
+    ) -> Result<(), DriverError> {
+        let is_own = |earlier: &Use| Arc::ptr_eq(&earlier.stream, stream);
+        // An earlier read on this stream has already waited for the write.
+        let write = self.write.as_mut().filter(|_| !self.reads.iter().any(is_own));
+        let reads = if mode == Mode::Write { &mut self.reads[..] } else { &mut [] };
+        for earlier in write.into_iter().chain(reads).filter(|earlier| !is_own(earlier)) {
+            self.has_crossed = true;
+            let event = match &earlier.event {
+                Some(event) => earlier.stream.flush().map(|()| event)?,
+                None => earlier.event.insert(Arc::new(earlier.stream.marker()?)),
+            };
+            waits.push(event.clone());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn record(&mut self, stream: &Arc<Stream>, mode: Mode, event: Option<&Arc<driver::Event>>) {
+        let earlier = match mode {
+            Mode::Read => &mut self.reads[..],
+            Mode::Write => {
+                self.reads.clear();
+                self.write.as_mut_slice()
+            }
+        };
+        if let Some(own) = earlier.iter_mut().find(|earlier| Arc::ptr_eq(&earlier.stream, stream)) {
+            own.event = event.cloned();
+            return;
+        }
+        let new = Use { stream: stream.clone(), event: event.cloned() };
+        if mode == Mode::Write {
+            self.write = Some(new);
+        } else {
+            self.reads.retain(|read| !read.stream.has_ended());
+            self.reads.push(new);
+        }
+    }
+}
+
+/// The arguments that every `clEnqueue` function takes.
+pub(super) struct Command {
+    pub queue: ffi::cl_command_queue,
+    pub wait_count: ffi::cl_uint,
+    pub waits: *const ffi::cl_event,
+    pub event: *mut ffi::cl_event,
+}
+
+impl Queue {
+    /// Enqueues a command that makes `uses` of buffers, and returns its event if it `wants_event`.
+    /// The caller holds the context's `kernels` lock.
+    ///
+    /// # Safety
+    /// `enqueue` must pass its argument's fields to one OpenCL function, and return the result.
+    #[inline]
+    pub(super) unsafe fn submit<'a>(
+        &self,
+        call: &'static str,
+        uses: impl Iterator<Item = (&'a Buffer, Mode)> + Clone,
+        mut wants_event: bool,
+        enqueue: impl Fn(Command) -> ffi::cl_int,
+    ) -> Result<Option<Arc<driver::Event>>, DriverError> {
+        let stream = self.stream();
+        let mut waits = Vec::new();
+        for (buffer, mode) in uses.clone() {
+            let mut history = lock(buffer.history());
+            history.conflicts(stream, mode, &mut waits)?;
+            wants_event |= history.has_crossed;
+        }
+
+        let raw_waits: Vec<_> = waits.iter().map(|event| event.raw()).collect();
+        let mut raw_event = null_mut();
+        let mut attempt = || {
+            let code = enqueue(Command {
+                queue: stream.raw.raw(),
+                wait_count: raw_waits.len() as ffi::cl_uint,
+                waits: if raw_waits.is_empty() { null() } else { raw_waits.as_ptr() },
+                event: if wants_event { &raw mut raw_event } else { null_mut() },
+            });
+            check(call, code)
+        };
+        // A driver that allocates lazily runs out of memory here, not when the buffer is created.
+        attempt().or_else(|error| {
+            if !error.is_out_of_memory() {
+                return Err(error);
+            }
+            self.context().0.pool.trim();
+            // SAFETY: the queue is valid.
+            check("clFinish", unsafe { ffi::clFinish(stream.raw.raw()) })?;
+            attempt()
+        })?;
+
+        // SAFETY: the call succeeded, so it stored an owned event where one was asked for.
+        let event = wants_event.then(|| unsafe { driver::Event::create(call, |_| raw_event) });
+        let event = event.transpose()?.map(Arc::new);
+        for (buffer, mode) in uses {
+            lock(buffer.history()).record(stream, mode, event.as_ref());
+        }
+        Ok(event)
+    }
+}

@@ -1,0 +1,186 @@
+//! In-order queues.
+
+use std::fmt;
+use std::ptr::null;
+use std::sync::{Arc, OnceLock};
+
+use galileo_compiler::driver::{self, DriverError, check};
+use ocl::ffi;
+
+use super::event::state_of;
+use super::{Buffer, Context, Device, Event, refuse_forked_child};
+use crate::Result;
+use crate::error::ensure;
+
+/// How to create a [`Queue`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct QueueOptions {
+    /// Whether its events carry device times, for [`Event::elapsed_since`].
+    pub timing: bool,
+}
+
+/// An in-order, asynchronous stream of work on a context's device.
+///
+/// A tensor may be used on several queues: each use waits for the earlier ones that it conflicts
+/// with, and other work overlaps. Clones share the queue, and it may be used from any thread.
+#[derive(Clone)]
+pub struct Queue {
+    context: Context,
+    open: Arc<OpenStream>,
+}
+
+/// A `cl_command_queue`. Buffers refer to the streams that used them last, so one can outlive its
+/// [`Queue`].
+pub(super) struct Stream {
+    pub raw: driver::Queue,
+    pub timing: bool,
+    /// Follows the last work, once no [`Queue`] is left to add more.
+    end: OnceLock<driver::Event>,
+}
+
+impl Stream {
+    /// An event that follows all work enqueued so far, and is on its way to the device.
+    pub fn marker(&self) -> Result<driver::Event, DriverError> {
+        // SAFETY: the queue is valid, and the call stores an owned event.
+        let event = unsafe {
+            driver::Event::create("clEnqueueMarkerWithWaitList", |code| {
+                let mut event = std::ptr::null_mut();
+                *code = ffi::clEnqueueMarkerWithWaitList(self.raw.raw(), 0, null(), &mut event);
+                event
+            })
+        }?;
+        self.flush()?;
+        Ok(event)
+    }
+
+    pub fn flush(&self) -> Result<(), DriverError> {
+        // SAFETY: the queue is valid.
+        check("clFlush", unsafe { ffi::clFlush(self.raw.raw()) })
+    }
+
+    /// Whether it has done all the work that it will ever get.
+    pub fn has_ended(&self) -> bool {
+        self.end.get().is_some_and(|end| state_of(end).unwrap_or(true))
+    }
+}
+
+pub(super) fn create_raw(
+    context: &driver::Context,
+    device: Device,
+    properties: ffi::cl_command_queue_properties,
+) -> Result<driver::Queue, DriverError> {
+    // SAFETY: the context was made for this device, and the call returns an owned queue.
+    unsafe {
+        driver::Queue::create("clCreateCommandQueue", |code| {
+            ffi::clCreateCommandQueue(context.raw(), device.raw().raw(), properties, code)
+        })
+    }
+}
+
+/// The right to add work to a stream.
+pub(super) struct OpenStream(Arc<Stream>);
+
+impl OpenStream {
+    pub fn new(
+        context: &driver::Context,
+        device: Device,
+        options: &QueueOptions,
+    ) -> Result<Arc<Self>> {
+        let properties = if options.timing { ffi::CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        let raw = create_raw(context, device, properties)?;
+        Ok(Arc::new(Self(Arc::new(Stream { raw, timing: options.timing, end: OnceLock::new() }))))
+    }
+
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+impl Drop for OpenStream {
+    fn drop(&mut self) {
+        if !driver::is_forked_child()
+            && let Ok(end) = self.0.marker()
+        {
+            self.0.end.get_or_init(|| end);
+        }
+    }
+}
+
+impl Queue {
+    /// A new queue on `context`.
+    pub fn new(context: &Context, options: &QueueOptions) -> Result<Self> {
+        refuse_forked_child()?;
+        Ok(Self::from_stream(
+            context.clone(),
+            OpenStream::new(&context.0.raw, context.device(), options)?,
+        ))
+    }
+
+    #[inline]
+    pub(super) fn from_stream(context: Context, open: Arc<OpenStream>) -> Self {
+        Self { context, open }
+    }
+
+    /// Its context.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Sends the work enqueued so far to the device, without waiting. Some drivers otherwise hold
+    /// it until the next wait.
+    pub fn flush(&self) -> Result<()> {
+        refuse_forked_child()?;
+        Ok(self.stream().flush()?)
+    }
+
+    /// Waits for all work enqueued so far.
+    pub fn synchronize(&self) -> Result<()> {
+        refuse_forked_child()?;
+        // SAFETY: the queue is valid.
+        Ok(check("clFinish", unsafe { ffi::clFinish(self.stream().raw.raw()) })?)
+    }
+
+    /// An event that completes when all work enqueued so far has.
+    pub fn record(&self) -> Result<Event> {
+        refuse_forked_child()?;
+        Ok(Event::new(self, Arc::new(self.stream().marker()?)))
+    }
+
+    /// Makes all later work on this queue wait for `event`, without blocking the caller.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        refuse_forked_child()?;
+        ensure!(
+            event.context == self.context,
+            WrongContext,
+            "the event belongs to another context than the queue"
+        );
+        // SAFETY: the queue and the one event are valid and share a context.
+        let code = unsafe {
+            ffi::clEnqueueBarrierWithWaitList(
+                self.stream().raw.raw(),
+                1,
+                &event.raw.raw(),
+                std::ptr::null_mut(),
+            )
+        };
+        Ok(check("clEnqueueBarrierWithWaitList", code)?)
+    }
+
+    #[inline]
+    pub(super) fn stream(&self) -> &Arc<Stream> {
+        &self.open.0
+    }
+
+    /// A buffer whose first use will be on this queue.
+    pub(crate) fn allocate(&self, bytes: usize) -> Result<Buffer> {
+        self.context.0.pool.allocate(bytes, self.open.id())
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Queue").field(&self.context.device()).finish()
+    }
+}

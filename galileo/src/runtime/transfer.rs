@@ -1,0 +1,218 @@
+//! Copies between host memory and a range of a buffer.
+
+use std::ffi::c_void;
+use std::iter::once;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::thread;
+
+use galileo_compiler::driver::{self, check};
+use ocl::ffi;
+
+use super::event::wait_for;
+use super::order::Mode;
+use super::staging::{MAX_SLOTS, SLOT_BYTES, Slot};
+use super::{Buffer, Event, Queue, lock, refuse_forked_child};
+use crate::Result;
+
+/// Below this size the driver's own copy is as fast, and needs no pinned memory.
+const STAGING_THRESHOLD: usize = 1 << 20;
+
+/// One core cannot copy as fast as the bus, so each this many bytes get a thread.
+const BYTES_PER_THREAD: usize = 2 * SLOT_BYTES;
+
+/// Runs when the driver has finished with the caller's memory.
+type Release = Box<dyn FnOnce() + Send>;
+
+/// Runs `work` on each item, the first on this thread and the others on their own.
+fn on_threads<T: Send>(
+    mut items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
+    thread::scope(|scope| {
+        let first = items.next();
+        let others: Vec<_> = items.map(|item| scope.spawn(|| work(item))).collect();
+        first.map_or(Ok(()), &work)?;
+        others.into_iter().try_for_each(|other| other.join().expect("transfers do not panic"))
+    })
+}
+
+/// The bytes that each thread of a staged transfer moves.
+fn share_of(bytes: usize) -> usize {
+    if bytes <= BYTES_PER_THREAD {
+        return bytes;
+    }
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    bytes
+        .div_ceil(bytes.div_ceil(BYTES_PER_THREAD).min(cores).min(MAX_SLOTS / 2))
+        .next_multiple_of(4096)
+}
+
+impl Queue {
+    /// Starts copying `bytes` at `host` to (`Mode::Write`) or from the buffer.
+    ///
+    /// # Safety
+    /// The host memory must stay valid, and free of other uses that conflict, until the event
+    /// completes.
+    unsafe fn start_copy(
+        &self,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut u8,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
+        refuse_forked_child()?;
+        let _order = lock(&self.context().0.kernels);
+        let (uses, memory, host) = (once((buffer, mode)), buffer.raw(), host.cast::<c_void>());
+        // SAFETY: the caller vouches for the host memory, and the driver checks the range.
+        let event = unsafe {
+            match mode {
+                Mode::Write => self.submit("clEnqueueWriteBuffer", uses, true, |c| {
+                    ffi::clEnqueueWriteBuffer(
+                        c.queue,
+                        memory,
+                        ffi::CL_FALSE,
+                        offset,
+                        bytes,
+                        host,
+                        c.wait_count,
+                        c.waits,
+                        c.event,
+                    )
+                }),
+                Mode::Read => self.submit("clEnqueueReadBuffer", uses, true, |c| {
+                    ffi::clEnqueueReadBuffer(
+                        c.queue,
+                        memory,
+                        ffi::CL_FALSE,
+                        offset,
+                        bytes,
+                        host,
+                        c.wait_count,
+                        c.waits,
+                        c.event,
+                    )
+                }),
+            }
+        }?;
+        // The copy is under way, so the caller must get its event. A failure shows in the wait.
+        let _ = self.stream().flush();
+        Ok(event.expect("an event was asked for"))
+    }
+
+    fn is_staged(&self, bytes: usize) -> bool {
+        bytes >= STAGING_THRESHOLD && !self.context().facts().unified_memory
+    }
+
+    /// Lends `work` two slots: one for the host to copy while the device copies the other.
+    fn with_slots(&self, work: impl FnOnce(&mut [Slot; 2]) -> Result<()>) -> Result<()> {
+        refuse_forked_child()?;
+        let staging = &self.context().0.staging;
+        let mut slots = [staging.take(self.context())?, staging.take(self.context())?];
+        let outcome = work(&mut slots);
+        slots.into_iter().for_each(|slot| staging.give_back(slot));
+        outcome
+    }
+
+    /// Copies `data` to the buffer at `offset`, and has finished with `data` on return.
+    pub(crate) fn write_buffer(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<()> {
+        if !self.is_staged(data.len()) {
+            // SAFETY: the copy only reads `data`, and ends before this returns.
+            let copy = unsafe {
+                self.start_copy(Mode::Write, buffer, offset, data.as_ptr().cast_mut(), data.len())
+            }?;
+            return Ok(wait_for(&copy)?);
+        }
+        let share = share_of(data.len());
+        on_threads((offset..).step_by(share).zip(data.chunks(share)), |(start, part)| {
+            self.with_slots(|slots| {
+                for (i, piece) in part.chunks(SLOT_BYTES).enumerate() {
+                    let slot = &mut slots[i % 2];
+                    let staged = &mut slot.idle_bytes()?[..piece.len()];
+                    staged.copy_from_slice(piece);
+                    let (host, at) = (staged.as_mut_ptr(), start + i * SLOT_BYTES);
+                    // SAFETY: the slot waits for this event before it is used again or freed.
+                    slot.busy = Some(unsafe {
+                        self.start_copy(Mode::Write, buffer, at, host, piece.len())
+                    }?);
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Copies the buffer at `offset` to `data`, and waits for that.
+    pub(crate) fn read_buffer(
+        &self,
+        buffer: &Buffer,
+        offset: usize,
+        data: &mut [u8],
+    ) -> Result<()> {
+        if !self.is_staged(data.len()) {
+            // SAFETY: `data` is borrowed mutably, and the copy ends before this returns.
+            let copy = unsafe {
+                self.start_copy(Mode::Read, buffer, offset, data.as_mut_ptr(), data.len())
+            }?;
+            return Ok(wait_for(&copy)?);
+        }
+        let share = share_of(data.len());
+        on_threads((offset..).step_by(share).zip(data.chunks_mut(share)), |(start, part)| {
+            self.with_slots(|slots| {
+                let total = part.len();
+                let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
+                    let bytes = total.saturating_sub(i * SLOT_BYTES).min(SLOT_BYTES);
+                    if bytes > 0 {
+                        let (host, at) = (slot.idle_bytes()?.as_mut_ptr(), start + i * SLOT_BYTES);
+                        // SAFETY: the slot waits for this event before it is used again or freed.
+                        slot.busy =
+                            Some(unsafe { self.start_copy(Mode::Read, buffer, at, host, bytes) }?);
+                    }
+                    Ok(())
+                };
+                fetch(&mut slots[0], 0)?;
+                for (i, piece) in part.chunks_mut(SLOT_BYTES).enumerate() {
+                    fetch(&mut slots[(i + 1) % 2], i + 1)?;
+                    piece.copy_from_slice(&slots[i % 2].idle_bytes()?[..piece.len()]);
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Starts copying `host` to the buffer at `offset`, or from it unless `to_device`.
+    ///
+    /// # Safety
+    /// The host memory must stay valid, and free of other uses that conflict, until the event
+    /// completes.
+    pub(crate) unsafe fn copy_borrowed(
+        &self,
+        to_device: bool,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut [u8],
+    ) -> Result<Event> {
+        let mode = if to_device { Mode::Write } else { Mode::Read };
+        // SAFETY: the caller vouches for the memory.
+        let copy = unsafe { self.start_copy(mode, buffer, offset, host.cast(), host.len()) }?;
+        Ok(Event::new(self, copy))
+    }
+}
+
+impl Event {
+    /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
+    pub(crate) fn then(&self, release: Release) {
+        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, release: *mut c_void) {
+            // SAFETY: this is the box that was leaked below, and it is called back once.
+            unsafe { Box::from_raw(release.cast::<Release>())() };
+        }
+        let (event, release) = (self.raw.raw(), Box::into_raw(Box::new(release)).cast());
+        // SAFETY: the event is valid, and the callback takes over the box.
+        let code = unsafe { ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), release) };
+        if check("clSetEventCallback", code).is_err() {
+            // The event still reports the outcome to whoever waits for it.
+            let _ = wait_for(&self.raw);
+            call(event, code, release);
+        }
+    }
+}

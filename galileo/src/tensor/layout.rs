@@ -1,0 +1,175 @@
+//! Shapes and strides, apart from any device.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use arrayvec::ArrayVec;
+use galileo_kernels::MAX_DIMS;
+
+use crate::Result;
+use crate::error::{ensure, error};
+
+pub(crate) type Shape = ArrayVec<usize, MAX_DIMS>;
+pub(crate) type Strides = ArrayVec<isize, MAX_DIMS>;
+
+/// Where a tensor's elements lie in its buffer, in elements. The product of the non-zero sizes
+/// fits an `isize`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub shape: Shape,
+    pub strides: Strides,
+    pub offset: usize,
+}
+
+/// Prints a shape as Python does.
+pub(crate) fn tuple(values: &[impl Display]) -> String {
+    let items: Vec<_> = values.iter().map(ToString::to_string).collect();
+    format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
+}
+
+/// Refuses a shape that no tensor can have.
+pub(crate) fn checked_shape(sizes: &[usize]) -> Result<Shape> {
+    ensure!(
+        sizes.len() <= MAX_DIMS,
+        Shape,
+        "a tensor has at most {MAX_DIMS} dimensions, not {}",
+        sizes.len()
+    );
+    let count = sizes
+        .iter()
+        .try_fold(1_isize, |count, &size| count.checked_mul(size.max(1).try_into().ok()?));
+    ensure!(count.is_some(), Overflow, "the shape {} has 2^63 or more elements", tuple(sizes));
+    Ok(sizes.iter().copied().collect())
+}
+
+/// The dimension that `axis` names. A negative one counts from the end.
+pub(crate) fn axis_index(axis: isize, ndim: usize) -> Result<usize> {
+    let index = if axis < 0 { ndim.checked_add_signed(axis) } else { Some(axis as usize) };
+    index.filter(|&index| index < ndim).ok_or_else(|| {
+        error!(Shape, "axis {axis} is out of range for a tensor of {ndim} dimensions")
+    })
+}
+
+/// The shape that both broadcast to, if there is one.
+#[inline]
+pub(crate) fn broadcast_shapes(a: &[usize], b: &[usize]) -> Option<Shape> {
+    let (longer, shorter) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let mut shape = Shape::try_from(longer).ok()?;
+    for (size, &other) in shape.iter_mut().rev().zip(shorter.iter().rev()) {
+        if *size == 1 {
+            *size = other;
+        } else if other != 1 && other != *size {
+            return None;
+        }
+    }
+    Some(shape)
+}
+
+impl Layout {
+    pub fn row_major(shape: &[usize]) -> Result<Self> {
+        let shape = checked_shape(shape)?;
+        let mut strides: Strides = shape.iter().map(|_| 1).collect();
+        for d in (1..shape.len()).rev() {
+            strides[d - 1] = strides[d] * shape[d].max(1) as isize;
+        }
+        Ok(Self { shape, strides, offset: 0 })
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The size and stride of each dimension that has more than one element, outermost first.
+    #[inline]
+    pub fn long_dims(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
+        self.shape.iter().copied().zip(self.strides.iter().copied()).filter(|&(size, _)| size > 1)
+    }
+
+    #[inline]
+    pub fn is_contiguous(&self) -> bool {
+        let dense = |expected, (size, stride): (usize, isize)| {
+            (stride == expected).then(|| expected * size as isize)
+        };
+        self.long_dims().rev().try_fold(1, dense).is_some() || self.count() == 0
+    }
+
+    /// Its stride in dimension `d` of a shape of `ndim` dimensions that it broadcasts to.
+    #[inline]
+    pub fn broadcast_stride(&self, d: usize, ndim: usize) -> isize {
+        match (d + self.shape.len()).checked_sub(ndim) {
+            Some(own) if self.shape[own] != 1 => self.strides[own],
+            _ => 0,
+        }
+    }
+
+    /// The lowest and highest place of an element, unless it is empty.
+    fn extent(&self) -> Option<RangeInclusive<isize>> {
+        let (mut low, mut high) = (self.offset as isize, self.offset as isize);
+        for (size, stride) in self.long_dims() {
+            *(if stride < 0 { &mut low } else { &mut high }) += (size as isize - 1) * stride;
+        }
+        (self.count() > 0).then_some(low..=high)
+    }
+
+    /// False only if no element of one lies on an element of the other.
+    pub fn may_overlap(&self, other: &Layout) -> bool {
+        self.extent()
+            .zip(other.extent())
+            .is_some_and(|(a, b)| a.start() <= b.end() && b.start() <= a.end())
+    }
+
+    /// False only if all elements lie apart: each stride must clear all the smaller ones.
+    #[inline]
+    pub fn may_overlap_itself(&self) -> bool {
+        if self.is_contiguous() {
+            return false;
+        }
+        let mut dims: ArrayVec<_, MAX_DIMS> =
+            self.long_dims().map(|(size, stride)| (stride.unsigned_abs(), size)).collect();
+        dims.sort_unstable();
+        let clears = |reach, (stride, size): (usize, usize)| {
+            (stride > reach).then(|| reach + stride * (size - 1))
+        };
+        dims.into_iter().try_fold(0, clears).is_none()
+    }
+
+    /// Whether, broadcast to `other`'s shape, each of its elements lies on the same one of `other`.
+    pub fn coincides_with(&self, other: &Layout) -> bool {
+        let ndim = other.shape.len();
+        self.offset == other.offset
+            && (0..ndim).all(|d| self.broadcast_stride(d, ndim) == other.broadcast_stride(d, ndim))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    fn layout(shape: &[usize], strides: &[isize], offset: usize) -> Layout {
+        Layout { shape: shape.try_into().unwrap(), strides: strides.try_into().unwrap(), offset }
+    }
+
+    #[test]
+    fn sizes_that_overflow_are_refused_even_beside_a_zero() {
+        assert_eq!(checked_shape(&[0, 1 << 32, 1 << 31]).unwrap_err().kind(), ErrorKind::Overflow);
+        assert_eq!(checked_shape(&[1; 17]).unwrap_err().kind(), ErrorKind::Shape);
+    }
+
+    #[test]
+    fn self_overlap() {
+        assert!(layout(&[4, 3], &[0, 1], 0).may_overlap_itself());
+        assert!(layout(&[4, 3], &[2, 1], 0).may_overlap_itself());
+        assert!(!layout(&[4, 3], &[-1, 4], 3).may_overlap_itself());
+        assert!(!layout(&[1, 3], &[0, 2], 0).may_overlap_itself());
+    }
+
+    #[test]
+    fn overlap_counts_reversed_dimensions() {
+        let first_half = layout(&[5], &[1], 0);
+        assert!(!first_half.may_overlap(&layout(&[5], &[-1], 9)));
+        assert!(first_half.may_overlap(&layout(&[6], &[-1], 9)));
+        assert!(!first_half.may_overlap(&layout(&[0], &[1], 2)));
+    }
+}

@@ -1,0 +1,192 @@
+//! Views: new layouts over the same buffer. None of them copies or touches the device.
+
+use super::layout::{Strides, checked_shape};
+use super::{Layout, Shape, Tensor, axis_index, broadcast_shapes, tuple};
+use crate::Result;
+use crate::error::{ensure, error};
+
+impl Layout {
+    /// Moves the first element `steps` along dimension `d`. An empty view has no first element.
+    fn advance(&mut self, d: usize, steps: usize) {
+        if self.count() > 0 {
+            self.offset = self.offset.wrapping_add_signed(steps as isize * self.strides[d]);
+        }
+    }
+
+    /// The same elements in the same order with another shape of the same count, if strides can
+    /// express that.
+    pub fn reshaped(&self, shape: &[usize]) -> Option<Layout> {
+        let mut reshaped = Layout { offset: self.offset, ..Layout::row_major(shape).ok()? };
+        if self.count() == 0 {
+            return Some(reshaped);
+        }
+        // From the innermost dimension out, `run` evenly spaced elements wait to be handed out.
+        let mut old = self.long_dims().rev();
+        let (mut run, mut stride) = (1, 1);
+        for d in (0..shape.len()).rev() {
+            while run % shape[d] != 0 {
+                let (size, next_stride) = old.next()?;
+                if run == 1 {
+                    stride = next_stride;
+                } else if next_stride != stride * run as isize {
+                    return None;
+                }
+                run *= size;
+            }
+            reshaped.strides[d] = stride;
+            run /= shape[d];
+            stride *= shape[d] as isize;
+        }
+        Some(reshaped)
+    }
+
+    /// The same elements with dimension `d` moved to the end.
+    pub fn with_last(&self, d: usize) -> Layout {
+        let mut moved = self.clone();
+        moved.shape[d..].rotate_left(1);
+        moved.strides[d..].rotate_left(1);
+        moved
+    }
+}
+
+impl Tensor {
+    /// Every `step`th element along `axis`, from `start` up to but not including `stop`.
+    ///
+    /// As in Python, negative positions count from the end, positions past an end are clamped,
+    /// and `None` is the end from or to which `step` runs.
+    pub fn slice(
+        &self,
+        axis: isize,
+        start: Option<isize>,
+        stop: Option<isize>,
+        step: isize,
+    ) -> Result<Tensor> {
+        let d = axis_index(axis, self.ndim())?;
+        ensure!(step != 0, InvalidArgument, "the step of a slice cannot be 0");
+        let size = self.shape()[d] as isize;
+        let (first, end) = if step > 0 { (0, size) } else { (size - 1, -1) };
+        let place =
+            |at: isize| if at < 0 { at + size } else { at }.clamp(first.min(end), first.max(end));
+        let (start, stop) = (start.map_or(first, place), stop.map_or(end, place));
+        let length =
+            ((stop - start) * step.signum()).max(0).unsigned_abs().div_ceil(step.unsigned_abs());
+
+        let mut layout = self.layout.clone();
+        layout.shape[d] = length;
+        layout.advance(d, start as usize);
+        if length > 1 {
+            layout.strides[d] *= step;
+        }
+        Ok(self.with_layout(layout))
+    }
+
+    /// The elements at `index` along `axis`, without that dimension. A negative index counts from
+    /// the end.
+    pub fn select(&self, axis: isize, index: isize) -> Result<Tensor> {
+        let d = axis_index(axis, self.ndim())?;
+        let size = self.shape()[d];
+        let place = axis_index(index, size).map_err(|_| {
+            error!(Index, "index {index} is out of range for axis {axis} of size {size}")
+        })?;
+        let mut layout = self.layout.clone();
+        layout.advance(d, place);
+        layout.shape.remove(d);
+        layout.strides.remove(d);
+        Ok(self.with_layout(layout))
+    }
+
+    /// The same elements in row-major order with another shape, in which one size may be -1 for
+    /// "the rest". Fails as [`crate::ErrorKind::Unsupported`] where that needs a copy: reshape the
+    /// result of [`crate::Queue::copy`] then.
+    pub fn reshape(&self, shape: &[isize]) -> Result<Tensor> {
+        let mismatch =
+            || error!(Shape, "cannot reshape {} to {}", tuple(self.shape()), tuple(shape));
+        let mut sizes =
+            checked_shape(&shape.iter().map(|size| size.unsigned_abs()).collect::<Vec<_>>())?;
+        let known: usize = sizes.iter().product();
+        let mut open = (0..shape.len()).filter(|&d| shape[d] < 0);
+        match (open.next(), open.next()) {
+            (None, _) if known == self.count() => {}
+            (Some(d), None) if shape[d] == -1 && self.count().checked_rem(known) == Some(0) => {
+                sizes[d] = self.count() / known
+            }
+            _ => return Err(mismatch()),
+        }
+        let layout = self.layout.reshaped(&sizes).ok_or_else(|| {
+            error!(
+                Unsupported,
+                "a view of shape {} and strides {} cannot become {} without a copy",
+                tuple(self.shape()),
+                tuple(self.strides()),
+                tuple(&sizes)
+            )
+        })?;
+        Ok(self.with_layout(layout))
+    }
+
+    /// The view whose dimension `i` is this one's dimension `axes[i]`.
+    pub fn permute(&self, axes: &[isize]) -> Result<Tensor> {
+        let wrong = || {
+            error!(
+                Shape,
+                "the axes {} are not a permutation of {} dimensions",
+                tuple(axes),
+                self.ndim()
+            )
+        };
+        if axes.len() != self.ndim() {
+            return Err(wrong());
+        }
+        let order =
+            axes.iter().map(|&axis| axis_index(axis, self.ndim())).collect::<Result<Shape>>()?;
+        if !(0..self.ndim()).all(|d| order.contains(&d)) {
+            return Err(wrong());
+        }
+        Ok(self.with_layout(Layout {
+            shape: order.iter().map(|&d| self.shape()[d]).collect(),
+            strides: order.iter().map(|&d| self.strides()[d]).collect(),
+            offset: self.offset(),
+        }))
+    }
+
+    /// The view with the last two dimensions swapped.
+    pub fn matrix_transpose(&self) -> Result<Tensor> {
+        Ok(self.with_layout(self.layout.with_last(axis_index(-2, self.ndim())?)))
+    }
+
+    /// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
+    pub fn broadcast_to(&self, shape: &[usize]) -> Result<Tensor> {
+        let shape = checked_shape(shape)?;
+        ensure!(
+            broadcast_shapes(self.shape(), &shape).as_ref() == Some(&shape),
+            Shape,
+            "cannot broadcast {} to {}",
+            tuple(self.shape()),
+            tuple(&shape)
+        );
+        let strides: Strides =
+            (0..shape.len()).map(|d| self.layout.broadcast_stride(d, shape.len())).collect();
+        Ok(self.with_layout(Layout { shape, strides, offset: self.offset() }))
+    }
+
+    /// Windows of `size` elements along `axis`, one every `step`. That axis counts the windows,
+    /// and a new last one runs through each.
+    pub fn sliding_window(&self, axis: isize, size: usize, step: usize) -> Result<Tensor> {
+        let d = axis_index(axis, self.ndim())?;
+        let length = self.shape()[d];
+        ensure!(step > 0, InvalidArgument, "the step between windows cannot be 0");
+        ensure!(
+            size <= length,
+            Shape,
+            "a window of {size} is longer than axis {axis} of size {length}"
+        );
+        let mut shape = [self.shape(), &[size]].concat();
+        shape[d] = (length - size) / step + 1;
+        let mut layout = Layout { shape: checked_shape(&shape)?, ..self.layout.clone() };
+        layout.strides.push(self.strides()[d]);
+        if shape[d] > 1 {
+            layout.strides[d] *= step as isize;
+        }
+        Ok(self.with_layout(layout))
+    }
+}
