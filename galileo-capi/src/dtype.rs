@@ -1,0 +1,34 @@
+//! Element types.
+
+use galileo::DType;
+
+use crate::arguments::{known, store};
+use crate::status::galileo_status;
+
+/// One of the GALILEO_DTYPE constants.
+pub type galileo_dtype = i32;
+
+/// The bytes in one element.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dtype_size(
+    dtype: galileo_dtype,
+    out: *mut usize,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { store(out, || Ok(known("dtype", dtype, DType::from_repr)?.size())) }
+}
+
+/// The type in which tensors of `a` and `b` meet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dtype_promote(
+    a: galileo_dtype,
+    b: galileo_dtype,
+    out: *mut galileo_dtype,
+) -> galileo_status {
+    let promoted = || {
+        Ok(known("a", a, DType::from_repr)?.promote(known("b", b, DType::from_repr)?)
+            as galileo_dtype)
+    };
+    // SAFETY: the C contract.
+    unsafe { store(out, promoted) }
+}

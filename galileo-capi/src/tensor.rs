@@ -1,0 +1,175 @@
+//! Tensors, and scalars in their place.
+
+use galileo::{DType, Operand, Scalar, Tensor};
+
+use crate::arguments::{known, required, sizes};
+use crate::context::galileo_context;
+use crate::dtype::galileo_dtype;
+use crate::handle;
+use crate::options::{self, Options};
+use crate::scalar::galileo_scalar;
+use crate::status::{Failure, GALILEO_ERROR_TYPE, Result, galileo_status};
+
+/// A strided view of a buffer on a device, or a wrapped scalar.
+#[expect(clippy::large_enum_variant, reason = "it always lives in an Arc, and is mostly a tensor")]
+pub enum galileo_tensor {
+    Tensor(Tensor),
+    Scalar(Scalar),
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct galileo_tensor_options {
+    pub struct_size: usize,
+}
+
+// SAFETY: its fields are integers, floats and pointers, with no padding.
+unsafe impl Options for galileo_tensor_options {
+    const DEFAULT: Self = Self { struct_size: size_of::<Self>() };
+}
+
+/// Sets every field to its default. `size` is `sizeof *options`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_options_init(
+    options: *mut galileo_tensor_options,
+    size: usize,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { options::init(options, size) }
+}
+
+/// The layout of a tensor. Its arrays live as long as the tensor's handle.
+#[repr(C)]
+pub struct galileo_tensor_info {
+    pub dtype: galileo_dtype,
+    /// 1 if its elements lie in row-major order with no gaps.
+    pub is_contiguous: i32,
+    pub ndim: usize,
+    pub shape: *const i64,
+    /// In elements.
+    pub strides: *const i64,
+    /// Where its first element lies in its buffer, in elements.
+    pub offset: i64,
+    /// The number of elements.
+    pub count: i64,
+}
+
+/// # Safety
+/// `handle` is NULL or alive.
+#[inline]
+pub(crate) unsafe fn operand<'a>(name: &str, handle: *const galileo_tensor) -> Result<Operand<'a>> {
+    // SAFETY: the caller's duty.
+    Ok(match unsafe { required(name, handle) }? {
+        galileo_tensor::Tensor(tensor) => Operand::Tensor(tensor),
+        galileo_tensor::Scalar(scalar) => Operand::Scalar(*scalar),
+    })
+}
+
+/// # Safety
+/// `handle` is NULL or alive.
+#[inline]
+pub(crate) unsafe fn tensor<'a>(name: &str, handle: *const galileo_tensor) -> Result<&'a Tensor> {
+    // SAFETY: the caller's duty.
+    match unsafe { operand(name, handle) }? {
+        Operand::Tensor(tensor) => Ok(tensor),
+        _ => Err(Failure::new(
+            GALILEO_ERROR_TYPE,
+            format!("{name} is a wrapped scalar, and must be a tensor"),
+        )),
+    }
+}
+
+/// Runs a call that makes a tensor.
+///
+/// # Safety
+/// `out` is NULL or writable.
+#[inline]
+pub(crate) unsafe fn create(
+    out: *mut *mut galileo_tensor,
+    make: impl FnOnce() -> Result<Tensor>,
+) -> galileo_status {
+    // SAFETY: the caller's duty.
+    unsafe { handle::create(out, || make().map(galileo_tensor::Tensor)) }
+}
+
+/// A row-major tensor of up to GALILEO_MAX_DIMS dimensions, whose contents are unspecified.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_new(
+    context: *mut galileo_context,
+    dtype: galileo_dtype,
+    ndim: usize,
+    shape: *const i64,
+    options: *const galileo_tensor_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let dtype = known("dtype", dtype, DType::from_repr)?;
+            Ok(Tensor::empty(
+                &required("context", context)?.0,
+                dtype,
+                sizes("shape", ndim, shape)?,
+            )?)
+        })
+    }
+}
+
+/// Wraps a scalar as an operand of galileo_binary and galileo_cast_into, in any context. It takes
+/// no device memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_from_scalar(
+    scalar: galileo_scalar,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { handle::create(out, || scalar.get("scalar.kind").map(galileo_tensor::Scalar)) }
+}
+
+/// Fills in `*out`, whose size is `size`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_get_info(
+    tensor: *const galileo_tensor,
+    out: *mut galileo_tensor_info,
+    size: usize,
+) -> galileo_status {
+    let describe = |tensor: &Tensor| galileo_tensor_info {
+        dtype: tensor.dtype() as galileo_dtype,
+        is_contiguous: tensor.is_contiguous().into(),
+        ndim: tensor.ndim(),
+        shape: tensor.shape().as_ptr().cast(),
+        strides: tensor.strides().as_ptr().cast(),
+        offset: tensor.offset() as i64,
+        count: tensor.count() as i64,
+    };
+    // SAFETY: the C contract.
+    unsafe { options::fill(out, size, || self::tensor("tensor", tensor).map(describe)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_get_context(
+    tensor: *const galileo_tensor,
+    out: *mut *mut galileo_context,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        handle::create(out, || {
+            Ok(galileo_context(self::tensor("tensor", tensor)?.context().clone()))
+        })
+    }
+}
+
+/// Adds a reference, and returns its argument.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_retain(tensor: *mut galileo_tensor) -> *mut galileo_tensor {
+    // SAFETY: the C contract.
+    unsafe { handle::retain(tensor) }
+}
+
+/// Drops a reference.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_release(tensor: *mut galileo_tensor) {
+    // SAFETY: the C contract.
+    unsafe { handle::release(tensor) }
+}

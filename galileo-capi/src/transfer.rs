@@ -1,0 +1,121 @@
+//! Transfers between the host and a tensor.
+
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+
+use crate::event::galileo_event;
+use crate::handle;
+use crate::queue::{self, galileo_queue};
+use crate::status::{Failure, GALILEO_ERROR_OVERFLOW, Result, galileo_status, guard};
+use crate::tensor::{self, galileo_tensor};
+
+/// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
+/// must not call Galileo or OpenCL.
+pub type galileo_release_callback = Option<unsafe extern "C" fn(user_data: *mut c_void)>;
+
+fn host_bytes(data: *const c_void, bytes: usize) -> Result<*mut [u8]> {
+    if isize::try_from(bytes).is_err() {
+        return Err(Failure::new(
+            GALILEO_ERROR_OVERFLOW,
+            format!("bytes is {bytes}, more than any memory holds"),
+        ));
+    }
+    let start =
+        if bytes == 0 { Some(NonNull::dangling()) } else { NonNull::new(data.cast_mut().cast()) };
+    Ok(ptr::slice_from_raw_parts_mut(start.ok_or_else(|| Failure::null("data"))?.as_ptr(), bytes))
+}
+
+struct Release(galileo_release_callback, *mut c_void);
+
+// SAFETY: the header says that the callback may run on any thread.
+unsafe impl Send for Release {}
+
+impl Release {
+    fn call(self) {
+        if let Self(Some(callback), user_data) = self {
+            // SAFETY: the caller gave this function for this pointer.
+            unsafe { callback(user_data) };
+        }
+    }
+}
+
+/// Copies `bytes`, which must be the size of all elements, to `tensor` in row-major order. It has
+/// finished with `data` on return.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_write(
+    queue: *mut galileo_queue,
+    tensor: *mut galileo_tensor,
+    data: *const c_void,
+    bytes: usize,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        let tensor = tensor::tensor("tensor", tensor)?;
+        Ok(queue::or_default(queue, tensor).write_bytes(tensor, &*host_bytes(data, bytes)?)?)
+    })
+}
+
+/// Waits for `tensor`, and copies all its elements to `data` in row-major order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_read(
+    queue: *mut galileo_queue,
+    tensor: *const galileo_tensor,
+    data: *mut c_void,
+    bytes: usize,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        let tensor = tensor::tensor("tensor", tensor)?;
+        Ok(queue::or_default(queue, tensor).read_bytes(tensor, &mut *host_bytes(data, bytes)?)?)
+    })
+}
+
+/// Starts galileo_tensor_write. `data` must stay valid and unchanged until the event completes or
+/// `release` (which may be NULL) is called. A call that fails does not call `release`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_write_async(
+    queue: *mut galileo_queue,
+    tensor: *mut galileo_tensor,
+    data: *const c_void,
+    bytes: usize,
+    release: galileo_release_callback,
+    user_data: *mut c_void,
+    out: *mut *mut galileo_event,
+) -> galileo_status {
+    let release = Release(release, user_data);
+    // SAFETY: the C contract.
+    unsafe {
+        handle::create(out, || {
+            let tensor = tensor::tensor("tensor", tensor)?;
+            let queue = queue::or_default(queue, tensor);
+            Ok(galileo_event(
+                queue.write_borrowed(tensor, host_bytes(data, bytes)?, || release.call())?,
+            ))
+        })
+    }
+}
+
+/// Starts galileo_tensor_read. `data` must stay valid and unused until the event completes or
+/// `release` (which may be NULL) is called. A call that fails does not call `release`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_read_async(
+    queue: *mut galileo_queue,
+    tensor: *const galileo_tensor,
+    data: *mut c_void,
+    bytes: usize,
+    release: galileo_release_callback,
+    user_data: *mut c_void,
+    out: *mut *mut galileo_event,
+) -> galileo_status {
+    let release = Release(release, user_data);
+    // SAFETY: the C contract.
+    unsafe {
+        handle::create(out, || {
+            let tensor = tensor::tensor("tensor", tensor)?;
+            let queue = queue::or_default(queue, tensor);
+            Ok(galileo_event(
+                queue.read_borrowed(tensor, host_bytes(data, bytes)?, || release.call())?,
+            ))
+        })
+    }
+}

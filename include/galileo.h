@@ -1,0 +1,693 @@
+/*
+ * Galileo: precompiled kernels for any OpenCL device. SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * Status    A call that can fail returns GALILEO_OK or the class of its failure. It then leaves
+ *           its outputs untouched, and galileo_last_error() names the cause.
+ * Handles   Each is reference counted and usable from any thread. A call that stores a handle in
+ *           `*out` gives the caller one reference. Releasing NULL does nothing, and a handle may be
+ *           released while work that uses it is under way.
+ * Queues    Ops enqueue their work and return; reads wait. A NULL queue is the default queue of
+ *           the operands' context.
+ * Options   NULL means the defaults. Otherwise start from galileo_<x>_options_init(&o, sizeof o).
+ * _into     These forms need an output of the result's exact shape, and of its kind of type or a
+ *           higher one. It may overlap the inputs, but its own elements may not overlap.
+ */
+
+#ifndef GALILEO_H
+#define GALILEO_H
+
+/* Generated from galileo-capi and the op tables by `make generate`. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The most dimensions that a tensor can have.
+#define GALILEO_MAX_DIMS 16
+
+// Element types. A complex element is its real part, then its imaginary part.
+#define GALILEO_DTYPE_BOOL 1
+#define GALILEO_DTYPE_I8 2
+#define GALILEO_DTYPE_I16 3
+#define GALILEO_DTYPE_I32 4
+#define GALILEO_DTYPE_I64 5
+#define GALILEO_DTYPE_U8 6
+#define GALILEO_DTYPE_U16 7
+#define GALILEO_DTYPE_U32 8
+#define GALILEO_DTYPE_U64 9
+#define GALILEO_DTYPE_F16 10
+#define GALILEO_DTYPE_BF16 11
+#define GALILEO_DTYPE_F32 12
+#define GALILEO_DTYPE_F64 13
+#define GALILEO_DTYPE_COMPLEX32 14
+#define GALILEO_DTYPE_COMPLEX64 15
+#define GALILEO_DTYPE_COMPLEX128 16
+
+// The absolute value, or the modulus of a complex number.
+#define GALILEO_UNARY_ABS 1
+// The negated value.
+#define GALILEO_UNARY_NEGATIVE 2
+// -1, 0 or 1, or a complex number divided by its modulus. NaN stays NaN.
+#define GALILEO_UNARY_SIGN 3
+// The complex conjugate.
+#define GALILEO_UNARY_CONJ 4
+// The principal square root.
+#define GALILEO_UNARY_SQRT 5
+// The exponential function.
+#define GALILEO_UNARY_EXP 6
+// The principal natural logarithm.
+#define GALILEO_UNARY_LOG 7
+// The sine of an angle in radians.
+#define GALILEO_UNARY_SIN 8
+// The cosine of an angle in radians.
+#define GALILEO_UNARY_COS 9
+// The hyperbolic tangent.
+#define GALILEO_UNARY_TANH 10
+// The sum.
+#define GALILEO_BINARY_ADD 1
+// The difference.
+#define GALILEO_BINARY_SUBTRACT 2
+// The product.
+#define GALILEO_BINARY_MULTIPLY 3
+// The true quotient.
+#define GALILEO_BINARY_DIVIDE 4
+// The larger operand, or NaN if either is NaN.
+#define GALILEO_BINARY_MAXIMUM 5
+
+// For each setting of a context: what its environment variable says, else the usual value.
+#define GALILEO_DEFAULT -1
+
+// Load any embedded binary that suits the device.
+#define GALILEO_EMBEDDED_ALL 0
+
+// Load PTX, but no native binary.
+#define GALILEO_EMBEDDED_PORTABLE 1
+
+// Take programs from the disk cache or from source.
+#define GALILEO_EMBEDDED_NONE 2
+
+// Run the fastest kernels for the device. The other styles are for testing.
+#define GALILEO_STYLE_AUTO 0
+
+#define GALILEO_STYLE_CPU 1
+
+#define GALILEO_STYLE_GPU 2
+
+// Scale the inverse transform by 1 / n.
+#define GALILEO_NORM_BACKWARD 0
+
+// Scale both directions by 1 / sqrt(n).
+#define GALILEO_NORM_ORTHO 1
+
+// Scale the forward transform by 1 / n.
+#define GALILEO_NORM_FORWARD 2
+
+#define GALILEO_SCALAR_BOOL 1
+
+#define GALILEO_SCALAR_I64 2
+
+#define GALILEO_SCALAR_U64 3
+
+#define GALILEO_SCALAR_F64 4
+
+#define GALILEO_SCALAR_COMPLEX 5
+
+// An open device, with its loaded programs, its memory pool and a default queue.
+typedef struct galileo_context galileo_context;
+
+// An OpenCL device.
+typedef struct galileo_device galileo_device;
+
+// A point in a queue's work, which completes when the device reaches it.
+typedef struct galileo_event galileo_event;
+
+// An in-order, asynchronous stream of work. A tensor may be used on several queues: each use
+// waits for the earlier ones that it conflicts with, and other work overlaps.
+typedef struct galileo_queue galileo_queue;
+
+// A strided view of a buffer on a device, or a wrapped scalar.
+typedef struct galileo_tensor galileo_tensor;
+
+// The outcome of a call. 1xx: a bad argument. 2xx: not available. 3xx: no resource. 4xx: the
+// driver failed. 9xx: a bug in Galileo.
+typedef int32_t galileo_status;
+
+// Each number is GALILEO_DEFAULT unless it is set.
+typedef struct galileo_context_options {
+    size_t struct_size;
+    // 1 if programs may be compiled at run time, 0 if not. Usually 1; 0 if GALILEO_NO_JIT=1.
+    int32_t jit;
+    // 1 to keep compiled programs on disk, 0 not to. Usually 1; 0 if GALILEO_NO_CACHE=1.
+    int32_t disk_cache;
+    // A GALILEO_EMBEDDED constant. Its variable is GALILEO_EMBEDDED.
+    int32_t embedded;
+    // A GALILEO_STYLE constant. Its variable is GALILEO_KERNEL_STYLE.
+    int32_t style;
+    // The disk cache's folder. NULL: GALILEO_CACHE_DIR, else one in the user's cache folder.
+    const char *cache_dir;
+    // The most bytes of device memory held, in use or pooled. Usually all of the device's.
+    int64_t memory_limit;
+    // The most bytes that the pool keeps for reuse. Usually a quarter of the device's memory.
+    int64_t pool_limit;
+} galileo_context_options;
+
+// One of the GALILEO_DTYPE constants.
+typedef int32_t galileo_dtype;
+
+// Where a context's programs have come from.
+typedef struct galileo_program_stats {
+    // Programs loaded as embedded machine code.
+    uint64_t embedded;
+    // Programs loaded from the disk cache as machine code.
+    uint64_t disk_cache;
+    // Programs that the driver assembled from PTX.
+    uint64_t intermediate;
+    // Programs that the driver compiled from source.
+    uint64_t source;
+    // Kernels in the last two groups.
+    uint64_t kernels_compiled;
+} galileo_program_stats;
+
+// The counters of a context's memory pool. Bytes include the rounding up of each buffer.
+typedef struct galileo_memory_stats {
+    uint64_t used_bytes;
+    // The most that `used_bytes` has been.
+    uint64_t peak_bytes;
+    // Bytes kept for reuse.
+    uint64_t pooled_bytes;
+    uint64_t pool_limit;
+    uint64_t memory_limit;
+    // Buffers that came from the driver.
+    uint64_t driver_allocations;
+    // Buffers that came from the pool.
+    uint64_t reuses;
+} galileo_memory_stats;
+
+// One of the GALILEO_DEVICE constants.
+typedef int32_t galileo_device_kind;
+
+// Facts about a device. Its strings live as long as the device's handle.
+typedef struct galileo_device_info {
+    // A name that galileo_device_named takes, such as "gpu:0".
+    const char *label;
+    const char *name;
+    const char *platform;
+    const char *driver_version;
+    galileo_device_kind kind;
+    // Whether it computes in f64.
+    int32_t has_fp64;
+    // Cores of a CPU, or multiprocessors of a GPU.
+    uint64_t compute_units;
+    uint64_t memory_bytes;
+    // The programs that the library has for it.
+    uint64_t programs;
+    // How many of those are embedded as machine code for it.
+    uint64_t native_programs;
+} galileo_device_info;
+
+typedef struct galileo_elementwise_options {
+    size_t struct_size;
+} galileo_elementwise_options;
+
+// One of the GALILEO_UNARY constants.
+typedef int32_t galileo_unary_op;
+
+// One of the GALILEO_BINARY constants.
+typedef int32_t galileo_binary_op;
+
+typedef struct galileo_fft_options {
+    size_t struct_size;
+    // A GALILEO_NORM constant. By default GALILEO_NORM_BACKWARD.
+    int32_t norm;
+    // How many axes to transform. By default 1; any other number is unsupported.
+    uint32_t rank;
+    // `rank` axes, or NULL for the last ones.
+    const int64_t *axes;
+    // `rank` lengths to which those are cut or padded with zeros, or NULL for their own.
+    const int64_t *lengths;
+} galileo_fft_options;
+
+// One of the GALILEO_FFT constants.
+typedef int32_t galileo_fft_kind;
+
+typedef union galileo_scalar_value {
+    // Also holds a bool, as 0 or 1.
+    int64_t i64;
+    uint64_t u64;
+    double f64;
+    // The real and the imaginary part.
+    double parts[2];
+} galileo_scalar_value;
+
+// A number that takes the type of the tensor that it meets. An integer that does not fit that
+// type is an error.
+typedef struct galileo_scalar {
+    // The GALILEO_SCALAR constant that says which member of `value` is set.
+    int32_t kind;
+    // Must be 0.
+    int32_t reserved;
+    union galileo_scalar_value value;
+} galileo_scalar;
+
+typedef struct galileo_matmul_options {
+    size_t struct_size;
+    // The factor of the product. By default 1.
+    struct galileo_scalar alpha;
+    // The factor of what `out` holds, for galileo_matmul_into. By default 0: `out` is not read.
+    struct galileo_scalar beta;
+} galileo_matmul_options;
+
+typedef struct galileo_queue_options {
+    size_t struct_size;
+    // 1 if its events carry device times, for galileo_event_elapsed. By default 0.
+    int32_t timing;
+    // Must be 0.
+    int32_t reserved;
+} galileo_queue_options;
+
+typedef struct galileo_tensor_options {
+    size_t struct_size;
+} galileo_tensor_options;
+
+// The layout of a tensor. Its arrays live as long as the tensor's handle.
+typedef struct galileo_tensor_info {
+    galileo_dtype dtype;
+    // 1 if its elements lie in row-major order with no gaps.
+    int32_t is_contiguous;
+    size_t ndim;
+    const int64_t *shape;
+    // In elements.
+    const int64_t *strides;
+    // Where its first element lies in its buffer, in elements.
+    int64_t offset;
+    // The number of elements.
+    int64_t count;
+} galileo_tensor_info;
+
+// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
+// must not call Galileo or OpenCL.
+typedef void (*galileo_release_callback)(void *user_data);
+
+// What the variable GALILEO_DEVICE names; without it the best GPU, else the CPU.
+#define GALILEO_DEVICE_AUTO 0
+
+#define GALILEO_DEVICE_CPU 1
+
+#define GALILEO_DEVICE_GPU 2
+
+// An accelerator of any other kind.
+#define GALILEO_DEVICE_OTHER 3
+
+// X[k] = sum of x[j] exp(-2 pi i j k / n), in natural order.
+#define GALILEO_FFT_FORWARD 1
+
+// The same with +2 pi i.
+#define GALILEO_FFT_INVERSE 2
+
+// The first n / 2 + 1 bins of the forward transform of real numbers.
+#define GALILEO_FFT_REAL_FORWARD 3
+
+#define GALILEO_OK 0
+
+// A pointer that is needed is NULL.
+#define GALILEO_ERROR_NULL 100
+
+// An enum, option or setting has a value that is never valid.
+#define GALILEO_ERROR_INVALID_ARGUMENT 101
+
+// Shapes, axes or byte counts do not fit the call or each other.
+#define GALILEO_ERROR_SHAPE 102
+
+// An op does not take this type, or its result cannot be cast to the output's.
+#define GALILEO_ERROR_TYPE 103
+
+// An index lies outside its dimension.
+#define GALILEO_ERROR_INDEX 104
+
+// A size or an integer scalar does not fit its type.
+#define GALILEO_ERROR_OVERFLOW 105
+
+// An operand belongs to another context.
+#define GALILEO_ERROR_WRONG_CONTEXT 106
+
+// Elements of an output share memory with each other.
+#define GALILEO_ERROR_OVERLAPPING_OUTPUT 107
+
+// The call is valid, but this release or this device has no kernel for it.
+#define GALILEO_ERROR_UNSUPPORTED 200
+
+// A program would have to be compiled, and the context forbids that.
+#define GALILEO_ERROR_COMPILE_FORBIDDEN 201
+
+// There is no such device, or no OpenCL driver.
+#define GALILEO_ERROR_NO_DEVICE 300
+
+// There is no room. The context still works.
+#define GALILEO_ERROR_OUT_OF_MEMORY 301
+
+// The process was forked after its parent had used a device.
+#define GALILEO_ERROR_FORKED 302
+
+// The OpenCL driver reported a failure.
+#define GALILEO_ERROR_DRIVER 400
+
+// A bug in Galileo.
+#define GALILEO_ERROR_INTERNAL 900
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0".
+const char *galileo_version(void);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_context_options_init(struct galileo_context_options *options, size_t size);
+
+// Opens `device`, or GALILEO_DEVICE_AUTO if it is NULL.
+galileo_status galileo_context_new(const struct galileo_device *device,
+                                   const struct galileo_context_options *options,
+                                   struct galileo_context **out);
+
+galileo_status galileo_context_get_device(const struct galileo_context *context,
+                                          struct galileo_device **out);
+
+// The type that integers become where an op needs floats: f64, or f32 without fp64.
+galileo_status galileo_context_get_default_float(const struct galileo_context *context,
+                                                 galileo_dtype *out);
+
+// Loads programs now rather than at first use. `selection` lists families and types, as in
+// "fft,matmul,f32"; NULL or "" means all.
+galileo_status galileo_context_warm(const struct galileo_context *context, const char *selection);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_context_get_program_stats(const struct galileo_context *context,
+                                                 struct galileo_program_stats *out,
+                                                 size_t size);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_context_get_memory_stats(const struct galileo_context *context,
+                                                struct galileo_memory_stats *out,
+                                                size_t size);
+
+// Sets the most bytes that the pool keeps for reuse, and frees what is over.
+galileo_status galileo_context_set_pool_limit(struct galileo_context *context, uint64_t bytes);
+
+// Gives the driver back all memory that no tensor uses.
+galileo_status galileo_context_trim(struct galileo_context *context);
+
+// Adds a reference, and returns its argument.
+struct galileo_context *galileo_context_retain(struct galileo_context *context);
+
+// Drops a reference.
+void galileo_context_release(struct galileo_context *context);
+
+// The number of devices of all installed drivers, which may be 0.
+galileo_status galileo_device_count(size_t *out);
+
+// The device at `index` of those.
+galileo_status galileo_device_get(size_t index, struct galileo_device **out);
+
+// The best device of `kind`.
+galileo_status galileo_device_choose(galileo_device_kind kind, struct galileo_device **out);
+
+// The device "auto", "cpu", "gpu" (the best of each) or "gpu:N" (in listing order).
+galileo_status galileo_device_named(const char *name, struct galileo_device **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_device_get_info(const struct galileo_device *device,
+                                       struct galileo_device_info *out,
+                                       size_t size);
+
+// Adds a reference, and returns its argument.
+struct galileo_device *galileo_device_retain(struct galileo_device *device);
+
+// Drops a reference.
+void galileo_device_release(struct galileo_device *device);
+
+// The bytes in one element.
+galileo_status galileo_dtype_size(galileo_dtype dtype, size_t *out);
+
+// The type in which tensors of `a` and `b` meet.
+galileo_status galileo_dtype_promote(galileo_dtype a, galileo_dtype b, galileo_dtype *out);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_elementwise_options_init(struct galileo_elementwise_options *options,
+                                                size_t size);
+
+// `op` of each element of `x`.
+galileo_status galileo_unary(struct galileo_queue *queue,
+                             galileo_unary_op op,
+                             const struct galileo_tensor *x,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_unary_into(struct galileo_queue *queue,
+                                  galileo_unary_op op,
+                                  const struct galileo_tensor *x,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// `op` of each pair of elements, with NumPy's broadcasting and promotion. One operand may be a
+// wrapped scalar.
+galileo_status galileo_binary(struct galileo_queue *queue,
+                              galileo_binary_op op,
+                              const struct galileo_tensor *a,
+                              const struct galileo_tensor *b,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_binary_into(struct galileo_queue *queue,
+                                   galileo_binary_op op,
+                                   const struct galileo_tensor *a,
+                                   const struct galileo_tensor *b,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// A row-major copy of `x`.
+galileo_status galileo_copy(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
+// of the range, and give 0 for NaN. Complex numbers do not become real ones.
+galileo_status galileo_cast(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            galileo_dtype dtype,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// Copies `x` to `out`, broadcasting it and making any cast that galileo_cast makes. A wrapped
+// scalar fills `out`.
+galileo_status galileo_cast_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// Stores 1 if it has completed, else 0. A failure means that the work failed.
+galileo_status galileo_event_is_done(const struct galileo_event *event, int32_t *out);
+
+galileo_status galileo_event_wait(const struct galileo_event *event);
+
+// Waits for both events, which come from queues with timing, and stores the device's seconds
+// between them.
+galileo_status galileo_event_elapsed(const struct galileo_event *start,
+                                     const struct galileo_event *end,
+                                     double *out);
+
+// Adds a reference, and returns its argument.
+struct galileo_event *galileo_event_retain(struct galileo_event *event);
+
+// Drops a reference.
+void galileo_event_release(struct galileo_event *event);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_fft_options_init(struct galileo_fft_options *options, size_t size);
+
+// The discrete Fourier transform of `x` along one axis; all other axes are a batch. The length
+// must be a power of two up to 4096.
+galileo_status galileo_fft(struct galileo_queue *queue,
+                           galileo_fft_kind kind,
+                           const struct galileo_tensor *x,
+                           const struct galileo_fft_options *options,
+                           struct galileo_tensor **out);
+
+galileo_status galileo_fft_into(struct galileo_queue *queue,
+                                galileo_fft_kind kind,
+                                const struct galileo_tensor *x,
+                                const struct galileo_fft_options *options,
+                                struct galileo_tensor *out);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_matmul_options_init(struct galileo_matmul_options *options, size_t size);
+
+// alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
+galileo_status galileo_matmul(struct galileo_queue *queue,
+                              const struct galileo_tensor *a,
+                              const struct galileo_tensor *b,
+                              const struct galileo_matmul_options *options,
+                              struct galileo_tensor **out);
+
+// out = alpha * a @ b + beta * out
+galileo_status galileo_matmul_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *a,
+                                   const struct galileo_tensor *b,
+                                   const struct galileo_matmul_options *options,
+                                   struct galileo_tensor *out);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_queue_options_init(struct galileo_queue_options *options, size_t size);
+
+galileo_status galileo_queue_new(struct galileo_context *context,
+                                 const struct galileo_queue_options *options,
+                                 struct galileo_queue **out);
+
+// The context's default queue, which is the one that a NULL queue stands for.
+galileo_status galileo_context_get_queue(const struct galileo_context *context,
+                                         struct galileo_queue **out);
+
+// Sends the work enqueued so far to the device, without waiting.
+galileo_status galileo_queue_flush(struct galileo_queue *queue);
+
+// Waits for all work enqueued so far.
+galileo_status galileo_queue_synchronize(struct galileo_queue *queue);
+
+// An event that completes when all work enqueued so far has.
+galileo_status galileo_queue_record(struct galileo_queue *queue, struct galileo_event **out);
+
+// Makes all later work on `queue` wait for `event`, without blocking the caller.
+galileo_status galileo_queue_wait_for(struct galileo_queue *queue,
+                                      const struct galileo_event *event);
+
+// Adds a reference, and returns its argument.
+struct galileo_queue *galileo_queue_retain(struct galileo_queue *queue);
+
+// Drops a reference.
+void galileo_queue_release(struct galileo_queue *queue);
+
+struct galileo_scalar galileo_scalar_i64(int64_t value);
+
+struct galileo_scalar galileo_scalar_u64(uint64_t value);
+
+struct galileo_scalar galileo_scalar_f64(double value);
+
+struct galileo_scalar galileo_scalar_complex(double re, double im);
+
+// Why this thread's last failed call failed; "" if none has. Valid until its next failure.
+const char *galileo_last_error(void);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_tensor_options_init(struct galileo_tensor_options *options, size_t size);
+
+// A row-major tensor of up to GALILEO_MAX_DIMS dimensions, whose contents are unspecified.
+galileo_status galileo_tensor_new(struct galileo_context *context,
+                                  galileo_dtype dtype,
+                                  size_t ndim,
+                                  const int64_t *shape,
+                                  const struct galileo_tensor_options *options,
+                                  struct galileo_tensor **out);
+
+// Wraps a scalar as an operand of galileo_binary and galileo_cast_into, in any context. It takes
+// no device memory.
+galileo_status galileo_tensor_from_scalar(struct galileo_scalar scalar,
+                                          struct galileo_tensor **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_tensor_get_info(const struct galileo_tensor *tensor,
+                                       struct galileo_tensor_info *out,
+                                       size_t size);
+
+galileo_status galileo_tensor_get_context(const struct galileo_tensor *tensor,
+                                          struct galileo_context **out);
+
+// Adds a reference, and returns its argument.
+struct galileo_tensor *galileo_tensor_retain(struct galileo_tensor *tensor);
+
+// Drops a reference.
+void galileo_tensor_release(struct galileo_tensor *tensor);
+
+// Copies `bytes`, which must be the size of all elements, to `tensor` in row-major order. It has
+// finished with `data` on return.
+galileo_status galileo_tensor_write(struct galileo_queue *queue,
+                                    struct galileo_tensor *tensor,
+                                    const void *data,
+                                    size_t bytes);
+
+// Waits for `tensor`, and copies all its elements to `data` in row-major order.
+galileo_status galileo_tensor_read(struct galileo_queue *queue,
+                                   const struct galileo_tensor *tensor,
+                                   void *data,
+                                   size_t bytes);
+
+// Starts galileo_tensor_write. `data` must stay valid and unchanged until the event completes or
+// `release` (which may be NULL) is called. A call that fails does not call `release`.
+galileo_status galileo_tensor_write_async(struct galileo_queue *queue,
+                                          struct galileo_tensor *tensor,
+                                          const void *data,
+                                          size_t bytes,
+                                          galileo_release_callback release,
+                                          void *user_data,
+                                          struct galileo_event **out);
+
+// Starts galileo_tensor_read. `data` must stay valid and unused until the event completes or
+// `release` (which may be NULL) is called. A call that fails does not call `release`.
+galileo_status galileo_tensor_read_async(struct galileo_queue *queue,
+                                         const struct galileo_tensor *tensor,
+                                         void *data,
+                                         size_t bytes,
+                                         galileo_release_callback release,
+                                         void *user_data,
+                                         struct galileo_event **out);
+
+// A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
+// in Python, negative axes and positions count from the end, and positions past an end are
+// clamped: INT64_MAX and INT64_MIN reach the ends.
+galileo_status galileo_tensor_slice(const struct galileo_tensor *x,
+                                    int64_t axis,
+                                    int64_t start,
+                                    int64_t stop,
+                                    int64_t step,
+                                    struct galileo_tensor **out);
+
+// A view of the elements at `index` along `axis`, without that dimension.
+galileo_status galileo_tensor_select(const struct galileo_tensor *x,
+                                     int64_t axis,
+                                     int64_t index,
+                                     struct galileo_tensor **out);
+
+// A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
+// it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
+galileo_status galileo_tensor_reshape(const struct galileo_tensor *x,
+                                      size_t ndim,
+                                      const int64_t *shape,
+                                      struct galileo_tensor **out);
+
+// The view whose dimension `i` is dimension `axes[i]` of `x`.
+galileo_status galileo_tensor_permute(const struct galileo_tensor *x,
+                                      size_t ndim,
+                                      const int64_t *axes,
+                                      struct galileo_tensor **out);
+
+// The view with the last two dimensions swapped.
+galileo_status galileo_tensor_matrix_transpose(const struct galileo_tensor *x,
+                                               struct galileo_tensor **out);
+
+// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
+galileo_status galileo_tensor_broadcast(const struct galileo_tensor *x,
+                                        size_t ndim,
+                                        const int64_t *shape,
+                                        struct galileo_tensor **out);
+
+// A view of windows of `size` elements along `axis`, one every `step`. That axis counts the
+// windows, and a new last one runs through each.
+galileo_status galileo_tensor_sliding_window(const struct galileo_tensor *x,
+                                             int64_t axis,
+                                             int64_t size,
+                                             int64_t step,
+                                             struct galileo_tensor **out);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GALILEO_H */

@@ -1,0 +1,39 @@
+//! `galileo.h`: cbindgen's view of the C API, plus the constants of the tables.
+
+use std::error::Error;
+use std::path::Path;
+
+use galileo_kernels::{DType, MAX_DIMS};
+use strum::IntoEnumIterator;
+
+fn constants() -> String {
+    let mut text = format!(
+        "\n// The most dimensions that a tensor can have.\n#define GALILEO_MAX_DIMS {MAX_DIMS}\n"
+    );
+    text += "\n// Element types. A complex element is its real part, then its imaginary part.\n";
+    for dtype in DType::iter() {
+        text += &format!(
+            "#define GALILEO_DTYPE_{} {}\n",
+            dtype.to_string().to_uppercase(),
+            dtype as i32
+        );
+    }
+    text += "\n";
+    for op in crate::ops() {
+        let name = format!("{}_{}", op.table, op.row.name).to_uppercase();
+        text += &format!("// {}\n#define GALILEO_{name} {}\n", op.row.summary, op.number);
+    }
+    text.trim_end().to_owned()
+}
+
+pub fn generate(capi: &Path) -> Result<String, Box<dyn Error>> {
+    let mut config = cbindgen::Config::from_file(capi.join("cbindgen.toml"))?;
+    config.after_includes = Some(constants());
+    let mut bytes = Vec::new();
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(capi.join("src/lib.rs"))
+        .generate()?
+        .write(&mut bytes);
+    Ok(String::from_utf8(bytes)?)
+}
