@@ -1,0 +1,249 @@
+"""Loads libgalileo, and mirrors the structs and signatures of galileo.h."""
+
+import ctypes
+import operator
+import os
+from collections.abc import Iterable
+from ctypes import (
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
+from pathlib import Path
+from typing import Any, SupportsIndex, TypeVar
+
+INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
+UNSUPPORTED = 200
+
+
+class ScalarValue(ctypes.Union):
+    _fields_ = (("i64", c_int64), ("u64", c_uint64), ("f64", c_double), ("parts", c_double * 2))
+
+
+class Scalar(ctypes.Structure):
+    _fields_ = (("kind", c_int32), ("reserved", c_int32), ("value", ScalarValue))
+
+
+class DeviceInfo(ctypes.Structure):
+    _fields_ = (
+        ("label", c_char_p),
+        ("name", c_char_p),
+        ("platform", c_char_p),
+        ("driver_version", c_char_p),
+        ("kind", c_int32),
+        ("has_fp64", c_int32),
+        ("compute_units", c_uint64),
+        ("memory_bytes", c_uint64),
+        ("programs", c_uint64),
+        ("native_programs", c_uint64),
+    )
+
+
+class ContextOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("jit", c_int32),
+        ("disk_cache", c_int32),
+        ("embedded", c_int32),
+        ("style", c_int32),
+        ("cache_dir", c_char_p),
+        ("memory_limit", c_int64),
+        ("pool_limit", c_int64),
+    )
+
+
+class QueueOptions(ctypes.Structure):
+    _fields_ = (("struct_size", c_size_t), ("timing", c_int32), ("reserved", c_int32))
+
+
+class TensorInfo(ctypes.Structure):
+    _fields_ = (
+        ("dtype", c_int32),
+        ("is_contiguous", c_int32),
+        ("ndim", c_size_t),
+        ("shape", ctypes.POINTER(c_int64)),
+        ("strides", ctypes.POINTER(c_int64)),
+        ("offset", c_int64),
+        ("count", c_int64),
+    )
+
+
+class FftOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("norm", c_int32),
+        ("rank", c_uint32),
+        ("axes", ctypes.POINTER(c_int64)),
+        ("lengths", ctypes.POINTER(c_int64)),
+    )
+
+
+class MatmulOptions(ctypes.Structure):
+    _fields_ = (("struct_size", c_size_t), ("alpha", Scalar), ("beta", Scalar))
+
+
+_P, _I, _L, _Z = c_void_p, c_int32, c_int64, c_size_t
+
+# The parameters of the functions that return a status.
+SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "dtype_promote": (_I, _I, _P),
+    "device_count": (_P,),
+    "device_get": (_Z, _P),
+    "device_choose": (_I, _P),
+    "device_named": (_P, _P),
+    "device_get_info": (_P, _P, _Z),
+    "context_options_init": (_P, _Z),
+    "context_new": (_P, _P, _P),
+    "context_get_queue": (_P, _P),
+    "context_get_default_float": (_P, _P),
+    "context_warm": (_P, _P),
+    "context_get_program_stats": (_P, _P, _Z),
+    "context_get_memory_stats": (_P, _P, _Z),
+    "context_set_pool_limit": (_P, c_uint64),
+    "context_trim": (_P,),
+    "queue_options_init": (_P, _Z),
+    "queue_new": (_P, _P, _P),
+    "queue_flush": (_P,),
+    "queue_synchronize": (_P,),
+    "queue_record": (_P, _P),
+    "queue_wait_for": (_P, _P),
+    "event_is_done": (_P, _P),
+    "event_wait": (_P,),
+    "event_elapsed": (_P, _P, _P),
+    "tensor_new": (_P, _I, _Z, _P, _P, _P),
+    "tensor_from_scalar": (Scalar, _P),
+    "tensor_get_info": (_P, _P, _Z),
+    "tensor_write": (_P, _P, _P, _Z),
+    "tensor_read": (_P, _P, _P, _Z),
+    "tensor_slice": (_P, _L, _L, _L, _L, _P),
+    "tensor_select": (_P, _L, _L, _P),
+    "tensor_reshape": (_P, _Z, _P, _P),
+    "tensor_permute": (_P, _Z, _P, _P),
+    "tensor_matrix_transpose": (_P, _P),
+    "tensor_broadcast": (_P, _Z, _P, _P),
+    "tensor_sliding_window": (_P, _L, _L, _L, _P),
+    "unary": (_P, _I, _P, _P, _P),
+    "unary_into": (_P, _I, _P, _P, _P),
+    "binary": (_P, _I, _P, _P, _P, _P),
+    "binary_into": (_P, _I, _P, _P, _P, _P),
+    "cast": (_P, _P, _I, _P, _P),
+    "cast_into": (_P, _P, _P, _P),
+    "fft_options_init": (_P, _Z),
+    "fft": (_P, _I, _P, _P, _P),
+    "fft_into": (_P, _I, _P, _P, _P),
+    "matmul_options_init": (_P, _Z),
+    "matmul": (_P, _P, _P, _P, _P),
+    "matmul_into": (_P, _P, _P, _P, _P),
+}
+
+
+def _load() -> ctypes.CDLL:
+    path = os.environ.get("GALILEO_LIBRARY") or str(Path(__file__).with_name("libgalileo.so.1"))
+    try:
+        library = ctypes.CDLL(path)
+    except OSError as error:
+        raise ImportError(
+            f"cannot load Galileo's library: {error}. It needs the OpenCL loader (the package "
+            "ocl-icd-libopencl1), and in a checkout `make` builds it."
+        ) from error
+    for name, parameters in SIGNATURES.items():
+        getattr(library, f"galileo_{name}").argtypes = parameters
+    for name in ("device", "context", "queue", "event", "tensor"):
+        release = getattr(library, f"galileo_{name}_release")
+        release.argtypes, release.restype = (_P,), None
+    library.galileo_last_error.restype = library.galileo_version.restype = c_char_p
+    return library
+
+
+lib = _load()
+
+_EXCEPTIONS: dict[int, type[Exception]] = {
+    103: TypeError,
+    104: IndexError,
+    105: OverflowError,
+    UNSUPPORTED: NotImplementedError,
+    301: MemoryError,
+}
+
+
+def check(status: int) -> None:
+    """Raise the usual Python exception for a status."""
+    if status:
+        kind = _EXCEPTIONS.get(status, ValueError if status < UNSUPPORTED else RuntimeError)
+        raise kind(lib.galileo_last_error().decode())
+
+
+def create(function: Any, *arguments: object) -> c_void_p:
+    """Call a function whose last parameter receives a handle."""
+    handle = c_void_p()
+    check(function(*arguments, ctypes.byref(handle)))
+    return handle
+
+
+_Filled = TypeVar("_Filled", bound=ctypes.Structure | ctypes.Array[Any])
+
+
+def fill(function: Any, value: _Filled, *arguments: object) -> _Filled:
+    """Call a function whose last parameters are a struct and its size."""
+    check(function(*arguments, ctypes.byref(value), ctypes.sizeof(value)))
+    return value
+
+
+def int64(value: SupportsIndex) -> int:
+    """Refuse an integer that ctypes would silently wrap."""
+    number = operator.index(value)
+    if not INT64_MIN <= number <= INT64_MAX:
+        raise OverflowError(f"{number} does not fit a 64-bit integer")
+    return number
+
+
+def int64s(values: Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
+    numbers = [int64(value) for value in values]
+    return (c_int64 * len(numbers))(*numbers)
+
+
+def constant(name: str, value: str, choices: tuple[str, ...]) -> int:
+    """The number of a C constant, which is its place among the choices."""
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}; it takes {', '.join(map(repr, choices))}")
+    return choices.index(value)
+
+
+def scalar(number: complex) -> Scalar:
+    """A Python number as a galileo_scalar."""
+    result = Scalar()
+    if isinstance(number, bool):
+        result.kind, result.value.i64 = 1, number
+    elif isinstance(number, int) and INT64_MAX < number < 2**64:
+        result.kind, result.value.u64 = 3, number
+    elif isinstance(number, int):
+        result.kind, result.value.i64 = 2, int64(number)
+    elif isinstance(number, float):
+        result.kind, result.value.f64 = 4, number
+    elif isinstance(number, complex):
+        result.kind, result.value.parts = 5, (number.real, number.imag)
+    else:
+        raise TypeError(f"expected a Python number, not {type(number).__name__}")
+    return result
+
+
+class Handle:
+    """Owns one reference to a C handle."""
+
+    __slots__ = ("_handle",)
+    _release: Any
+
+    def __init__(self, handle: c_void_p) -> None:
+        self._handle = handle
+
+    def __del__(self) -> None:
+        # A constructor that raised has left no handle.
+        self._release(getattr(self, "_handle", None))
+
+    def __reduce__(self) -> str:
+        raise TypeError(f"a galileo {type(self).__name__} cannot be pickled or copied")

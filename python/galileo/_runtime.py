@@ -1,0 +1,277 @@
+"""Devices, contexts, queues and events."""
+
+import ctypes
+import dataclasses
+import os
+import threading
+from contextvars import ContextVar
+from ctypes import byref, c_void_p
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from . import _native
+from ._dtype import BY_NUMBER, DType
+from ._native import Handle, check, constant, create, fill, int64, lib
+
+
+class Device(Handle):
+    """An OpenCL device: "cpu", "gpu", "gpu:N", or by default what GALILEO_DEVICE names, else the
+    best GPU, else the CPU."""
+
+    _release = lib.galileo_device_release
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is None:
+            self._describe(create(lib.galileo_device_choose, 0))
+        else:
+            self._describe(create(lib.galileo_device_named, name.encode()))
+
+    def _describe(self, handle: c_void_p) -> "Device":
+        self._handle = handle
+        info = fill(lib.galileo_device_get_info, _native.DeviceInfo(), handle)
+        self.label: str = info.label.decode()
+        self.kind: str = self.label.partition(":")[0]
+        self.name: str = info.name.decode()
+        self.platform: str = info.platform.decode()
+        self.driver_version: str = info.driver_version.decode()
+        self.has_fp64: bool = bool(info.has_fp64)
+        self.compute_units: int = info.compute_units
+        self.memory_bytes: int = info.memory_bytes
+        self.programs: int = info.programs
+        self.native_programs: int = info.native_programs
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and other.label == self.label
+
+    def __hash__(self) -> int:
+        return hash(self.label)
+
+    def __repr__(self) -> str:
+        return f"<Device {self.label}: {self.name}>"
+
+
+def devices() -> list[Device]:
+    """Every device of every installed driver."""
+    count = ctypes.c_size_t()
+    check(lib.galileo_device_count(byref(count)))
+    handles = (create(lib.galileo_device_get, index) for index in range(count.value))
+    return [Device.__new__(Device)._describe(handle) for handle in handles]
+
+
+@dataclasses.dataclass(frozen=True)
+class ProgramStats:
+    """How many of a context's programs came from each origin, and the kernels in those that the
+    driver had to assemble (`intermediate`) or compile (`source`)."""
+
+    embedded: int
+    disk_cache: int
+    intermediate: int
+    source: int
+    kernels_compiled: int
+
+
+@dataclasses.dataclass(frozen=True)
+class MemoryStats:
+    """The counters of a context's memory pool."""
+
+    used_bytes: int
+    peak_bytes: int
+    pooled_bytes: int
+    pool_limit: int
+    memory_limit: int
+    driver_allocations: int
+    reuses: int
+
+
+_Stats = TypeVar("_Stats", ProgramStats, MemoryStats)
+
+# The queues of the enclosing `with` blocks, innermost last.
+_entered: ContextVar[tuple["Queue", ...]] = ContextVar("galileo_queues", default=())
+
+
+class Context(Handle):
+    """An open device, with its loaded programs, its memory pool and a default queue.
+
+    Pass it as `device=`, or make it the default with `with`. Each option that is None follows its
+    environment variable; see docs/runtime.md.
+    """
+
+    _release = lib.galileo_context_release
+
+    def __init__(
+        self,
+        device: Device | str | None = None,
+        *,
+        jit: bool | None = None,
+        disk_cache: bool | None = None,
+        cache_dir: str | os.PathLike[str] | None = None,
+        embedded: Literal["all", "portable", "none"] | None = None,
+        style: Literal["auto", "cpu", "gpu"] | None = None,
+        memory_limit: int | None = None,
+        pool_limit: int | None = None,
+    ) -> None:
+        options = fill(lib.galileo_context_options_init, _native.ContextOptions())
+        numbers = {
+            "jit": jit,
+            "disk_cache": disk_cache,
+            "memory_limit": memory_limit,
+            "pool_limit": pool_limit,
+        }
+        for name, number in numbers.items():
+            if number is not None:
+                setattr(options, name, int64(number))
+        if cache_dir is not None:
+            options.cache_dir = os.fsencode(cache_dir)
+        if embedded is not None:
+            options.embedded = constant("embedded", embedded, ("all", "portable", "none"))
+        if style is not None:
+            options.style = constant("style", style, ("auto", "cpu", "gpu"))
+        self.device = device if isinstance(device, Device) else Device(device)
+        super().__init__(create(lib.galileo_context_new, self.device._handle, byref(options)))
+
+    @property
+    def queue(self) -> "Queue":
+        """Its default queue."""
+        queue = Queue.__new__(Queue)
+        queue._handle, queue.context = create(lib.galileo_context_get_queue, self._handle), self
+        return queue
+
+    @property
+    def default_float(self) -> DType:
+        """float64, or float32 on a device without fp64."""
+        number = ctypes.c_int32()
+        check(lib.galileo_context_get_default_float(self._handle, byref(number)))
+        return BY_NUMBER[number.value]
+
+    def warm(self, selection: str = "") -> None:
+        """Load programs now: those of the families and types listed ("fft,f32"), or all."""
+        check(lib.galileo_context_warm(self._handle, selection.encode()))
+
+    def _stats(self, function: Any, kind: type[_Stats]) -> _Stats:
+        counters = (ctypes.c_uint64 * len(dataclasses.fields(kind)))()
+        return kind(*fill(function, counters, self._handle))
+
+    def program_stats(self) -> ProgramStats:
+        """Where its programs have come from."""
+        return self._stats(lib.galileo_context_get_program_stats, ProgramStats)
+
+    def memory_stats(self) -> MemoryStats:
+        """The counters of its memory pool."""
+        return self._stats(lib.galileo_context_get_memory_stats, MemoryStats)
+
+    def set_pool_limit(self, limit: int) -> None:
+        """Set the most bytes that the pool keeps for reuse, and free what is over."""
+        if int64(limit) < 0:
+            raise ValueError(f"the limit is {limit}, and cannot be negative")
+        check(lib.galileo_context_set_pool_limit(self._handle, limit))
+
+    def trim(self) -> None:
+        """Give the driver back all memory that no array uses."""
+        check(lib.galileo_context_trim(self._handle))
+
+    def __enter__(self) -> "Context":
+        self.queue.__enter__()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.set(_entered.get()[:-1])
+
+    def __repr__(self) -> str:
+        return f"<Context on {self.device.label}: {self.device.name}>"
+
+
+DeviceLike: TypeAlias = Context | Device | str | None
+
+_shared: dict[Device | str | None, Context] = {}
+_opening = threading.Lock()
+
+
+def context_of(device: DeviceLike = None) -> Context:
+    """The context that a `device=` argument stands for.
+
+    None is that of the innermost `with` block, else the default device's. A device, or its name,
+    stands for one context that the whole process shares.
+    """
+    if isinstance(device, Context):
+        return device
+    if device is None and (queues := _entered.get()):
+        return queues[-1].context
+    if device not in _shared:
+        chosen = device if isinstance(device, Device) else Device(device)
+        with _opening:
+            if chosen not in _shared:
+                _shared[chosen] = Context(chosen)
+            _shared[device] = _shared[chosen]
+    return _shared[device]
+
+
+class Event(Handle):
+    """A point in a queue's work, from `Queue.record`."""
+
+    _release = lib.galileo_event_release
+
+    def is_done(self) -> bool:
+        """Whether the device has reached it."""
+        done = ctypes.c_int32()
+        check(lib.galileo_event_is_done(self._handle, byref(done)))
+        return bool(done.value)
+
+    def wait(self) -> None:
+        """Wait until the device has reached it."""
+        check(lib.galileo_event_wait(self._handle))
+
+    def elapsed_since(self, start: "Event") -> float:
+        """The device's seconds from `start` to here. Both need a queue with `timing=True`."""
+        seconds = ctypes.c_double()
+        check(lib.galileo_event_elapsed(start._handle, self._handle, byref(seconds)))
+        return seconds.value
+
+
+class Queue(Handle):
+    """An in-order stream of work. Inside `with queue:`, work on its context goes to it."""
+
+    _release = lib.galileo_queue_release
+
+    def __init__(self, device: DeviceLike = None, *, timing: bool = False) -> None:
+        options = fill(lib.galileo_queue_options_init, _native.QueueOptions())
+        options.timing = timing
+        self.context = context_of(device)
+        super().__init__(create(lib.galileo_queue_new, self.context._handle, byref(options)))
+
+    def flush(self) -> None:
+        """Send the work enqueued so far to the device, without waiting."""
+        check(lib.galileo_queue_flush(self._handle))
+
+    def synchronize(self) -> None:
+        """Wait for all work enqueued so far."""
+        check(lib.galileo_queue_synchronize(self._handle))
+
+    def record(self) -> Event:
+        """An event that completes when all work enqueued so far has."""
+        return Event(create(lib.galileo_queue_record, self._handle))
+
+    def wait_for(self, event: Event) -> None:
+        """Make all later work on this queue wait for `event`."""
+        check(lib.galileo_queue_wait_for(self._handle, event._handle))
+
+    def __enter__(self) -> "Queue":
+        _entered.set((*_entered.get(), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.set(_entered.get()[:-1])
+
+
+def current_queue(context: Context) -> c_void_p | None:
+    """The innermost entered queue of `context`, or None for its default one."""
+    for queue in reversed(_entered.get()):
+        if queue.context is context:
+            return queue._handle
+    return None
+
+
+def synchronize(device: DeviceLike = None) -> None:
+    """Wait for the work on the current queue of `device`."""
+    context = context_of(device)
+    default = context.queue
+    check(lib.galileo_queue_synchronize(current_queue(context) or default._handle))

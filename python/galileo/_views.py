@@ -1,0 +1,43 @@
+"""Functions that give another view of an array's memory."""
+
+from ._array import Array, require_array
+from ._creation import Shape, as_shape, astype
+from ._native import int64, int64s, lib
+
+
+def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
+    """`x` with another shape, in which one size may be -1. It is a view where it can be."""
+    require_array("x", x)
+    sizes = int64s(as_shape(shape))
+    if not copy:
+        try:
+            return x._view(lib.galileo_tensor_reshape, len(sizes), sizes)
+        except NotImplementedError as needs_copy:
+            if copy is False:
+                raise ValueError(str(needs_copy)) from None
+    return astype(x, x.dtype)._view(lib.galileo_tensor_reshape, len(sizes), sizes)
+
+
+def permute_dims(x: Array, /, axes: tuple[int, ...]) -> Array:
+    """The view whose dimension `i` is dimension `axes[i]` of `x`."""
+    return require_array("x", x)._view(lib.galileo_tensor_permute, len(axes), int64s(axes))
+
+
+def matrix_transpose(x: Array, /) -> Array:
+    """The view with the last two dimensions swapped."""
+    return require_array("x", x).mT
+
+
+def broadcast_to(x: Array, /, shape: Shape) -> Array:
+    """The view that repeats `x` to fill `shape`."""
+    sizes = int64s(as_shape(shape))
+    return require_array("x", x)._view(lib.galileo_tensor_broadcast, len(sizes), sizes)
+
+
+def sliding_window(x: Array, /, size: int, *, step: int = 1, axis: int = -1) -> Array:
+    """The view of windows of `size` elements along `axis`, one every `step`.
+
+    That axis counts the windows, and a new last one runs through each.
+    """
+    numbers = int64(axis), int64(size), int64(step)
+    return require_array("x", x)._view(lib.galileo_tensor_sliding_window, *numbers)

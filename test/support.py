@@ -1,0 +1,114 @@
+"""What the tests share: random data, error measures, and running things in other processes."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+
+import galileo
+
+ROOT = Path(__file__).resolve().parents[1]
+LIB = ROOT / "build/lib"
+COMMAND = ROOT / "build/bin/galileo"
+
+FLOATS = [np.float32, np.float64]
+COMPLEXES = [np.complex64, np.complex128]
+COMPUTED = [np.int32, *FLOATS, *COMPLEXES]
+STORED = [np.dtype(code).type for code in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()]
+
+
+def random(rng, shape, dtype):
+    kind = np.dtype(dtype).kind
+    if kind in "biu":
+        return rng.integers(-100, 100, shape).astype(dtype)
+    values = rng.standard_normal(shape)
+    return np.asarray(values + 1j * rng.standard_normal(shape) if kind == "c" else values, dtype)
+
+
+def wide(x):
+    """`x` in a type with more precision and range than any that Galileo computes in."""
+    assert np.finfo(np.longdouble).nmant > 52
+    return np.asarray(x).astype(np.clongdouble if np.iscomplexobj(x) else np.longdouble)
+
+
+def relative_error(got, expected):
+    return float(np.linalg.norm(wide(got) - expected) / np.linalg.norm(expected))
+
+
+def ulps(got, exact):
+    """The error of each element, in units of the last place of the exact value's modulus.
+
+    A part that is not finite, in either, must be what the exact one rounds to.
+    """
+    got = np.asarray(got)
+    info = np.finfo(got.dtype)
+    with np.errstate(all="ignore"):
+        rounded = exact.astype(got.dtype)
+        size = np.clip(np.nan_to_num(np.abs(exact)), wide(info.smallest_normal), None)
+        unit = np.exp2(np.floor(np.log2(size))) * info.eps
+        error = np.zeros(got.shape)
+        for part in (np.real, np.imag):
+            same = (part(got) == part(rounded)) | np.isnan(part(got)) & np.isnan(part(rounded))
+            distance = np.abs(part(wide(got)) - part(exact)) / unit
+            finite = np.isfinite(part(got)) & np.isfinite(part(rounded))
+            error = np.maximum(error, np.where(finite, distance, np.where(same, 0, np.inf)))
+    return error
+
+
+def assert_same(got, expected):
+    """Equal in type, shape and value, NaN included."""
+    np.testing.assert_array_equal(np.asarray(got), expected, strict=True)
+
+
+def poisoned(shape, dtype):
+    """An output in which any element that is left unwritten shows."""
+    return galileo.full(shape, -77777 if np.dtype(dtype).kind == "i" else np.nan, dtype=dtype)
+
+
+def scattered(rng, values):
+    """A view that holds `values`, with random strides and offset inside a larger array.
+
+    Also gives that array, and NumPy's twin of both.
+    """
+    order = tuple(map(int, rng.permutation(values.ndim)))
+    steps = rng.choice([1, 1, 2, -1, -3], values.ndim)
+    margins = rng.integers(0, 3, values.ndim)
+    lengths = np.array(values.shape, int) * np.abs(steps)
+    whole = random(rng, tuple((lengths + margins)[np.argsort(order)]), values.dtype)
+    inside = (*(slice(int(m), None) for m in margins), ...)
+    stepping = (*(slice(None, None, int(s)) for s in steps), ...)
+    twin = np.asarray(whole).transpose(order)[inside][stepping]
+    twin[...] = values
+    base = galileo.asarray(whole)
+    return galileo.permute_dims(base, order)[inside][stepping], base, twin, whole
+
+
+def run(*command, check=True, cwd=ROOT, timeout=900, **variables):
+    """Run a command with some environment variables set, or unset by None."""
+    merged = {**os.environ, "PYTHONPATH": ROOT / "python", **variables}
+    environment = {name: str(value) for name, value in merged.items() if value is not None}
+    result = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=timeout
+    )
+    assert not check or result.returncode == 0, result.stdout[-4000:] + result.stderr[-4000:]
+    return result
+
+
+def run_python(code, *wrapper, **options):
+    preamble = "import numpy as np, galileo\n"
+    return run(*wrapper, sys.executable, "-c", preamble + textwrap.dedent(code), **options)
+
+
+def compile_c(source, output, *flags):
+    strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-g"]
+    link = [f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-lgalileo", "-lm", "-pthread"]
+    run("cc", *strict, *flags, f"-I{ROOT / 'include'}", ROOT / source, "-o", output, *link)
+    return output
+
+
+def no_driver(folder):
+    """Variables under which the OpenCL loader finds no platform."""
+    return {"OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": None}
