@@ -1,0 +1,85 @@
+# The front door. `make help` lists the targets; docs/building.md has the variables.
+
+PREFIX ?= /usr/local
+LIBDIR ?= lib
+export VENV ?= $(CURDIR)/.venv
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
+PYTHON := PYTHONPATH=python "$(VENV)/bin/python"
+SETUP := external/setup.sh
+LIB := $(if $(filter /%,$(LIBDIR)),$(LIBDIR),$(PREFIX)/$(LIBDIR))
+
+# These reach the programs that read them through the environment, so the shell never parses them.
+export WAV PNG
+
+# The ptxas that `make nvidia` installs, after any that the machine has.
+export PATH := $(PATH):$(VENV)/nvidia-bin
+
+.PHONY: build demo test test-full lint generate bench nvidia install clean help
+.NOTPARALLEL:
+
+build: ## Build the library and the command into build/
+	@$(SETUP) build
+	cargo run --release --locked --package galileo-compiler
+	cargo build --release --locked --package galileo-capi --package galileo-cli
+	@install -D -C -t build/bin $(RELEASE)/galileo
+	@install -D -C $(RELEASE)/libgalileo.so build/lib/libgalileo.so.1
+	@install -C -m 644 $(RELEASE)/libgalileo.a build/lib
+	@ln -sf libgalileo.so.1 build/lib/libgalileo.so
+	@ln -sf ../../build/lib/libgalileo.so.1 python/galileo/libgalileo.so.1
+
+demo: ## Make a log-mel spectrogram of speech (WAV=in.wav PNG=out.png)
+	@$(SETUP) build demo
+	@$(MAKE) --no-print-directory build GALILEO_KERNELS=$(or $(GALILEO_KERNELS),f32,complex64)
+	@$(PYTHON) examples/spectrogram.py --output="$${PNG:-build/spectrogram.png}" -- $${WAV:+"$$WAV"}
+
+test: build ## Run the tests
+	@$(SETUP) test
+	cargo test --workspace --locked
+	$(PYTHON) -m pytest
+
+test-full: build ## Run the slow checks: packages, sanitizers, other drivers and targets
+	@$(SETUP) test test-full nvidia
+	$(PYTHON) -m pytest -m slow
+
+lint: ## Run the linters, and check that generated files are current
+	@$(SETUP) build lint
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- --deny warnings
+	cargo run --quiet --locked --package galileo-generate -- --check
+	"$(VENV)/bin/ruff" check
+	"$(VENV)/bin/ruff" format --check
+	"$(VENV)/bin/mypy"
+
+generate: ## Rewrite galileo.h, the Python op functions and docs/ops.md
+	cargo run --quiet --package galileo-generate
+
+bench: build ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
+	@$(SETUP) bench
+	$(PYTHON) -m benchmark $(ARGS)
+
+nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX for the rest
+	@$(SETUP) build nvidia
+	@$(MAKE) --no-print-directory build GALILEO_TARGETS=$(or $(GALILEO_TARGETS),host,sm_90a,ptx)
+
+install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
+	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" include/galileo.h
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" build/bin/galileo
+	install -D -t "$(DESTDIR)$(LIB)" build/lib/libgalileo.so.1
+	install -m 644 build/lib/libgalileo.a "$(DESTDIR)$(LIB)"
+	ln -sf libgalileo.so.1 "$(DESTDIR)$(LIB)/libgalileo.so"
+	install -d "$(DESTDIR)$(LIB)/pkgconfig" "$(DESTDIR)$(LIB)/cmake/Galileo"
+	@include=$$(realpath -m -s --relative-to="$(LIB)" "$(PREFIX)/include"); \
+	for file in pkgconfig/galileo.pc cmake/Galileo/GalileoConfig.cmake cmake/Galileo/GalileoConfigVersion.cmake; do \
+		sed "s|@VERSION@|$(VERSION)|; s|@INCLUDE_FROM_LIB@|$$include|" "packaging/$${file##*/}.in" \
+			> "$(DESTDIR)$(LIB)/$$file" || exit; \
+	done
+
+clean: ## Remove what was built, but not the kernel cache
+	rm -rf build python/galileo/libgalileo.so.1
+	cargo clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,1 @@
+"""Times Galileo beside its peers. Run it with `make bench`, or `python -m benchmark`."""

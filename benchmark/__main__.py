@@ -1,0 +1,78 @@
+"""Runs Galileo and its peers in turn on one device, and writes a table, JSON and a chart."""
+
+import argparse
+import dataclasses
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import galileo
+
+from . import latency, peers, report, throughput
+from .contender import Contender, Galileo
+from .problems import DRAWN, Inputs, Problem, classes
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
+    parser.add_argument("--device", help="cpu, gpu or gpu:N (default: Galileo's choice)")
+    parser.add_argument("--seed", type=int, default=1, help="for the data and the drawn sizes")
+    parser.add_argument("--drawn", type=int, default=DRAWN, help="sizes to draw for each class")
+    parser.add_argument("--only", nargs="+", default=[""], help='classes with these words, or "latency"')
+    parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    context = galileo.Context(arguments.device)
+    device = context.device
+    is_gpu = device.kind == "gpu"
+    others, missing = peers.available(device)
+    contenders: list[Contender] = [Galileo(context), *others]
+    inputs = Inputs(np.random.default_rng(arguments.seed))
+
+    def is_wanted(name: str) -> bool:
+        return any(word in name for word in arguments.only)
+
+    def measure(problem: Problem, among: list[Contender]) -> throughput.Timing:
+        print(f"{problem.op} {problem.dtype} {problem.size}", file=sys.stderr, flush=True)
+        return throughput.measure(problem, inputs.of(problem), among, is_gpu)
+
+    rates = throughput.bandwidths(context, inputs.of(next(classes(is_gpu)).named[0])[0])
+    results = []
+    for number, kind in enumerate(classes(is_gpu)):
+        if is_wanted(kind.name):
+            rng = np.random.default_rng([arguments.seed, number])
+            drawn = [kind.draw(rng) for _ in range(arguments.drawn)] if kind.draw else []
+            # Drawn sizes meet only the peer that the target refers to.
+            pair = [c for c in contenders if c.name(kind.named[0])][:2]
+            timings = [measure(p, contenders) for p in kind.named], [measure(p, pair) for p in drawn]
+            results.append(report.ClassResult(kind.name, kind.target, *timings))
+    latencies = latency.measure(device) if is_wanted("latency") else {}
+
+    title = f"{device.name}, {device.platform} {device.driver_version}"
+    notes = [contender.description for contender in contenders]
+    notes += [f"Left out: {reason}" for reason in missing]
+    notes += [", ".join(f"{name} {rate / 1e9:,.0f} GB/s" for name, rate in rates.items())]
+    notes += [f"seed {arguments.seed}"]
+    parts = [f"### {title}", "\n".join(f"- {note}" for note in notes)]
+    parts += [report.throughput_table(results, rates["copy"])] if results else []
+    parts += [report.latency_table(latencies, is_gpu)] if latencies else []
+    text = "\n\n".join(parts) + "\n"
+    print(text)
+
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    stem = arguments.output / device.kind
+    stem.with_suffix(".md").write_text(text)
+    record = {"device": title, "notes": notes, "bandwidths": rates, "latencies": latencies}
+    record["classes"] = [dataclasses.asdict(result) for result in results]
+    stem.with_suffix(".json").write_text(json.dumps(record, indent=1))
+    if results:
+        report.chart(results, title, stem.with_suffix(".png"))
+
+
+if __name__ == "__main__":
+    main()

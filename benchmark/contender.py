@@ -1,0 +1,54 @@
+"""The interface through which Galileo and each peer are timed, and Galileo's side of it."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+
+import galileo
+
+from .problems import Host, Problem
+
+
+@dataclasses.dataclass
+class Run:
+    """One contender, set up for one problem."""
+
+    # Starts the work, and gives its result.
+    call: Callable[[], Any]
+    # Waits for all that was started.
+    wait: Callable[[], object] = lambda: None
+    # Copies a result to the host.
+    fetch: Callable[[Any], Host] = np.asarray
+
+
+class Contender(Protocol):
+    """Constructing one raises ImportError or OSError if its library is not installed."""
+
+    # Its version, and how many threads it uses.
+    description: str
+
+    def name(self, problem: Problem) -> str | None:
+        """The library that does the work, or None if it does not take this problem."""
+
+    def prepare(self, problem: Problem, inputs: list[Host]) -> Run: ...
+
+
+class Galileo:
+    def __init__(self, context: galileo.Context) -> None:
+        self._context = context
+        device = context.device
+        self.description = f"Galileo {galileo.__version__}, {device.compute_units} compute units"
+
+    def name(self, problem: Problem) -> str:
+        return "Galileo"
+
+    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
+        arrays = [galileo.asarray(x, device=self._context) for x in inputs]
+        function = getattr(galileo.fft if problem.family == "fft" else galileo, problem.op)
+        # scipy.fft and torch.fft cannot write to a given array, so no FFT gets one.
+        out = None if problem.family == "fft" else function(*arrays)
+        if out is not None:
+            out[...] = np.nan
+        return Run(lambda: function(*arrays, out=out), self._context.queue.synchronize)

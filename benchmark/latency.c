@@ -1,0 +1,151 @@
+/* Latencies as a C caller sees them, printed as JSON. benchmark/latency.py builds and runs this.
+ *
+ *   latency first OP   opening a context, then the first call of OP through to its end
+ *   latency enqueue    enqueueing a small add, through Galileo and by hand
+ */
+#define _POSIX_C_SOURCE 199309L
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <galileo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define CHECK(call)                                                                  \
+    do {                                                                             \
+        int status = (call);                                                         \
+        if (status != 0) {                                                           \
+            fprintf(stderr, "%s gave %d: %s\n", #call, status, galileo_last_error()); \
+            exit(1);                                                                 \
+        }                                                                            \
+    } while (0)
+
+enum { SIDE = 256, SMALL = 1024, ROUNDS = 401, BURST = 100 };
+
+static galileo_context *context;
+static galileo_queue *queue;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
+static galileo_tensor *matrix(galileo_dtype dtype, int64_t rows, int64_t columns) {
+    static float values[2 * SIDE * SIDE];
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) values[i] = (float)rand() / (float)RAND_MAX;
+    const int64_t shape[] = {rows, columns};
+    galileo_tensor *tensor;
+    size_t size;
+    CHECK(galileo_dtype_size(dtype, &size));
+    CHECK(galileo_tensor_new(context, dtype, 2, shape, NULL, &tensor));
+    CHECK(galileo_tensor_write(queue, tensor, values, rows * columns * size));
+    return tensor;
+}
+
+static void first_call(const char *op, double opening) {
+    const galileo_dtype dtype = strcmp(op, "fft") == 0 ? GALILEO_DTYPE_COMPLEX64 : GALILEO_DTYPE_F32;
+    galileo_tensor *x = matrix(dtype, SIDE, SIDE), *y;
+    CHECK(galileo_queue_synchronize(queue));
+
+    const double start = now();
+    CHECK(strcmp(op, "add") == 0   ? galileo_binary(queue, GALILEO_BINARY_ADD, x, x, NULL, &y)
+          : strcmp(op, "exp") == 0 ? galileo_unary(queue, GALILEO_UNARY_EXP, x, NULL, &y)
+          : strcmp(op, "fft") == 0 ? galileo_fft(queue, GALILEO_FFT_FORWARD, x, NULL, &y)
+                                   : galileo_matmul(queue, x, x, NULL, &y));
+    CHECK(galileo_queue_synchronize(queue));
+    const double seconds = now() - start;
+
+    galileo_program_stats stats;
+    CHECK(galileo_context_get_program_stats(context, &stats, sizeof stats));
+    printf("{\"opening\": %g, \"call\": %g, \"compiled\": %d}\n", opening, seconds,
+           (int)stats.kernels_compiled);
+}
+
+static cl_device_id device_named(const char *wanted) {
+    cl_platform_id platforms[16];
+    cl_uint platform_count;
+    CHECK(clGetPlatformIDs(16, platforms, &platform_count));
+    for (cl_uint p = 0; p < platform_count && p < 16; p++) {
+        cl_device_id device;
+        char name[256] = "";
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 1, &device, NULL)) continue;
+        CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
+        if (strstr(name, wanted)) return device;
+    }
+    fprintf(stderr, "no platform has %s as its first device\n", wanted);
+    exit(1);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *times) {
+    qsort(times, ROUNDS, sizeof *times, ascending);
+    return times[ROUNDS / 2];
+}
+
+static void enqueue(void) {
+    galileo_device *ours;
+    galileo_device_info info;
+    CHECK(galileo_context_get_device(context, &ours));
+    CHECK(galileo_device_get_info(ours, &info, sizeof info));
+    galileo_tensor *tensors[3];
+    for (int i = 0; i < 3; i++) tensors[i] = matrix(GALILEO_DTYPE_F32, 1, SMALL);
+
+    const char *source = "kernel void add(global float *out, global const float *a, global const "
+                         "float *b, int n) { int i = get_global_id(0); if (i < n) out[i] = a[i] + b[i]; }";
+    cl_int error;
+    cl_device_id device = device_named(info.name);
+    cl_context raw = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+    CHECK(error);
+    cl_command_queue raw_queue = clCreateCommandQueue(raw, device, 0, &error);
+    CHECK(error);
+    cl_program program = clCreateProgramWithSource(raw, 1, &source, NULL, &error);
+    CHECK(clBuildProgram(program, 1, &device, "", NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "add", &error);
+    CHECK(error);
+    static float values[SMALL];
+    cl_mem buffers[3];
+    for (int i = 0; i < 3; i++) {
+        buffers[i] = clCreateBuffer(raw, CL_MEM_COPY_HOST_PTR, sizeof values, values, &error);
+        CHECK(error);
+    }
+
+    /* Bursts alternate, and the device catches up outside the timed part. */
+    static double library[ROUNDS], by_hand[ROUNDS];
+    const cl_int count = SMALL;
+    const size_t items = SMALL, group = info.kind == GALILEO_DEVICE_CPU ? SMALL : 256;
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = now();
+        for (int i = 0; i < BURST; i++) {
+            CHECK(galileo_binary_into(queue, GALILEO_BINARY_ADD, tensors[1], tensors[2], NULL, tensors[0]));
+        }
+        library[round] = (now() - start) / BURST;
+        CHECK(galileo_queue_synchronize(queue));
+
+        start = now();
+        for (int i = 0; i < BURST; i++) {
+            for (cl_uint a = 0; a < 3; a++) CHECK(clSetKernelArg(kernel, a, sizeof(cl_mem), &buffers[a]));
+            CHECK(clSetKernelArg(kernel, 3, sizeof count, &count));
+            CHECK(clEnqueueNDRangeKernel(raw_queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
+        }
+        by_hand[round] = (now() - start) / BURST;
+        CHECK(clFinish(raw_queue));
+    }
+    printf("{\"galileo\": %g, \"by_hand\": %g}\n", median(library), median(by_hand));
+}
+
+int main(int argc, char **argv) {
+    const double start = now();
+    CHECK(galileo_context_new(NULL, NULL, &context));
+    CHECK(galileo_context_get_queue(context, &queue));
+    if (argc == 3 && strcmp(argv[1], "first") == 0) {
+        first_call(argv[2], now() - start);
+    } else {
+        enqueue();
+    }
+    return 0;
+}

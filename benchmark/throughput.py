@@ -1,0 +1,92 @@
+"""Times contenders in turn on the same inputs, and checks each result."""
+
+import dataclasses
+import statistics
+import time
+
+import numpy as np
+
+import galileo
+
+from .contender import Contender, Run
+from .problems import Host, Problem
+
+ROUNDS = 5
+ROUND_SECONDS = 0.02
+# OpenBLAS's threads spin for a while after a call, which would slow whoever comes next.
+CPU_REST_SECONDS = 0.12
+
+
+@dataclasses.dataclass
+class Timing:
+    """Median seconds for each call, by contender, with Galileo first."""
+
+    problem: Problem
+    seconds: dict[str, float]
+    # The least that must pass through memory.
+    bytes: int
+
+    def ratios(self) -> dict[str, float]:
+        """Galileo's speed as a multiple of each peer's."""
+        ours, *_ = self.seconds.values()
+        return {name: theirs / ours for name, theirs in list(self.seconds.items())[1:]}
+
+
+def _seconds_per_call(run: Run, calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        run.call()
+    run.wait()
+    return (time.perf_counter() - start) / calls
+
+
+def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
+    """Rounds alternate between the runs, so that a drifting clock treats all alike."""
+    calls = {}
+    for name, run in runs.items():
+        _seconds_per_call(run, 1)
+        calls[name] = max(2, round(ROUND_SECONDS / _seconds_per_call(run, 1)))
+    samples: dict[str, list[float]] = {name: [] for name in runs}
+    for _ in range(ROUNDS):
+        for name, run in runs.items():
+            time.sleep(rest)
+            _seconds_per_call(run, 1)
+            samples[name].append(_seconds_per_call(run, calls[name]))
+    return {name: statistics.median(times) for name, times in samples.items()}
+
+
+def measure(
+    problem: Problem, inputs: list[Host], contenders: list[Contender], is_gpu: bool
+) -> Timing:
+    runs = {name: c.prepare(problem, inputs) for c in contenders if (name := c.name(problem))}
+    length = problem.shapes[0][0]
+    rows = np.unique(np.linspace(0, length - 1, 4099 if len(problem.shapes[0]) == 1 else 37, dtype=np.intp))
+    expected = problem.reference(inputs, rows)
+    for name, run in runs.items():
+        result = run.fetch(run.call())
+        error = np.linalg.norm(result[rows] - expected) / np.linalg.norm(expected)
+        if not error < 100 * np.finfo(problem.dtype).eps:
+            raise AssertionError(f"{name} is wrong on {problem}: relative error {error:.1e}")
+    rest = CPU_REST_SECONDS if problem.family == "matmul" and not is_gpu else 0.0
+    return Timing(problem, medians(runs, rest), sum(x.nbytes for x in inputs) + result.nbytes)
+
+
+def bandwidths(context: galileo.Context, host: Host) -> dict[str, float]:
+    """Bytes a second of a copy on the device (read plus written) and of each transfer."""
+    x = galileo.asarray(host, device=context)
+    y, back, wait = galileo.astype(x, x.dtype), np.ones_like(host), context.queue.synchronize
+    native = galileo._native
+
+    def transfer(function: object, array: Host) -> Run:
+        assert callable(function)
+        arguments = None, x._handle, array.ctypes.data, array.nbytes
+        return Run(lambda: native.check(function(*arguments)), wait)
+
+    seconds = medians(
+        {
+            "copy": Run(lambda: y.__setitem__(..., x), wait),
+            "write": transfer(native.lib.galileo_tensor_write, host),
+            "read": transfer(native.lib.galileo_tensor_read, back),
+        }
+    )
+    return {name: host.nbytes * (1 + (name == "copy")) / time for name, time in seconds.items()}

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs what the named groups need and the machine lacks, and says what that is.
+#
+#   external/setup.sh build demo
+#
+# System packages come from packages.txt through apt. Python packages come from
+# requirements-<group>.txt and go to the virtual environment $VENV (by default .venv).
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+venv=${VENV:-$here/../.venv}
+
+install_system_packages() {
+    local missing=() package groups group sudo=()
+    while read -r package groups; do
+        for group in "$@"; do
+            if [[ $package != \#* && " $groups " == *" $group "* ]]; then
+                [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
+                    missing+=("$package")
+                break
+            fi
+        done
+    done <"$here/packages.txt"
+    ((${#missing[@]})) || return 0
+
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt here, so these or their like must be installed already: ${missing[*]}"
+        return 0
+    fi
+    echo "Installing system packages: ${missing[*]}"
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_python_packages() {
+    local list=$here/requirements-$1.txt stamp=$venv/installed-$1 wanted
+    [[ -f $list ]] || return 0
+    wanted=$(cat "$here"/requirements-*.txt | cksum)
+    [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return 0
+
+    echo "Installing Python packages in $venv: $(grep -v '^#' "$list" | xargs)"
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$list"
+    if [[ $1 == nvidia ]]; then
+        ln -sfn "$venv"/lib/python*/site-packages/nvidia/cuda_nvcc/bin "$venv/nvidia-bin"
+    fi
+    echo "$wanted" >"$stamp"
+}
+
+if ! command -v cargo >/dev/null; then
+    echo "Galileo is built with Rust, and cargo is not on PATH: install it from https://rustup.rs" >&2
+    exit 1
+fi
+install_system_packages "$@"
+for group in "$@"; do
+    install_python_packages "$group"
+done
