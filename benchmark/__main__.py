@@ -20,7 +20,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--device", help="cpu, gpu or gpu:N (default: Galileo's choice)")
     parser.add_argument("--seed", type=int, default=1, help="for the data and the drawn sizes")
     parser.add_argument("--drawn", type=int, default=DRAWN, help="sizes to draw for each class")
-    parser.add_argument("--only", nargs="+", default=[""], help='classes with these words, or "latency"')
+    parser.add_argument(
+        "--only", nargs="+", default=[""], help='classes with these words, or "latency"'
+    )
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
     return parser.parse_args()
 
@@ -49,7 +51,10 @@ def main() -> None:
             drawn = [kind.draw(rng) for _ in range(arguments.drawn)] if kind.draw else []
             # Drawn sizes meet only the peer that the target refers to.
             pair = [c for c in contenders if c.name(kind.named[0])][:2]
-            timings = [measure(p, contenders) for p in kind.named], [measure(p, pair) for p in drawn]
+            timings = (
+                [measure(p, contenders) for p in kind.named],
+                [measure(p, pair) for p in drawn],
+            )
             results.append(report.ClassResult(kind.name, kind.target, *timings))
     latencies = latency.measure(device) if is_wanted("latency") else {}
 

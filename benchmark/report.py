@@ -42,7 +42,9 @@ def _named_row(result: ClassResult, timing: Timing, copy_rate: float) -> str:
     rate = f"{timing.bytes / seconds / 1e9:,.0f} GB/s, {share:.0%} of copy"
     if flops:
         rate = f"{flops / seconds / 1e9:,.0f} GFLOP/s"
-    is_met = _first_ratio(timing) >= (result.target or 0) or (not flops and share >= BANDWIDTH_SHARE)
+    is_met = _first_ratio(timing) >= (result.target or 0) or (
+        not flops and share >= BANDWIDTH_SHARE
+    )
     ratios = ", ".join(f"{ratio:.2f} x {peer}" for peer, ratio in timing.ratios().items())
     cells = timing.problem.size, f"{seconds * 1e3:.3g}", rate, ratios
     return _row(result.name, *cells, _verdict(result.target, is_met))
@@ -53,7 +55,9 @@ def _drawn_row(result: ClassResult) -> str:
     mean, peer = statistics.geometric_mean(ratios), next(iter(result.drawn[0].ratios()), "")
     target = (result.target or 0) * DRAWN_SHARE
     summary = f"{mean:.2f} x {peer} (least {min(ratios):.2f})"
-    return _row(result.name, f"{len(ratios)} drawn", "", "", summary, _verdict(target, mean >= target))
+    return _row(
+        result.name, f"{len(ratios)} drawn", "", "", summary, _verdict(target, mean >= target)
+    )
 
 
 def throughput_table(results: list[ClassResult], copy_rate: float) -> str:
@@ -84,7 +88,9 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
 
     bars = [(r.name, timing) for r in results for timing in r.named if timing.ratios()]
     ratios = [_first_ratio(timing) for _, timing in bars]
-    labels = [f"{name}, {t.problem.size.partition(',')[0]} ({next(iter(t.ratios()))})" for name, t in bars]
+    labels = [
+        f"{name}, {t.problem.size.partition(',')[0]} ({next(iter(t.ratios()))})" for name, t in bars
+    ]
     figure = Figure(figsize=(9, 1.2 + 0.27 * len(bars)), layout="constrained")
     axes = figure.subplots()
     colours = ["tab:blue" if ratio >= 1 else "tab:orange" for ratio in ratios]

@@ -60,7 +60,9 @@ def measure(
 ) -> Timing:
     runs = {name: c.prepare(problem, inputs) for c in contenders if (name := c.name(problem))}
     length = problem.shapes[0][0]
-    rows = np.unique(np.linspace(0, length - 1, 4099 if len(problem.shapes[0]) == 1 else 37, dtype=np.intp))
+    rows = np.unique(
+        np.linspace(0, length - 1, 4099 if len(problem.shapes[0]) == 1 else 37, dtype=np.intp)
+    )
     expected = problem.reference(inputs, rows)
     for name, run in runs.items():
         result = run.fetch(run.call())

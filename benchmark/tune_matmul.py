@@ -35,8 +35,19 @@ SIDE = 4096
 
 
 def build(folder: Path) -> None:
-    printer = ["cargo", "run", "--release", "-qp", "galileo-compiler", "--", "--source", "matmul_f32"]
-    source = subprocess.check_output(printer, env={**os.environ, "GALILEO_TARGETS": "sm_90a"}, text=True)
+    printer = [
+        "cargo",
+        "run",
+        "--release",
+        "-qp",
+        "galileo-compiler",
+        "--",
+        "--source",
+        "matmul_f32",
+    ]
+    source = subprocess.check_output(
+        printer, env={**os.environ, "GALILEO_TARGETS": "sm_90a"}, text=True
+    )
     folder.mkdir(parents=True, exist_ok=True)
     for tile in CANDIDATES:
         for name, value in zip(PARAMETERS, tile, strict=True):
@@ -45,7 +56,9 @@ def build(folder: Path) -> None:
         libclc = "-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc"
         stem = folder / "_".join(map(str, tile))
         ptx, cubin = stem.with_suffix(".ptx"), stem.with_suffix(".cubin")
-        subprocess.run([*clang.split(), *libclc.split(), "-", "-o", ptx], input=source, text=True, check=True)
+        subprocess.run(
+            [*clang.split(), *libclc.split(), "-", "-o", ptx], input=source, text=True, check=True
+        )
         subprocess.run(["ptxas", "-arch=sm_90a", ptx, "-o", cubin], check=True)
         ptx.unlink()
 

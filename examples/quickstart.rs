@@ -14,12 +14,17 @@ fn main() -> galileo::Result<()> {
     let queue = context.queue();
 
     let times: Vec<f32> = (0..LENGTH).map(|i| i as f32 / RATE).collect();
-    let phases = queue.binary(BinaryOp::Multiply, &queue.upload(&times, &[LENGTH])?, TAU * 440.0)?;
+    let phases =
+        queue.binary(BinaryOp::Multiply, &queue.upload(&times, &[LENGTH])?, TAU * 440.0)?;
     let tone = queue.unary(UnaryOp::Sin, &phases)?;
     let spectrum = queue.fft(FftKind::RealForward, &tone, &FftOptions::default())?;
     let levels: Vec<f32> = queue.read(&queue.unary(UnaryOp::Abs, &spectrum)?)?;
 
     let peak = (0..levels.len()).max_by(|&a, &b| levels[a].total_cmp(&levels[b])).unwrap_or(0);
-    println!("peak at {} Hz on {}", peak as f32 * RATE / LENGTH as f32, context.device().facts().name);
+    println!(
+        "peak at {} Hz on {}",
+        peak as f32 * RATE / LENGTH as f32,
+        context.device().facts().name
+    );
     Ok(())
 }

@@ -27,7 +27,9 @@ TOLERANCE = 0.05
 Host = NDArray[Any]
 
 
-def log_mel(signal: galileo.Array, window: galileo.Array, mel: galileo.Array, hop: int) -> galileo.Array:
+def log_mel(
+    signal: galileo.Array, window: galileo.Array, mel: galileo.Array, hop: int
+) -> galileo.Array:
     """The whole pipeline, on the device. Framing is a view, so it copies nothing."""
     frames = galileo.sliding_window(signal, len(window), step=hop)
     magnitudes = galileo.abs(galileo.fft.rfft(frames * window))

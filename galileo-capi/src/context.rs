@@ -137,16 +137,8 @@ unsafe fn convert(given: &galileo_context_options) -> Result<ContextOptions> {
     let mut options = ContextOptions::default();
     options.jit = setting("options->jit", given.jit, SWITCHES)?;
     options.disk_cache = setting("options->disk_cache", given.disk_cache, SWITCHES)?;
-    options.embedded = setting(
-        "options->embedded",
-        given.embedded,
-        EMBEDDED_USES,
-    )?;
-    options.style = setting(
-        "options->style",
-        given.style,
-        STYLES,
-    )?;
+    options.embedded = setting("options->embedded", given.embedded, EMBEDDED_USES)?;
+    options.style = setting("options->style", given.style, STYLES)?;
     // SAFETY: the caller's duty.
     let folder = (!given.cache_dir.is_null()).then(|| unsafe { CStr::from_ptr(given.cache_dir) });
     options.cache_dir = folder.map(|folder| OsStr::from_bytes(folder.to_bytes()).into());

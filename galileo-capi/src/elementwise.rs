@@ -40,7 +40,10 @@ pub unsafe extern "C" fn galileo_elementwise_options_init(
 fn first_tensor<'a>(a: Operand<'a>, b: Operand<'a>) -> Result<&'a Tensor> {
     match (a, b) {
         (Operand::Tensor(tensor), _) | (_, Operand::Tensor(tensor)) => Ok(tensor),
-        _ => Err(Failure::new(GALILEO_ERROR_TYPE, "a and b are both scalars; one must be a tensor".into())),
+        _ => Err(Failure::new(
+            GALILEO_ERROR_TYPE,
+            "a and b are both scalars; one must be a tensor".into(),
+        )),
     }
 }
 
@@ -115,7 +118,12 @@ pub unsafe extern "C" fn galileo_binary_into(
         options::read(options)?;
         let (op, a, b) =
             (known("op", op, BinaryOp::from_repr)?, operand("a", a)?, operand("b", b)?);
-        Ok(queue::or_default(queue, first_tensor(a, b)?).binary_into(op, a, b, tensor("out", out)?)?)
+        Ok(queue::or_default(queue, first_tensor(a, b)?).binary_into(
+            op,
+            a,
+            b,
+            tensor("out", out)?,
+        )?)
     })
 }
 

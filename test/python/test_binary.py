@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import COMPLEXES, COMPUTED, FLOATS, STORED, assert_same, poisoned, random, ulps, wide
 
 import galileo
+from support import COMPLEXES, COMPUTED, FLOATS, STORED, assert_same, poisoned, random, ulps, wide
 
 OPS = ["add", "subtract", "multiply", "divide", "maximum"]
 
@@ -18,7 +18,9 @@ def expected_of(name, a, b):
 
 def assert_close(got, expected):
     assert np.asarray(got).dtype == expected.dtype
-    np.testing.assert_allclose(np.asarray(got), expected, rtol=1e-6 if expected.itemsize < 16 else 1e-14)
+    np.testing.assert_allclose(
+        np.asarray(got), expected, rtol=1e-6 if expected.itemsize < 16 else 1e-14
+    )
 
 
 def test_every_op_in_the_table_is_tested():
@@ -30,15 +32,25 @@ def test_every_op_in_the_table_is_tested():
 @pytest.mark.parametrize("name", OPS)
 def test_real_results_are_exactly_numpys_for_any_bits(rng, name, dtype):
     a, b = np.frombuffer(rng.bytes(2 * 8 * 50_000), dtype).reshape(2, -1)
-    edges = [0, -1, 1, -(2**31), 2**31 - 1] if dtype == np.int32 else [0, 1, np.inf, -np.inf, np.nan]
+    edges = (
+        [0, -1, 1, -(2**31), 2**31 - 1] if dtype == np.int32 else [0, 1, np.inf, -np.inf, np.nan]
+    )
     left, right = np.array(list(itertools.product(edges, repeat=2)), dtype).T
-    a, b = np.concatenate([a, left, random(rng, 999, dtype)]), np.concatenate([b, right, random(rng, 999, dtype)])
-    assert_same(getattr(galileo, name)(galileo.asarray(a), galileo.asarray(b)), expected_of(name, a, b))
+    a, b = (
+        np.concatenate([a, left, random(rng, 999, dtype)]),
+        np.concatenate([b, right, random(rng, 999, dtype)]),
+    )
+    assert_same(
+        getattr(galileo, name)(galileo.asarray(a), galileo.asarray(b)), expected_of(name, a, b)
+    )
 
 
 def test_the_maximum_of_both_zeros_is_positive():
     zeros = galileo.asarray(np.array([0.0, -0.0], np.float32))
-    assert_same(np.signbit(np.asarray(galileo.maximum(zeros[:, None], zeros))), np.array([[False, False], [False, True]]))
+    assert_same(
+        np.signbit(np.asarray(galileo.maximum(zeros[:, None], zeros))),
+        np.array([[False, False], [False, True]]),
+    )
 
 
 @pytest.mark.parametrize("dtype", COMPLEXES)

@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import COMPUTED, FLOATS, STORED, assert_same, random, scattered
 
 import galileo
+from support import COMPUTED, FLOATS, STORED, assert_same, random, scattered
 
 
 @pytest.mark.parametrize(("source", "target"), list(itertools.product(COMPUTED, repeat=2)))

@@ -4,10 +4,10 @@ import copy
 
 import numpy as np
 import pytest
-from support import assert_same
 
 import galileo
 from galileo import add, empty, fft, matmul
+from support import assert_same
 
 
 def f32(*shape):

@@ -2,9 +2,18 @@
 
 import numpy as np
 import pytest
-from support import COMPLEXES, FLOATS, assert_same, poisoned, random, relative_error, scattered, wide
 
 import galileo
+from support import (
+    COMPLEXES,
+    FLOATS,
+    assert_same,
+    poisoned,
+    random,
+    relative_error,
+    scattered,
+    wide,
+)
 
 LENGTHS = [2**bits for bits in range(13)]
 KINDS = [(name, dtype) for name in ("fft", "ifft") for dtype in COMPLEXES]

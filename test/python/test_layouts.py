@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from support import COMPUTED, STORED, assert_same, random, scattered
 
 import galileo
+from support import COMPUTED, STORED, assert_same, random, scattered
 
 
 def random_shape(rng):
@@ -20,7 +20,9 @@ def test_transfers_use_row_major_order_for_any_view(rng, dtype):
         assert_same(view, values)
         host = np.ascontiguousarray(new)
         native = galileo._native
-        native.check(native.lib.galileo_tensor_write(None, view._handle, host.ctypes.data, host.nbytes))
+        native.check(
+            native.lib.galileo_tensor_write(None, view._handle, host.ctypes.data, host.nbytes)
+        )
         twin[...] = new
         assert_same(base, whole)
 

@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import COMPUTED, assert_same, poisoned, random, relative_error, scattered, wide
 
 import galileo
+from support import COMPUTED, assert_same, poisoned, random, relative_error, scattered, wide
 
 # Below, at and above the tiles and slabs of each kernel, and large enough for a GPU to pack.
 SIZES = [
@@ -29,7 +29,9 @@ SIZES = [
 def whole_numbers(rng, shape, dtype):
     """Values whose products and sums are exact in every type."""
     values = rng.integers(-9, 10, shape)
-    return (values + 1j * rng.integers(-9, 10, shape) if np.dtype(dtype).kind == "c" else values).astype(dtype)
+    return (
+        values + 1j * rng.integers(-9, 10, shape) if np.dtype(dtype).kind == "c" else values
+    ).astype(dtype)
 
 
 def product(a, b):
@@ -112,7 +114,9 @@ def test_mixed_types_and_a_wider_output(rng):
     a, b = whole_numbers(rng, (4, 9), np.int32), whole_numbers(rng, (9, 3), np.complex64)
     assert_same(galileo.asarray(a) @ galileo.asarray(b), a @ b)
     out = galileo.full((4, 4), 0.5j)
-    assert_same(galileo.matmul(galileo.asarray(a), galileo.asarray(a).T, out=out, beta=1), a @ a.T + 0.5j)
+    assert_same(
+        galileo.matmul(galileo.asarray(a), galileo.asarray(a).T, out=out, beta=1), a @ a.T + 0.5j
+    )
 
 
 @pytest.mark.parametrize("size", [5, 1280])

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from support import assert_same
 
 import galileo
+from support import assert_same
 
 MB = 2**20
 

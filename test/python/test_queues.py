@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import assert_same, random, relative_error
 
 import galileo
+from support import assert_same, random, relative_error
 
 SIZE = 1024
 

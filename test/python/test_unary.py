@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import COMPLEXES, FLOATS, assert_same, poisoned, random, ulps, wide
 
 import galileo
+from support import COMPLEXES, FLOATS, assert_same, poisoned, random, ulps, wide
 
 # The most units in the last place, for real and for complex types.
 TOLERANCES = {
@@ -91,7 +91,9 @@ def test_complex_special_values_and_branch_cuts(name, dtype):
     # The standard leaves some signs open when a part is not finite.
     is_open = ~np.isfinite(z) & (name not in ("sqrt", "log")) | np.isnan(z)
     for part in (np.real, np.imag):
-        sign_is_open = is_open & (np.isnan(z) | ~np.isfinite(z.imag if name in ("exp", "tanh") else z.real))
+        sign_is_open = is_open & (
+            np.isnan(z) | ~np.isfinite(z.imag if name in ("exp", "tanh") else z.real)
+        )
         ours = np.where(sign_is_open, np.abs(part(got)), part(got))
         theirs = np.where(sign_is_open, np.abs(part(exact)), part(exact))
         np.testing.assert_allclose(ours, theirs, rtol=8 * np.finfo(dtype).eps, equal_nan=True)
@@ -108,7 +110,9 @@ def test_complex_results_do_not_overflow_on_the_way():
 def test_complex_sign_of_special_values(dtype):
     z = np.array([0, complex(np.inf, 2), complex(2, -np.inf), complex(np.nan, 1)], dtype)
     expected = np.array([0, 1, -1j, complex(np.nan, np.nan)], dtype)
-    assert_same(np.asarray(galileo.sign(galileo.asarray(z))).view(z.real.dtype), expected.view(z.real.dtype))
+    assert_same(
+        np.asarray(galileo.sign(galileo.asarray(z))).view(z.real.dtype), expected.view(z.real.dtype)
+    )
 
 
 @pytest.mark.parametrize("name", TOLERANCES)

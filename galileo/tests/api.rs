@@ -1,0 +1,78 @@
+//! The Rust API as a user meets it. The Python tests cover the values of each op.
+
+use std::sync::Arc;
+use std::thread;
+
+use galileo::half::bf16;
+use galileo::num_complex::Complex32;
+use galileo::{
+    BinaryOp, Context, DType, ErrorKind, FftKind, FftOptions, MatmulOptions, Queue, QueueOptions,
+    Result, UnaryOp,
+};
+
+#[test]
+fn transfers_are_typed() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let flags = queue.upload(&[true, false, false], &[3])?;
+    assert_eq!(queue.read::<bool>(&flags.slice(0, None, None, -1)?)?, [false, false, true]);
+    assert_eq!(queue.read::<bf16>(&queue.upload(&[bf16::PI], &[])?)?, [bf16::PI]);
+    assert_eq!(queue.read::<u8>(&flags).unwrap_err().kind(), ErrorKind::Type);
+    assert_eq!(queue.upload(&[1, 2, 3], &[2]).unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn any_nonzero_byte_reads_as_true() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let flags = queue.empty(DType::Bool, &[2])?;
+    queue.write_bytes(&flags, &[0, 200])?;
+    assert_eq!(queue.read::<bool>(&flags)?, [false, true]);
+    Ok(())
+}
+
+#[test]
+fn asynchronous_transfers_keep_their_order_across_queues() -> Result<()> {
+    let context = Context::auto()?;
+    let (first, second) = (context.queue(), Queue::new(&context, &QueueOptions::default())?);
+    let values: Arc<[i32]> = (0..1 << 20).collect();
+    let x = first.empty(DType::I32, &[values.len()])?;
+
+    let written = first.write_async(&x, values.clone())?;
+    second.unary_into(UnaryOp::Negative, &x, &x)?;
+    drop(first.read_async::<i32>(&x)?);
+    let negated = first.read_async::<i32>(&x)?.wait()?;
+    assert!(written.is_done()?);
+    assert!(negated.iter().zip(values.iter()).all(|(got, sent)| *got == -sent));
+    Ok(())
+}
+
+#[test]
+fn each_family_with_its_options() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let x = queue.upload(&[1.0_f32, 2.0, 3.0, 4.0], &[2, 2])?;
+    let out = queue.binary(BinaryOp::Subtract, 10, &x)?;
+    queue.matmul_into(&x, &x.matrix_transpose()?, &MatmulOptions::default().beta(-1), &out)?;
+    assert_eq!(queue.read::<f32>(&out)?, [-4.0, 3.0, 4.0, 19.0]);
+
+    let spectrum = queue.fft(FftKind::RealForward, &x.reshape(&[-1])?, &FftOptions::default())?;
+    let bins = [Complex32::new(10.0, 0.0), Complex32::new(-2.0, 2.0), Complex32::new(-2.0, 0.0)];
+    assert_eq!(queue.read::<Complex32>(&spectrum)?, bins);
+    Ok(())
+}
+
+#[test]
+fn threads_share_a_cold_context() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let sum_of_eight = |value: f32| -> Result<f32> {
+        let x = queue.upload(&[value; 8], &[8])?;
+        let spectrum = queue.fft(FftKind::Forward, &x, &FftOptions::default())?;
+        Ok(queue.read::<Complex32>(&spectrum)?[0].re)
+    };
+    thread::scope(|scope| {
+        for i in 0..5_u8 {
+            let sum_of_eight = &sum_of_eight;
+            scope.spawn(move || assert_eq!(sum_of_eight(i.into()).unwrap(), f32::from(8 * i)));
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,76 @@
+"""The examples, and the benchmark's harness, run as their users run them."""
+
+import json
+import re
+import sys
+
+import matplotlib.image
+import numpy as np
+import pytest
+import soundfile
+
+from examples.spectrogram import SAMPLE
+from support import ROOT, compile_c, run
+
+
+def demo(folder, *wav, **options):
+    picture = folder / "out.png"
+    return run(sys.executable, "examples/spectrogram.py", "--output", picture, *wav, **options)
+
+
+def test_the_demo(tmp_path):
+    printed = demo(tmp_path, GALILEO_NO_JIT=1).stdout
+    assert " 0 kernels compiled" in printed
+    assert float(re.search(r"error +(\S+)", printed)[1]) < 1e-3
+    assert matplotlib.image.imread(tmp_path / "out.png").std() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("rate", "channels", "subtype"), [(44100, 2, "PCM_24"), (8000, 1, "ULAW"), (48000, 6, "FLOAT")]
+)
+def test_the_demo_on_other_kinds_of_wav(tmp_path, rate, channels, subtype):
+    wav = tmp_path / "-my $take$ 'é'.wav"
+    speech = np.concatenate([np.zeros(5000), soundfile.read(SAMPLE)[0]])
+    soundfile.write(wav, np.tile(speech[:, None], channels), rate, subtype)
+    assert f"at {rate} Hz" in demo(tmp_path, wav).stdout
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda path: None, "No such file"),
+        (lambda path: path.write_text("not sound"), "cannot read"),
+        (lambda path: soundfile.write(path, np.zeros(9), 16000), "9 samples"),
+    ],
+)
+def test_the_demo_names_what_is_wrong_with_a_file(tmp_path, make, message):
+    make(wav := tmp_path / "in.wav")
+    result = demo(tmp_path, wav, check=False)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+    assert not (tmp_path / "out.png").exists()
+
+
+def test_the_c_example(tmp_path):
+    assert run(compile_c("examples/quickstart.c", tmp_path / "a")).stdout == "7 16\n16 38.5\n"
+
+
+def test_the_rust_example():
+    assert "peak at 440 Hz" in run("cargo", "run", "--locked", "--example", "quickstart").stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_in_the_docs(page):
+    assert re.search(
+        r"\n[1-9]\d* passed", run(sys.executable, "-m", "doctest", "-v", ROOT / page).stdout
+    )
+
+
+def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
+    only = ["--device", "cpu", "--only", "rfft", "latency"]
+    table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
+    assert "x scipy.fft" in table
+    assert "0 kernels compiled" in table
+    assert json.loads((tmp_path / "cpu.json").read_text())["classes"][0]["name"] == "rfft f32"
+    assert (tmp_path / "cpu.png").stat().st_size > 0

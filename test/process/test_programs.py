@@ -1,0 +1,111 @@
+"""Where programs come from: embedded binaries, the disk cache, source."""
+
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import galileo
+from support import assert_same, run_python
+
+# Launches every family, on small and large inputs.
+WORKLOAD = """
+    for dtype in ["int32", "float32", "float64", "complex64", "complex128"]:
+        for rows in [2, 40_000]:
+            x = galileo.ones((rows, 256), dtype=dtype)
+            y = galileo.exp(x[:, ::-1] - x) + galileo.astype(x, galileo.complex128)
+            assert np.asarray(galileo.fft.fft(y))[-1, 0] == 512
+            assert np.asarray(galileo.fft.fft(x[:, :4]))[-1, 0] == 4
+            assert np.asarray(x @ x[:64].T)[-1, -1] == 256
+    assert galileo.context_of().program_stats().kernels_compiled == 0
+"""
+
+
+def started_programs(code, folder, **variables):
+    """The programs that Python starts while it runs `code` with empty caches."""
+    log = folder / "trace"
+    trace = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=execve", f"--output={log}"]
+    caches = {"POCL_CACHE_DIR": folder / "pocl", "GALILEO_CACHE_DIR": folder / "galileo"}
+    run_python(code, *trace, GALILEO_DEVICE="cpu", **caches, **variables)
+    return set(re.findall(r'execve\("([^"]+)"', log.read_text())) - {sys.executable}
+
+
+def test_no_linker_starts_even_with_empty_caches(tmp_path):
+    assert started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1) == set()
+    assert not (tmp_path / "galileo").exists()
+
+
+def test_the_same_watch_sees_the_linker_when_there_are_no_binaries(tmp_path):
+    started = started_programs("np.asarray(galileo.ones(3))", tmp_path, GALILEO_EMBEDDED="none")
+    assert any(re.search(r"/ld[^/]*$", program) for program in started)
+
+
+def fill_and_count(**options):
+    with galileo.Context("cpu", embedded="none", **options) as context:
+        assert_same(galileo.full(5, 7, dtype=galileo.int32), np.full(5, 7, np.int32))
+        return context.program_stats()
+
+
+def test_source_then_the_disk_cache(tmp_path):
+    folder = tmp_path / "a b; ü" / "cache"
+    first, second = fill_and_count(cache_dir=folder), fill_and_count(cache_dir=folder, jit=False)
+    assert (first.source, first.disk_cache, first.embedded) == (1, 0, 0)
+    assert first.kernels_compiled > 0
+    assert second == galileo.ProgramStats(0, 1, 0, 0, 0)
+
+
+def test_the_disk_cache_is_optional(tmp_path):
+    assert fill_and_count(cache_dir=tmp_path, disk_cache=False).source == 1
+    assert list(tmp_path.iterdir()) == []
+    assert fill_and_count(cache_dir="/dev/null/cache").source == 1
+
+
+def flip_a_bit(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes([data[middle] ^ 4]) + data[middle + 1 :]
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], flip_a_bit])
+def test_a_damaged_entry_is_rebuilt(tmp_path, damage):
+    fill_and_count(cache_dir=tmp_path)
+    (entry,) = tmp_path.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert fill_and_count(cache_dir=tmp_path).source == 1
+    assert fill_and_count(cache_dir=tmp_path).disk_cache == 1
+
+
+def test_eight_processes_share_one_empty_cache(tmp_path):
+    def fill(_):
+        code = "assert int(galileo.full(5, 7, dtype='int32', device='cpu')[4]) == 7"
+        run_python(code, GALILEO_EMBEDDED="none", GALILEO_CACHE_DIR=tmp_path)
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(fill, range(8)))
+    assert len(list(tmp_path.iterdir())) == 1
+    assert fill_and_count(cache_dir=tmp_path).disk_cache == 1
+
+
+def test_compiling_can_be_forbidden(tmp_path, monkeypatch):
+    monkeypatch.setenv("GALILEO_NO_JIT", "1")
+    with pytest.raises(RuntimeError, match=r"copy_32bit.*GALILEO_NO_JIT"):
+        fill_and_count(cache_dir=tmp_path)
+    assert fill_and_count(cache_dir=tmp_path, jit=True).source == 1
+
+
+def test_warming_loads_each_program_once():
+    context = galileo.Context(jit=False, embedded="all", style="auto")
+    context.warm("fft,f32")
+    assert context.program_stats().embedded == 1
+    context.warm()
+    assert context.program_stats() == galileo.ProgramStats(context.device.programs, 0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "name", ["GALILEO_NO_JIT", "GALILEO_NO_CACHE", "GALILEO_EMBEDDED", "GALILEO_DEVICE"]
+)
+def test_a_misspelt_setting_is_named(monkeypatch, name):
+    monkeypatch.setenv(name, "maybe")
+    with pytest.raises(ValueError, match=f'{name}.*"maybe"'):
+        galileo.Context()

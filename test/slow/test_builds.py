@@ -1,0 +1,71 @@
+"""The build-time compiler's targets and cache, and the Python package."""
+
+import re
+import sys
+
+import pytest
+
+from support import LIB, ROOT, no_driver, run
+
+pytestmark = pytest.mark.slow
+
+PRECOMPILE = ["cargo", "run", "--quiet", "--release", "--locked", "--package", "galileo-compiler"]
+
+
+def precompile(targets, kernels=None, **options):
+    return run(*PRECOMPILE, GALILEO_TARGETS=targets, GALILEO_KERNELS=kernels, **options)
+
+
+def test_a_second_build_compiles_only_what_is_new(tmp_path):
+    def compiled(kernels):
+        summary = precompile("host", kernels, GALILEO_BUILD_CACHE=tmp_path).stdout
+        return int(re.search(r"(\d+) programs compiled", summary)[1])
+
+    assert compiled("copy,f32") > 0
+    assert compiled("copy,f32") == 0
+    assert 0 < compiled("copy,f32,f64") == len(list(tmp_path.iterdir())) / 2
+
+
+@pytest.mark.parametrize("target", ["sm_75", "sm_80", "sm_120", "ptx"])
+def test_other_nvidia_targets(target):
+    assert "in 2 programs" in precompile(target, "fft,matmul,f32").stdout
+
+
+def test_the_library_with_host_and_hopper_binaries_is_under_30_mb():
+    def pack_size(targets):
+        return float(re.search(r"([\d.]+) MB", precompile(targets, timeout=1500).stdout)[1]) * 1e6
+
+    code = (LIB / "libgalileo.so.1").stat().st_size - pack_size("host")
+    assert code + pack_size("host,sm_90a") < 30e6
+
+
+@pytest.mark.parametrize(
+    ("variable", "tool"),
+    [("GALILEO_CLANG", "clang 19"), ("GALILEO_LIBCLC", "libclc"), ("GALILEO_PTXAS", "ptxas")],
+)
+def test_a_missing_tool_fails_the_build_by_name(variable, tool):
+    result = precompile("sm_90a", check=False, **{variable: "/nowhere"})
+    assert result.returncode == 1
+    assert tool in result.stderr
+
+
+def test_unknown_entries_fail_the_build_by_name():
+    assert '"sm90"' in precompile("host,sm90", check=False).stderr
+    assert '"float"' in precompile("host", "float", check=False).stderr
+
+
+def test_without_a_device_the_default_warns_and_host_fails(tmp_path):
+    assert "warning: no OpenCL device" in precompile(None, **no_driver(tmp_path)).stderr
+    assert precompile("host", check=False, **no_driver(tmp_path)).returncode == 1
+
+
+def test_pip_install_with_no_binaries_at_all(tmp_path):
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    python = tmp_path / "venv/bin/python"
+    outside = {"cwd": tmp_path, "PYTHONPATH": None, "GALILEO_LIBRARY": None}
+    run(python, "-m", "pip", "install", ROOT, GALILEO_TARGETS="none", **outside)
+    code = (
+        "import galileo; x = galileo.asarray([3.0]); assert 'site-packages' in galileo.__file__\n"
+        "print(float(x * x), x.device.device.native_programs, x.device.program_stats().source)"
+    )
+    assert run(python, "-c", code, GALILEO_NO_CACHE=1, **outside).stdout == "9.0 0 1\n"

@@ -1,0 +1,46 @@
+"""The C tests under sanitizers, and the GPU-shaped kernels on drivers that need no GPU."""
+
+import sys
+
+import pytest
+
+from support import C_TESTS, compile_c, run, run_python
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("name", C_TESTS)
+def test_address_sanitizer(tmp_path, name):
+    sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    program = compile_c(f"test/c/{name}.c", tmp_path / name, *sanitizers)
+    # PoCL never frees what it sets up.
+    assert run(program, GALILEO_DEVICE="cpu", ASAN_OPTIONS="detect_leaks=0").stderr == ""
+
+
+def test_gpu_shaped_kernels_on_the_cpu():
+    tests = [f"test/python/test_{name}.py" for name in ("fft", "matmul", "layouts")]
+    chosen = ["-k", "not float64 and not complex128"]
+    style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
+    assert " passed" in run(sys.executable, "-m", "pytest", *tests, *chosen, **style).stdout
+
+
+@pytest.mark.parametrize("style", ["gpu", "cpu"])
+def test_bounds_and_races_under_oclgrind(tmp_path, style):
+    code = """
+        assert "Oclgrind" in galileo.Device().name
+        rng = np.random.default_rng(1)
+        a, b = rng.standard_normal((2, 131, 131), "f4")
+        x, y = galileo.asarray(a), galileo.asarray(b)
+        pairs = [
+            (x[1:, 3:] + y.T[1:, 3:], a[1:, 3:] + b.T[1:, 3:]),
+            (x[:, :17] @ y[:17], a[:, :17] @ b[:17]),
+            (x[:3] @ y[:, :5], a[:3] @ b[:, :5]),
+            (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
+            (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
+        ]
+        for got, expected in pairs:
+            np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
+    """
+    checker = ["oclgrind", "--data-races", "--check-api", "--log", tmp_path / "log"]
+    run_python(code, *checker, GALILEO_KERNEL_STYLE=style, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None)
+    assert (tmp_path / "log").read_text() == ""
