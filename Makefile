@@ -31,7 +31,7 @@ build: ## Build the library and the command into build/
 
 demo: ## Make a log-mel spectrogram of speech (WAV=in.wav PNG=out.png)
 	@$(SETUP) build demo
-	@$(MAKE) --no-print-directory build GALILEO_KERNELS=$(or $(GALILEO_KERNELS),f32,complex64)
+	@$(MAKE) --no-print-directory build GALILEO_KERNELS="$${GALILEO_KERNELS:-f32,complex64}"
 	@$(PYTHON) examples/spectrogram.py --output="$${PNG:-build/spectrogram.png}" -- $${WAV:+"$$WAV"}
 
 test: build ## Run the tests
@@ -61,7 +61,7 @@ bench: build ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
 
 nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX for the rest
 	@$(SETUP) build nvidia
-	@$(MAKE) --no-print-directory build GALILEO_TARGETS=$(or $(GALILEO_TARGETS),host,sm_90a,ptx)
+	@$(MAKE) --no-print-directory build GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_90a,ptx}"
 
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build

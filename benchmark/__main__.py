@@ -12,7 +12,7 @@ import galileo
 
 from . import latency, peers, report, throughput
 from .contender import Contender, Galileo
-from .problems import DRAWN, Inputs, Problem, classes
+from .problems import DRAWN, Problem, classes
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,16 +34,16 @@ def main() -> None:
     is_gpu = device.kind == "gpu"
     others, missing = peers.available(device)
     contenders: list[Contender] = [Galileo(context), *others]
-    inputs = Inputs(np.random.default_rng(arguments.seed))
+    data = np.random.default_rng(arguments.seed)
 
     def is_wanted(name: str) -> bool:
         return any(word in name for word in arguments.only)
 
     def measure(problem: Problem, among: list[Contender]) -> throughput.Timing:
         print(f"{problem.op} {problem.dtype} {problem.size}", file=sys.stderr, flush=True)
-        return throughput.measure(problem, inputs.of(problem), among, is_gpu)
+        return throughput.measure(problem, problem.inputs(data), among, is_gpu)
 
-    rates = throughput.bandwidths(context, inputs.of(next(classes(is_gpu)).named[0])[0])
+    rates = throughput.bandwidths(context, next(classes(is_gpu)).named[0].inputs(data)[0])
     results = []
     for number, kind in enumerate(classes(is_gpu)):
         if is_wanted(kind.name):
@@ -73,8 +73,8 @@ def main() -> None:
     stem = arguments.output / device.kind
     stem.with_suffix(".md").write_text(text)
     record = {"device": title, "notes": notes, "bandwidths": rates, "latencies": latencies}
-    record["classes"] = [dataclasses.asdict(result) for result in results]
-    stem.with_suffix(".json").write_text(json.dumps(record, indent=1))
+    timed = [dataclasses.asdict(result) for result in results]
+    stem.with_suffix(".json").write_text(json.dumps({**record, "classes": timed}, indent=1))
     if results:
         report.chart(results, title, stem.with_suffix(".png"))
 

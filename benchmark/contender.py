@@ -8,7 +8,8 @@ import numpy as np
 
 import galileo
 
-from .problems import Host, Problem
+from .inputs import Host, Input
+from .problems import Problem
 
 
 @dataclasses.dataclass
@@ -19,8 +20,8 @@ class Run:
     call: Callable[[], Any]
     # Waits for all that was started.
     wait: Callable[[], object] = lambda: None
-    # Copies a result to the host.
-    fetch: Callable[[Any], Host] = np.asarray
+    # Copies some rows of a result to the host.
+    fetch: Callable[[Any, slice], Host] = lambda result, rows: np.asarray(result[rows])
 
 
 class Contender(Protocol):
@@ -32,7 +33,7 @@ class Contender(Protocol):
     def name(self, problem: Problem) -> str | None:
         """The library that does the work, or None if it does not take this problem."""
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run: ...
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run: ...
 
 
 class Galileo:
@@ -44,8 +45,9 @@ class Galileo:
     def name(self, problem: Problem) -> str:
         return "Galileo"
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
-        arrays = [galileo.asarray(x, device=self._context) for x in inputs]
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        with self._context:
+            arrays = [x.build(galileo, galileo.asarray) for x in inputs]
         function = getattr(galileo.fft if problem.family == "fft" else galileo, problem.op)
         # scipy.fft and torch.fft cannot write to a given array, so no FFT gets one.
         out = None if problem.family == "fft" else function(*arrays)

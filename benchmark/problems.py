@@ -2,12 +2,12 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-Host = NDArray[Any]
+from .inputs import Host, Input, draw_input
+
 Family = Literal["elementwise", "fft", "matmul"]
 
 # Sizes drawn for each class, beyond the named ones.
@@ -34,13 +34,15 @@ class Problem:
         (m, k), (_, n) = self.shapes
         return m * n * k * (8.0 if "complex" in self.dtype else 2.0)
 
-    def reference(self, inputs: list[Host], rows: NDArray[np.intp]) -> Host:
-        """The result at some indices of its first axis, in double precision."""
-        exact = np.result_type(self.dtype, np.float64)
+    def inputs(self, rng: np.random.Generator) -> list[Input]:
+        return [draw_input(rng, self.dtype, shape) for shape in self.shapes]
+
+    def reference(self, inputs: list[Input], rows: slice) -> Host:
+        """Some rows of the result, in double precision."""
         if self.family == "matmul":
-            return np.asarray(inputs[0][rows].astype(exact) @ inputs[1].astype(exact))
+            return np.asarray(inputs[0].exact(rows) @ inputs[1].exact(slice(None)))
         function = getattr(np.fft if self.family == "fft" else np, self.op)
-        return np.asarray(function(*(x[rows].astype(exact) for x in inputs)))
+        return np.asarray(function(*(x.exact(rows) for x in inputs)))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -104,20 +106,3 @@ def classes(is_gpu: bool) -> Iterator[Class]:
     yield Class("matmul f32, small", [matmul("float32", n, n, n) for n in (256, 1024)])
     for dtype in ["float64", "complex64"]:
         yield Class(f"matmul {dtype}", [matmul(dtype, side, side, side)])
-
-
-class Inputs:
-    """Random inputs, cut from one pool for each precision: drawing gigabytes takes too long."""
-
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
-        self._pools: dict[np.dtype[Any], Host] = {}
-
-    def of(self, problem: Problem) -> list[Host]:
-        dtype = np.dtype(problem.dtype)
-        part = np.finfo(dtype).dtype
-        counts = [int(np.prod(shape)) * dtype.itemsize // part.itemsize for shape in problem.shapes]
-        if part not in self._pools or self._pools[part].size < sum(counts):
-            self._pools[part] = self._rng.random(sum(counts), part) * 4 - 2
-        pieces = np.split(self._pools[part], np.cumsum(counts))
-        return [x.view(dtype).reshape(s) for x, s in zip(pieces, problem.shapes, strict=False)]

@@ -1,6 +1,7 @@
 """Times contenders in turn on the same inputs, and checks each result."""
 
 import dataclasses
+import math
 import statistics
 import time
 
@@ -9,7 +10,8 @@ import numpy as np
 import galileo
 
 from .contender import Contender, Run
-from .problems import Host, Problem
+from .inputs import Host, Input
+from .problems import Problem
 
 ROUNDS = 5
 ROUND_SECONDS = 0.02
@@ -56,25 +58,27 @@ def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
 
 
 def measure(
-    problem: Problem, inputs: list[Host], contenders: list[Contender], is_gpu: bool
+    problem: Problem, inputs: list[Input], contenders: list[Contender], is_gpu: bool
 ) -> Timing:
     runs = {name: c.prepare(problem, inputs) for c in contenders if (name := c.name(problem))}
+    # Evenly spaced rows, the last one among them.
     length = problem.shapes[0][0]
-    rows = np.unique(
-        np.linspace(0, length - 1, 4099 if len(problem.shapes[0]) == 1 else 37, dtype=np.intp)
-    )
+    step = max(length // (4099 if len(problem.shapes[0]) == 1 else 37), 1)
+    rows = slice((length - 1) % step, None, step)
     expected = problem.reference(inputs, rows)
     for name, run in runs.items():
-        result = run.fetch(run.call())
-        error = np.linalg.norm(result[rows] - expected) / np.linalg.norm(expected)
+        sample = run.fetch(run.call(), rows)
+        error = np.linalg.norm(sample - expected) / np.linalg.norm(expected)
         if not error < 100 * np.finfo(problem.dtype).eps:
             raise AssertionError(f"{name} is wrong on {problem}: relative error {error:.1e}")
     rest = CPU_REST_SECONDS if problem.family == "matmul" and not is_gpu else 0.0
-    return Timing(problem, medians(runs, rest), sum(x.nbytes for x in inputs) + result.nbytes)
+    read = sum(math.prod(x.shape) * x.pattern.itemsize for x in inputs)
+    return Timing(problem, medians(runs, rest), read + sample[0].nbytes * length)
 
 
-def bandwidths(context: galileo.Context, host: Host) -> dict[str, float]:
+def bandwidths(context: galileo.Context, source: Input) -> dict[str, float]:
     """Bytes a second of a copy on the device (read plus written) and of each transfer."""
+    host = source.on_host()
     x = galileo.asarray(host, device=context)
     y, back, wait = galileo.astype(x, x.dtype), np.ones_like(host), context.queue.synchronize
     native = galileo._native

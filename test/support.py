@@ -18,7 +18,7 @@ C_TESTS = ["bad_input", "lifetimes", "options"]
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]
 COMPUTED = [np.int32, *FLOATS, *COMPLEXES]
-STORED = [np.dtype(code).type for code in ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]]
+STORED = [np.dtype(code).type for code in "?bhilBHILefdFD"]
 
 
 def random(rng, shape, dtype):

@@ -5,7 +5,8 @@ import os
 import numpy as np
 
 from ..contender import Run
-from ..problems import Host, Problem
+from ..inputs import Input
+from ..problems import Problem
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -23,10 +24,10 @@ class NumPy:
     def name(self, problem: Problem) -> str | None:
         return {"elementwise": "NumPy", "matmul": "OpenBLAS"}.get(problem.family)
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
-        function = getattr(np, problem.op)
-        out = np.full_like(function(*inputs), np.nan)
-        return Run(lambda: function(*inputs, out=out))
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        function, arrays = getattr(np, problem.op), [x.on_host() for x in inputs]
+        out = np.full_like(function(*arrays), np.nan)
+        return Run(lambda: function(*arrays, out=out))
 
 
 class SciPy:
@@ -39,8 +40,9 @@ class SciPy:
     def name(self, problem: Problem) -> str | None:
         return "scipy.fft" if problem.family == "fft" else None
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
-        return Run(lambda: getattr(self._fft, problem.op)(*inputs, workers=CORES))
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        x = inputs[0].on_host()
+        return Run(lambda: getattr(self._fft, problem.op)(x, workers=CORES))
 
 
 class NumExpr:
@@ -54,7 +56,8 @@ class NumExpr:
     def name(self, problem: Problem) -> str | None:
         return "numexpr" if problem.family == "elementwise" else None
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         formula = "a + b" if problem.op == "add" else f"{problem.op}(a)"
-        names, out = dict(zip("ab", inputs, strict=False)), np.full_like(inputs[0], np.nan)
+        names = {name: x.on_host() for name, x in zip("ab", inputs, strict=False)}
+        out = np.full_like(names["a"], np.nan)
         return Run(lambda: self._evaluate(formula, names, out=out))

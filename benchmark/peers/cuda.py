@@ -1,7 +1,8 @@
 """Peers that run on CUDA."""
 
 from ..contender import Run
-from ..problems import Host, Problem
+from ..inputs import Input
+from ..problems import Problem
 
 
 class PyTorch:
@@ -17,13 +18,15 @@ class PyTorch:
     def name(self, problem: Problem) -> str:
         return {"matmul": "cuBLAS", "fft": "cuFFT"}.get(problem.family, "PyTorch")
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         torch = self._torch
-        arrays = [torch.from_numpy(x).cuda() for x in inputs]
+        arrays = [x.build(torch, lambda host: torch.from_numpy(host).cuda()) for x in inputs]
         function = getattr(torch.fft if problem.family == "fft" else torch, problem.op)
         out = None if problem.family == "fft" else function(*arrays).fill_(torch.nan)
         return Run(
-            lambda: function(*arrays, out=out), torch.cuda.synchronize, lambda y: y.cpu().numpy()
+            lambda: function(*arrays, out=out),
+            torch.cuda.synchronize,
+            lambda y, rows: y[rows].cpu().numpy(),
         )
 
 
@@ -37,9 +40,13 @@ class CuPy:
     def name(self, problem: Problem) -> str | None:
         return "CuPy" if problem.family == "elementwise" else None
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         cupy = self._cupy
-        arrays = [cupy.asarray(x) for x in inputs]
+        arrays = [x.build(cupy, cupy.asarray) for x in inputs]
         function = getattr(cupy, problem.op)
         out = cupy.full_like(function(*arrays), cupy.nan)
-        return Run(lambda: function(*arrays, out=out), cupy.cuda.Device().synchronize, cupy.asnumpy)
+        return Run(
+            lambda: function(*arrays, out=out),
+            cupy.cuda.Device().synchronize,
+            lambda y, rows: y[rows].get(),
+        )

@@ -9,7 +9,8 @@ import numpy as np
 import galileo
 
 from ..contender import Run
-from ..problems import Host, Problem
+from ..inputs import Host, Input
+from ..problems import Problem
 
 
 class _OnDevice:
@@ -28,7 +29,11 @@ class _OnDevice:
         return self._array.to_device(self.queue, host)
 
     def run(self, call: Any) -> Run:
-        return Run(call, self.queue.finish, lambda y: y.get())
+        return Run(
+            call,
+            self.queue.finish,
+            lambda y, rows: np.stack([y[i].get() for i in range(len(y))[rows]]),
+        )
 
 
 class CLBlast(_OnDevice):
@@ -42,9 +47,10 @@ class CLBlast(_OnDevice):
     def name(self, problem: Problem) -> str | None:
         return "CLBlast" if problem.family == "matmul" and "float" in problem.dtype else None
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         (m, k), (_, n) = problem.shapes
-        a, b, c = map(self.upload, [*inputs, np.zeros((m, n), problem.dtype)])
+        a, b = (self.upload(x.on_host()) for x in inputs)
+        c = self.upload(np.zeros((m, n), problem.dtype))
         is_single = problem.dtype == "float32"
         gemm = self._library.CLBlastSgemm if is_single else self._library.CLBlastDgemm
         number = ctypes.c_float if is_single else ctypes.c_double
@@ -75,7 +81,8 @@ class VkFFT(_OnDevice):
     def name(self, problem: Problem) -> str | None:
         return "VkFFT" if problem.op == "fft" else None
 
-    def prepare(self, problem: Problem, inputs: list[Host]) -> Run:
-        x, out = self.upload(inputs[0]), self.upload(np.zeros_like(inputs[0]))
+    def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        x = self.upload(inputs[0].on_host())
+        out = self._array.zeros_like(x)
         plan = self._plan(x.shape, x.dtype, self.queue, ndim=1, inplace=False)
         return self.run(lambda: plan.fft(x, out))

@@ -25,7 +25,8 @@ def test_pkg_config(prefix, tmp_path):
 
 def test_cmake(prefix, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(Galileo 0.1 REQUIRED)\n"
+        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\n"
+        "find_package(Galileo 0.1 REQUIRED)\n"
         f'add_executable(a "{EXAMPLE}")\ntarget_link_libraries(a Galileo::galileo)\n'
     )
     run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)

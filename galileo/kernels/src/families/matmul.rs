@@ -116,7 +116,7 @@ impl GpuTile {
     /// The tile for `dtype` in a GPU style.
     pub fn of(dtype: DType, style: Style) -> Self {
         let (m, n, k, item_m, item_n, stages) = match (style, dtype.size()) {
-            (Style::Nvidia, 4) => (128, 256, 8, 8, 16, 4),
+            (Style::Nvidia, 4) => (128, 128, 16, 8, 8, 3),
             (Style::Nvidia, 8) => (128, 128, 8, 8, 8, 3),
             (Style::Nvidia, _) => (64, 128, 4, 4, 8, 4),
             (_, 4) => (128, 128, 8, 8, 8, 2),
