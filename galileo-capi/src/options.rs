@@ -16,7 +16,7 @@ pub(crate) unsafe trait Options: Copy {
 }
 
 fn check_size(name: &str, size: usize) -> Result<()> {
-    if size == 0 || size % 8 != 0 || size > MAX_SIZE {
+    if size == 0 || !size.is_multiple_of(8) || size > MAX_SIZE {
         return Err(Failure::invalid(format!(
             "{name} is {size}, which is not the size of any version of the struct"
         )));
