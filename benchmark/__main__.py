@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import numpy as np
 import galileo
 
 from . import latency, peers, report, throughput
+from .classes import DRAWN, Class, classes
 from .contender import Contender, Galileo
-from .problems import DRAWN, Problem, classes
+from .problems import Problem
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -21,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="for the data and the drawn sizes")
     parser.add_argument("--drawn", type=int, default=DRAWN, help="sizes to draw for each class")
     parser.add_argument(
-        "--only", nargs="+", default=[""], help='classes with these words, or "latency"'
+        "--only", type=re.compile, default="", help='a pattern for "CLASS TYPE OP", or "latency"'
     )
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
     return parser.parse_args()
@@ -36,27 +38,37 @@ def main() -> None:
     contenders: list[Contender] = [Galileo(context), *others]
     data = np.random.default_rng(arguments.seed)
 
-    def is_wanted(name: str) -> bool:
-        return any(word in name for word in arguments.only)
+    def is_wanted(kind: Class, problem: Problem) -> bool:
+        return bool(arguments.only.search(f"{kind.name} {problem.dtype} {problem.op}"))
 
     def measure(problem: Problem, among: list[Contender]) -> throughput.Timing:
         print(f"{problem.op} {problem.dtype} {problem.size}", file=sys.stderr, flush=True)
         return throughput.measure(problem, problem.inputs(data), among, is_gpu)
 
-    rates = throughput.bandwidths(context, next(classes(is_gpu)).named[0].inputs(data)[0])
-    results = []
-    for number, kind in enumerate(classes(is_gpu)):
-        if is_wanted(kind.name):
-            rng = np.random.default_rng([arguments.seed, number])
-            drawn = [kind.draw(rng) for _ in range(arguments.drawn)] if kind.draw else []
-            # Drawn sizes meet only the peer that the target refers to.
-            pair = [c for c in contenders if c.name(kind.named[0])][:2]
-            timings = (
-                [measure(p, contenders) for p in kind.named],
-                [measure(p, pair) for p in drawn],
-            )
-            results.append(report.ClassResult(kind.name, kind.target, *timings))
-    latencies = latency.measure(device) if is_wanted("latency") else {}
+    def time_class(kind: Class, rng: np.random.Generator) -> report.ClassResult:
+        def pair(problem: Problem) -> list[Contender]:
+            """Galileo, and the peer that the target refers to if that takes the problem."""
+            peer = next((c for c in others if c.name(kind.named[0])), None)
+            return [contenders[0], peer] if peer and peer.name(problem) else []
+
+        drawn = [kind.draw(rng) for _ in range(arguments.drawn)] if kind.draw else []
+        if kind.floor:
+            chosen = [p for p in kind.named if is_wanted(kind, p)]
+            named = [measure(p, pair(p)) for p in chosen if pair(p)]
+        else:
+            named = [measure(p, contenders) for p in kind.named]
+        timings = [measure(p, pair(p)) for p in drawn if pair(p)]
+        return report.ClassResult(kind.name, kind.target, kind.floor, named, timings)
+
+    with context:
+        kinds = list(classes(is_gpu))
+    rates = throughput.bandwidths(context, kinds[0].named[0].inputs(data)[0])
+    results = [
+        time_class(kind, np.random.default_rng([arguments.seed, number]))
+        for number, kind in enumerate(kinds)
+        if any(is_wanted(kind, problem) for problem in kind.named)
+    ]
+    latencies = latency.measure(device) if arguments.only.search("latency") else {}
 
     title = f"{device.name}, {device.platform} {device.driver_version}"
     notes = [contender.description for contender in contenders]

@@ -49,8 +49,8 @@ class Galileo:
         with self._context:
             arrays = [x.build(galileo, galileo.asarray) for x in inputs]
         function = getattr(galileo.fft if problem.family == "fft" else galileo, problem.op)
-        # scipy.fft and torch.fft cannot write to a given array, so no FFT gets one.
-        out = None if problem.family == "fft" else function(*arrays)
-        if out is not None:
-            out[...] = np.nan
-        return Run(lambda: function(*arrays, out=out), self._context.queue.synchronize)
+        options = problem.options
+        if problem.has_out:
+            options["out"] = function(*arrays, **options)
+            options["out"][...] = False
+        return Run(lambda: function(*arrays, **options), self._context.queue.synchronize)

@@ -1,17 +1,33 @@
-"""What is timed: classes of problems, their sizes, their inputs and their references."""
+"""What is timed: a problem, its inputs and its reference."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
-from typing import Literal
+import math
+from collections.abc import Callable
+from typing import Any, Literal
 
 import numpy as np
+import scipy.special
 
-from .inputs import Host, Input, draw_input
+from .inputs import PERIOD, Host, Input, draw_pattern
 
-Family = Literal["elementwise", "fft", "matmul"]
+Family = Literal["elementwise", "reduce", "fft", "matmul"]
 
-# Sizes drawn for each class, beyond the named ones.
-DRAWN = 10
+# Where ops are defined and their results finite, if not from -2 to 2.
+DOMAINS = {
+    **dict.fromkeys(["acos", "asin", "atanh"], (-0.99, 0.99)),
+    **dict.fromkeys(["log", "log10", "log1p", "log2", "pow", "rsqrt", "sqrt", "sum"], (0.1, 3)),
+    **dict.fromkeys(["acosh", "divide", "floor_divide", "reciprocal", "remainder"], (1, 9)),
+}
+
+# The peers' functions for these take no output, so no contender gets one.
+ALLOCATING = {"angle", "isfinite", "isinf", "isnan"}
+
+# What the host calls the ops that NumPy lacks.
+SCIPY_OPS = {"erf": scipy.special.erf, "erfc": scipy.special.erfc, "sigmoid": scipy.special.expit}
+FORMULAS: dict[str, Callable[..., Any]] = {
+    "complex": lambda re, im: re + 1j * im,
+    "rsqrt": lambda x: x**-0.5,
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,10 +38,16 @@ class Problem:
     op: str
     dtype: str
     shapes: tuple[tuple[int, ...], ...]
+    # Whether the last input is the transposed view of a matrix.
+    is_transposed: bool = False
+    # The axis that is reduced.
+    axis: int | None = None
 
     @property
     def size(self) -> str:
-        return ", ".join("x".join(map(str, shape)) for shape in self.shapes)
+        shapes = ", ".join("x".join(map(str, shape)) for shape in self.shapes)
+        has_axis = self.axis is not None and len(self.shapes[0]) > 1
+        return shapes + ".T" * self.is_transposed + f", axis {self.axis}" * has_axis
 
     @property
     def flops(self) -> float | None:
@@ -34,75 +56,39 @@ class Problem:
         (m, k), (_, n) = self.shapes
         return m * n * k * (8.0 if "complex" in self.dtype else 2.0)
 
+    @property
+    def has_out(self) -> bool:
+        """scipy.fft and torch.fft cannot write to a given array either."""
+        return self.family != "fft" and self.op not in ALLOCATING
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Keyword arguments. A result always keeps one dimension."""
+        return {} if self.axis is None else {"axis": self.axis, "keepdims": len(self.shapes[0]) < 2}
+
+    @property
+    def length(self) -> int:
+        """The first dimension of the result."""
+        return self.shapes[0][0] if self.axis != 0 else math.prod(self.shapes[0][1:])
+
     def inputs(self, rng: np.random.Generator) -> list[Input]:
-        return [draw_input(rng, self.dtype, shape) for shape in self.shapes]
+        domain, last = DOMAINS.get(self.op, (-2, 2)), len(self.shapes) - 1
+        return [
+            Input(draw_pattern(rng, self.dtype, *domain), shape, self.is_transposed and i == last)
+            for i, shape in enumerate(self.shapes)
+        ]
 
     def reference(self, inputs: list[Input], rows: slice) -> Host:
         """Some rows of the result, in double precision."""
+        x = inputs[0]
         if self.family == "matmul":
-            return np.asarray(inputs[0].exact(rows) @ inputs[1].exact(slice(None)))
-        function = getattr(np.fft if self.family == "fft" else np, self.op)
-        return np.asarray(function(*(x.exact(rows) for x in inputs)))
-
-
-@dataclasses.dataclass(frozen=True)
-class Class:
-    """Problems that share a target: the least speed, as a multiple of the first peer's."""
-
-    name: str
-    named: list[Problem]
-    target: float | None = None
-    draw: Callable[[np.random.Generator], Problem] | None = None
-
-
-def classes(is_gpu: bool) -> Iterator[Class]:
-    elements = 2**28 if is_gpu else 2**24
-    points = 2**26 if is_gpu else 2**22
-    side = 4096 if is_gpu else 2048
-
-    def elementwise(op: str, count: int) -> Problem:
-        return Problem("elementwise", op, "float32", ((count,),) * getattr(np, op).nin)
-
-    def fft(op: str, dtype: str, length: int, total: int = points) -> Problem:
-        return Problem("fft", op, dtype, ((total // length, length),))
-
-    def matmul(dtype: str, m: int, n: int, k: int) -> Problem:
-        return Problem("matmul", "matmul", dtype, ((m, k), (k, n)))
-
-    def near(rng: np.random.Generator, size: int) -> int:
-        return int(rng.integers(size // 2, size + 1))
-
-    yield Class(
-        "add f32",
-        [elementwise("add", elements)],
-        0.97 if is_gpu else 1.0,
-        lambda rng: elementwise("add", near(rng, elements)),
-    )
-    yield Class(
-        "exp f32",
-        [elementwise("exp", elements)],
-        0.97 if is_gpu else 2.0,
-        lambda rng: elementwise("exp", near(rng, elements)),
-    )
-    yield Class(
-        "fft complex64",
-        [fft("fft", "complex64", 2**bits) for bits in range(8, 13)],
-        0.9 if is_gpu else 1.2,
-        lambda rng: fft("fft", "complex64", 2 ** int(rng.integers(8, 13)), near(rng, points)),
-    )
-    yield Class(
-        "matmul f32",
-        [matmul("float32", side, side, side)],
-        0.8 if is_gpu else 0.9,
-        lambda rng: matmul("float32", *(near(rng, side * 5 // 4) for _ in range(3))),
-    )
-
-    # The rest have no target, and show where the library stands.
-    for op in ["sin", "tanh"]:
-        yield Class(f"{op} f32", [elementwise(op, elements)])
-    yield Class("fft complex64, short", [fft("fft", "complex64", n) for n in (16, 64)])
-    yield Class("fft complex128", [fft("fft", "complex128", n, points // 2) for n in (256, 4096)])
-    yield Class("rfft f32", [fft("rfft", "float32", n) for n in (512, 4096)])
-    yield Class("matmul f32, small", [matmul("float32", n, n, n) for n in (256, 1024)])
-    for dtype in ["float64", "complex64"]:
-        yield Class(f"matmul {dtype}", [matmul(dtype, side, side, side)])
+            return np.asarray(x.exact(rows) @ inputs[1].exact(slice(None)))
+        module = np.fft if self.family == "fft" else np
+        function = {**SCIPY_OPS, **FORMULAS}.get(self.op) or getattr(module, self.op)
+        if self.axis is None:
+            return np.asarray(function(*(x.exact(rows) for x in inputs)))
+        if len(x.shape) == 2:
+            return np.asarray(function((x if self.axis else x.T).exact(rows), axis=1))
+        periods, rest = divmod(x.shape[0], PERIOD)
+        pattern = x.pattern.astype(np.float64)
+        return np.array([function([function(pattern)] * periods + [*pattern[:rest]])])

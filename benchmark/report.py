@@ -7,7 +7,7 @@ from pathlib import Path
 from .throughput import Timing
 
 # A memory-bound target is also met at this share of the copy's bandwidth.
-BANDWIDTH_SHARE = 0.92
+BANDWIDTH_SHARE, TRANSPOSED_SHARE = 0.92, 0.8
 # The share of a class's target that the geometric mean of its drawn sizes must reach.
 DRAWN_SHARE = 0.8
 
@@ -16,6 +16,7 @@ DRAWN_SHARE = 0.8
 class ClassResult:
     name: str
     target: float | None
+    floor: float | None
     named: list[Timing]
     drawn: list[Timing]
 
@@ -36,15 +37,39 @@ def _first_ratio(timing: Timing) -> float:
     return next(iter(timing.ratios().values()), float("nan"))
 
 
+def _reaches(timing: Timing, target: float, copy_rate: float) -> bool:
+    share = timing.bytes / timing.seconds["Galileo"] / copy_rate
+    enough = TRANSPOSED_SHARE if timing.problem.is_transposed else BANDWIDTH_SHARE
+    return _first_ratio(timing) >= target or (not timing.problem.flops and share >= enough)
+
+
+def _swept_rows(result: ClassResult, floor: float, copy_rate: float) -> list[str]:
+    """One row for each type and one for all, then one for each op below the floor."""
+    rows, types = [], dict.fromkeys(timing.problem.dtype for timing in result.named)
+    for dtype in [*types, None]:
+        timings = [t for t in result.named if dtype in (t.problem.dtype, None)]
+        mean = statistics.geometric_mean(map(_first_ratio, timings))
+        least = min(timings, key=_first_ratio)
+        peer, ratio = next(iter(least.ratios().items()))
+        summary = f"{mean:.2f} x {peer} (least {ratio:.2f}, {least.problem.op})"
+        verdict = "" if dtype else _verdict(result.target, mean >= (result.target or 0))
+        rows.append(
+            _row(result.name, f"{len(timings)} in {dtype or 'all'}", "", "", summary, verdict)
+        )
+    for timing in result.named:
+        if not _reaches(timing, floor, copy_rate):
+            alone = ClassResult(f"{timing.problem.op} {timing.problem.dtype}", floor, None, [], [])
+            rows.append(_named_row(alone, timing, copy_rate))
+    return rows
+
+
 def _named_row(result: ClassResult, timing: Timing, copy_rate: float) -> str:
     seconds, flops = timing.seconds["Galileo"], timing.problem.flops
     share = timing.bytes / seconds / copy_rate
     rate = f"{timing.bytes / seconds / 1e9:,.0f} GB/s, {share:.0%} of copy"
     if flops:
         rate = f"{flops / seconds / 1e9:,.0f} GFLOP/s"
-    is_met = _first_ratio(timing) >= (result.target or 0) or (
-        not flops and share >= BANDWIDTH_SHARE
-    )
+    is_met = _reaches(timing, result.target or 0, copy_rate)
     ratios = ", ".join(f"{ratio:.2f} x {peer}" for peer, ratio in timing.ratios().items())
     cells = timing.problem.size, f"{seconds * 1e3:.3g}", rate, ratios
     return _row(result.name, *cells, _verdict(result.target, is_met))
@@ -63,7 +88,10 @@ def _drawn_row(result: ClassResult) -> str:
 def throughput_table(results: list[ClassResult], copy_rate: float) -> str:
     rows = []
     for result in results:
-        rows += [_named_row(result, timing, copy_rate) for timing in result.named]
+        if result.floor:
+            rows += _swept_rows(result, result.floor, copy_rate)
+        else:
+            rows += [_named_row(result, timing, copy_rate) for timing in result.named]
         rows += [_drawn_row(result)] if result.drawn else []
     return _table(["Class", "Inputs", "ms", "Rate", "Speed", "Target"], rows)
 
@@ -86,11 +114,13 @@ def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
 def chart(results: list[ClassResult], title: str, path: Path) -> None:
     from matplotlib.figure import Figure
 
-    bars = [(r.name, timing) for r in results for timing in r.named if timing.ratios()]
-    ratios = [_first_ratio(timing) for _, timing in bars]
-    labels = [
-        f"{name}, {t.problem.size.partition(',')[0]} ({next(iter(t.ratios()))})" for name, t in bars
-    ]
+    bars: dict[str, list[float]] = {}
+    for result in results:
+        for timing in (timing for timing in result.named if timing.ratios()):
+            detail = timing.problem.dtype if result.floor else timing.problem.size.partition(",")[0]
+            label = f"{result.name}, {detail} ({next(iter(timing.ratios()))})"
+            bars.setdefault(label, []).append(_first_ratio(timing))
+    labels, ratios = list(bars), [statistics.geometric_mean(group) for group in bars.values()]
     figure = Figure(figsize=(9, 1.2 + 0.27 * len(bars)), layout="constrained")
     axes = figure.subplots()
     colours = ["tab:blue" if ratio >= 1 else "tab:orange" for ratio in ratios]

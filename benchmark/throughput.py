@@ -15,6 +15,8 @@ from .problems import Problem
 
 ROUNDS = 5
 ROUND_SECONDS = 0.02
+# Calls as slow as this vary little, and get fewer rounds.
+SLOW_SECONDS, SLOW_ROUNDS = 0.1, 3
 # OpenBLAS's threads spin for a while after a call, which would slow whoever comes next.
 CPU_REST_SECONDS = 0.12
 
@@ -44,16 +46,14 @@ def _seconds_per_call(run: Run, calls: int) -> float:
 
 def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
     """Rounds alternate between the runs, so that a drifting clock treats all alike."""
-    calls = {}
-    for name, run in runs.items():
-        _seconds_per_call(run, 1)
-        calls[name] = max(2, round(ROUND_SECONDS / _seconds_per_call(run, 1)))
+    once = {name: _seconds_per_call(run, 1) for name, run in runs.items()}
     samples: dict[str, list[float]] = {name: [] for name in runs}
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS if max(once.values()) < SLOW_SECONDS else SLOW_ROUNDS):
         for name, run in runs.items():
             time.sleep(rest)
-            _seconds_per_call(run, 1)
-            samples[name].append(_seconds_per_call(run, calls[name]))
+            if rest or once[name] < ROUND_SECONDS:
+                _seconds_per_call(run, 1)
+            samples[name].append(_seconds_per_call(run, math.ceil(ROUND_SECONDS / once[name])))
     return {name: statistics.median(times) for name, times in samples.items()}
 
 
@@ -62,18 +62,22 @@ def measure(
 ) -> Timing:
     runs = {name: c.prepare(problem, inputs) for c in contenders if (name := c.name(problem))}
     # Evenly spaced rows, the last one among them.
-    length = problem.shapes[0][0]
+    length = problem.length
     step = max(length // (4099 if len(problem.shapes[0]) == 1 else 37), 1)
     rows = slice((length - 1) % step, None, step)
     expected = problem.reference(inputs, rows)
     for name, run in runs.items():
-        sample = run.fetch(run.call(), rows)
-        error = np.linalg.norm(sample - expected) / np.linalg.norm(expected)
-        if not error < 100 * np.finfo(problem.dtype).eps:
+        result = run.call()
+        sample = run.fetch(result, rows)
+        if name == "Galileo":
+            written = result.size * result.dtype.itemsize
+        distance = np.linalg.norm(sample.astype(np.complex128) - expected)
+        error = distance / max(float(np.linalg.norm(expected.astype(np.complex128))), 1.0)
+        if not error <= (0 if "int" in problem.dtype else 100 * np.finfo(problem.dtype).eps):
             raise AssertionError(f"{name} is wrong on {problem}: relative error {error:.1e}")
     rest = CPU_REST_SECONDS if problem.family == "matmul" and not is_gpu else 0.0
     read = sum(math.prod(x.shape) * x.pattern.itemsize for x in inputs)
-    return Timing(problem, medians(runs, rest), read + sample[0].nbytes * length)
+    return Timing(problem, medians(runs, rest), read + written)
 
 
 def bandwidths(context: galileo.Context, source: Input) -> dict[str, float]:
@@ -88,6 +92,7 @@ def bandwidths(context: galileo.Context, source: Input) -> dict[str, float]:
         arguments = None, x._handle, array.ctypes.data, array.nbytes
         return Run(lambda: native.check(function(*arguments)), wait)
 
+    y[...] = x
     seconds = medians(
         {
             "copy": Run(lambda: y.__setitem__(..., x), wait),

@@ -62,6 +62,76 @@
 #define GALILEO_UNARY_COS 9
 // The hyperbolic tangent.
 #define GALILEO_UNARY_TANH 10
+// The principal inverse cosine.
+#define GALILEO_UNARY_ACOS 11
+// The principal inverse hyperbolic cosine.
+#define GALILEO_UNARY_ACOSH 12
+// The angle of a complex number from the positive real axis, from -pi to pi.
+#define GALILEO_UNARY_ANGLE 13
+// The principal inverse sine.
+#define GALILEO_UNARY_ASIN 14
+// The principal inverse hyperbolic sine.
+#define GALILEO_UNARY_ASINH 15
+// The principal inverse tangent.
+#define GALILEO_UNARY_ATAN 16
+// The principal inverse hyperbolic tangent.
+#define GALILEO_UNARY_ATANH 17
+// Each bit flipped.
+#define GALILEO_UNARY_BITWISE_INVERT 18
+// The real cube root.
+#define GALILEO_UNARY_CBRT 19
+// The least whole number that is not less.
+#define GALILEO_UNARY_CEIL 20
+// The hyperbolic cosine.
+#define GALILEO_UNARY_COSH 21
+// The error function.
+#define GALILEO_UNARY_ERF 22
+// 1 - erf(x), accurate where that is tiny.
+#define GALILEO_UNARY_ERFC 23
+// 2 to the power x.
+#define GALILEO_UNARY_EXP2 24
+// exp(x) - 1, accurate near 0.
+#define GALILEO_UNARY_EXPM1 25
+// The greatest whole number that is not greater.
+#define GALILEO_UNARY_FLOOR 26
+// The imaginary part.
+#define GALILEO_UNARY_IMAG 27
+// Whether no part is infinite or NaN.
+#define GALILEO_UNARY_ISFINITE 28
+// Whether a part is infinite.
+#define GALILEO_UNARY_ISINF 29
+// Whether a part is NaN.
+#define GALILEO_UNARY_ISNAN 30
+// The principal logarithm to base 10.
+#define GALILEO_UNARY_LOG10 31
+// log(1 + x), accurate near 0.
+#define GALILEO_UNARY_LOG1P 32
+// The principal logarithm to base 2.
+#define GALILEO_UNARY_LOG2 33
+// Whether it is zero.
+#define GALILEO_UNARY_LOGICAL_NOT 34
+// The value itself.
+#define GALILEO_UNARY_POSITIVE 35
+// The real part.
+#define GALILEO_UNARY_REAL 36
+// 1 / x, which for integers is rounded towards zero.
+#define GALILEO_UNARY_RECIPROCAL 37
+// The nearest whole number, or the even one of two.
+#define GALILEO_UNARY_ROUND 38
+// 1 / sqrt(x).
+#define GALILEO_UNARY_RSQRT 39
+// The logistic function 1 / (1 + exp(-x)).
+#define GALILEO_UNARY_SIGMOID 40
+// Whether the sign bit is set, as it is for -0.
+#define GALILEO_UNARY_SIGNBIT 41
+// The hyperbolic sine.
+#define GALILEO_UNARY_SINH 42
+// x times x.
+#define GALILEO_UNARY_SQUARE 43
+// The tangent of an angle in radians.
+#define GALILEO_UNARY_TAN 44
+// The nearest whole number towards zero.
+#define GALILEO_UNARY_TRUNC 45
 // The sum.
 #define GALILEO_BINARY_ADD 1
 // The difference.
@@ -72,6 +142,73 @@
 #define GALILEO_BINARY_DIVIDE 4
 // The larger operand, or NaN if either is NaN.
 #define GALILEO_BINARY_MAXIMUM 5
+// The angle of the point (x2, x1) from the positive x axis, from -pi to pi.
+#define GALILEO_BINARY_ATAN2 6
+// The bits that are set in both.
+#define GALILEO_BINARY_BITWISE_AND 7
+// x1 shifted left. A count outside the type's width gives 0.
+#define GALILEO_BINARY_BITWISE_LEFT_SHIFT 8
+// The bits that are set in either.
+#define GALILEO_BINARY_BITWISE_OR 9
+// x1 shifted right, keeping its sign. A count outside the type's width gives 0 or -1.
+#define GALILEO_BINARY_BITWISE_RIGHT_SHIFT 10
+// The bits that are set in exactly one.
+#define GALILEO_BINARY_BITWISE_XOR 11
+// The complex number with these real and imaginary parts.
+#define GALILEO_BINARY_COMPLEX 12
+// The size of x1 with the sign of x2.
+#define GALILEO_BINARY_COPYSIGN 13
+// Whether they are equal.
+#define GALILEO_BINARY_EQUAL 14
+// The quotient rounded down. An integer divided by 0 gives 0.
+#define GALILEO_BINARY_FLOOR_DIVIDE 15
+// Whether x1 > x2.
+#define GALILEO_BINARY_GREATER 16
+// Whether x1 >= x2.
+#define GALILEO_BINARY_GREATER_EQUAL 17
+// The square root of the sum of their squares, without overflow on the way.
+#define GALILEO_BINARY_HYPOT 18
+// Whether x1 < x2.
+#define GALILEO_BINARY_LESS 19
+// Whether x1 <= x2.
+#define GALILEO_BINARY_LESS_EQUAL 20
+// log(exp(x1) + exp(x2)), without overflow on the way.
+#define GALILEO_BINARY_LOGADDEXP 21
+// Whether neither is zero.
+#define GALILEO_BINARY_LOGICAL_AND 22
+// Whether either is not zero.
+#define GALILEO_BINARY_LOGICAL_OR 23
+// Whether exactly one is zero.
+#define GALILEO_BINARY_LOGICAL_XOR 24
+// The smaller operand, or NaN if either is NaN.
+#define GALILEO_BINARY_MINIMUM 25
+// The next value of the type after x1, towards x2.
+#define GALILEO_BINARY_NEXTAFTER 26
+// Whether they differ.
+#define GALILEO_BINARY_NOT_EQUAL 27
+// x1 to the power x2. A negative power of an integer is rounded towards zero.
+#define GALILEO_BINARY_POW 28
+// What floor_divide leaves, with the sign of x2. An integer divided by 0 leaves 0.
+#define GALILEO_BINARY_REMAINDER 29
+
+// The ops of galileo_reduce, as the Python array API standard defines them.
+#define GALILEO_REDUCE_SUM 1
+#define GALILEO_REDUCE_PROD 2
+#define GALILEO_REDUCE_MIN 3
+#define GALILEO_REDUCE_MAX 4
+#define GALILEO_REDUCE_ARGMIN 5
+#define GALILEO_REDUCE_ARGMAX 6
+#define GALILEO_REDUCE_MEAN 7
+#define GALILEO_REDUCE_VAR 8
+#define GALILEO_REDUCE_STD 9
+#define GALILEO_REDUCE_ALL 10
+#define GALILEO_REDUCE_ANY 11
+#define GALILEO_REDUCE_COUNT_NONZERO 12
+#define GALILEO_REDUCE_VECTOR_NORM 13
+
+// The ops of galileo_cumulative, as the Python array API standard defines them.
+#define GALILEO_CUMULATIVE_SUM 1
+#define GALILEO_CUMULATIVE_PROD 2
 
 // For each setting of a context: what its environment variable says, else the usual value.
 #define GALILEO_DEFAULT -1
@@ -100,6 +237,9 @@
 
 // Scale the forward transform by 1 / n.
 #define GALILEO_NORM_FORWARD 2
+
+// As the axis of galileo_concat: the elements in row-major order, in one dimension.
+#define GALILEO_AXIS_FLAT 9223372036854775807
 
 #define GALILEO_SCALAR_BOOL 1
 
@@ -182,6 +322,29 @@ typedef struct galileo_memory_stats {
     uint64_t reuses;
 } galileo_memory_stats;
 
+typedef union galileo_scalar_value {
+    // Also holds a bool, as 0 or 1.
+    int64_t i64;
+    uint64_t u64;
+    double f64;
+    // The real and the imaginary part.
+    double parts[2];
+} galileo_scalar_value;
+
+// A number that takes the type of the tensor that it meets. An integer that does not fit that
+// type is an error.
+typedef struct galileo_scalar {
+    // The GALILEO_SCALAR constant that says which member of `value` is set.
+    int32_t kind;
+    // Must be 0.
+    int32_t reserved;
+    union galileo_scalar_value value;
+} galileo_scalar;
+
+typedef struct galileo_elementwise_options {
+    size_t struct_size;
+} galileo_elementwise_options;
+
 // One of the GALILEO_DEVICE constants.
 typedef int32_t galileo_device_kind;
 
@@ -204,10 +367,6 @@ typedef struct galileo_device_info {
     uint64_t native_programs;
 } galileo_device_info;
 
-typedef struct galileo_elementwise_options {
-    size_t struct_size;
-} galileo_elementwise_options;
-
 // One of the GALILEO_UNARY constants.
 typedef int32_t galileo_unary_op;
 
@@ -229,24 +388,8 @@ typedef struct galileo_fft_options {
 // One of the GALILEO_FFT constants.
 typedef int32_t galileo_fft_kind;
 
-typedef union galileo_scalar_value {
-    // Also holds a bool, as 0 or 1.
-    int64_t i64;
-    uint64_t u64;
-    double f64;
-    // The real and the imaginary part.
-    double parts[2];
-} galileo_scalar_value;
-
-// A number that takes the type of the tensor that it meets. An integer that does not fit that
-// type is an error.
-typedef struct galileo_scalar {
-    // The GALILEO_SCALAR constant that says which member of `value` is set.
-    int32_t kind;
-    // Must be 0.
-    int32_t reserved;
-    union galileo_scalar_value value;
-} galileo_scalar;
+// One of the GALILEO_PAD constants.
+typedef int32_t galileo_pad_mode;
 
 typedef struct galileo_matmul_options {
     size_t struct_size;
@@ -263,6 +406,36 @@ typedef struct galileo_queue_options {
     // Must be 0.
     int32_t reserved;
 } galileo_queue_options;
+
+typedef struct galileo_reduce_options {
+    size_t struct_size;
+    // `axis_count` axes to reduce, or NULL for all. By default NULL.
+    const int64_t *axes;
+    size_t axis_count;
+    // 1 if the reduced axes stay in the result, with size 1.
+    int32_t keep_dims;
+    // For sum, prod and mean: the type that the input is cast to, and that of the result. By
+    // default 0, which is no type and leaves the choice to the op.
+    galileo_dtype dtype;
+    // For var and std: what is taken from the count to make the divisor. By default 0.
+    double correction;
+    // For vector_norm: its order, which may be 0, negative or infinite. By default 2.
+    double order;
+} galileo_reduce_options;
+
+typedef struct galileo_cumulative_options {
+    size_t struct_size;
+    // As in galileo_reduce_options.
+    galileo_dtype dtype;
+    // 1 if the result starts with one more element: 0 for sums and 1 for products.
+    int32_t include_initial;
+} galileo_cumulative_options;
+
+// One of the GALILEO_REDUCE constants.
+typedef int32_t galileo_reduce_op;
+
+// One of the GALILEO_CUMULATIVE constants.
+typedef int32_t galileo_cumulative_op;
 
 typedef struct galileo_tensor_options {
     size_t struct_size;
@@ -305,6 +478,15 @@ typedef void (*galileo_release_callback)(void *user_data);
 
 // The first n / 2 + 1 bins of the forward transform of real numbers.
 #define GALILEO_FFT_REAL_FORWARD 3
+
+// One number.
+#define GALILEO_PAD_CONSTANT 1
+
+// The mirror image, in which the edge is not repeated: 3 2 | 1 2 3 | 2 1.
+#define GALILEO_PAD_REFLECT 2
+
+// The other end: 2 3 | 1 2 3 | 1 2.
+#define GALILEO_PAD_WRAP 3
 
 #define GALILEO_OK 0
 
@@ -401,6 +583,65 @@ struct galileo_context *galileo_context_retain(struct galileo_context *context);
 // Drops a reference.
 void galileo_context_release(struct galileo_context *context);
 
+// Sets every element of `out` to `value`, which must be a value of its type.
+galileo_status galileo_fill(struct galileo_queue *queue,
+                            struct galileo_scalar value,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor *out);
+
+// start, start + step and so on, up to but not including `stop`. For an integer type all three
+// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
+galileo_status galileo_arange(struct galileo_queue *queue,
+                              struct galileo_scalar start,
+                              struct galileo_scalar stop,
+                              struct galileo_scalar step,
+                              galileo_dtype dtype,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+// As galileo_arange, in the type of `out`.
+galileo_status galileo_arange_into(struct galileo_queue *queue,
+                                   struct galileo_scalar start,
+                                   struct galileo_scalar stop,
+                                   struct galileo_scalar step,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
+// short of it if that is 0. `queue` cannot be NULL.
+galileo_status galileo_linspace(struct galileo_queue *queue,
+                                struct galileo_scalar start,
+                                struct galileo_scalar stop,
+                                int64_t count,
+                                int32_t endpoint,
+                                galileo_dtype dtype,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// As galileo_linspace, with the type and length of `out`.
+galileo_status galileo_linspace_into(struct galileo_queue *queue,
+                                     struct galileo_scalar start,
+                                     struct galileo_scalar stop,
+                                     int32_t endpoint,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
+
+// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
+// cannot be NULL.
+galileo_status galileo_eye(struct galileo_queue *queue,
+                           int64_t rows,
+                           int64_t columns,
+                           int64_t k,
+                           galileo_dtype dtype,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// As galileo_eye, with the type and shape of `out`.
+galileo_status galileo_eye_into(struct galileo_queue *queue,
+                                int64_t k,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor *out);
+
 // The number of devices of all installed drivers, which may be 0.
 galileo_status galileo_device_count(size_t *out);
 
@@ -470,7 +711,8 @@ galileo_status galileo_copy(struct galileo_queue *queue,
                             struct galileo_tensor **out);
 
 // A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
-// of the range, and give 0 for NaN. Complex numbers do not become real ones.
+// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing its
+// imaginary part.
 galileo_status galileo_cast(struct galileo_queue *queue,
                             const struct galileo_tensor *x,
                             galileo_dtype dtype,
@@ -483,6 +725,38 @@ galileo_status galileo_cast_into(struct galileo_queue *queue,
                                  const struct galileo_tensor *x,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor *out);
+
+// `x` raised to at least `min` and then lowered to at most `max`. Each bound may be a wrapped
+// scalar, or NULL for none. The result has the type of `x`, unless a bound is of a higher kind.
+galileo_status galileo_clip(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *min,
+                            const struct galileo_tensor *max,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_clip_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *min,
+                                 const struct galileo_tensor *max,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along the
+// last axis. Each part is (sample - offset) * scale.
+galileo_status galileo_iq_to_complex(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     double offset,
+                                     double scale,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor **out);
+
+galileo_status galileo_iq_to_complex_into(struct galileo_queue *queue,
+                                          const struct galileo_tensor *x,
+                                          double offset,
+                                          double scale,
+                                          const struct galileo_elementwise_options *options,
+                                          struct galileo_tensor *out);
 
 // Stores 1 if it has completed, else 0. A failure means that the work failed.
 galileo_status galileo_event_is_done(const struct galileo_event *event, int32_t *out);
@@ -516,6 +790,74 @@ galileo_status galileo_fft_into(struct galileo_queue *queue,
                                 galileo_fft_kind kind,
                                 const struct galileo_tensor *x,
                                 const struct galileo_fft_options *options,
+                                struct galileo_tensor *out);
+
+// `count` tensors one after another along `axis`, in their promoted type.
+galileo_status galileo_concat(struct galileo_queue *queue,
+                              size_t count,
+                              const struct galileo_tensor *const *tensors,
+                              int64_t axis,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_concat_into(struct galileo_queue *queue,
+                                   size_t count,
+                                   const struct galileo_tensor *const *tensors,
+                                   int64_t axis,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// `count` tensors of one shape along a new `axis`, in their promoted type.
+galileo_status galileo_stack(struct galileo_queue *queue,
+                             size_t count,
+                             const struct galileo_tensor *const *tensors,
+                             int64_t axis,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_stack_into(struct galileo_queue *queue,
+                                  size_t count,
+                                  const struct galileo_tensor *const *tensors,
+                                  int64_t axis,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// `x` moved on by each of `count` shifts along the same one of `axes`; what falls off the end
+// comes back at the start. With one shift and NULL axes, `x` rolls in row-major order.
+galileo_status galileo_roll(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            size_t count,
+                            const int64_t *shifts,
+                            const int64_t *axes,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_roll_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 size_t count,
+                                 const int64_t *shifts,
+                                 const int64_t *axes,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. Only
+// GALILEO_PAD_CONSTANT reads `value`.
+galileo_status galileo_pad(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           const int64_t *before,
+                           const int64_t *after,
+                           galileo_pad_mode mode,
+                           struct galileo_scalar value,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+galileo_status galileo_pad_into(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const int64_t *before,
+                                const int64_t *after,
+                                galileo_pad_mode mode,
+                                struct galileo_scalar value,
+                                const struct galileo_elementwise_options *options,
                                 struct galileo_tensor *out);
 
 // Sets every field to its default. `size` is `sizeof *options`.
@@ -565,6 +907,41 @@ struct galileo_queue *galileo_queue_retain(struct galileo_queue *queue);
 // Drops a reference.
 void galileo_queue_release(struct galileo_queue *queue);
 
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_reduce_options_init(struct galileo_reduce_options *options, size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_cumulative_options_init(struct galileo_cumulative_options *options,
+                                               size_t size);
+
+// `op` of `x` over some axes. One build repeats it bit for bit on one device.
+galileo_status galileo_reduce(struct galileo_queue *queue,
+                              galileo_reduce_op op,
+                              const struct galileo_tensor *x,
+                              const struct galileo_reduce_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_reduce_into(struct galileo_queue *queue,
+                                   galileo_reduce_op op,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_reduce_options *options,
+                                   struct galileo_tensor *out);
+
+// The running sums or products of `x` along `axis`.
+galileo_status galileo_cumulative(struct galileo_queue *queue,
+                                  galileo_cumulative_op op,
+                                  const struct galileo_tensor *x,
+                                  int64_t axis,
+                                  const struct galileo_cumulative_options *options,
+                                  struct galileo_tensor **out);
+
+galileo_status galileo_cumulative_into(struct galileo_queue *queue,
+                                       galileo_cumulative_op op,
+                                       const struct galileo_tensor *x,
+                                       int64_t axis,
+                                       const struct galileo_cumulative_options *options,
+                                       struct galileo_tensor *out);
+
 struct galileo_scalar galileo_scalar_i64(int64_t value);
 
 struct galileo_scalar galileo_scalar_u64(uint64_t value);
@@ -572,6 +949,60 @@ struct galileo_scalar galileo_scalar_u64(uint64_t value);
 struct galileo_scalar galileo_scalar_f64(double value);
 
 struct galileo_scalar galileo_scalar_complex(double re, double im);
+
+// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
+galileo_status galileo_where(struct galileo_queue *queue,
+                             const struct galileo_tensor *condition,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_where_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *condition,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// Sets the elements of `out` to `value` where the bool `mask`, broadcast to it, is true.
+galileo_status galileo_masked_fill(struct galileo_queue *queue,
+                                   const struct galileo_tensor *mask,
+                                   struct galileo_scalar value,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
+// negative index counts from the end, and one out of range gives 0.
+galileo_status galileo_take(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *indices,
+                            int64_t axis,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_take_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *indices,
+                                 int64_t axis,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
+// dimensions broadcast. Indices count as in galileo_take.
+galileo_status galileo_take_along_axis(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       const struct galileo_tensor *indices,
+                                       int64_t axis,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+galileo_status galileo_take_along_axis_into(struct galileo_queue *queue,
+                                            const struct galileo_tensor *x,
+                                            const struct galileo_tensor *indices,
+                                            int64_t axis,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
 
 // Why this thread's last failed call failed; "" if none has. Valid until its next failure.
 const char *galileo_last_error(void);
@@ -587,8 +1018,7 @@ galileo_status galileo_tensor_new(struct galileo_context *context,
                                   const struct galileo_tensor_options *options,
                                   struct galileo_tensor **out);
 
-// Wraps a scalar as an operand of galileo_binary and galileo_cast_into, in any context. It takes
-// no device memory.
+// Wraps a scalar as an operand of an elementwise op, in any context. It takes no device memory.
 galileo_status galileo_tensor_from_scalar(struct galileo_scalar scalar,
                                           struct galileo_tensor **out);
 
@@ -685,6 +1115,24 @@ galileo_status galileo_tensor_sliding_window(const struct galileo_tensor *x,
                                              int64_t size,
                                              int64_t step,
                                              struct galileo_tensor **out);
+
+// The view that runs backwards along `count` axes, or along all if `axes` is NULL.
+galileo_status galileo_tensor_flip(const struct galileo_tensor *x,
+                                   size_t count,
+                                   const int64_t *axes,
+                                   struct galileo_tensor **out);
+
+// The view of the real parts. A real tensor is its own.
+galileo_status galileo_tensor_real(const struct galileo_tensor *x, struct galileo_tensor **out);
+
+// The view of the imaginary parts of a complex tensor.
+galileo_status galileo_tensor_imag(const struct galileo_tensor *x, struct galileo_tensor **out);
+
+// The view of the same bytes as `dtype`. If that has another size, the last dimension must be
+// contiguous, and it shrinks or grows to fit.
+galileo_status galileo_tensor_reinterpret(const struct galileo_tensor *x,
+                                          galileo_dtype dtype,
+                                          struct galileo_tensor **out);
 
 #ifdef __cplusplus
 }  // extern "C"

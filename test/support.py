@@ -17,16 +17,23 @@ C_TESTS = ["bad_input", "lifetimes", "options"]
 
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]
-COMPUTED = [np.int32, *FLOATS, *COMPLEXES]
+MULTIPLIED = [np.int32, *FLOATS, *COMPLEXES]
 STORED = [np.dtype(code).type for code in "?bhilBHILefdFD"]
+INTEGERS = STORED[1:9]
 
 
 def random(rng, shape, dtype):
     kind = np.dtype(dtype).kind
-    if kind in "biu":
-        return rng.integers(-100, 100, shape).astype(dtype)
+    if kind == "b":
+        return np.asarray(rng.integers(0, 2, shape), dtype)
+    if kind in "iu":
+        return np.asarray(rng.integers(-100, 100, shape)).astype(dtype)
     values = rng.standard_normal(shape)
     return np.asarray(values + 1j * rng.standard_normal(shape) if kind == "c" else values, dtype)
+
+
+def random_shape(rng, sizes=(1, 2, 3, 5, 8, 17), least=0):
+    return tuple(map(int, rng.choice(sizes, rng.integers(least, 5))))
 
 
 def wide(x):
@@ -39,34 +46,27 @@ def relative_error(got, expected):
     return float(np.linalg.norm(wide(got) - expected) / np.linalg.norm(expected))
 
 
-def ulps(got, exact):
-    """The error of each element, in units of the last place of the exact value's modulus.
-
-    A part that is not finite, in either, must be what the exact one rounds to.
-    """
-    got = np.asarray(got)
-    info = np.finfo(got.dtype)
-    with np.errstate(all="ignore"):
-        rounded = exact.astype(got.dtype)
-        size = np.clip(np.nan_to_num(np.abs(exact)), wide(info.smallest_normal), None)
-        unit = np.exp2(np.floor(np.log2(size))) * info.eps
-        error = np.zeros(got.shape)
-        for part in (np.real, np.imag):
-            same = (part(got) == part(rounded)) | np.isnan(part(got)) & np.isnan(part(rounded))
-            distance = np.abs(part(wide(got)) - part(exact)) / unit
-            finite = np.isfinite(part(got)) & np.isfinite(part(rounded))
-            error = np.maximum(error, np.where(finite, distance, np.where(same, 0, np.inf)))
-    return error
-
-
 def assert_same(got, expected):
     """Equal in type, shape and value, NaN included."""
     np.testing.assert_array_equal(np.asarray(got), expected, strict=True)
 
 
+def assert_close(got, expected, eps=None, slack=8):
+    """Equal in type and shape. Floats may be off by a few roundings of their typical size."""
+    got = np.asarray(got)
+    if expected.dtype.kind not in "fc":
+        return assert_same(got, expected)
+    finite = np.abs(wide(expected[np.isfinite(expected)]))
+    relative = slack * float(eps or np.finfo(expected.dtype).eps)
+    absolute = relative * float(np.median(finite)) if finite.size else 0
+    assert (got.dtype, got.shape) == (expected.dtype, expected.shape)
+    np.testing.assert_allclose(wide(got), wide(expected), relative, absolute)
+
+
 def poisoned(shape, dtype):
     """An output in which any element that is left unwritten shows."""
-    return galileo.full(shape, -77777 if np.dtype(dtype).kind == "i" else np.nan, dtype=dtype)
+    poison = {"b": True, "i": -77, "u": 177}.get(np.dtype(dtype).kind, np.nan)
+    return galileo.full(shape, poison, dtype=dtype)
 
 
 def scattered(rng, values):

@@ -1,6 +1,6 @@
 """Write galileo/kernels/cl/math/polynomials.cl: the polynomials and constants of the math kernels.
 
-Each polynomial interpolates its function at Chebyshev nodes, which is within a bit of minimax.
+Each is a weighted least-squares fit at Chebyshev nodes, which is within a bit of minimax.
 """
 
 import struct
@@ -20,39 +20,116 @@ class Fit(NamedTuple):
     meaning: str
     function: Callable[[Real], Real]
     interval: tuple[Real, Real]
-    terms: tuple[int, int]  # in f32 and in f64
+    # What an error of 1 in the polynomial does to the result, relative to its size.
+    weight: Callable[[Real], Real]
+    terms: int
 
 
-# The margins cover arguments that rounding has pushed just past the ends.
-HALF_LN2 = mp.ln2 / 2 * 1.001
-QUARTER_PI_SQUARED = (mp.pi / 4 * 1.01) ** 2
+NODES = 120
 
-FITS = [
-    Fit(
-        "exp",
-        "e^r = 1 + r + r^2 p(r), for |r| <= ln(2) / 2",
-        lambda r: (mp.expm1(r) - r) / r**2,
-        (-HALF_LN2, HALF_LN2),
-        (5, 11),
-    ),
-    Fit(
-        "sin",
-        "sin(r) = r + r^3 p(r^2), for |r| <= pi / 4",
-        lambda s: (mp.sin(mp.sqrt(s)) / mp.sqrt(s) - 1) / s,
-        (0, QUARTER_PI_SQUARED),
-        (3, 6),
-    ),
-    Fit(
-        "cos",
-        "cos(r) = 1 - r^2 / 2 + r^4 p(r^2), for |r| <= pi / 4",
-        lambda s: (mp.cos(mp.sqrt(s)) - 1 + s / 2) / s**2,
-        (0, QUARTER_PI_SQUARED),
-        (3, 6),
-    ),
-]
+
+def odd(function: Callable[[Real], Real]) -> Callable[[Real], Real]:
+    """The p for which function(r) = r + r^3 p(r^2)."""
+    return lambda s: (function(mp.sqrt(s)) / mp.sqrt(s) - 1) / s
+
+
+def scaled_erfc(t: Real) -> Real:
+    x = 3 * (1 + t) / (1 - t)
+    return (1 + 2 * x) * mp.exp(x * x) * mp.erfc(x) - 1
+
+
+def fits(is_double: bool) -> list[Fit]:
+    def by_type(single: Real, double: Real) -> Real:
+        return double if is_double else single
+
+    def series(name: str, function: Callable[[Real], Real], end: Real, terms: int) -> Fit:
+        meaning = f"{name}(r) = r + r^3 p(r^2), for |r| <= {mp.nstr(end, 3)}"
+        return Fit(name, meaning, odd(function), (0, end**2), lambda s: s, terms)
+
+    # The margins cover arguments that rounding has pushed just past the ends.
+    half_ln2, quarter_pi, log_end = mp.ln2 / 2 * 1.001, mp.pi / 4 * 1.01, mp.mpf(0.1716) ** 2
+    erfc_end = by_type(10.1, 27.3)
+    return [
+        Fit(
+            "exp",
+            "e^r = 1 + r + r^2 p(r), for |r| <= ln(2) / 2",
+            lambda r: (mp.expm1(r) - r) / r**2,
+            (-half_ln2, half_ln2),
+            abs,
+            by_type(5, 10),
+        ),
+        Fit(
+            "log",
+            "2 atanh(s) = 2 s + s^3 p(s^2), for |s| <= 3 - sqrt(8)",
+            lambda z: 2 * odd(mp.atanh)(z),
+            (0, log_end),
+            lambda z: z / 2,
+            by_type(3, 7),
+        ),
+        Fit(
+            "long_log",
+            "2 atanh(s) = 2 s + s^3 (2 / 3 + s^2 p(s^2)), for the same s",
+            lambda z: (2 * odd(mp.atanh)(z) - mp.mpf(2) / 3) / z,
+            (0, log_end),
+            lambda z: z * z / 2,
+            by_type(3, 8),
+        ),
+        Fit(
+            "inverse_cbrt",
+            "x^(-1/3) = p(x), roughly, for sqrt(1/2) <= x <= sqrt(2)",
+            lambda x: 1 / mp.cbrt(x),
+            (mp.sqrt(0.5), mp.sqrt(2)),
+            mp.cbrt,
+            5,
+        ),
+        series("sin", mp.sin, quarter_pi, by_type(3, 6)),
+        Fit(
+            "cos",
+            "cos(r) = 1 - r^2 / 2 + r^4 p(r^2), for |r| <= pi / 4",
+            lambda s: (mp.cos(mp.sqrt(s)) - 1 + s / 2) / s**2,
+            (0, quarter_pi**2),
+            lambda s: s * s,
+            by_type(3, 6),
+        ),
+        series("asin", mp.asin, mp.mpf(0.5), by_type(5, 12)),
+        series("atan", mp.atan, mp.mpf(1), by_type(8, 19)),
+        series("sinh", mp.sinh, mp.mpf(1), by_type(3, 7)),
+        Fit(
+            "erf",
+            "erf(x) = x + x p(x^2), for |x| <= 1",
+            lambda s: mp.erf(mp.sqrt(s)) / mp.sqrt(s) - 1,
+            (0, 1),
+            lambda s: 1,
+            by_type(7, 12),
+        ),
+        Fit(
+            "erf_tail",
+            "erf(x) = 1 - e^p(x - 1), from 1 to where it rounds to 1",
+            lambda t: mp.log(mp.erfc(t + 1)),
+            (0, by_type(3, 5)),
+            lambda t: mp.erfc(t + 1) + by_type(1e-6, 1e-15),
+            by_type(6, 17),
+        ),
+        Fit(
+            "erfc",
+            "erfc(x) = e^(-x^2) (1 + p((x - 3) / (x + 3))) / (1 + 2 x), from 0 to its underflow",
+            scaled_erfc,
+            (-1, (erfc_end - 3) / (erfc_end + 3)),
+            lambda t: 1,
+            by_type(10, 23),
+        ),
+    ]
+
 
 # Constants as sums of pieces: the name, the value and how many pieces.
-SPLITS = [("LN2", mp.ln2, 2), ("HALF_PI", mp.pi / 2, 3)]
+SPLITS = [
+    ("LN2", mp.ln2, 2),
+    ("LOG2_E", 1 / mp.ln2, 2),
+    ("LOG10_E", 1 / mp.ln10, 2),
+    ("LOG10_2", mp.ln2 / mp.ln10, 2),
+    ("TWO_THIRDS", mp.mpf(2) / 3, 2),
+    ("HALF_PI", mp.pi / 2, 3),
+]
 
 
 def rounded(x: Real, is_double: bool) -> float:
@@ -64,14 +141,24 @@ def literal(x: Real, is_double: bool) -> str:
     return f"{digits.rstrip('0')}p{exponent}{'' if is_double else 'f'}"
 
 
+def solve(fit: Fit) -> tuple[list[Real], Real]:
+    """The coefficients from the lowest power up, and the largest weighted error."""
+    low, high = fit.interval
+    nodes = [low + (high - low) * mp.sinpi((i + 0.5) / NODES / 2) ** 2 for i in range(NODES)]
+    powers = mp.matrix([[fit.weight(x) * x**n for n in range(fit.terms)] for x in nodes])
+    values = mp.matrix([fit.weight(x) * fit.function(x) for x in nodes])
+    coefficients = mp.lu_solve(powers, values)
+    return list(coefficients), mp.norm(powers * coefficients - values, mp.inf)
+
+
 def polynomial(fit: Fit, is_double: bool) -> str:
-    with mp.workdps(60):
-        # Shifting the interval a little keeps the nodes off removable singularities.
-        interval = [end + mp.mpf(10) ** -15 for end in fit.interval]
-        highest, *rest = mp.chebyfit(fit.function, interval, fit.terms[is_double], asc=False)
+    with mp.workdps(100):
+        coefficients, error = solve(fit)
+    highest, *rest = reversed(coefficients)
     steps = "".join(f"    p = p * x + {literal(c, is_double)};\n" for c in rest)
     return (
-        f"// {fit.meaning}\nINLINE lanes {fit.name}_polynomial(lanes x) {{\n"
+        f"// {fit.meaning}\n// The fit's error is {float(error):.0e}.\n"
+        f"INLINE lanes {fit.name}_polynomial(lanes x) {{\n"
         f"    lanes p = (lanes){literal(highest, is_double)};\n{steps}    return p;\n}}\n"
     )
 
@@ -86,7 +173,7 @@ def pieces(name: str, value: Real, count: int, is_double: bool) -> str:
 
 def section(is_double: bool) -> str:
     constants = "".join(pieces(*split, is_double) for split in SPLITS)
-    return "\n".join([constants, *(polynomial(fit, is_double) for fit in FITS)])
+    return "\n".join([constants, *(polynomial(fit, is_double) for fit in fits(is_double))])
 
 
 def two_over_pi() -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..contender import Run
 from ..inputs import Input
-from ..problems import Problem
+from ..problems import FORMULAS, SCIPY_OPS, Problem
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -22,12 +22,16 @@ class NumPy:
         )
 
     def name(self, problem: Problem) -> str | None:
-        return {"elementwise": "NumPy", "matmul": "OpenBLAS"}.get(problem.family)
+        if problem.op in FORMULAS:
+            return None
+        return {"elementwise": "NumPy", "reduce": "NumPy", "matmul": "OpenBLAS"}.get(problem.family)
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
-        function, arrays = getattr(np, problem.op), [x.on_host() for x in inputs]
-        out = np.full_like(function(*arrays), np.nan)
-        return Run(lambda: function(*arrays, out=out))
+        function = SCIPY_OPS.get(problem.op) or getattr(np, problem.op)
+        arrays, options = [x.on_host() for x in inputs], problem.options
+        if problem.has_out:
+            options["out"] = np.zeros_like(function(*arrays, **options), order="C")
+        return Run(lambda: function(*arrays, **options))
 
 
 class SciPy:
@@ -54,10 +58,10 @@ class NumExpr:
         self.description = f"numexpr {numexpr.__version__}, {CORES} threads"
 
     def name(self, problem: Problem) -> str | None:
-        return "numexpr" if problem.family == "elementwise" else None
+        return "numexpr" if problem.op in ("add", "exp") else None
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         formula = "a + b" if problem.op == "add" else f"{problem.op}(a)"
         names = {name: x.on_host() for name, x in zip("ab", inputs, strict=False)}
-        out = np.full_like(names["a"], np.nan)
+        out = np.zeros_like(names["a"])
         return Run(lambda: self._evaluate(formula, names, out=out))

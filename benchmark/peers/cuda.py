@@ -4,6 +4,14 @@ from ..contender import Run
 from ..inputs import Input
 from ..problems import Problem
 
+TORCH_NAMES = {
+    "bitwise_invert": "bitwise_not",
+    "conj": "conj_physical",
+    "equal": "eq",
+    "max": "amax",
+    "sign": "sgn",
+}
+
 
 class PyTorch:
     def __init__(self) -> None:
@@ -15,18 +23,27 @@ class PyTorch:
         self._torch = torch
         self.description = f"PyTorch {torch.__version__} with its cuBLAS (no TF32) and cuFFT"
 
-    def name(self, problem: Problem) -> str:
+    def name(self, problem: Problem) -> str | None:
+        if problem.op == "cbrt" or (problem.op, problem.dtype) == ("round", "complex64"):
+            return None
         return {"matmul": "cuBLAS", "fft": "cuFFT"}.get(problem.family, "PyTorch")
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
-        torch = self._torch
+        torch, options = self._torch, problem.options
         arrays = [x.build(torch, lambda host: torch.from_numpy(host).cuda()) for x in inputs]
-        function = getattr(torch.fft if problem.family == "fft" else torch, problem.op)
-        out = None if problem.family == "fft" else function(*arrays).fill_(torch.nan)
+        module = torch.fft if problem.family == "fft" else torch
+        function = getattr(module, TORCH_NAMES.get(problem.op, problem.op))
+        if problem.has_out:
+            like = function(*arrays, **options)
+            options["out"] = torch.zeros(like.shape, dtype=like.dtype, device=like.device)
         return Run(
-            lambda: function(*arrays, out=out),
+            (lambda: options["out"].copy_(arrays[0]))
+            if problem.op == "positive"
+            else (lambda: function(*arrays, **options)),
             torch.cuda.synchronize,
-            lambda y, rows: y[rows].cpu().numpy(),
+            lambda y, rows: (
+                y[rows].to(torch.cfloat if y.dtype == torch.chalf else y.dtype).cpu().numpy()
+            ),
         )
 
 
@@ -38,13 +55,13 @@ class CuPy:
         self.description = f"CuPy {cupy.__version__}"
 
     def name(self, problem: Problem) -> str | None:
-        return "CuPy" if problem.family == "elementwise" else None
+        return "CuPy" if problem.op in ("add", "exp") else None
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         cupy = self._cupy
         arrays = [x.build(cupy, cupy.asarray) for x in inputs]
         function = getattr(cupy, problem.op)
-        out = cupy.full_like(function(*arrays), cupy.nan)
+        out = cupy.zeros_like(function(*arrays))
         return Run(
             lambda: function(*arrays, out=out),
             cupy.cuda.Device().synchronize,

@@ -61,6 +61,26 @@ pub(crate) unsafe fn per_dimension<'a>(
     }
 }
 
+/// As [`per_dimension`], where NULL means that none are named.
+///
+/// # Safety
+/// As [`per_dimension`].
+pub(crate) unsafe fn optional_axes<'a>(
+    name: &str,
+    count: usize,
+    pointer: *const i64,
+) -> Result<Option<&'a [isize]>> {
+    // SAFETY: the caller's duty.
+    (!pointer.is_null()).then(|| unsafe { per_dimension(name, count, pointer) }).transpose()
+}
+
+pub(crate) fn flag(name: &str, value: i32) -> Result<bool> {
+    match value {
+        0 | 1 => Ok(value == 1),
+        _ => Err(Failure::invalid(format!("{name} is {value}, and must be 0 or 1"))),
+    }
+}
+
 /// As [`per_dimension`], for integers that cannot be negative.
 ///
 /// # Safety

@@ -1,4 +1,4 @@
-//! Unary and binary ops, casts and copies.
+//! Unary and binary ops, clip, casts and copies.
 
 use galileo::{BinaryOp, DType, Operand, Tensor, UnaryOp};
 
@@ -146,7 +146,8 @@ pub unsafe extern "C" fn galileo_copy(
 }
 
 /// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
-/// of the range, and give 0 for NaN. Complex numbers do not become real ones.
+/// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing its
+/// imaginary part.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_cast(
     queue: *mut galileo_queue,
@@ -179,5 +180,82 @@ pub unsafe extern "C" fn galileo_cast_into(
         options::read(options)?;
         let out = tensor("out", out)?;
         Ok(queue::or_default(queue, out).cast_into(operand("x", x)?, out)?)
+    })
+}
+
+/// `x` raised to at least `min` and then lowered to at most `max`. Each bound may be a wrapped
+/// scalar, or NULL for none. The result has the type of `x`, unless a bound is of a higher kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_clip(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    min: *const galileo_tensor,
+    max: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let (x, min, max) =
+                (tensor("x", x)?, operand("min", min).ok(), operand("max", max).ok());
+            Ok(queue::or_default(queue, x).clip(x, min, max)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_clip_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    min: *const galileo_tensor,
+    max: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (x, min, max) = (tensor("x", x)?, operand("min", min).ok(), operand("max", max).ok());
+        Ok(queue::or_default(queue, x).clip_into(x, min, max, tensor("out", out)?)?)
+    })
+}
+
+/// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along the
+/// last axis. Each part is (sample - offset) * scale.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_iq_to_complex(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    offset: f64,
+    scale: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue::or_default(queue, x).iq_to_complex(x, offset, scale)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_iq_to_complex_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    offset: f64,
+    scale: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        Ok(queue::or_default(queue, x).iq_to_complex_into(x, offset, scale, tensor("out", out)?)?)
     })
 }

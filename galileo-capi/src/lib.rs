@@ -8,16 +8,20 @@
 
 mod arguments;
 mod context;
+mod creation;
 mod device;
 mod dtype;
 mod elementwise;
 mod event;
 mod fft;
 mod handle;
+mod join;
 mod matmul;
 mod options;
 mod queue;
+mod reduce;
 mod scalar;
+mod select;
 mod status;
 mod tensor;
 mod transfer;

@@ -13,7 +13,7 @@ use crate::status::{galileo_status, guard};
 
 /// An in-order, asynchronous stream of work. A tensor may be used on several queues: each use
 /// waits for the earlier ones that it conflicts with, and other work overlaps.
-pub struct galileo_queue(Queue);
+pub struct galileo_queue(pub(crate) Queue);
 
 #[repr(C)]
 #[derive(Clone, Copy)]

@@ -116,8 +116,7 @@ pub unsafe extern "C" fn galileo_tensor_new(
     }
 }
 
-/// Wraps a scalar as an operand of galileo_binary and galileo_cast_into, in any context. It takes
-/// no device memory.
+/// Wraps a scalar as an operand of an elementwise op, in any context. It takes no device memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_tensor_from_scalar(
     scalar: galileo_scalar,

@@ -1,6 +1,9 @@
 //! Views, which share their tensor's buffer.
 
-use crate::arguments::{self, per_dimension, sizes};
+use galileo::DType;
+
+use crate::arguments::{self, known, optional_axes, per_dimension, sizes};
+use crate::dtype::galileo_dtype;
 use crate::status::galileo_status;
 use crate::tensor::{create, galileo_tensor, tensor};
 
@@ -96,5 +99,51 @@ pub unsafe extern "C" fn galileo_tensor_sliding_window(
             let (size, step) = (arguments::size("size", size)?, arguments::size("step", step)?);
             Ok(tensor("x", x)?.sliding_window(axis as isize, size, step)?)
         })
+    }
+}
+
+/// The view that runs backwards along `count` axes, or along all if `axes` is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_flip(
+    x: *const galileo_tensor,
+    count: usize,
+    axes: *const i64,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { create(out, || Ok(tensor("x", x)?.flip(optional_axes("axes", count, axes)?)?)) }
+}
+
+/// The view of the real parts. A real tensor is its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_real(
+    x: *const galileo_tensor,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { create(out, || Ok(tensor("x", x)?.real())) }
+}
+
+/// The view of the imaginary parts of a complex tensor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_imag(
+    x: *const galileo_tensor,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { create(out, || Ok(tensor("x", x)?.imag()?)) }
+}
+
+/// The view of the same bytes as `dtype`. If that has another size, the last dimension must be
+/// contiguous, and it shrinks or grows to fit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_reinterpret(
+    x: *const galileo_tensor,
+    dtype: galileo_dtype,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || Ok(tensor("x", x)?.reinterpret(known("dtype", dtype, DType::from_repr)?)?))
     }
 }

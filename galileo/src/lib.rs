@@ -1,4 +1,4 @@
-//! Elementwise, FFT and matmul kernels for any OpenCL device, compiled when the library is built.
+//! Elementwise, reduction, FFT and matmul kernels for any OpenCL device, compiled when the library is built.
 //!
 //! A [`Context`] is one device. A [`Tensor`] is a strided view of a buffer on it. Every op and
 //! transfer is a method of [`Queue`]: ops enqueue their work and return, and reads wait.
@@ -21,10 +21,12 @@ mod tensor;
 
 pub use error::{Error, ErrorKind, Result};
 pub use galileo_kernels::{
-    BinaryOp, ComplexF16, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS, Scalar, UnaryOp,
-    Visitor,
+    BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS,
+    ReduceOp, Scalar, UnaryOp, Visitor,
 };
-pub use ops::{FftKind, FftNorm, FftOptions, MatmulOptions, Operand};
+pub use ops::{
+    CumulativeOptions, FftKind, FftNorm, FftOptions, MatmulOptions, Operand, PadMode, ReduceOptions,
+};
 pub use runtime::{
     Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, KernelStyle,
     MemoryStats, ProgramStats, Queue, QueueOptions,

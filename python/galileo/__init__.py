@@ -1,15 +1,44 @@
-"""Precompiled elementwise, FFT and matmul kernels for any OpenCL device.
+"""Precompiled elementwise, reduction, FFT and matmul kernels for any OpenCL device.
 
 Names and signatures are those of the Python array API standard. Calls enqueue their work and
 return; `numpy.asarray(x)` waits for an array and copies it back.
 """
 
-from . import _dtypes, _native, _ops, fft
+from . import _dtypes, _native, _ops, fft, linalg
 from ._array import Array, matmul
-from ._creation import asarray, astype, empty, full, ones, result_type, zeros
+from ._creation import (
+    arange,
+    asarray,
+    astype,
+    empty,
+    eye,
+    full,
+    iq_to_complex,
+    linspace,
+    ones,
+    result_type,
+    zeros,
+)
 from ._dtype import DType
 from ._dtypes import *  # noqa: F403
+from ._joining import concat, pad, roll, stack
 from ._ops import *  # noqa: F403
+from ._reductions import (
+    all,
+    any,
+    argmax,
+    argmin,
+    count_nonzero,
+    cumulative_prod,
+    cumulative_sum,
+    max,
+    mean,
+    min,
+    prod,
+    std,
+    sum,
+    var,
+)
 from ._runtime import (
     Context,
     Device,
@@ -21,7 +50,18 @@ from ._runtime import (
     devices,
     synchronize,
 )
-from ._views import broadcast_to, matrix_transpose, permute_dims, reshape, sliding_window
+from ._selection import clip, take, take_along_axis, where
+from ._views import (
+    broadcast_to,
+    flip,
+    imag,
+    matrix_transpose,
+    permute_dims,
+    real,
+    reshape,
+    sliding_window,
+)
+from .linalg import vector_norm
 
 __version__: str = _native.lib.galileo_version().decode()
 
@@ -34,22 +74,53 @@ __all__ = [
     "MemoryStats",
     "ProgramStats",
     "Queue",
+    "all",
+    "any",
+    "arange",
+    "argmax",
+    "argmin",
     "asarray",
     "astype",
     "broadcast_to",
+    "clip",
+    "concat",
     "context_of",
+    "count_nonzero",
+    "cumulative_prod",
+    "cumulative_sum",
     "devices",
     "empty",
+    "eye",
     "fft",
+    "flip",
     "full",
+    "imag",
+    "iq_to_complex",
+    "linalg",
+    "linspace",
     "matmul",
     "matrix_transpose",
+    "max",
+    "mean",
+    "min",
     "ones",
+    "pad",
     "permute_dims",
+    "prod",
+    "real",
     "reshape",
     "result_type",
+    "roll",
     "sliding_window",
+    "stack",
+    "std",
+    "sum",
     "synchronize",
+    "take",
+    "take_along_axis",
+    "var",
+    "vector_norm",
+    "where",
     "zeros",
 ]
 __all__ += _dtypes.__all__

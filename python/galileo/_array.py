@@ -1,5 +1,7 @@
 """The array object, and the calls that its operators share with the functions."""
 
+import warnings
+from collections.abc import Callable
 from ctypes import byref, c_void_p
 from types import EllipsisType
 from typing import Any, SupportsIndex, TypeAlias
@@ -10,13 +12,27 @@ from numpy.typing import DTypeLike, NDArray
 from . import _native
 from ._dtype import BY_NUMBER, DType, as_dtype
 from ._native import INT64_MAX, INT64_MIN, Handle, check, create, fill, int64, int64s, lib
+from ._numbers import BINARY, UNARY
 from ._runtime import Context, current_queue
 
 Operand: TypeAlias = "Array | complex | np.generic"
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | None
+_Operator: TypeAlias = Callable[["Array", Any], "Array"]
 
-_ABS, _NEGATIVE = 1, 2
-_ADD, _SUBTRACT, _MULTIPLY, _DIVIDE = 1, 2, 3, 4
+
+def _prefix(name: str) -> Callable[["Array"], "Array"]:
+    op = UNARY[name]
+    return lambda x: unary(op, x, None)
+
+
+def _infix(name: str) -> tuple[_Operator, _Operator, _Operator]:
+    """The plain, the reflected and the in-place form of an operator."""
+    op = BINARY[name]
+    return (
+        lambda x, other: binary(op, x, other, None),
+        lambda x, other: binary(op, other, x, None),
+        lambda x, other: binary(op, x, other, x),
+    )
 
 
 class _Tensor(Handle):
@@ -78,9 +94,39 @@ class Array(_Tensor):
             raise ValueError(f".T needs 2 dimensions, not {self.ndim}: use .mT or permute_dims")
         return self.mT
 
+    @property
+    def real(self) -> "Array":
+        """The view of the real parts."""
+        return self._view(lib.galileo_tensor_real)
+
+    @real.setter
+    def real(self, value: Operand) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self) -> "Array":
+        """The view of the imaginary parts of a complex array."""
+        return self._view(lib.galileo_tensor_imag)
+
+    @imag.setter
+    def imag(self, value: Operand) -> None:
+        self.imag[...] = value
+
+    def view(self, dtype: DType) -> "Array":
+        """The same bytes as `dtype`. The last dimension shrinks or grows to fit another size."""
+        return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
+
+    def _cast(self, dtype: DType) -> "Array":
+        queue = current_queue(self._context)
+        return Array(
+            create(lib.galileo_cast, queue, self._handle, dtype.number, None), self._context
+        )
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a Galileo array cannot become a NumPy array without a copy")
+        if self.dtype.widened != self.dtype:
+            return self._cast(self.dtype.widened).__array__(dtype)
         host = np.empty(self.shape, self.dtype.to_numpy())
         queue = current_queue(self._context)
         check(lib.galileo_tensor_read(queue, self._handle, host.ctypes.data, host.nbytes))
@@ -111,11 +157,7 @@ class Array(_Tensor):
     def __complex__(self) -> complex:
         return complex(self._item())
 
-    def __eq__(self, other: object) -> bool:
-        # Python's default would compare identities, and silently answer False.
-        raise NotImplementedError("comparing arrays is unsupported")
-
-    def __getitem__(self, key: _Index | tuple[_Index, ...]) -> "Array":
+    def __getitem__(self, key: "_Index | tuple[_Index, ...] | Array") -> "Array":
         """The view for integers, slices, `...` and None."""
         keys = key if isinstance(key, tuple) else (key,)
         skipped = self.ndim - sum(k is not None and k is not ... for k in keys)
@@ -136,53 +178,38 @@ class Array(_Tensor):
                 view = view._view(lib.galileo_tensor_select, axis, int64(k))
         return view
 
-    def __setitem__(self, key: _Index | tuple[_Index, ...], value: Operand) -> None:
+    def __setitem__(self, key: "_Index | tuple[_Index, ...] | Array", value: Operand) -> None:
+        """Assign to a view, or fill with a number where a bool array is true."""
+        queue = current_queue(self._context)
+        if isinstance(key, Array) and key.dtype.kind == "bool":
+            if key.shape != self.shape[: key.ndim]:
+                raise IndexError(f"a mask of shape {key.shape} does not fit {self.shape}")
+            mask, number = key[(..., *[None] * (self.ndim - key.ndim))], _native.scalar(value)
+            check(lib.galileo_masked_fill(queue, mask._handle, number, None, self._handle))
+            return
         view = self[key]
         source = as_operand(value, view)
-        queue = current_queue(self._context)
+        if isinstance(source, Array):
+            warn_of_lost_parts(source.dtype, self.dtype)
         check(lib.galileo_cast_into(queue, source._handle, None, view._handle))
 
-    def __abs__(self) -> "Array":
-        return unary(_ABS, self, None)
-
-    def __neg__(self) -> "Array":
-        return unary(_NEGATIVE, self, None)
-
-    def __add__(self, other: Operand) -> "Array":
-        return binary(_ADD, self, other, None)
-
-    def __radd__(self, other: Operand) -> "Array":
-        return binary(_ADD, other, self, None)
-
-    def __iadd__(self, other: Operand) -> "Array":
-        return binary(_ADD, self, other, self)
-
-    def __sub__(self, other: Operand) -> "Array":
-        return binary(_SUBTRACT, self, other, None)
-
-    def __rsub__(self, other: Operand) -> "Array":
-        return binary(_SUBTRACT, other, self, None)
-
-    def __isub__(self, other: Operand) -> "Array":
-        return binary(_SUBTRACT, self, other, self)
-
-    def __mul__(self, other: Operand) -> "Array":
-        return binary(_MULTIPLY, self, other, None)
-
-    def __rmul__(self, other: Operand) -> "Array":
-        return binary(_MULTIPLY, other, self, None)
-
-    def __imul__(self, other: Operand) -> "Array":
-        return binary(_MULTIPLY, self, other, self)
-
-    def __truediv__(self, other: Operand) -> "Array":
-        return binary(_DIVIDE, self, other, None)
-
-    def __rtruediv__(self, other: Operand) -> "Array":
-        return binary(_DIVIDE, other, self, None)
-
-    def __itruediv__(self, other: Operand) -> "Array":
-        return binary(_DIVIDE, self, other, self)
+    __abs__, __invert__ = _prefix("abs"), _prefix("bitwise_invert")
+    __neg__, __pos__ = _prefix("negative"), _prefix("positive")
+    __add__, __radd__, __iadd__ = _infix("add")
+    __sub__, __rsub__, __isub__ = _infix("subtract")
+    __mul__, __rmul__, __imul__ = _infix("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _infix("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _infix("floor_divide")
+    __mod__, __rmod__, __imod__ = _infix("remainder")
+    __pow__, __rpow__, __ipow__ = _infix("pow")
+    __and__, __rand__, __iand__ = _infix("bitwise_and")
+    __or__, __ror__, __ior__ = _infix("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _infix("bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _infix("bitwise_left_shift")
+    __rshift__, __rrshift__, __irshift__ = _infix("bitwise_right_shift")
+    __lt__, __gt__ = _infix("less")[0], _infix("greater")[0]
+    __le__, __ge__ = _infix("less_equal")[0], _infix("greater_equal")[0]
+    __eq__, __ne__ = _infix("equal")[0], _infix("not_equal")[0]  # type: ignore[assignment]
 
     def __matmul__(self, other: "Array") -> "Array":
         return matmul(self, other)
@@ -210,6 +237,12 @@ def require_array(name: str, x: object) -> Array:
     return x
 
 
+def warn_of_lost_parts(source: DType, target: DType) -> None:
+    if source.kind == "complex" and target.kind not in ("complex", "bool"):
+        message = f"a cast from {source.name} to {target.name} drops the imaginary part"
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=3)
+
+
 def allocate(shape: tuple[int, ...], dtype: DType, context: Context) -> Array:
     sizes = int64s(shape)
     handle = create(lib.galileo_tensor_new, context._handle, dtype.number, len(sizes), sizes, None)
@@ -227,6 +260,8 @@ def upload(host: NDArray[Any], context: Context) -> Array:
 
 def as_operand(x: Operand, partner: Array) -> _Tensor:
     """`x` as a tensor handle that can meet `partner`."""
+    if isinstance(x, Array):
+        return x
     if isinstance(x, np.generic):
         # As in NumPy 2, these have a type of their own, unlike Python's numbers.
         return upload(np.asarray(x), partner._context)
@@ -253,8 +288,7 @@ def unary(op: int, x: Array, out: Array | None) -> Array:
 
 def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
     array = x1 if isinstance(x1, Array) else require_array("x1 or x2", x2)
-    a = x1 if isinstance(x1, Array) else as_operand(x1, array)
-    b = x2 if isinstance(x2, Array) else as_operand(x2, array)
+    a, b = as_operand(x1, array), as_operand(x2, array)
     arguments = op, a._handle, b._handle, None
     return run(lib.galileo_binary, lib.galileo_binary_into, array, out, *arguments)
 

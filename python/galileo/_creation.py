@@ -7,10 +7,11 @@ from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from ._array import Array, allocate, require_array, upload
+from . import _native
+from ._array import Array, allocate, require_array, run, upload, warn_of_lost_parts
 from ._dtype import BY_NUMBER, DType, as_dtype
 from ._dtypes import complex64, float32
-from ._native import check, create, lib
+from ._native import check, create, int64, lib
 from ._runtime import Context, DeviceLike, context_of, current_queue
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
@@ -43,7 +44,12 @@ def asarray(
     if dtype is None and not hasattr(obj, "dtype"):
         obj = np.asarray(obj)
         dtype = _inferred(obj, context)
-    return upload(np.asarray(obj, None if dtype is None else as_dtype(dtype).to_numpy()), context)
+    if dtype is None or as_dtype(dtype).widened == as_dtype(dtype):
+        return upload(
+            np.asarray(obj, None if dtype is None else as_dtype(dtype).to_numpy()), context
+        )
+    # NumPy lacks the type, so the device rounds.
+    return astype(asarray(obj, device=context), dtype, copy=False)
 
 
 def empty(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
@@ -78,16 +84,78 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
     return array
 
 
+def _made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
+    queue = current_queue(context) or context.queue._handle
+    return Array(create(function, queue, *arguments, as_dtype(dtype).number, None), context)
+
+
+def arange(
+    start: float,
+    /,
+    stop: float | None = None,
+    step: float = 1,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """`start`, `start + step` and so on, up to but not including `stop`."""
+    context, numbers = context_of(device), (0, start, step) if stop is None else (start, stop, step)
+    dtype = _inferred(np.asarray(numbers), context) if dtype is None else dtype
+    return _made(lib.galileo_arange, dtype, context, *map(_native.scalar, numbers))
+
+
+def linspace(
+    start: complex,
+    stop: complex,
+    /,
+    num: int,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike = None,
+    endpoint: bool = True,
+) -> Array:
+    """`num` evenly spaced numbers from `start` to `stop`, or to one step short of it."""
+    context, ends = context_of(device), (_native.scalar(start), _native.scalar(stop))
+    dtype = _inferred(np.asarray([start, stop, 0.0]), context) if dtype is None else dtype
+    return _made(lib.galileo_linspace, dtype, context, *ends, int64(num), bool(endpoint))
+
+
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    *,
+    k: int = 0,
+    dtype: DType | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """A matrix of zeros, with ones on the diagonal that starts `k` columns to the right."""
+    context, sizes = context_of(device), (n_rows, n_rows if n_cols is None else n_cols, k)
+    dtype = context.default_float if dtype is None else dtype
+    return _made(lib.galileo_eye, dtype, context, *map(int64, sizes))
+
+
+def iq_to_complex(
+    x: Array, /, *, offset: float = 0.0, scale: float = 1.0, out: Array | None = None
+) -> Array:
+    """Complex64 numbers, in one launch, from I/Q samples that alternate along the last axis.
+
+    Each part is `(sample - offset) * scale`.
+    """
+    arguments = require_array("x", x)._handle, float(offset), float(scale), None
+    return run(lib.galileo_iq_to_complex, lib.galileo_iq_to_complex_into, x, out, *arguments)
+
+
 def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """`x` in another type.
 
     Floats become integers by truncating, saturate at the ends of the range, and give 0 for NaN.
-    Complex numbers do not become real ones.
+    Integers wrap. A complex number becomes a real one by losing its imaginary part, with a warning.
     """
     dtype = as_dtype(dtype)
-    if copy or dtype != require_array("x", x).dtype:
-        queue = current_queue(require_array("x", x).device)
-        x = Array(create(lib.galileo_cast, queue, x._handle, dtype.number, None), x.device)
+    warn_of_lost_parts(require_array("x", x).dtype, dtype)
+    if copy or dtype != x.dtype:
+        x = x._cast(dtype)
     return x if device is None else asarray(x, device=device)
 
 

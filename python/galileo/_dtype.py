@@ -24,8 +24,14 @@ class DType:
         return f"galileo.{self.name}"
 
     def to_numpy(self) -> np.dtype[Any]:
-        """NumPy's type of the same name. It has none for bfloat16 and complex32."""
-        return np.dtype(self.name)
+        """NumPy's type of the same name or, where it has none, the next that holds each value."""
+        return np.dtype(self.widened.name)
+
+    @property
+    def widened(self) -> "DType":
+        """This type, but float32 for bfloat16 and complex64 for complex32, which NumPy lacks."""
+        wider = {"bfloat16": "float32", "complex32": "complex64"}.get(self.name)
+        return as_dtype(wider) if wider else self
 
 
 def as_dtype(dtype: Any) -> DType:

@@ -17,6 +17,8 @@ from ctypes import (
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar
 
+import numpy as np
+
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
 UNSUPPORTED = 200
 
@@ -87,7 +89,43 @@ class MatmulOptions(ctypes.Structure):
     _fields_ = (("struct_size", c_size_t), ("alpha", Scalar), ("beta", Scalar))
 
 
+class ReduceOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("axes", ctypes.POINTER(c_int64)),
+        ("axis_count", c_size_t),
+        ("keep_dims", c_int32),
+        ("dtype", c_int32),
+        ("correction", c_double),
+        ("order", c_double),
+    )
+
+
+class CumulativeOptions(ctypes.Structure):
+    _fields_ = (("struct_size", c_size_t), ("dtype", c_int32), ("include_initial", c_int32))
+
+
 _P, _I, _L, _Z = c_void_p, c_int32, c_int64, c_size_t
+
+# The ops that have an allocating and an `_into` form, by their parameters between the queue and
+# the options.
+_OPS: dict[str, tuple[Any, ...]] = {
+    "unary": (_I, _P),
+    "binary": (_I, _P, _P),
+    "clip": (_P, _P, _P),
+    "where": (_P, _P, _P),
+    "iq_to_complex": (_P, c_double, c_double),
+    "take": (_P, _P, _L),
+    "take_along_axis": (_P, _P, _L),
+    "concat": (_Z, _P, _L),
+    "stack": (_Z, _P, _L),
+    "roll": (_P, _Z, _P, _P),
+    "pad": (_P, _P, _P, _I, Scalar),
+    "reduce": (_I, _P),
+    "cumulative": (_I, _P, _L),
+    "fft": (_I, _P),
+    "matmul": (_P, _P),
+}
 
 # The parameters of the functions that return a status.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
@@ -127,18 +165,21 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "tensor_matrix_transpose": (_P, _P),
     "tensor_broadcast": (_P, _Z, _P, _P),
     "tensor_sliding_window": (_P, _L, _L, _L, _P),
-    "unary": (_P, _I, _P, _P, _P),
-    "unary_into": (_P, _I, _P, _P, _P),
-    "binary": (_P, _I, _P, _P, _P, _P),
-    "binary_into": (_P, _I, _P, _P, _P, _P),
+    "tensor_flip": (_P, _Z, _P, _P),
+    "tensor_real": (_P, _P),
+    "tensor_imag": (_P, _P),
+    "tensor_reinterpret": (_P, _I, _P),
     "cast": (_P, _P, _I, _P, _P),
     "cast_into": (_P, _P, _P, _P),
+    "masked_fill": (_P, _P, Scalar, _P, _P),
+    "arange": (_P, Scalar, Scalar, Scalar, _I, _P, _P),
+    "linspace": (_P, Scalar, Scalar, _L, _I, _I, _P, _P),
+    "eye": (_P, _L, _L, _L, _I, _P, _P),
+    "reduce_options_init": (_P, _Z),
+    "cumulative_options_init": (_P, _Z),
     "fft_options_init": (_P, _Z),
-    "fft": (_P, _I, _P, _P, _P),
-    "fft_into": (_P, _I, _P, _P, _P),
     "matmul_options_init": (_P, _Z),
-    "matmul": (_P, _P, _P, _P, _P),
-    "matmul_into": (_P, _P, _P, _P, _P),
+    **{op + form: (_P, *own, _P, _P) for op, own in _OPS.items() for form in ("", "_into")},
 }
 
 
@@ -207,6 +248,11 @@ def int64s(values: Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
     return (c_int64 * len(numbers))(*numbers)
 
 
+def axes(axis: SupportsIndex | Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
+    """One integer or several."""
+    return int64s(axis if isinstance(axis, Iterable) else (axis,))
+
+
 def constant(name: str, value: str, choices: tuple[str, ...]) -> int:
     """The number of a C constant, which is its place among the choices."""
     if value not in choices:
@@ -214,9 +260,10 @@ def constant(name: str, value: str, choices: tuple[str, ...]) -> int:
     return choices.index(value)
 
 
-def scalar(number: complex) -> Scalar:
+def scalar(number: object) -> Scalar:
     """A Python number as a galileo_scalar."""
     result = Scalar()
+    number = number.item() if isinstance(number, np.generic) else number
     if isinstance(number, bool):
         result.kind, result.value.i64 = 1, number
     elif isinstance(number, int) and INT64_MAX < number < 2**64:

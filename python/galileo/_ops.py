@@ -4,20 +4,77 @@ from ._array import Array, Operand, binary, unary
 
 __all__ = [
     "abs",
+    "acos",
+    "acosh",
     "add",
+    "angle",
+    "asin",
+    "asinh",
+    "atan",
+    "atan2",
+    "atanh",
+    "bitwise_and",
+    "bitwise_invert",
+    "bitwise_left_shift",
+    "bitwise_or",
+    "bitwise_right_shift",
+    "bitwise_xor",
+    "cbrt",
+    "ceil",
+    "complex",
     "conj",
+    "copysign",
     "cos",
+    "cosh",
     "divide",
+    "equal",
+    "erf",
+    "erfc",
     "exp",
+    "exp2",
+    "expm1",
+    "floor",
+    "floor_divide",
+    "greater",
+    "greater_equal",
+    "hypot",
+    "isfinite",
+    "isinf",
+    "isnan",
+    "less",
+    "less_equal",
     "log",
+    "log1p",
+    "log2",
+    "log10",
+    "logaddexp",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
     "maximum",
+    "minimum",
     "multiply",
     "negative",
+    "nextafter",
+    "not_equal",
+    "positive",
+    "pow",
+    "reciprocal",
+    "remainder",
+    "round",
+    "rsqrt",
+    "sigmoid",
     "sign",
+    "signbit",
     "sin",
+    "sinh",
     "sqrt",
+    "square",
     "subtract",
+    "tan",
     "tanh",
+    "trunc",
 ]
 
 
@@ -71,6 +128,171 @@ def tanh(x: Array, /, *, out: Array | None = None) -> Array:
     return unary(10, x, out)
 
 
+def acos(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse cosine."""
+    return unary(11, x, out)
+
+
+def acosh(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse hyperbolic cosine."""
+    return unary(12, x, out)
+
+
+def angle(x: Array, /, *, out: Array | None = None) -> Array:
+    """The angle of a complex number from the positive real axis, from -pi to pi."""
+    return unary(13, x, out)
+
+
+def asin(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse sine."""
+    return unary(14, x, out)
+
+
+def asinh(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse hyperbolic sine."""
+    return unary(15, x, out)
+
+
+def atan(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse tangent."""
+    return unary(16, x, out)
+
+
+def atanh(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal inverse hyperbolic tangent."""
+    return unary(17, x, out)
+
+
+def bitwise_invert(x: Array, /, *, out: Array | None = None) -> Array:
+    """Each bit flipped."""
+    return unary(18, x, out)
+
+
+def cbrt(x: Array, /, *, out: Array | None = None) -> Array:
+    """The real cube root."""
+    return unary(19, x, out)
+
+
+def ceil(x: Array, /, *, out: Array | None = None) -> Array:
+    """The least whole number that is not less."""
+    return unary(20, x, out)
+
+
+def cosh(x: Array, /, *, out: Array | None = None) -> Array:
+    """The hyperbolic cosine."""
+    return unary(21, x, out)
+
+
+def erf(x: Array, /, *, out: Array | None = None) -> Array:
+    """The error function."""
+    return unary(22, x, out)
+
+
+def erfc(x: Array, /, *, out: Array | None = None) -> Array:
+    """1 - erf(x), accurate where that is tiny."""
+    return unary(23, x, out)
+
+
+def exp2(x: Array, /, *, out: Array | None = None) -> Array:
+    """2 to the power x."""
+    return unary(24, x, out)
+
+
+def expm1(x: Array, /, *, out: Array | None = None) -> Array:
+    """exp(x) - 1, accurate near 0."""
+    return unary(25, x, out)
+
+
+def floor(x: Array, /, *, out: Array | None = None) -> Array:
+    """The greatest whole number that is not greater."""
+    return unary(26, x, out)
+
+
+def isfinite(x: Array, /, *, out: Array | None = None) -> Array:
+    """Whether no part is infinite or NaN."""
+    return unary(28, x, out)
+
+
+def isinf(x: Array, /, *, out: Array | None = None) -> Array:
+    """Whether a part is infinite."""
+    return unary(29, x, out)
+
+
+def isnan(x: Array, /, *, out: Array | None = None) -> Array:
+    """Whether a part is NaN."""
+    return unary(30, x, out)
+
+
+def log10(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal logarithm to base 10."""
+    return unary(31, x, out)
+
+
+def log1p(x: Array, /, *, out: Array | None = None) -> Array:
+    """log(1 + x), accurate near 0."""
+    return unary(32, x, out)
+
+
+def log2(x: Array, /, *, out: Array | None = None) -> Array:
+    """The principal logarithm to base 2."""
+    return unary(33, x, out)
+
+
+def logical_not(x: Array, /, *, out: Array | None = None) -> Array:
+    """Whether it is zero."""
+    return unary(34, x, out)
+
+
+def positive(x: Array, /, *, out: Array | None = None) -> Array:
+    """The value itself."""
+    return unary(35, x, out)
+
+
+def reciprocal(x: Array, /, *, out: Array | None = None) -> Array:
+    """1 / x, which for integers is rounded towards zero."""
+    return unary(37, x, out)
+
+
+def round(x: Array, /, *, out: Array | None = None) -> Array:
+    """The nearest whole number, or the even one of two."""
+    return unary(38, x, out)
+
+
+def rsqrt(x: Array, /, *, out: Array | None = None) -> Array:
+    """1 / sqrt(x)."""
+    return unary(39, x, out)
+
+
+def sigmoid(x: Array, /, *, out: Array | None = None) -> Array:
+    """The logistic function 1 / (1 + exp(-x))."""
+    return unary(40, x, out)
+
+
+def signbit(x: Array, /, *, out: Array | None = None) -> Array:
+    """Whether the sign bit is set, as it is for -0."""
+    return unary(41, x, out)
+
+
+def sinh(x: Array, /, *, out: Array | None = None) -> Array:
+    """The hyperbolic sine."""
+    return unary(42, x, out)
+
+
+def square(x: Array, /, *, out: Array | None = None) -> Array:
+    """x times x."""
+    return unary(43, x, out)
+
+
+def tan(x: Array, /, *, out: Array | None = None) -> Array:
+    """The tangent of an angle in radians."""
+    return unary(44, x, out)
+
+
+def trunc(x: Array, /, *, out: Array | None = None) -> Array:
+    """The nearest whole number towards zero."""
+    return unary(45, x, out)
+
+
 def add(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """The sum."""
     return binary(1, x1, x2, out)
@@ -94,3 +316,123 @@ def divide(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
 def maximum(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """The larger operand, or NaN if either is NaN."""
     return binary(5, x1, x2, out)
+
+
+def atan2(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The angle of the point (x2, x1) from the positive x axis, from -pi to pi."""
+    return binary(6, x1, x2, out)
+
+
+def bitwise_and(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The bits that are set in both."""
+    return binary(7, x1, x2, out)
+
+
+def bitwise_left_shift(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """x1 shifted left. A count outside the type's width gives 0."""
+    return binary(8, x1, x2, out)
+
+
+def bitwise_or(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The bits that are set in either."""
+    return binary(9, x1, x2, out)
+
+
+def bitwise_right_shift(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """x1 shifted right, keeping its sign. A count outside the type's width gives 0 or -1."""
+    return binary(10, x1, x2, out)
+
+
+def bitwise_xor(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The bits that are set in exactly one."""
+    return binary(11, x1, x2, out)
+
+
+def complex(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The complex number with these real and imaginary parts."""
+    return binary(12, x1, x2, out)
+
+
+def copysign(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The size of x1 with the sign of x2."""
+    return binary(13, x1, x2, out)
+
+
+def equal(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether they are equal."""
+    return binary(14, x1, x2, out)
+
+
+def floor_divide(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The quotient rounded down. An integer divided by 0 gives 0."""
+    return binary(15, x1, x2, out)
+
+
+def greater(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether x1 > x2."""
+    return binary(16, x1, x2, out)
+
+
+def greater_equal(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether x1 >= x2."""
+    return binary(17, x1, x2, out)
+
+
+def hypot(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The square root of the sum of their squares, without overflow on the way."""
+    return binary(18, x1, x2, out)
+
+
+def less(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether x1 < x2."""
+    return binary(19, x1, x2, out)
+
+
+def less_equal(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether x1 <= x2."""
+    return binary(20, x1, x2, out)
+
+
+def logaddexp(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """log(exp(x1) + exp(x2)), without overflow on the way."""
+    return binary(21, x1, x2, out)
+
+
+def logical_and(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether neither is zero."""
+    return binary(22, x1, x2, out)
+
+
+def logical_or(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether either is not zero."""
+    return binary(23, x1, x2, out)
+
+
+def logical_xor(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether exactly one is zero."""
+    return binary(24, x1, x2, out)
+
+
+def minimum(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The smaller operand, or NaN if either is NaN."""
+    return binary(25, x1, x2, out)
+
+
+def nextafter(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The next value of the type after x1, towards x2."""
+    return binary(26, x1, x2, out)
+
+
+def not_equal(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """Whether they differ."""
+    return binary(27, x1, x2, out)
+
+
+def pow(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """x1 to the power x2. A negative power of an integer is rounded towards zero."""
+    return binary(28, x1, x2, out)
+
+
+def remainder(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """What floor_divide leaves, with the sign of x2. An integer divided by 0 leaves 0."""
+    return binary(29, x1, x2, out)

@@ -1,8 +1,10 @@
 """Functions that give another view of an array's memory."""
 
-from ._array import Array, require_array
+from ._array import Array, require_array, unary
 from ._creation import Shape, as_shape, astype
+from ._native import axes as as_axes
 from ._native import int64, int64s, lib
+from ._numbers import UNARY
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
@@ -21,6 +23,23 @@ def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
 def permute_dims(x: Array, /, axes: tuple[int, ...]) -> Array:
     """The view whose dimension `i` is dimension `axes[i]` of `x`."""
     return require_array("x", x)._view(lib.galileo_tensor_permute, len(axes), int64s(axes))
+
+
+def flip(x: Array, /, *, axis: int | tuple[int, ...] | None = None) -> Array:
+    """The view that runs backwards along some axes, or along all."""
+    axes = None if axis is None else as_axes(axis)
+    return require_array("x", x)._view(lib.galileo_tensor_flip, len(axes or ()), axes)
+
+
+def real(x: Array, /, *, out: Array | None = None) -> Array:
+    """The real part. Without `out`, it is a view."""
+    return require_array("x", x).real if out is None else unary(UNARY["real"], x, out)
+
+
+def imag(x: Array, /, *, out: Array | None = None) -> Array:
+    """The imaginary part. That of a complex array is a view, without `out`."""
+    is_view = out is None and require_array("x", x).dtype.kind == "complex"
+    return x.imag if is_view else unary(UNARY["imag"], x, out)
 
 
 def matrix_transpose(x: Array, /) -> Array:

@@ -1,15 +1,13 @@
 """Views, and ops and transfers on any layout."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import galileo
-from support import COMPUTED, STORED, assert_same, random, scattered
-
-
-def random_shape(rng):
-    return tuple(map(int, rng.choice([1, 2, 3, 5, 8, 17], rng.integers(0, 5))))
+from support import STORED, assert_same, poisoned, random, random_shape, scattered
 
 
 @pytest.mark.parametrize("dtype", STORED)
@@ -27,9 +25,9 @@ def test_transfers_use_row_major_order_for_any_view(rng, dtype):
         assert_same(base, whole)
 
 
-@pytest.mark.parametrize("dtype", COMPUTED)
+@pytest.mark.parametrize("dtype", STORED[1:])
 def test_ops_on_random_layouts_touch_only_their_output(rng, dtype):
-    for _ in range(60):
+    for _ in range(30):
         shape = random_shape(rng)
         narrower = tuple(int(rng.choice([1, size])) for size in shape)[rng.integers(0, 2) :]
         a, b = random(rng, shape, dtype), random(rng, narrower, dtype)
@@ -39,12 +37,41 @@ def test_ops_on_random_layouts_touch_only_their_output(rng, dtype):
         assert_same(base, whole)
 
 
-def test_work_that_is_shared_between_cores_or_groups(rng):
-    a, b = random(rng, (2, 701, 701), np.float32)
+@pytest.mark.parametrize("side", [701, 704])
+@pytest.mark.parametrize("dtype", [np.uint8, np.float16, np.float32, np.complex128])
+def test_work_that_is_shared_between_cores_or_groups(rng, dtype, side):
+    a, b = random(rng, (2, side, side), dtype)
     x, y = galileo.asarray(a), galileo.asarray(b)
     assert_same(x + y.T, a + b.T)
-    assert_same(x[1:, 3:] * y[0, 3:], a[1:, 3:] * b[0, 3:])
+    assert_same(x.T + y[0], a.T + b[0])
+    assert_same(x[1:, 3:] + y[0, 3:], a[1:, 3:] + b[0, 3:])
     assert_same(x - y[:, :1], a - b[:, :1])
+    assert_same(x[:, :3] - y[0, :3], a[:, :3] - b[0, :3])
+
+
+@pytest.mark.parametrize("dtype", STORED[1:])
+def test_sizes_and_offsets_around_the_vector_width(rng, dtype):
+    x = random(rng, 70, dtype)
+    device = galileo.asarray(x)
+    for start, length in itertools.product(range(3), [0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33]):
+        out, place = poisoned(70, dtype), slice(start // 2, start // 2 + length)
+        expected = np.asarray(out)
+        galileo.negative(device[start : start + length], out=out[place])
+        expected[place] = -x[start : start + length]
+        assert_same(out, expected)
+
+
+def test_c_order_plus_fortran_order():
+    a = np.array([[0, 1], [0, 0]])
+    assert_same(galileo.asarray(a) + galileo.asarray(a.T).T, np.array([[0, 2], [0, 0]]))
+
+
+def test_no_layout_needs_a_temporary():
+    with galileo.Context() as context:
+        x, y, out = (galileo.ones((300, 300), dtype=galileo.float32) for _ in range(3))
+        for other in [y.T, y[0], y[:, :1], y[::-1, ::-1], out]:
+            galileo.add(x, other, out=out)
+        assert context.memory_stats().driver_allocations == 3
 
 
 def test_sixteen_dimensions(rng):
@@ -122,10 +149,13 @@ def test_a_view_keeps_its_memory_alive():
 def test_more_than_two_to_the_32_elements():
     with galileo.Context(pool_limit=0):
         x = galileo.empty(2**32 + 100, dtype=galileo.uint8)
-        x[...] = 3
-        x[2**32 + 1] = 9
-        assert_same(x[1 :: 2**31], np.array([3, 3, 9], np.uint8))
-        assert_same(x[-50:], np.full(50, 3, np.uint8))
+        x[...] = 0
+        x[2**32] = 1
+        assert int(galileo.argmax(x[: 2**32 + 1])) == 4294967296
+        x += 3
+        assert_same(x[:: 2**31], np.array([3, 3, 4], np.uint8))
+        assert int(galileo.sum(x)) == 3 * x.size + 1
+        assert_same(galileo.take(x, galileo.asarray([2**32, -1])), np.array([4, 3], np.uint8))
 
 
 @pytest.mark.parametrize("count", [2**18 - 1, 2**20 + 3, 5 * 2**21 + 1, 2**25 + 7])

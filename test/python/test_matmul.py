@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import galileo
-from support import COMPUTED, assert_same, poisoned, random, relative_error, scattered, wide
+from support import MULTIPLIED, assert_same, poisoned, random, relative_error, scattered, wide
 
 # Below, at and above the tiles and slabs of each kernel, and large enough for a GPU to pack.
 SIZES = [
@@ -44,7 +44,7 @@ def stored(values, transposed):
 
 
 @pytest.mark.parametrize(("m", "n", "k"), SIZES)
-@pytest.mark.parametrize("dtype", COMPUTED)
+@pytest.mark.parametrize("dtype", MULTIPLIED)
 def test_sizes_in_every_transpose(rng, dtype, m, n, k):
     a, b = whole_numbers(rng, (m, k), dtype), whole_numbers(rng, (k, n), dtype)
     expected = product(a, b)
@@ -54,7 +54,7 @@ def test_sizes_in_every_transpose(rng, dtype, m, n, k):
         assert np.array_equal(np.asarray(out), expected), (a_t, b_t, out_t)
 
 
-@pytest.mark.parametrize("dtype", COMPUTED[1:])
+@pytest.mark.parametrize("dtype", MULTIPLIED[1:])
 def test_rounding_error(rng, dtype):
     a, b = random(rng, (1200, 700), dtype), random(rng, (700, 1100), dtype)
     got = (galileo.asarray(a) @ galileo.asarray(b))[::37, ::41]
@@ -62,7 +62,7 @@ def test_rounding_error(rng, dtype):
 
 
 @pytest.mark.parametrize(("m", "n", "k"), [(9, 5, 4), (1100, 1200, 530)])
-@pytest.mark.parametrize("dtype", COMPUTED)
+@pytest.mark.parametrize("dtype", MULTIPLIED)
 def test_alpha_and_beta_on_scattered_views(rng, dtype, m, n, k):
     a, b, c = (whole_numbers(rng, shape, dtype) for shape in [(m, k), (k, n), (m, n)])
     alpha, beta = (2 - 1j, 3j) if np.dtype(dtype).kind == "c" else (2, -3)

@@ -42,7 +42,7 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
     """
     checker = ["oclgrind", "--data-races", "--check-api", "--log", tmp_path / "log"]
-    # Its interpreter lacks instructions that the optimiser makes.
-    checker += ["--build-options", "-cl-opt-disable"]
+    # Its interpreter lacks instructions that optimising and inlining make.
+    checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
     run_python(code, *checker, GALILEO_KERNEL_STYLE=style, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None)
     assert (tmp_path / "log").read_text() == ""

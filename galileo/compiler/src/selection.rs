@@ -22,8 +22,8 @@ pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
         } else if let Ok(dtype) = entry.parse() {
             dtypes.push(dtype);
         } else {
-            let expected = "families (copy, cast, unary, binary, fft, matmul) and types (f32, \
-                            complex64, ...)";
+            let expected = "families (copy, cast, unary, binary, reduce, fft, matmul) and types \
+                            (f32, complex64, ...)";
             return Err(UnknownEntry { entry: entry.into(), expected });
         }
     }

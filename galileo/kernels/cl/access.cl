@@ -16,11 +16,18 @@
 
 #define IS_WHOLE(P, p, stride, count) ((stride) == 1 && (count) == LANES && IS_VECTOR_ADDRESS(P, p))
 
+#define INTERLEAVE(to, first, second) ((to).even = (first), (to).odd = (second))
+
+// A program that seldom gathers builds faster with ROLLED here.
+#ifndef LANE_LOOP
+#define LANE_LOOP UNROLL
+#endif
+
 // Defines name_real and name_parts, which load real and complex elements made of P.
 #define DEFINE_LOADS(name, P)                                                                      \
     INLINE VECTOR(P) name##_gather(global const P *p, long stride, int count) {                    \
         P gathered[LANES];                                                                         \
-        UNROLL for (int lane = 0; lane < LANES; lane++) {                                          \
+        LANE_LOOP for (int lane = 0; lane < LANES; lane++) {                                       \
             gathered[lane] = *p;                                                                   \
             p += lane + 1 < count ? stride : 0;                                                    \
         }                                                                                          \
@@ -45,7 +52,39 @@
         }                                                                                          \
     }
 
+// Defines name_real and name_parts, which store them.
+#define DEFINE_STORES(name, P)                                                                     \
+    INLINE void name##_scatter(global P *p, long stride, int count, VECTOR(P) v) {                 \
+        P scattered[LANES];                                                                        \
+        VECTOR(vstore)(v, 0, scattered);                                                           \
+        LANE_LOOP for (int lane = 0; lane < LANES; lane++) {                                       \
+            if (lane < count) p[lane * stride] = scattered[lane];                                  \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void name##_real(global P *p, long stride, int count, VECTOR(P) v) {                    \
+        if (IS_WHOLE(P, p, stride, count)) {                                                       \
+            STORE_VECTOR(P, p, v);                                                                 \
+        } else {                                                                                   \
+            name##_scatter(p, stride, count, v);                                                   \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void name##_parts(global P *p, long stride, int count, VECTOR(P) re, VECTOR(P) im) {    \
+        if (IS_WHOLE(P, p, stride, count)) {                                                       \
+            VECTOR(P) low = re, high = im;                                                         \
+            INTERLEAVE(low, re.lo, im.lo);                                                         \
+            INTERLEAVE(high, re.hi, im.hi);                                                        \
+            STORE_VECTOR(P, p, low);                                                               \
+            STORE_VECTOR(P, p + LANES, high);                                                      \
+        } else {                                                                                   \
+            name##_scatter(p, 2 * stride, count, re);                                              \
+            name##_scatter(p + 1, 2 * stride, count, im);                                          \
+        }                                                                                          \
+    }
+
 DEFINE_LOADS(load, PART)
+DEFINE_STORES(store, PART)
 
 INLINE pair load_pair(global const PART *p, long stride, int count) {
     lanes re, im;
@@ -53,35 +92,8 @@ INLINE pair load_pair(global const PART *p, long stride, int count) {
     return make_pair(re, im);
 }
 
-INLINE void scatter(global PART *p, long stride, int count, lanes v) {
-    PART scattered[LANES];
-    VECTOR(vstore)(v, 0, scattered);
-    UNROLL for (int lane = 0; lane < LANES; lane++) {
-        if (lane < count) p[lane * stride] = scattered[lane];
-    }
-}
-
-INLINE void store_real(global PART *p, long stride, int count, lanes v) {
-    if (IS_WHOLE(PART, p, stride, count)) {
-        STORE_VECTOR(PART, p, v);
-    } else {
-        scatter(p, stride, count, v);
-    }
-}
-
 INLINE void store_pair(global PART *p, long stride, int count, pair z) {
-    if (IS_WHOLE(PART, p, stride, count)) {
-        lanes low = z.re, high = z.im;
-        low.even = z.re.lo;
-        low.odd = z.im.lo;
-        high.even = z.re.hi;
-        high.odd = z.im.hi;
-        STORE_VECTOR(PART, p, low);
-        STORE_VECTOR(PART, p + LANES, high);
-    } else {
-        scatter(p, 2 * stride, count, z.re);
-        scatter(p + 1, 2 * stride, count, z.im);
-    }
+    store_parts(p, stride, count, z.re, z.im);
 }
 
 #if PARTS == 2

@@ -12,9 +12,22 @@
 
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
+#define OUTLINE static __attribute__((noinline))
+#define ROLLED _Pragma("unroll 1")
 #define UNROLL _Pragma("unroll")
 #define GROUP_OF(items) __attribute__((reqd_work_group_size(items, 1, 1)))
+
+// Where a CPU-style kernel keeps its large arrays: on the stack of a real CPU, where PoCL 3.1
+// miscompiles some local ones, and in local memory on devices whose private memory is small.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define ON_HOST_CPU
+#define SCRATCH private
+#else
+#define SCRATCH local
+#endif
 
 // VECTOR(float) is float8 when LANES is 8, and VECTOR(vload) is vload8.
 #if LANES == 1
@@ -22,6 +35,23 @@
 #else
 #define VECTOR(name) PASTE(name, LANES)
 #endif
+
+// AS(int, x) reads the bits of each lane as an int, and TO(int, x) converts its value. PoCL's own
+// conversions go lane by lane.
+#define AS(type, x) VECTOR(PASTE(as_, type))(x)
+#if defined(STYLE_CPU) && defined(__clang__) && LANES > 1
+#define TO(type, x) __builtin_convertvector(x, VECTOR(type))
+#else
+#define TO(type, x) VECTOR(PASTE(convert_, type))(x)
+#endif
+
+// The integers of each size in bytes.
+#define SIGNED(bytes) PASTE(SIGNED_, bytes)
+#define UNSIGNED(bytes) PASTE(u, SIGNED(bytes))
+#define SIGNED_1 char
+#define SIGNED_2 short
+#define SIGNED_4 int
+#define SIGNED_8 long
 
 // A floating-point constant of PART's precision: a device without fp64 must see no double.
 #if PART_BYTES == 8
@@ -32,6 +62,12 @@
 
 // LANES real numbers.
 typedef VECTOR(PART) lanes;
+
+// The result of comparing lanes, which is -1 for true, and their bits as integers.
+#define MASK_PART SIGNED(PART_BYTES)
+typedef VECTOR(MASK_PART) mask;
+#define AS_MASK(x) AS(MASK_PART, x)
+#define AS_LANES(x) AS(PART, x)
 
 // LANES complex numbers. Memory interleaves the parts; registers keep them apart.
 typedef struct {

@@ -76,11 +76,6 @@ impl Visitor for Describe {
 }
 
 impl DType {
-    /// The types that have arithmetic kernels. Tensors of the others can be stored, viewed and
-    /// copied.
-    pub const COMPUTED: &[DType] =
-        &[Self::I32, Self::F32, Self::F64, Self::Complex64, Self::Complex128];
-
     /// Runs `visitor` with the Rust type of these elements.
     #[inline]
     pub fn visit<V: Visitor>(self, visitor: V) -> V::Output {
@@ -139,6 +134,16 @@ impl DType {
             Self::F16 => Self::Complex32,
             Self::F32 => Self::Complex64,
             _ => Self::Complex128,
+        }
+    }
+
+    /// The type that arithmetic on this one is done in: 16-bit floats are widened to f32.
+    #[inline]
+    pub fn computed(self) -> DType {
+        match self {
+            Self::F16 | Self::Bf16 => Self::F32,
+            Self::Complex32 => Self::Complex64,
+            _ => self,
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use crate::families::elementwise::{self, Function, Skeleton};
+use crate::families::reduce::{self, Reducer};
 use crate::families::{fft, matmul};
 use crate::{DType, Style};
 
@@ -17,17 +18,35 @@ pub enum Family {
     Cast,
     Unary,
     Binary,
+    Reduce,
     Fft,
     Matmul,
 }
 
-/// One family's kernels for one type: the unit that is compiled, stored and loaded.
+/// A part of a large family. A first call loads only its own page, and ops that share a kernel
+/// need about as many registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Page {
+    Basic,
+    Algebraic,
+    Exponential,
+    Trigonometric,
+    Hyperbolic,
+    Special,
+    Statistics,
+}
+
+/// One page of a family's kernels for one type: the unit that is compiled, stored and loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     /// The family.
     pub family: Family,
     /// The type that it computes in. Copies go by width: see [`elementwise::copied_as`].
     pub dtype: DType,
+    /// The page.
+    pub page: Page,
 }
 
 /// One kernel, with the type that it computes in.
@@ -35,6 +54,10 @@ pub struct Program {
 #[allow(missing_docs)]
 pub enum Kernel {
     Elementwise(Function, DType, Skeleton),
+    Sequence(DType),
+    Take(DType),
+    Reduce(Reducer, DType),
+    Scan(Reducer, DType),
     Fft(fft::Variant, DType),
     Matmul(matmul::Stage, DType),
 }
@@ -42,18 +65,27 @@ pub enum Kernel {
 impl Kernel {
     /// The program that holds this kernel.
     pub fn program(self) -> Program {
-        let (family, dtype) = match self {
-            Self::Elementwise(function, dtype, _) => (function.family(), dtype),
-            Self::Fft(_, dtype) => (Family::Fft, dtype),
-            Self::Matmul(_, dtype) => (Family::Matmul, dtype),
+        let (family, page, dtype) = match self {
+            Self::Elementwise(function, dtype, _) => (function.family(), function.page(), dtype),
+            Self::Sequence(dtype) => (Family::Cast, Page::Basic, dtype),
+            Self::Take(dtype) => (Family::Copy, Page::Basic, dtype),
+            Self::Reduce(reducer, dtype) | Self::Scan(reducer, dtype) => {
+                (Family::Reduce, reducer.page(), dtype)
+            }
+            Self::Fft(_, dtype) => (Family::Fft, Page::Basic, dtype),
+            Self::Matmul(_, dtype) => (Family::Matmul, Page::Basic, dtype),
         };
-        Program { family, dtype }
+        Program { family, dtype, page }
     }
 
-    /// Its name inside that program.
+    /// Its name inside that program. Elementwise ops that share a kernel have the same name.
     pub fn name(self) -> String {
         match self {
-            Self::Elementwise(function, _, skeleton) => function.kernel_name(skeleton),
+            Self::Elementwise(function, dtype, skeleton) => function.kernel_name(dtype, skeleton),
+            Self::Sequence(_) => "fill_sequence".into(),
+            Self::Take(_) => "take_along".into(),
+            Self::Reduce(reducer, _) => format!("reduce_{reducer}"),
+            Self::Scan(reducer, _) => format!("reduce_{reducer}_scan"),
             Self::Fft(variant, _) => variant.kernel_name(),
             Self::Matmul(stage, _) => format!("matmul_{stage}"),
         }
@@ -63,14 +95,19 @@ impl Kernel {
 impl Program {
     /// Every program.
     pub fn all() -> impl Iterator<Item = Program> {
-        Family::iter().flat_map(|family| {
-            let dtypes = match family {
-                Family::Copy => elementwise::COPY_TYPES,
-                Family::Fft => fft::TYPES,
-                _ => DType::COMPUTED,
-            };
-            dtypes.iter().map(move |&dtype| Program { family, dtype })
-        })
+        let pages = |family, dtype| Page::iter().map(move |page| Program { family, dtype, page });
+        Family::iter()
+            .flat_map(move |family| DType::iter().flat_map(move |dtype| pages(family, dtype)))
+            .filter(|program| program.exists())
+    }
+
+    fn exists(self) -> bool {
+        match self.family {
+            Family::Fft => self.page == Page::Basic && fft::TYPES.contains(&self.dtype),
+            Family::Matmul => self.page == Page::Basic && matmul::TYPES.contains(&self.dtype),
+            Family::Reduce => reduce::reducers(self).next().is_some(),
+            _ => elementwise::functions(self).next().is_some(),
+        }
     }
 
     /// Whether the program builds only on a device with `cl_khr_fp64`.
@@ -86,6 +123,7 @@ impl Program {
                 fft::variants(style).into_iter().map(|v| Kernel::Fft(v, dtype)).collect()
             }
             Family::Matmul => matmul::Stage::iter().map(|s| Kernel::Matmul(s, dtype)).collect(),
+            Family::Reduce => reduce::kernels(self),
             _ => elementwise::kernels(self, style),
         }
     }
@@ -95,6 +133,7 @@ impl Program {
         match self.family {
             Family::Fft => fft::source(self.dtype, style),
             Family::Matmul => matmul::source(self.dtype, style),
+            Family::Reduce => reduce::source(self, style, fp64),
             _ => elementwise::source(self, style, fp64),
         }
         .finish()
@@ -103,9 +142,10 @@ impl Program {
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.family {
-            Family::Copy => write!(f, "copy_{}bit", 8 * self.dtype.size()),
-            family => write!(f, "{family}_{}", self.dtype),
+        match (self.family, self.page) {
+            (Family::Copy, _) => write!(f, "copy_{}bit", 8 * self.dtype.size()),
+            (family, Page::Basic) => write!(f, "{family}_{}", self.dtype),
+            (family, page) => write!(f, "{family}_{}_{page}", self.dtype),
         }
     }
 }

@@ -17,8 +17,8 @@ mod source;
 pub use device::{DeviceFacts, DeviceKind, Style};
 pub use dtype::{DType, Kind, Visitor};
 pub use element::{ComplexF16, Element};
-pub use instance::{Family, Kernel, Program};
-pub use ops::{BinaryOp, OpRow, Output, UnaryOp};
+pub use instance::{Family, Kernel, Page, Program};
+pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, UnaryOp};
 pub use scalar::Scalar;
 
 /// The most dimensions that a tensor can have.

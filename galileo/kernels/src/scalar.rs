@@ -36,7 +36,8 @@ impl Scalar {
         self.complex() == Complex::ZERO
     }
 
-    pub(crate) fn integer(self) -> Option<i128> {
+    /// Its value, unless it is a float or complex.
+    pub fn integer(self) -> Option<i128> {
         match self {
             Self::Bool(value) => Some(value.into()),
             Self::Int(value) => Some(value.into()),
@@ -45,7 +46,8 @@ impl Scalar {
         }
     }
 
-    pub(crate) fn complex(self) -> Complex<f64> {
+    /// Its value as a complex number, rounded if it is a large integer.
+    pub fn complex(self) -> Complex<f64> {
         match self {
             Self::Bool(value) => f64::from(u8::from(value)).into(),
             Self::Int(value) => (value as f64).into(),

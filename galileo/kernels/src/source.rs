@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{DType, Style};
+use crate::{DType, Kind, MAX_DIMS, Style};
 
 /// A `.cl` file.
 #[derive(Clone, Copy)]
@@ -51,10 +51,63 @@ impl Source {
         source
     }
 
+    /// Starts a program that decodes packets of `stored` elements, and computes in `computed`.
+    pub fn of_packets(style: Style, stored: DType, computed: DType, lanes: usize) -> Self {
+        // Elements of 16 bytes are moved as integers too.
+        let parts = if stored.size() == 16 { 2 } else { computed.parts() };
+        let mut source = Self::of_parts(style, computed.part(), parts, lanes);
+        let flag = u8::from;
+        source.define(&[
+            ("DTYPE", &stored),
+            ("BYTES", &stored.size()),
+            ("IS_BOOL", &flag(computed == DType::Bool)),
+            ("IS_SIGNED", &flag(computed.kind() == Kind::Signed)),
+            ("IS_FLOAT", &flag(computed.kind() >= Kind::Float)),
+            ("IS_NARROW", &flag(stored != stored.computed())),
+            ("MAX_DIMS", &MAX_DIMS),
+            ("LANE_LOOP", &if matches!(style, Style::Cpu { .. }) { "ROLLED" } else { "UNROLL" }),
+        ]);
+        source.include(template!("access.cl"));
+        source.include(template!("packets.cl"));
+        source.include(match style {
+            Style::Nvidia => template!("nvidia/halves.cl"),
+            _ => template!("halves.cl"),
+        });
+        source.include(template!("formats.cl"));
+        source.include(template!("dims.cl"));
+        source
+    }
+
+    /// Includes the functions that formulas in `computed` use.
+    pub fn include_math(&mut self, style: Style, computed: DType) {
+        if computed.kind() < Kind::Float {
+            return self.include(template!("math/integer.cl"));
+        }
+        self.include(match style {
+            Style::Nvidia => template!("nvidia/approximations.cl"),
+            _ => template!("math/approximations.cl"),
+        });
+        self.include(template!("math/real.cl"));
+        self.include(template!("math/polynomials.cl"));
+        self.include(template!("math/exponential.cl"));
+        self.include(template!("math/logarithm.cl"));
+        self.include(template!("math/power.cl"));
+        self.include(template!("math/trigonometric.cl"));
+        self.include(template!("math/arcs.cl"));
+        if computed.kind() == Kind::Complex {
+            self.include(template!("math/complex.cl"));
+            self.include(template!("math/complex_hyperbolic.cl"));
+        }
+    }
+
     pub fn define(&mut self, parameters: &[Parameter]) {
         for (name, value) in parameters {
             self.0 += &format!("#define {name} {value}\n");
         }
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.0 += &format!("#undef {name}\n");
     }
 
     pub fn include(&mut self, template: Template) {
@@ -63,11 +116,14 @@ impl Source {
 
     /// Includes `template` with `parameters` defined for it alone: one monomorphized instance.
     pub fn instantiate(&mut self, template: Template, parameters: &[Parameter]) {
+        self.instantiate_all(&[template], parameters);
+    }
+
+    /// As [`Source::instantiate`], for an instance that is made of several templates.
+    pub fn instantiate_all(&mut self, templates: &[Template], parameters: &[Parameter]) {
         self.define(parameters);
-        self.include(template);
-        for (name, _) in parameters {
-            self.0 += &format!("#undef {name}\n");
-        }
+        templates.iter().for_each(|&template| self.include(template));
+        parameters.iter().for_each(|(name, _)| self.undefine(name));
     }
 
     pub fn finish(self) -> String {

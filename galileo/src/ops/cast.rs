@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use galileo_kernels::DType;
 use galileo_kernels::families::elementwise::Function;
+use galileo_kernels::{DType, Scalar};
 
+use super::destination::{Destination, New};
 use super::operand::{Operand, encode};
-use crate::error::ensure;
+use crate::error::{ensure, error};
 use crate::tensor::{Input, broadcast_shapes, tuple};
 use crate::{Queue, Result, Tensor};
 
@@ -14,7 +15,7 @@ impl Queue {
     /// A row-major copy of `x` in `dtype`.
     ///
     /// Floats become integers by truncating, saturate at the ends of the range, and give 0 for
-    /// NaN. Complex numbers do not become real ones.
+    /// NaN. Integers wrap. A complex number becomes a real one by losing its imaginary part.
     pub fn cast(&self, x: &Tensor, dtype: DType) -> Result<Tensor> {
         self.check_owns("x", x)?;
         self.check_cast(x.dtype(), dtype)?;
@@ -44,13 +45,54 @@ impl Queue {
         }
     }
 
+    /// Sets every element of `out` to `value`, which must be a value of its type.
+    pub fn fill(&self, value: impl Into<Scalar>, out: &Tensor) -> Result<()> {
+        self.cast_into(value.into(), out)
+    }
+
+    /// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along
+    /// the last axis. Each part is `(sample - offset) * scale`.
+    pub fn iq_to_complex(&self, x: &Tensor, offset: f64, scale: f64) -> Result<Tensor> {
+        self.iq(x, [offset, scale], New)
+    }
+
+    /// As [`Queue::iq_to_complex`], into `out`.
+    pub fn iq_to_complex_into(
+        &self,
+        x: &Tensor,
+        offset: f64,
+        scale: f64,
+        out: &Tensor,
+    ) -> Result<()> {
+        self.iq(x, [offset, scale], out)
+    }
+
+    fn iq<D: Destination>(&self, x: &Tensor, numbers: [f64; 2], to: D) -> Result<D::Output> {
+        self.check_owns("x", x)?;
+        ensure!(x.dtype().parts() == 1, Type, "iq_to_complex is not defined for {}", x.dtype());
+        self.check_computable("iq_to_complex", x.dtype())?;
+        let mut shape = x.layout.shape.clone();
+        let Some(length) = shape.last_mut().filter(|length| length.is_multiple_of(2)) else {
+            let shape = tuple(x.shape());
+            return Err(error!(
+                Shape,
+                "iq_to_complex needs a last axis of even size, and x has shape {shape}"
+            ));
+        };
+        *length /= 2;
+        let [offset, scale] = numbers.map(|number| encode("", number.into(), DType::F32));
+        let inputs = [Input::Tensor(x), Input::Scalar(offset?), Input::Scalar(scale?)];
+        let convert = |out: &Tensor| self.map(Function::Rescale, DType::F32, &inputs, out);
+        to.write(self, "iq_to_complex", &shape, DType::Complex64, &[], |out| {
+            match out.reinterpret(DType::F32) {
+                Ok(parts) => convert(&parts),
+                Err(_) => self.copy_bits(Input::Tensor(&self.iq(x, numbers, New)?), out),
+            }
+        })
+    }
+
     pub(super) fn check_cast(&self, from: DType, to: DType) -> Result<()> {
         if from != to {
-            ensure!(
-                from.parts() <= to.parts(),
-                Type,
-                "a cast from {from} to {to} would drop the imaginary part"
-            );
             self.check_computable("cast", from)?;
             self.check_computable("cast", to)?;
         }
@@ -61,6 +103,8 @@ impl Queue {
     pub(super) fn convert(&self, x: &Tensor, out: &Tensor) -> Result<()> {
         if x.dtype() == out.dtype() {
             self.copy_bits(Input::Tensor(x), out)
+        } else if x.dtype().parts() > out.dtype().parts() && out.dtype() != DType::Bool {
+            self.convert(&x.real(), out)
         } else {
             self.map(Function::Cast, out.dtype(), &[Input::Tensor(x)], out)
         }
@@ -71,12 +115,6 @@ impl Queue {
         if x.dtype() == dtype {
             return Ok(Cow::Borrowed(x));
         }
-        let mut distinct = x.layout.clone();
-        for (size, _) in
-            distinct.shape.iter_mut().zip(x.strides()).filter(|(_, stride)| **stride == 0)
-        {
-            *size = (*size).min(1);
-        }
-        self.cast(&x.with_layout(distinct), dtype)?.broadcast_to(x.shape()).map(Cow::Owned)
+        self.cast(&x.distinct(), dtype)?.broadcast_to(x.shape()).map(Cow::Owned)
     }
 }

@@ -1,38 +1,32 @@
-//! Unary and binary ops.
+//! Unary and binary ops, and clip.
 
-use galileo_kernels::families::elementwise::Function;
-use galileo_kernels::{BinaryOp, DType, OpRow, UnaryOp};
+use galileo_kernels::families::elementwise::{Function, copied_as};
+use galileo_kernels::{BinaryOp, DType, Kind, Scalar, UnaryOp};
 
-use super::operand::{Operand, encode};
-use crate::error::error;
-use crate::tensor::{Input, Shape, broadcast_shapes, tuple};
+use super::destination::{Destination, New};
+use super::operand::{Meeting, Named, Operand, common_shape};
+use crate::error::{ensure, error};
 use crate::{Queue, Result, Tensor};
 
-/// A call whose operands have been validated.
-struct Call<'a, const N: usize> {
-    function: Function,
-    name: &'static str,
-    operands: [Operand<'a>; N],
-    compute: DType,
-    result: DType,
-    shape: Shape,
-}
-
-/// The name of operand `i` of `n`, as the caller knows it.
-fn operand_name(i: usize, n: usize) -> &'static str {
-    if n == 1 { "x" } else { ["a", "b"][i] }
+/// What `op` says of a negative `a` and an unsigned `b`, if it compares.
+fn on_negative_and_unsigned(op: BinaryOp) -> Option<bool> {
+    match op {
+        BinaryOp::Less | BinaryOp::LessEqual | BinaryOp::NotEqual => Some(true),
+        BinaryOp::Greater | BinaryOp::GreaterEqual | BinaryOp::Equal => Some(false),
+        _ => None,
+    }
 }
 
 impl Queue {
     /// `op` of each element of `x`.
     pub fn unary(&self, op: UnaryOp, x: &Tensor) -> Result<Tensor> {
-        self.run(&self.validate(Function::Unary(op), op.row(), [x.into()])?)
+        self.elementwise(Function::Unary(op), [("x", x.into())], New)
     }
 
     /// As [`Queue::unary`], into `out`. That needs the result's shape and a type of the same kind
     /// or a higher one, and may overlap `x`.
     pub fn unary_into(&self, op: UnaryOp, x: &Tensor, out: &Tensor) -> Result<()> {
-        self.run_into(&self.validate(Function::Unary(op), op.row(), [x.into()])?, out)
+        self.elementwise(Function::Unary(op), [("x", x.into())], out)
     }
 
     /// `op` of each pair of elements, with NumPy's broadcasting and promotion. One operand may be
@@ -43,7 +37,7 @@ impl Queue {
         a: impl Into<Operand<'a>>,
         b: impl Into<Operand<'a>>,
     ) -> Result<Tensor> {
-        self.run(&self.validate(Function::Binary(op), op.row(), [a.into(), b.into()])?)
+        self.binary_to(op, a.into(), b.into(), New)
     }
 
     /// As [`Queue::binary`], into `out`. That needs the result's shape and a type of the same kind
@@ -55,94 +49,134 @@ impl Queue {
         b: impl Into<Operand<'a>>,
         out: &Tensor,
     ) -> Result<()> {
-        self.run_into(&self.validate(Function::Binary(op), op.row(), [a.into(), b.into()])?, out)
+        self.binary_to(op, a.into(), b.into(), out)
     }
 
-    #[inline]
-    fn validate<'a, const N: usize>(
+    /// `x` raised to at least `min` and then lowered to at most `max`, or NaN if any of them is. The
+    /// result has the type of `x`, unless a bound is of a higher kind.
+    pub fn clip(&self, x: &Tensor, min: Option<Operand>, max: Option<Operand>) -> Result<Tensor> {
+        self.clip_to(x, min, max, New)
+    }
+
+    /// As [`Queue::clip`], into `out`.
+    pub fn clip_into(
         &self,
-        function: Function,
-        row: &OpRow,
-        operands: [Operand<'a>; N],
-    ) -> Result<Call<'a, N>> {
-        let name = row.name;
-        let (mut common, mut weak) = (None::<DType>, None);
-        for (i, operand) in operands.iter().enumerate() {
-            match operand {
-                Operand::Scalar(scalar) => weak = Some(scalar.kind()),
-                Operand::Tensor(tensor) => {
-                    self.check_owns(operand_name(i, N), tensor)?;
-                    common =
-                        Some(common.map_or(tensor.dtype(), |other| other.promote(tensor.dtype())));
-                }
-            }
-        }
-        let default_float = self.context().default_float();
-        let common =
-            common.ok_or_else(|| error!(Type, "{name} needs a tensor, not only scalars"))?;
-        let common = weak.map_or(common, |kind| common.promote_weak(kind, default_float));
-        let compute = row
-            .compute_type(common, default_float)
-            .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;
-        self.check_computable(name, compute)?;
-        for operand in operands {
-            if let Operand::Tensor(tensor) = operand
-                && tensor.dtype() != compute
-            {
-                self.check_computable(name, tensor.dtype())?;
-            }
-        }
-
-        let (first, last) = (operands[0].shape(), operands[N - 1].shape());
-        let shape = broadcast_shapes(first, last).ok_or_else(|| {
-            error!(
-                Shape,
-                "{name} cannot broadcast the shapes {} and {} together",
-                tuple(first),
-                tuple(last)
-            )
-        })?;
-        Ok(Call { function, name, operands, compute, result: row.result_type(compute), shape })
-    }
-
-    fn run<const N: usize>(&self, call: &Call<N>) -> Result<Tensor> {
-        let out = self.empty(call.result, &call.shape)?;
-        self.compute(call, call.operands, &out)?;
-        Ok(out)
-    }
-
-    #[inline]
-    fn run_into<const N: usize>(&self, call: &Call<N>, out: &Tensor) -> Result<()> {
-        self.check_output(call.name, out, &call.shape, call.result)?;
-        if out.dtype() == call.result {
-            self.compute(call, call.operands, out)
-        } else {
-            self.convert(&self.run(call)?, out)
-        }
-    }
-
-    /// Brings `operands` into the call's compute type, one cast at a time, and launches.
-    fn compute<const N: usize>(
-        &self,
-        call: &Call<N>,
-        operands: [Operand; N],
+        x: &Tensor,
+        min: Option<Operand>,
+        max: Option<Operand>,
         out: &Tensor,
     ) -> Result<()> {
-        let mut inputs = [Input::Tensor(out); N];
-        for (i, operand) in operands.into_iter().enumerate() {
-            inputs[i] = match operand {
-                Operand::Scalar(scalar) => {
-                    Input::Scalar(encode(operand_name(i, N), scalar, call.compute)?)
-                }
-                Operand::Tensor(tensor) if tensor.dtype() == call.compute => Input::Tensor(tensor),
-                Operand::Tensor(tensor) => {
-                    let cast = self.in_type(tensor, call.compute)?;
-                    let mut operands = operands;
-                    operands[i] = Operand::Tensor(&cast);
-                    return self.compute(call, operands, out);
-                }
-            };
-        }
-        self.map(call.function, call.compute, &inputs, out)
+        self.clip_to(x, min, max, out)
+    }
+
+    #[inline]
+    fn binary_to<D: Destination>(
+        &self,
+        op: BinaryOp,
+        a: Operand,
+        b: Operand,
+        to: D,
+    ) -> Result<D::Output> {
+        use Operand::{Scalar as Number, Tensor};
+        let truth = |x: Scalar| Number(Scalar::Bool(!x.is_zero()));
+        let is_logical =
+            matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor);
+        let (a, b) = match (a, b) {
+            (Number(_), Number(_)) => {
+                return Err(error!(Type, "{op} needs a tensor, not only scalars"));
+            }
+            (Number(a), _) if is_logical => (truth(a), b),
+            (_, Number(b)) if is_logical => (a, truth(b)),
+            // As in NumPy, the commonest power is exact and fast.
+            (Tensor(x), Number(Scalar::Int(2) | Scalar::Float(2.0)))
+                if op == BinaryOp::Pow && x.dtype().kind() >= Kind::Float =>
+            {
+                return self.elementwise(Function::Unary(UnaryOp::Square), [("a", a)], to);
+            }
+            (Tensor(a), Tensor(b))
+                if a.dtype() != b.dtype()
+                    && a.dtype().kind().max(b.dtype().kind()) == Kind::Signed
+                    && a.dtype().promote(b.dtype()) == DType::F64
+                    && on_negative_and_unsigned(op).is_some() =>
+            {
+                return self.compare_across_signs(op, [a, b], to);
+            }
+            _ => (a, b),
+        };
+        self.elementwise(Function::Binary(op), [("a", a), ("b", b)], to)
+    }
+
+    /// Compares a signed integer with a u64 exactly, as NumPy does, though no type holds both.
+    #[cold]
+    fn compare_across_signs<D: Destination>(
+        &self,
+        op: BinaryOp,
+        [a, b]: [&Tensor; 2],
+        to: D,
+    ) -> Result<D::Output> {
+        let operands = [("a", a.into()), ("b", b.into())];
+        self.meet(&operands)?;
+        let (shape, a_is_signed) = (common_shape(op.into(), &operands)?, b.dtype() == DType::U64);
+        let is_ordering = !matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
+        let verdict = (on_negative_and_unsigned(op) == Some(true)) ^ (is_ordering && !a_is_signed);
+        to.write(self, op.into(), &shape, DType::Bool, &[], |out| {
+            let is_negative = self.unary(UnaryOp::Signbit, if a_is_signed { a } else { b })?;
+            let (a, b) = (self.in_type(a, DType::U64)?, self.in_type(b, DType::U64)?);
+            self.binary_into(op, &*a, &*b, out)?;
+            self.masked_fill(&is_negative, verdict, out)
+        })
+    }
+
+    fn clip_to<D: Destination>(
+        &self,
+        x: &Tensor,
+        min: Option<Operand>,
+        max: Option<Operand>,
+        to: D,
+    ) -> Result<D::Output> {
+        let own = Operand::Tensor(x);
+        let operands = [("x", own), ("min", min.unwrap_or(own)), ("max", max.unwrap_or(own))];
+        let common = self.meet(&operands)?.common;
+        ensure!(common.kind() != Kind::Complex, Type, "clip is not defined for {common}");
+        let class = |dtype: DType| dtype.kind().max(Kind::Signed);
+        let keeps_type = x.dtype() != DType::Bool && class(common) == class(x.dtype());
+        let dtype = if keeps_type { x.dtype() } else { common };
+        let [x, low, high] = operands;
+        let shape = common_shape("clip", &operands)?;
+        let compute = |out: &Tensor| match (min, max) {
+            (Some(_), Some(_)) => self.elementwise(Function::Clip, operands, out),
+            (_, None) => self.elementwise(Function::Binary(BinaryOp::Maximum), [x, low], out),
+            (None, _) => self.elementwise(Function::Binary(BinaryOp::Minimum), [x, high], out),
+        };
+        to.write(self, "clip", &shape, dtype, &[], |out| match dtype == common {
+            true => compute(out),
+            false => self.convert(&New.write(self, "clip", &shape, common, &[], compute)?, out),
+        })
+    }
+
+    #[inline]
+    fn elementwise<const N: usize, D: Destination>(
+        &self,
+        function: Function,
+        operands: [Named; N],
+        to: D,
+    ) -> Result<D::Output> {
+        let row = function.row().expect("it computes");
+        let name = row.name;
+        let Meeting { common, narrowest_float } = self.meet(&operands)?;
+        let compute = row
+            .compute_type(common, narrowest_float, self.context().default_float())
+            .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;
+        self.check_computable(name, compute)?;
+        let (function, kernel_type) = match row.is_identity(compute) {
+            true => (Function::Copy, copied_as(compute)),
+            false => (function, compute),
+        };
+        let shape = common_shape(name, &operands)?;
+        to.write(self, name, &shape, row.result_type(compute), &[], |out| {
+            self.with_inputs(operands, [compute; N], |inputs| {
+                self.map(function, kernel_type, inputs, out)
+            })
+        })
     }
 }

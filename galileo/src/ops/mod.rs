@@ -1,15 +1,23 @@
 //! The ops. Each validates its arguments, plans, and launches.
 
 mod cast;
+mod creation;
+mod destination;
 mod elementwise;
 mod fft;
+mod join;
 mod matmul;
 mod operand;
+mod pad;
+mod reduce;
+mod select;
 
 pub use fft::{FftKind, FftNorm, FftOptions};
 use galileo_kernels::DType;
 pub use matmul::MatmulOptions;
 pub use operand::Operand;
+pub use pad::PadMode;
+pub use reduce::{CumulativeOptions, ReduceOptions};
 
 use crate::error::ensure;
 use crate::tensor::tuple;
@@ -19,7 +27,6 @@ impl Queue {
     /// Refuses a type that `op` cannot compute in here.
     #[inline]
     fn check_computable(&self, op: &str, dtype: DType) -> Result<()> {
-        ensure!(DType::COMPUTED.contains(&dtype), Unsupported, "{op} is unsupported for {dtype}");
         let device = self.context().facts();
         ensure!(
             device.fp64 || !dtype.needs_fp64(),

@@ -1,7 +1,7 @@
 //! Shapes and strides, apart from any device.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use galileo_kernels::MAX_DIMS;
@@ -48,6 +48,26 @@ pub(crate) fn axis_index(axis: isize, ndim: usize) -> Result<usize> {
     index.filter(|&index| index < ndim).ok_or_else(|| {
         error!(Shape, "axis {axis} is out of range for a tensor of {ndim} dimensions")
     })
+}
+
+/// Some of a tensor's dimensions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AxisSet(u32);
+
+impl AxisSet {
+    /// The dimensions that `axes` names, each at most once. `None` names all.
+    pub fn new(axes: Option<&[isize]>, ndim: usize) -> Result<Self> {
+        let Some(axes) = axes else { return Ok(Self(u32::MAX)) };
+        axes.iter().try_fold(Self(0), |set, &axis| {
+            let d = axis_index(axis, ndim)?;
+            ensure!(!set.contains(d), Shape, "the axes {} name one twice", tuple(axes));
+            Ok(Self(set.0 | 1 << d))
+        })
+    }
+
+    pub fn contains(self, d: usize) -> bool {
+        self.0 >> d & 1 == 1
+    }
 }
 
 /// The shape that both broadcast to, if there is one.
@@ -103,20 +123,20 @@ impl Layout {
         }
     }
 
-    /// The lowest and highest place of an element, unless it is empty.
-    fn extent(&self) -> Option<RangeInclusive<isize>> {
+    /// The bytes from its lowest element to its highest, unless it is empty.
+    fn extent(&self, element_size: usize) -> Option<Range<isize>> {
         let (mut low, mut high) = (self.offset as isize, self.offset as isize);
         for (size, stride) in self.long_dims() {
             *(if stride < 0 { &mut low } else { &mut high }) += (size as isize - 1) * stride;
         }
-        (self.count() > 0).then_some(low..=high)
+        let size = element_size as isize;
+        (self.count() > 0).then(|| low * size..(high + 1) * size)
     }
 
-    /// False only if no element of one lies on an element of the other.
-    pub fn may_overlap(&self, other: &Layout) -> bool {
-        self.extent()
-            .zip(other.extent())
-            .is_some_and(|(a, b)| a.start() <= b.end() && b.start() <= a.end())
+    /// False only if no element of one lies on an element of the other, given their sizes.
+    pub fn may_overlap(&self, size: usize, other: &Layout, other_size: usize) -> bool {
+        let extents = self.extent(size).zip(other.extent(other_size));
+        extents.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
     }
 
     /// False only if all elements lie apart: each stride must clear all the smaller ones.
@@ -168,8 +188,9 @@ mod tests {
     #[test]
     fn overlap_counts_reversed_dimensions() {
         let first_half = layout(&[5], &[1], 0);
-        assert!(!first_half.may_overlap(&layout(&[5], &[-1], 9)));
-        assert!(first_half.may_overlap(&layout(&[6], &[-1], 9)));
-        assert!(!first_half.may_overlap(&layout(&[0], &[1], 2)));
+        assert!(!first_half.may_overlap(4, &layout(&[5], &[-1], 9), 4));
+        assert!(first_half.may_overlap(4, &layout(&[6], &[-1], 9), 4));
+        assert!(!first_half.may_overlap(4, &layout(&[0], &[1], 2), 4));
+        assert!(first_half.may_overlap(4, &layout(&[1], &[1], 19), 1));
     }
 }

@@ -1,11 +1,12 @@
 //! Launches an elementwise kernel on operands that have been validated.
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use galileo_kernels::families::Number;
-use galileo_kernels::families::elementwise::{self, Function, OPERANDS, Skeleton, Walk};
+use galileo_kernels::families::elementwise::{self, Function, Skeleton, Walk};
+use galileo_kernels::families::{Number, OPERANDS};
 use galileo_kernels::{DType, Kernel};
 
-use super::{Tensor, walk};
+use super::{Tensor, Walker};
 use crate::runtime::Argument;
 use crate::{Queue, Result};
 
@@ -30,9 +31,45 @@ impl Queue {
         self.map(Function::Copy, elementwise::copied_as(out.dtype), &[from], out)
     }
 
+    /// Copies between tensors of one type that the caller knows to share no element.
+    pub(crate) fn copy_apart(&self, from: &Tensor, out: &Tensor) -> Result<()> {
+        let dtype = elementwise::copied_as(out.dtype);
+        self.map_apart(Function::Copy, dtype, &[Input::Tensor(from)], out)
+    }
+
     /// Computes `function` of `inputs` in `dtype`, as if they were all read before `out` is
     /// written. They must broadcast to `out`, and it must be writable.
+    #[inline]
     pub(crate) fn map(
+        &self,
+        function: Function,
+        dtype: DType,
+        inputs: &[Input],
+        out: &Tensor,
+    ) -> Result<()> {
+        for (i, input) in inputs.iter().enumerate() {
+            if let Input::Tensor(x) = input
+                && x.may_overlap(out)
+                && !x.coincides_with(out)
+            {
+                let saved = self.copy(&x.distinct())?;
+                let mut inputs = inputs.to_vec();
+                inputs[i] = Input::Tensor(&saved);
+                return self.map(function, dtype, &inputs, out);
+            }
+        }
+        self.map_apart(function, dtype, inputs, out)
+    }
+
+    /// How the kernels of `function` and `dtype` walk, when no element is larger than `widest`.
+    #[inline]
+    pub(crate) fn walker(&self, function: Function, dtype: DType, widest: usize) -> Walker {
+        let (style, cores) = (self.context().style(), self.context().facts().compute_units);
+        let lanes = elementwise::lanes(function, dtype, style);
+        Walker { style, cores, lanes, widest, moves_vectors: true }
+    }
+
+    fn map_apart(
         &self,
         function: Function,
         dtype: DType,
@@ -45,44 +82,31 @@ impl Queue {
         let mut walk = Walk::zeroed();
         let mut layouts = [None; OPERANDS];
         layouts[0] = Some(&out.layout);
-        let mut pointers = [Argument::Unused; OPERANDS - 1];
+        let mut widest = out.dtype.size().max(dtype.size());
+        let mut arguments = ArrayVec::<_, { OPERANDS + 1 }>::new();
+        arguments.push(Argument::Write(&out.buffer));
         for (i, &input) in inputs.iter().enumerate() {
-            match input {
+            arguments.push(match input {
                 Input::Scalar(number) => {
-                    (walk.inputs.scalar[i], walk.inputs.is_scalar[i]) = (number, 1)
-                }
-                Input::Tensor(x) if x.may_overlap(out) && !x.layout.coincides_with(&out.layout) => {
-                    let saved = self.copy(x)?;
-                    let mut inputs = inputs.to_vec();
-                    inputs[i] = Input::Tensor(&saved);
-                    return self.map(function, dtype, &inputs, out);
+                    walk.inputs.scalar[i] = number;
+                    walk.inputs.scalars |= 2 << i;
+                    Argument::Unused
                 }
                 Input::Tensor(x) => {
                     layouts[i + 1] = Some(&x.layout);
-                    pointers[i] = Argument::Read(&x.buffer);
-                    walk.inputs.source_type = x.dtype as i64;
+                    walk.inputs.source_type = x.dtype as i32;
+                    widest = widest.max(x.dtype.size());
+                    Argument::Read(&x.buffer)
                 }
-            }
+            });
         }
+        walk.inputs.op = function.number();
 
-        let (style, cores) = (self.context().style(), self.context().facts().compute_units);
-        let (skeleton, grid) = walk::plan(
-            &mut walk,
-            layouts,
-            out.shape(),
-            elementwise::lanes(dtype, style),
-            style,
-            cores,
-        );
-        let kernel = Kernel::Elementwise(function, dtype, skeleton);
-        let (out, [a, b]) = (Argument::Write(&out.buffer), pointers);
-        match skeleton {
-            Skeleton::Strided => self.launch(kernel, grid, &[out, a, b, Argument::value(&walk)]),
-            Skeleton::Flat => self.launch(
-                kernel,
-                grid,
-                &[out, a, b, Argument::value(&walk.inputs), Argument::value(&walk.dim[0].size)],
-            ),
-        }
+        let (skeleton, grid) = self.walker(function, dtype, widest).plan(&mut walk, layouts);
+        arguments.push(match skeleton {
+            Skeleton::Strided => Argument::value(&walk),
+            Skeleton::Flat => Argument::value(&walk.inputs),
+        });
+        self.launch(Kernel::Elementwise(function, dtype, skeleton), grid, &arguments)
     }
 }

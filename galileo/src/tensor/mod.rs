@@ -1,7 +1,9 @@
 //! The type-erased tensor: its layout, its views, and moving its elements.
 
+mod dims;
 mod layout;
 mod map;
+mod reinterpret;
 mod transfer;
 mod views;
 mod walk;
@@ -9,11 +11,12 @@ mod walk;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use dims::{Dims, merge_dims};
 use galileo_kernels::DType;
-pub(crate) use layout::{Layout, Shape, axis_index, broadcast_shapes, tuple};
+pub(crate) use layout::{AxisSet, Layout, Shape, axis_index, broadcast_shapes, tuple};
 pub(crate) use map::Input;
 pub use transfer::PendingRead;
-pub(crate) use walk::merge_dims;
+pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker, knob};
 
 use crate::error::{ensure, error};
 use crate::runtime::Buffer;
@@ -98,7 +101,22 @@ impl Tensor {
     /// Whether some element may lie in both tensors.
     #[inline]
     pub(crate) fn may_overlap(&self, other: &Tensor) -> bool {
-        Arc::ptr_eq(&self.buffer, &other.buffer) && self.layout.may_overlap(&other.layout)
+        Arc::ptr_eq(&self.buffer, &other.buffer)
+            && self.layout.may_overlap(self.dtype.size(), &other.layout, other.dtype.size())
+    }
+
+    /// Whether, in one buffer and broadcast to `other`, each element lies on the same one of it.
+    pub(crate) fn coincides_with(&self, other: &Tensor) -> bool {
+        self.dtype.size() == other.dtype.size() && self.layout.coincides_with(&other.layout)
+    }
+
+    /// The view in which each broadcast dimension has size 1.
+    pub(crate) fn distinct(&self) -> Tensor {
+        let mut layout = self.layout.clone();
+        for (size, _) in layout.shape.iter_mut().zip(self.strides()).filter(|dim| *dim.1 == 0) {
+            *size = (*size).min(1);
+        }
+        self.with_layout(layout)
     }
 
     /// Another view of the buffer. `layout` must stay inside this one's elements.

@@ -1,7 +1,7 @@
 //! Views: new layouts over the same buffer. None of them copies or touches the device.
 
 use super::layout::{Strides, checked_shape};
-use super::{Layout, Shape, Tensor, axis_index, broadcast_shapes, tuple};
+use super::{AxisSet, Layout, Shape, Tensor, axis_index, broadcast_shapes, tuple};
 use crate::Result;
 use crate::error::{ensure, error};
 
@@ -147,6 +147,25 @@ impl Tensor {
             strides: order.iter().map(|&d| self.strides()[d]).collect(),
             offset: self.offset(),
         }))
+    }
+
+    /// The view that runs backwards along `axes`, or along all with `None`.
+    pub fn flip(&self, axes: Option<&[isize]>) -> Result<Tensor> {
+        let axes = AxisSet::new(axes, self.ndim())?;
+        let mut layout = self.layout.clone();
+        for d in (0..self.ndim()).filter(|&d| axes.contains(d) && self.shape()[d] > 1) {
+            layout.advance(d, self.shape()[d] - 1);
+            layout.strides[d] *= -1;
+        }
+        Ok(self.with_layout(layout))
+    }
+
+    /// The view of `length` elements of dimension `d` from `start` on, which must exist.
+    pub(crate) fn narrow(&self, d: usize, start: usize, length: usize) -> Tensor {
+        let mut layout = self.layout.clone();
+        layout.shape[d] = length;
+        layout.advance(d, start);
+        self.with_layout(layout)
     }
 
     /// The view with the last two dimensions swapped.

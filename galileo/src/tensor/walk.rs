@@ -1,91 +1,138 @@
 //! Plans how an elementwise kernel walks its operands. Pure: no device is involved.
 
-use arrayvec::ArrayVec;
-use galileo_kernels::families::elementwise::{Dim, GPU_GROUP, OPERANDS, Skeleton, Walk};
-use galileo_kernels::{MAX_DIMS, Style};
+use galileo_kernels::Style;
+use galileo_kernels::families::elementwise::{CPU_TILE_BYTES, GPU_GROUP, Skeleton, Walk};
+use galileo_kernels::families::{Dim, OPERANDS};
 
-use super::Layout;
+use super::{Layout, merge_dims};
 use crate::runtime::Grid;
 
 /// Fewer elements than this are not worth waking another core for.
-const ELEMENTS_PER_CPU_ITEM: usize = 1 << 14;
+pub(crate) const ELEMENTS_PER_CPU_ITEM: usize = 1 << 14;
 
-/// The fewest dimensions that visit every element of `shape` once, in the memory order of operand
-/// 0 with the innermost first. There is always at least one. Dimensions that run backwards in
-/// operand 0 are turned round, which moves `offsets`.
-#[inline]
-pub(crate) fn merge_dims(
-    shape: &[usize],
-    strides_of: impl Fn(usize) -> [i64; OPERANDS],
-    offsets: &mut [i64; OPERANDS],
-) -> ArrayVec<Dim, MAX_DIMS> {
-    let mut dims = ArrayVec::<Dim, MAX_DIMS>::new();
-    for d in (0..shape.len()).rev().filter(|&d| shape[d] > 1) {
-        let mut dim = Dim { size: shape[d] as i64, stride: strides_of(d) };
-        if dim.stride[0] < 0 {
-            for (offset, stride) in offsets.iter_mut().zip(&mut dim.stride) {
-                *offset += (dim.size - 1) * *stride;
-                *stride = -*stride;
-            }
-        }
-        dims.push(dim);
-    }
-    if dims.len() > 1 {
-        dims.sort_unstable_by_key(|dim| dim.stride[0]);
-        let mut last = 0;
-        for d in 1..dims.len() {
-            if dims[d].stride == dims[last].stride.map(|stride| stride * dims[last].size) {
-                dims[last].size *= dims[d].size;
-            } else {
-                last += 1;
-                dims[last] = dims[d];
-            }
-        }
-        dims.truncate(last + 1);
-    } else if dims.is_empty() {
-        dims.push(Dim { size: 1, stride: [1; OPERANDS] });
-    }
-    dims
+/// A CPU tile holds several rows that are shorter than this.
+const LONG_ROW: usize = 128;
+
+pub(crate) fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }
 
-/// Fills in the geometry of `walk`, for an output that is not empty and inputs that broadcast to
-/// it. An input without a layout is a scalar, or absent.
+/// What a walk depends on, apart from the layouts.
+#[derive(Clone, Copy)]
+pub(crate) struct Walker {
+    pub style: Style,
+    pub cores: usize,
+    /// Elements in a packet.
+    pub lanes: usize,
+    /// The size of the largest element of any operand.
+    pub widest: usize,
+    /// Whether the kernel can move a packet in one access.
+    pub moves_vectors: bool,
+}
+
+/// The dimension in which an input runs through memory, if that is not the output's.
 #[inline]
-pub(super) fn plan(
-    walk: &mut Walk,
-    layouts: [Option<&Layout>; OPERANDS],
-    shape: &[usize],
-    lanes: usize,
-    style: Style,
-    cores: usize,
-) -> (Skeleton, Grid) {
-    walk.inputs.offset = layouts.map(|layout| layout.map_or(0, |layout| layout.offset as i64));
-    let strides_of = |d| {
-        layouts
-            .map(|layout| layout.map_or(0, |layout| layout.broadcast_stride(d, shape.len()) as i64))
-    };
-    let dims = merge_dims(shape, strides_of, &mut walk.inputs.offset);
+fn transposed_dim(dims: &[Dim]) -> Option<usize> {
+    (1..OPERANDS).find_map(|operand| {
+        let distance = |d: usize| dims[d].stride[operand].unsigned_abs();
+        let nearest = (1..dims.len()).filter(|&d| distance(d) > 0).min_by_key(|&d| distance(d))?;
+        (distance(nearest) < distance(0)).then_some(nearest)
+    })
+}
 
-    let packets_per_row = (dims[0].size as usize).div_ceil(lanes);
-    let packets =
-        dims[1..].iter().fold(packets_per_row, |packets, dim| packets * dim.size as usize);
-    walk.dim[..dims.len()].copy_from_slice(&dims);
-    walk.ndim = dims.len() as i64;
-    walk.packets_per_row = packets_per_row as i64;
-    walk.packets = packets as i64;
+impl Walker {
+    /// Fills in the geometry of `walk`, for an output that is not empty and inputs that broadcast
+    /// to it. An input without a layout is a scalar, or absent.
+    #[inline]
+    pub fn plan(&self, walk: &mut Walk, layouts: [Option<&Layout>; OPERANDS]) -> (Skeleton, Grid) {
+        let shape = &layouts[0].expect("there is an output").shape;
+        walk.inputs.first = layouts.map(|layout| layout.map_or(0, |layout| layout.offset as i64));
+        let strides_of = |d| {
+            layouts.map(|layout| layout.map_or(0, |l| l.broadcast_stride(d, shape.len()) as i64))
+        };
+        let mut dims = merge_dims(shape, strides_of, &mut walk.inputs.first);
+        let transposed = transposed_dim(&dims);
+        if let Some(d) = transposed {
+            dims[1..=d].rotate_right(1);
+        }
+        walk.dim[1].size = 1;
+        walk.dim[..dims.len()].copy_from_slice(&dims);
+        walk.ndim = dims.len() as i64;
+        walk.inputs.columns = dims[0].size;
+        walk.rows = dims[1..].iter().map(|dim| dim.size).product();
 
-    if let Style::Cpu { .. } = style {
-        let grid = Grid::on_cpu(packets * lanes / ELEMENTS_PER_CPU_ITEM, cores);
-        walk.packets_per_item = packets.div_ceil(grid.groups) as i64;
-        return (Skeleton::Strided, grid);
+        if let Style::Cpu { .. } = self.style {
+            return (Skeleton::Strided, self.on_cpu(walk, transposed.is_some()));
+        }
+        let lanes = self.lanes as i64;
+        let is_aligned = |operand: usize| {
+            walk.inputs.first[operand] % lanes == 0
+                && dims[1..].iter().all(|dim| dim.stride[operand] % lanes == 0)
+        };
+        let is_vector = |operand: usize| dims[0].stride[operand] == 1 && is_aligned(operand);
+        let present = || (0..OPERANDS).filter(|&operand| layouts[operand].is_some());
+        let is_flat = self.moves_vectors && dims.len() == 1 && present().all(is_vector);
+        // A broadcast or transposed input is read element by element in any case.
+        let suits_vectors = |operand: usize| match dims[0].stride[operand] {
+            0 => true,
+            1 => is_aligned(operand),
+            _ => operand > 0 && transposed.is_some(),
+        };
+        walk.is_spread = (!self.moves_vectors || !present().all(suits_vectors)).into();
+        let skeleton = if is_flat { Skeleton::Flat } else { Skeleton::Strided };
+        (skeleton, self.on_gpu(walk, transposed.is_some()))
     }
-    let is_dense = |operand: usize| layouts[operand].is_none() || dims[0].stride[operand] == 1;
-    let skeleton = if dims.len() == 1 && (0..OPERANDS).all(is_dense) {
-        Skeleton::Flat
-    } else {
-        Skeleton::Strided
-    };
-    (skeleton, Grid { groups: packets.div_ceil(GPU_GROUP), group_size: GPU_GROUP })
+
+    #[inline]
+    fn on_cpu(&self, walk: &mut Walk, is_transposed: bool) -> Grid {
+        let (columns, rows) = (walk.inputs.columns as usize, walk.dim[1].size as usize);
+        let room = CPU_TILE_BYTES >> self.widest.trailing_zeros();
+        // Whole packets can be used in place.
+        let in_packets = |n: usize| if n > self.lanes { n & !(self.lanes - 1) } else { n };
+        let (tile_columns, tile_rows) = if is_transposed {
+            let side = knob("SIDE", 1 << room.ilog2().div_ceil(2));
+            let tile_columns = columns.min(side.max(room / rows.next_power_of_two()));
+            (tile_columns, rows.min(room / tile_columns))
+        } else if columns < LONG_ROW && rows > 1 {
+            (columns, rows.min(in_packets(room / columns)))
+        } else {
+            (in_packets(columns.min(room)), 1)
+        };
+        let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
+        let tiles = across * down * (walk.rows as usize / rows);
+        let grid = Grid::on_cpu(columns * walk.rows as usize / ELEMENTS_PER_CPU_ITEM, self.cores);
+        (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
+        (walk.tiles_across, walk.tiles_down, walk.tiles) =
+            (across as i64, down as i64, tiles as i64);
+        walk.tiles_per_item = tiles.div_ceil(grid.groups) as i64;
+        grid
+    }
+
+    #[inline]
+    fn on_gpu(&self, walk: &mut Walk, is_transposed: bool) -> Grid {
+        let (columns, rows) = (walk.inputs.columns as usize, walk.rows as usize);
+        let widest = match (is_transposed, walk.is_spread != 0) {
+            (true, false) => knob("TWIDTH", 8),
+            (true, true) => knob("SWIDTH", 16),
+            (false, _) => knob("WIDTH", 32),
+        };
+        let packets = columns.div_ceil(self.lanes).next_power_of_two();
+        let width = packets.min(widest).max(GPU_GROUP / rows.next_power_of_two());
+        let (tile_columns, tile_rows) = (width * self.lanes, GPU_GROUP / width);
+        let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
+        // Bands keep the tiles that are under way in a square, which memory serves best both ways.
+        let band = if is_transposed {
+            (down / 8).clamp(1, knob("BAND", 16)).next_power_of_two()
+        } else {
+            1
+        };
+        let tiles = across * down.next_multiple_of(band);
+        let rounds = (tiles / (self.cores * 64)).clamp(1, knob("ROUNDS", 2));
+        (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
+        (walk.width_bits, walk.band_bits) = (width.ilog2() as i32, band.ilog2() as i32);
+        (walk.tiles_across, walk.inputs.rounds) = (across as i64, rounds as i32);
+        Grid { groups: tiles.div_ceil(rounds), group_size: GPU_GROUP }
+    }
 }
 
 #[cfg(test)]
@@ -94,35 +141,58 @@ mod tests {
 
     use super::*;
 
-    fn gpu_plan(out: &Layout, a: &Layout) -> (Walk, Skeleton, Grid) {
+    const GPU: Walker =
+        Walker { style: Style::Gpu, cores: 100, lanes: 4, widest: 4, moves_vectors: true };
+    const CPU: Walker = Walker { style: Style::Cpu { vector_bytes: 32 }, lanes: 16, ..GPU };
+
+    fn dense(shape: &[usize]) -> Layout {
+        Layout::row_major(shape).unwrap()
+    }
+
+    fn plan(walker: Walker, out: &Layout, a: &Layout) -> (Walk, Skeleton, Grid) {
         let mut walk = Walk::zeroed();
-        let (skeleton, grid) =
-            plan(&mut walk, [Some(out), Some(a), None], &out.shape, 4, Style::Gpu, 100);
+        let (skeleton, grid) = walker.plan(&mut walk, [Some(out), Some(a), None, None]);
         (walk, skeleton, grid)
     }
 
     #[test]
     fn operands_that_are_permuted_alike_run_flat() {
-        let permuted = Layout::row_major(&[3, 1, 50, 70]).unwrap().with_last(0);
-        let (walk, skeleton, grid) = gpu_plan(&permuted, &permuted);
-        assert_eq!((skeleton, walk.dim[0].size, grid.groups), (Skeleton::Flat, 10500, 11));
+        let permuted = dense(&[3, 1, 50, 70]).with_last(0);
+        let (walk, skeleton, grid) = plan(GPU, &permuted, &permuted);
+        assert_eq!((skeleton, walk.inputs.columns, grid.groups), (Skeleton::Flat, 10500, 11));
     }
 
     #[test]
     fn a_broadcast_row_merges_the_outer_dimensions() {
-        let (out, row) = (Layout::row_major(&[5, 6, 7]).unwrap(), Layout::row_major(&[7]).unwrap());
-        let (walk, skeleton, _) = gpu_plan(&out, &row);
-        assert_eq!((skeleton, walk.ndim, walk.packets), (Skeleton::Strided, 2, 60));
-        assert_eq!(walk.dim[1], Dim { size: 30, stride: [7, 0, 0] });
+        let (walk, skeleton, _) = plan(GPU, &dense(&[5, 6, 8]), &dense(&[8]));
+        assert_eq!((skeleton, walk.ndim, walk.is_spread), (Skeleton::Strided, 2, 0));
+        assert_eq!(walk.dim[1], Dim { size: 30, stride: [8, 0, 0, 0] });
+    }
+
+    #[test]
+    fn operands_off_the_vector_width_are_spread() {
+        let shifted = Layout { offset: 1, ..dense(&[5000]) };
+        let (walk, skeleton, _) = plan(GPU, &dense(&[5000]), &shifted);
+        assert_eq!((skeleton, walk.is_spread), (Skeleton::Strided, 1));
+    }
+
+    #[test]
+    fn a_tile_lies_along_the_memory_of_a_transposed_input() {
+        let mut reversed = dense(&[300, 5, 200]);
+        reversed.shape.reverse();
+        reversed.strides.reverse();
+        for walker in [CPU, GPU] {
+            let (walk, ..) = plan(walker, &dense(&[200, 5, 300]), &reversed);
+            assert_eq!((walk.dim[0].stride[0], walk.dim[1].stride[1]), (1, 1));
+            assert!(walk.tile_columns >= 16 && walk.tile_rows >= 16);
+        }
     }
 
     #[test]
     fn huge_cpu_launches_keep_a_small_grid() {
-        let huge = Layout::row_major(&[1 << 40]).unwrap();
-        let (mut walk, style) = (Walk::zeroed(), Style::Cpu { vector_bytes: 32 });
-        let (_, grid) =
-            plan(&mut walk, [Some(&huge), Some(&huge), None], &huge.shape, 8, style, 256);
+        let huge = dense(&[1 << 40]);
+        let (walk, _, grid) = plan(Walker { cores: 256, ..CPU }, &huge, &huge);
         assert!(grid.groups < 60_000);
-        assert!(walk.packets_per_item * grid.groups as i64 >= walk.packets);
+        assert!(walk.tiles_per_item * grid.groups as i64 * walk.tile_columns >= 1 << 40);
     }
 }

@@ -23,6 +23,15 @@ fn constants() -> String {
         let name = format!("{}_{}", op.table, op.row.name).to_uppercase();
         text += &format!("// {}\n#define GALILEO_{name} {}\n", op.row.summary, op.number);
     }
+    for (table, ops) in &crate::numbers()[2..] {
+        text += &format!(
+            "\n// The ops of galileo_{table}, as the Python array API standard defines them.\n"
+        );
+        for (name, number) in ops {
+            let name = format!("{table}_{}", name.trim_start_matches("cumulative_"));
+            text += &format!("#define GALILEO_{} {number}\n", name.to_uppercase());
+        }
+    }
     text.trim_end().to_owned()
 }
 

@@ -9,7 +9,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use galileo_kernels::{BinaryOp, OpRow, UnaryOp};
+use galileo_kernels::{BinaryOp, CumulativeOp, OpRow, ReduceOp, UnaryOp};
 use strum::IntoEnumIterator;
 
 /// An op of either table.
@@ -27,6 +27,16 @@ fn ops() -> Vec<Op> {
     unary.chain(binary).collect()
 }
 
+/// The name and number of each op, for each of the four tables.
+fn numbers() -> [(&'static str, Vec<(&'static str, i32)>); 4] {
+    [
+        ("unary", UnaryOp::iter().map(|op| (op.into(), op as i32)).collect()),
+        ("binary", BinaryOp::iter().map(|op| (op.into(), op as i32)).collect()),
+        ("reduce", ReduceOp::iter().map(|op| (op.into(), op as i32)).collect()),
+        ("cumulative", CumulativeOp::iter().map(|op| (op.into(), op as i32)).collect()),
+    ]
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let only_checks = env::args().nth(1).is_some_and(|flag| flag == "--check");
@@ -34,7 +44,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("include/galileo.h", header::generate(&root.join("galileo-capi"))?),
         ("python/galileo/_dtypes.py", python::dtypes()),
         ("python/galileo/_ops.py", python::functions()),
-        ("docs/ops.md", docs::generate()),
+        ("python/galileo/_numbers.py", python::numbers()),
+        ("docs/ops.md", docs::generate(&root.join("docs/accuracy"))?),
     ];
     for (name, text) in files {
         let path = root.join(name);

@@ -1,41 +1,67 @@
 // Loads elements of a type chosen at run time as the program's type, so that casts need one
-// kernel for each destination rather than for each pair.
+// kernel for each destination rather than for each pair. To the skeletons, such an input has the
+// size "mixed".
 //
-// CAST_SOURCES(X) applies X(dtype number, dtype name, part type, parts) to every source. Floats
-// become integers by truncating, saturate at the ends of the range, and give 0 for NaN.
+// SOURCES(X) applies X(dtype number, dtype name, bytes, computed part, parts) to every source.
 
-#if IS_INTEGER
-#define CONVERT PASTE(VECTOR(PASTE(convert_, PART)), _sat)
-#define CONVERT_REAL(x) CONVERT((x) == (x) ? (x) : 0)
-#elif PARTS == 1
-#define CONVERT VECTOR(PASTE(convert_, PART))
-#define CONVERT_REAL(x) CONVERT(x)
+#if PARTS == 2
+#define CONVERT_1(name, P, x) encode(make_pair(from_##P(re_##name(x)), (lanes)0))
+#define CONVERT_2(name, P, x) encode(make_pair(from_##P(re_##name(x)), from_##P(im_##name(x))))
 #else
-#define CONVERT VECTOR(PASTE(convert_, PART))
-#define CONVERT_REAL(x) make_pair(CONVERT(x), (lanes)0)
+#define CONVERT_1(name, P, x) encode(from_##P(re_##name(x)))
+// Only a bool is made from both parts.
+#define CONVERT_2(name, P, x) encode(from_##P(re_##name(x)) | from_##P(im_##name(x)))
 #endif
 
-#define DEFINE_SOURCE(number, name, P, parts) DEFINE_LOADS(load_##name, P)
-CAST_SOURCES(DEFINE_SOURCE)
+typedef bits bits_mixed;
+INLINE bits repeat_mixed(number x) { return PASTE(repeat_, BYTES)(x); }
 
-#define CONVERT_1(name, P)                                                         \
-    VECTOR(P) x = load_##name##_real((global const P *)base + at, stride, count); \
-    return CONVERT_REAL(x);
-
-#define CONVERT_2(name, P)                                                          \
-    VECTOR(P) re, im;                                                               \
-    load_##name##_parts((global const P *)base + 2 * at, stride, count, &re, &im); \
-    return make_pair(CONVERT(re), CONVERT(im));
-
-#define CONVERT_CASE(number, name, P, parts) \
-    case number: {                           \
-        CONVERT_##parts(name, P)             \
+#define CONVERT_CASE(number, name, bytes, P, parts)                                                \
+    case number: {                                                                                 \
+        const bits_##bytes x = LOAD(bytes);                                                        \
+        return CONVERT_##parts(name, P, x);                                                        \
     }
 
-INLINE value load_converted(long source_type, global const void *base, long at, long stride,
+#ifdef STYLE_CPU
+
+#define STAGE_CASE(number, name, bytes, P, parts)                                                  \
+    case number:                                                                                   \
+        stage_##bytes(copy, base, at, columns, rows, across, down);                                \
+        break;
+
+INLINE void stage_source(int source_type, SCRATCH void *copy, global const void *base, long at,
+                         int columns, int rows, long across, long down) {
+    switch (source_type) { SOURCES(STAGE_CASE) }
+}
+
+#define stage_mixed(copy, base, at, columns, rows, across, down)                                   \
+    stage_source(w.in.source_type, copy, base, at, columns, rows, across, down)
+
+#define LOAD(bytes) read_##bytes(in_place, base, at, copy, i)
+
+INLINE bits read_converted(int source_type, bool in_place, global const void *base, long at,
+                           SCRATCH const void *copy, int i) {
+    switch (source_type) {
+    default:
+        SOURCES(CONVERT_CASE)
+    }
+}
+
+#define read_mixed(in_place, base, at, copy, i)                                                    \
+    read_converted(w.in.source_type, in_place, base, at, copy, i)
+
+#else
+
+#define LOAD(bytes) fetch_##bytes(base, at, stride, count)
+
+INLINE bits fetch_converted(int source_type, global const void *base, long at, long stride,
                             int count) {
     switch (source_type) {
     default:
-        CAST_SOURCES(CONVERT_CASE)
+        SOURCES(CONVERT_CASE)
     }
 }
+
+#define fetch_mixed(base, at, stride, count) fetch_converted(w.in.source_type, base, at, stride, count)
+
+#endif

@@ -1,34 +1,49 @@
-// The CPU skeleton of an elementwise op, for every layout. Each work-item takes a run of packets
-// and goes through it row by row.
-//
-// The instance defines NAME, ARITY, RESULT_PARTS and EXPRESSION, a formula in `a` and `b`.
+// The CPU skeleton of the ops of evaluate.cl, for every layout. Each work-item takes a run of tiles.
 
-kernel GROUP_OF(1) void NAME(OPERAND_POINTERS, walk w) {
-    const long out_stride = w.dim[0].stride[0];
-    const long a_stride = w.dim[0].stride[1], b_stride = w.dim[0].stride[2];
-    const inputs in = w.in;
-
-    long first = get_group_id(0) * w.packets_per_item;
-    long packets = min(w.packets_per_item, w.packets - first);
-    long row = first / w.packets_per_row;
-    long packet = first - row * w.packets_per_row;
-    for (; packets > 0; row++, packet = 0) {
-        long at[OPERANDS];
-        locate(&w, row, packet * LANES, at);
-        long here = min(packets, w.packets_per_row - packet);
-        packets -= here;
-
-        long elements = min(here * LANES, w.dim[0].size - packet * LANES);
-        for (; elements > 0; elements -= LANES) {
-            int count = elements < LANES ? (int)elements : LANES;
-            value a = load_input(in, 1, a_base, at[1], a_stride, count);
-#if ARITY == 2
-            value b = load_input(in, 2, b_base, at[2], b_stride, count);
+kernel GROUP_OF(1) void NAME(POINTERS, walk w) {
+    SCRATCH ulong8 copies[ARITY + 1][TILE_BYTES / sizeof(ulong8)];
+#ifndef SOURCES
+    REPEAT_SCALAR(A_BYTES, 1, copies[1])
 #endif
-            store_result(out, at[0], out_stride, count, EXPRESSION);
-            at[0] += LANES * out_stride;
-            at[1] += LANES * a_stride;
-            at[2] += LANES * b_stride;
+#if ARITY > 1
+    REPEAT_SCALAR(BYTES, 2, copies[2])
+#endif
+#if ARITY > 2
+    REPEAT_SCALAR(BYTES, 3, copies[3])
+#endif
+
+    const long first = get_group_id(0) * w.tiles_per_item;
+    const long end = min(first + w.tiles_per_item, w.tiles);
+    ROLLED for (long number = first; number < end; number++) {
+        const tile t = find_tile(&w, number);
+        const bool out_in_place = is_dense(&w, t, 0);
+        const bool a_in_place = PREPARE(A_BYTES, 1, a_base, copies[1]);
+#if ARITY > 1
+        const bool b_in_place = PREPARE(BYTES, 2, b_base, copies[2]);
+#endif
+#if ARITY > 2
+        const bool c_in_place = PREPARE(BYTES, 3, c_base, copies[3]);
+#endif
+
+        ROLLED for (int i = 0; i < t.columns * t.rows; i += LANES) {
+            const A_BITS a = READ(A_BYTES, a_in_place, 1, a_base, copies[1], i);
+            bits b = PASTE(repeat_, BYTES)(w.in.scalar[1]), c = b;
+#if ARITY > 1
+            b = READ(BYTES, b_in_place, 2, b_base, copies[2], i);
+#endif
+#if ARITY > 2
+            c = READ(BYTES, c_in_place, 3, c_base, copies[3], i);
+#endif
+            const OUT_BITS result = PASTE(NAME, _of)(w.in.op, a, b, c);
+            if (out_in_place) {
+                PASTE(write_global_, OUT_BYTES)(out, t.corner.at[0] + i, result);
+            } else {
+                PASTE(write_scratch_, OUT_BYTES)(copies[0], i, result);
+            }
+        }
+        if (!out_in_place) {
+            PASTE(unstage_, OUT_BYTES)(copies[0], out, t.corner.at[0], t.columns, t.rows,
+                                       w.dim[0].stride[0], w.dim[1].stride[0]);
         }
     }
 }

@@ -1,34 +1,39 @@
-// The GPU skeletons of an elementwise op. Each work-item takes one packet, and neighbours take
-// neighbouring packets, so that contiguous operands move in coalesced 16-byte accesses.
+// The GPU skeleton of the ops of evaluate.cl. A work-item takes one packet from each of a few
+// tiles, and fetches the next while it computes, so that memory never waits for arithmetic.
 //
-// The instance defines NAME, ARITY, RESULT_PARTS and EXPRESSION, a formula in `a` and `b`.
+// The instance also defines GEOMETRY and FIND, which are one of the two pairs in walk.cl.
 
-// Any layout.
-kernel GROUP_OF(GROUP) void NAME(OPERAND_POINTERS, walk w) {
-    ulong packet = get_global_id(0);
-    if (packet >= (ulong)w.packets) return;
-    ulong row = w.ndim > 1 ? packet / (ulong)w.packets_per_row : 0;
-    long column = (packet - row * w.packets_per_row) * LANES;
-    int count = (int)min(w.dim[0].size - column, (long)LANES);
-    long at[OPERANDS];
-    locate(&w, row, column, at);
-
-    value a = load_input(w.in, 1, a_base, at[1], w.dim[0].stride[1], count);
-#if ARITY == 2
-    value b = load_input(w.in, 2, b_base, at[2], w.dim[0].stride[2], count);
+#ifndef FETCH
+#define FETCH(bytes, operand, base)                                                                \
+    (IS_SCALAR(w.in, operand)                                                                      \
+         ? PASTE(repeat_, bytes)(w.in.scalar[operand - 1])                                         \
+         : PASTE(fetch_, bytes)(base, next.first.at[operand], next.stride[operand], next.count))
 #endif
-    store_result(out, at[0], w.dim[0].stride[0], count, EXPRESSION);
-}
 
-// Every operand is contiguous or a scalar.
-kernel GROUP_OF(GROUP) void PASTE(NAME, _flat)(OPERAND_POINTERS, inputs in, long elements) {
-    long index = get_global_id(0) * LANES;
-    if (index >= elements) return;
-    int count = (int)min(elements - index, (long)LANES);
-
-    value a = load_input(in, 1, a_base, in.offset[1] + index, 1, count);
-#if ARITY == 2
-    value b = load_input(in, 2, b_base, in.offset[2] + index, 1, count);
+kernel GROUP_OF(GROUP) void NAME(POINTERS, GEOMETRY w) {
+    A_BITS next_a = PASTE(repeat_, A_BYTES)(w.in.scalar[0]);
+    bits next_b = PASTE(repeat_, BYTES)(w.in.scalar[1]), next_c = next_b;
+    int count = 0;
+    long at = 0;
+    ROLLED for (int round = 0; round <= w.in.rounds; round++) {
+        const A_BITS a = next_a;
+        const bits b = next_b, c = next_c;
+        packet next = FIND(&w, (uint)get_group_id(0) * w.in.rounds + round);
+        if (round == w.in.rounds) next.count = 0;
+        if (next.count > 0) {
+            next_a = FETCH(A_BYTES, 1, a_base);
+#if ARITY > 1
+            next_b = FETCH(BYTES, 2, b_base);
 #endif
-    store_result(out, in.offset[0] + index, 1, count, EXPRESSION);
+#if ARITY > 2
+            next_c = FETCH(BYTES, 3, c_base);
+#endif
+        }
+        if (count > 0) {
+            const OUT_BITS result = PASTE(NAME, _of)(w.in.op, a, b, c);
+            PASTE(put_, OUT_BYTES)(out, at, next.stride[0], count, result);
+        }
+        count = next.count;
+        at = next.first.at[0];
+    }
 }

@@ -134,8 +134,8 @@ kernel GROUP_OF(1) void fft_wide(global PART *out, global const PART *in,
 }
 
 INLINE void scatter_pair(global PART *p, long stride, int count, pair z) {
-    scatter(p, stride, count, z.re);
-    scatter(p + 1, stride, count, z.im);
+    store_scatter(p, stride, count, z.re);
+    store_scatter(p + 1, stride, count, z.im);
 }
 
 kernel GROUP_OF(1) void fft_narrow(global PART *out, global const PART *in,

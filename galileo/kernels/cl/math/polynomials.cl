@@ -4,45 +4,219 @@
 
 #define LN2_1 0x1.62e42fefa39efp-1
 #define LN2_2 0x1.abc9e3b39803fp-56
+#define LOG2_E_1 0x1.71547652b82fep+0
+#define LOG2_E_2 0x1.777d0ffda0d24p-56
+#define LOG10_E_1 0x1.bcb7b1526e50ep-2
+#define LOG10_E_2 0x1.95355baaafad3p-57
+#define LOG10_2_1 0x1.34413509f79ffp-2
+#define LOG10_2_2 -0x1.9dc1da994fd21p-59
+#define TWO_THIRDS_1 0x1.5555555555555p-1
+#define TWO_THIRDS_2 0x1.5555555555555p-55
 #define HALF_PI_1 0x1.921fb54442d18p+0
 #define HALF_PI_2 0x1.1a62633145c07p-54
 #define HALF_PI_3 -0x1.f1976b7ed8fbcp-110
 
 // e^r = 1 + r + r^2 p(r), for |r| <= ln(2) / 2
+// The fit's error is 2e-17.
 INLINE lanes exp_polynomial(lanes x) {
-    lanes p = (lanes)0x1.1f7340dbc3382p-29;
-    p = p * x + 0x1.af4e554377204p-26;
-    p = p * x + 0x1.27e4db46cddd1p-22;
-    p = p * x + 0x1.71de01fdbf9cap-19;
-    p = p * x + 0x1.a01a01a6e1e2ap-16;
-    p = p * x + 0x1.a01a01abf85abp-13;
-    p = p * x + 0x1.6c16c16c162c3p-10;
-    p = p * x + 0x1.11111111100bep-7;
-    p = p * x + 0x1.5555555555556p-5;
-    p = p * x + 0x1.5555555555557p-3;
-    p = p * x + 0x1.p-1;
+    lanes p = (lanes)0x1.af5fc173f8d0ep-26;
+    p = p * x + 0x1.28a322b55cf0ap-22;
+    p = p * x + 0x1.71ddf7bd6e1ebp-19;
+    p = p * x + 0x1.a019a60c0e9a1p-16;
+    p = p * x + 0x1.a01a01b02250ep-13;
+    p = p * x + 0x1.6c16c17f617ap-10;
+    p = p * x + 0x1.111111110f60dp-7;
+    p = p * x + 0x1.5555555552042p-5;
+    p = p * x + 0x1.5555555555559p-3;
+    p = p * x + 0x1.0000000000005p-1;
     return p;
 }
 
-// sin(r) = r + r^3 p(r^2), for |r| <= pi / 4
+// 2 atanh(s) = 2 s + s^3 p(s^2), for |s| <= 3 - sqrt(8)
+// The fit's error is 1e-18.
+INLINE lanes log_polynomial(lanes x) {
+    lanes p = (lanes)0x1.2f0fc2ec39caap-3;
+    p = p * x + 0x1.39a0a1fa40bbcp-3;
+    p = p * x + 0x1.74664aaf8ccfbp-3;
+    p = p * x + 0x1.c71c51c9d654ap-3;
+    p = p * x + 0x1.249249424a709p-2;
+    p = p * x + 0x1.999999997f626p-2;
+    p = p * x + 0x1.5555555555594p-1;
+    return p;
+}
+
+// 2 atanh(s) = 2 s + s^3 (2 / 3 + s^2 p(s^2)), for the same s
+// The fit's error is 8e-23.
+INLINE lanes long_log_polynomial(lanes x) {
+    lanes p = (lanes)0x1.eb3ddcea0232dp-4;
+    p = p * x + 0x1.de2d9369b22bep-4;
+    p = p * x + 0x1.1120de6bb6e6fp-3;
+    p = p * x + 0x1.3b136186d6d0ap-3;
+    p = p * x + 0x1.745d18375e24bp-3;
+    p = p * x + 0x1.c71c71c574362p-3;
+    p = p * x + 0x1.24924924930afp-2;
+    p = p * x + 0x1.9999999999995p-2;
+    return p;
+}
+
+// x^(-1/3) = p(x), roughly, for sqrt(1/2) <= x <= sqrt(2)
+// The fit's error is 4e-05.
+INLINE lanes inverse_cbrt_polynomial(lanes x) {
+    lanes p = (lanes)0x1.00eeaa2e51697p-3;
+    p = p * x + -0x1.6142bf893e9ddp-1;
+    p = p * x + 0x1.8ab3caa2c8196p+0;
+    p = p * x + -0x1.d936dea816367p+0;
+    p = p * x + 0x1.df04d2fe79b8cp+0;
+    return p;
+}
+
+// sin(r) = r + r^3 p(r^2), for |r| <= 0.793
+// The fit's error is 4e-18.
 INLINE lanes sin_polynomial(lanes x) {
-    lanes p = (lanes)0x1.5dfb39c3139b6p-33;
-    p = p * x + -0x1.ae5fde7f12068p-26;
-    p = p * x + 0x1.71de376b644ccp-19;
-    p = p * x + -0x1.a01a019e620eep-13;
-    p = p * x + 0x1.1111111110b23p-7;
-    p = p * x + -0x1.5555555555555p-3;
+    lanes p = (lanes)0x1.5d7f4799bed04p-33;
+    p = p * x + -0x1.ae5e22e657579p-26;
+    p = p * x + 0x1.71de352286196p-19;
+    p = p * x + -0x1.a01a019baffb6p-13;
+    p = p * x + 0x1.111111110f56cp-7;
+    p = p * x + -0x1.5555555555547p-3;
     return p;
 }
 
 // cos(r) = 1 - r^2 / 2 + r^4 p(r^2), for |r| <= pi / 4
+// The fit's error is 6e-20.
 INLINE lanes cos_polynomial(lanes x) {
-    lanes p = (lanes)-0x1.906dbf4fda044p-37;
-    p = p * x + 0x1.1eeb52a201da3p-29;
-    p = p * x + -0x1.27e4fa0241f7cp-22;
-    p = p * x + 0x1.a01a019f3dde1p-16;
-    p = p * x + -0x1.6c16c16c1691fp-10;
-    p = p * x + 0x1.5555555555555p-5;
+    lanes p = (lanes)-0x1.8f96c1e3db1c7p-37;
+    p = p * x + 0x1.1ee9bdff28f05p-29;
+    p = p * x + -0x1.27e4f7c6791ap-22;
+    p = p * x + 0x1.a01a019c541bp-16;
+    p = p * x + -0x1.6c16c16c14db5p-10;
+    p = p * x + 0x1.555555555554ap-5;
+    return p;
+}
+
+// asin(r) = r + r^3 p(r^2), for |r| <= 0.5
+// The fit's error is 2e-17.
+INLINE lanes asin_polynomial(lanes x) {
+    lanes p = (lanes)0x1.04fa5886c0ee7p-5;
+    p = p * x + -0x1.08821e37a5921p-6;
+    p = p * x + 0x1.3f1dbd8e8c2aep-6;
+    p = p * x + 0x1.ad0852c6d2bep-8;
+    p = p * x + 0x1.8e9f2b879b9a5p-7;
+    p = p * x + 0x1.c7031b09e398fp-7;
+    p = p * x + 0x1.1c6b9ead1810cp-6;
+    p = p * x + 0x1.6e89f870170adp-6;
+    p = p * x + 0x1.f1c72c10a73fep-6;
+    p = p * x + 0x1.6db6db42e1194p-5;
+    p = p * x + 0x1.333333336e1ddp-4;
+    p = p * x + 0x1.555555555538fp-3;
+    return p;
+}
+
+// atan(r) = r + r^3 p(r^2), for |r| <= 1.0
+// The fit's error is 3e-17.
+INLINE lanes atan_polynomial(lanes x) {
+    lanes p = (lanes)-0x1.50c24738ccefp-16;
+    p = p * x + 0x1.cffc0b82ffb2ap-13;
+    p = p * x + -0x1.2f1ae4ee6e06cp-10;
+    p = p * x + 0x1.f6a82de4e2c1p-9;
+    p = p * x + -0x1.2bb248306e18cp-7;
+    p = p * x + 0x1.15546b1d8e8b3p-6;
+    p = p * x + -0x1.a6508c4e5f582p-6;
+    p = p * x + 0x1.16c4fe4f7af93p-5;
+    p = p * x + -0x1.4f16307f7b272p-5;
+    p = p * x + 0x1.7ecef70461bbp-5;
+    p = p * x + -0x1.ad2b8482e8e0fp-5;
+    p = p * x + 0x1.e176353f5cedp-5;
+    p = p * x + -0x1.11086df0e2393p-4;
+    p = p * x + 0x1.3b12ac3368c4dp-4;
+    p = p * x + -0x1.745d0184d35cdp-4;
+    p = p * x + 0x1.c71c70929ad3bp-4;
+    p = p * x + -0x1.2492491f66104p-3;
+    p = p * x + 0x1.9999999982c84p-3;
+    p = p * x + -0x1.5555555555437p-2;
+    return p;
+}
+
+// sinh(r) = r + r^3 p(r^2), for |r| <= 1.0
+// The fit's error is 1e-19.
+INLINE lanes sinh_polynomial(lanes x) {
+    lanes p = (lanes)0x1.b4d1a4b299a8dp-41;
+    p = p * x + 0x1.611a3235f29b3p-33;
+    p = p * x + 0x1.ae64677d61a7fp-26;
+    p = p * x + 0x1.71de3a45d6233p-19;
+    p = p * x + 0x1.a01a01a029513p-13;
+    p = p * x + 0x1.111111111109fp-7;
+    p = p * x + 0x1.5555555555556p-3;
+    return p;
+}
+
+// erf(x) = x + x p(x^2), for |x| <= 1
+// The fit's error is 7e-18.
+INLINE lanes erf_polynomial(lanes x) {
+    lanes p = (lanes)-0x1.acbabf57ef501p-31;
+    p = p * x + 0x1.d777c51831224p-27;
+    p = p * x + -0x1.5c14fc0842667p-23;
+    p = p * x + 0x1.b982295083cfcp-20;
+    p = p * x + -0x1.f4ca8c11f4161p-17;
+    p = p * x + 0x1.f9a2bee1b1f05p-14;
+    p = p * x + -0x1.c02db06ca928fp-11;
+    p = p * x + 0x1.565bccfa6f4bep-8;
+    p = p * x + -0x1.b82ce31204d17p-6;
+    p = p * x + 0x1.ce2f21a040fbfp-4;
+    p = p * x + -0x1.812746b0379c1p-2;
+    p = p * x + 0x1.06eba8214db68p-3;
+    return p;
+}
+
+// erf(x) = 1 - e^p(x - 1), from 1 to where it rounds to 1
+// The fit's error is 3e-17.
+INLINE lanes erf_tail_polynomial(lanes x) {
+    lanes p = (lanes)0x1.285896b1f3df7p-36;
+    p = p * x + -0x1.82b5a6ba49ab4p-32;
+    p = p * x + 0x1.aa982dd80718ap-29;
+    p = p * x + -0x1.caa72194ec2b4p-27;
+    p = p * x + 0x1.aac07983e405p-28;
+    p = p * x + 0x1.43403142fd462p-22;
+    p = p * x + -0x1.2fa4110fc71ffp-19;
+    p = p * x + 0x1.48daafecea795p-17;
+    p = p * x + -0x1.c9e397761fd33p-16;
+    p = p * x + 0x1.b9fe029c3aedfp-16;
+    p = p * x + 0x1.f1a6cc4b80a21p-13;
+    p = p * x + -0x1.033f347c5b06ep-9;
+    p = p * x + 0x1.48c9d2011bb55p-7;
+    p = p * x + -0x1.5477f090b9a8ep-5;
+    p = p * x + -0x1.afabc11a31e86p-1;
+    p = p * x + -0x1.51c9b0006c197p+1;
+    p = p * x + -0x1.d97fbf27aa2a2p+0;
+    return p;
+}
+
+// erfc(x) = e^(-x^2) (1 + p((x - 3) / (x + 3))) / (1 + 2 x), from 0 to its underflow
+// The fit's error is 3e-17.
+INLINE lanes erfc_polynomial(lanes x) {
+    lanes p = (lanes)-0x1.16e3e8b9f587bp-28;
+    p = p * x + -0x1.17e4e351a341dp-27;
+    p = p * x + 0x1.18548a24f0b48p-25;
+    p = p * x + 0x1.8590fa42c709ep-24;
+    p = p * x + -0x1.1998a48b9f63ep-23;
+    p = p * x + -0x1.43efed6222968p-21;
+    p = p * x + 0x1.77352ad9a7b4bp-22;
+    p = p * x + 0x1.d0c24b89ca773p-19;
+    p = p * x + -0x1.86e51bc545199p-21;
+    p = p * x + -0x1.5127be421dcd5p-16;
+    p = p * x + 0x1.4c156e92c564cp-18;
+    p = p * x + 0x1.065975760abf2p-13;
+    p = p * x + -0x1.b9123dc51992dp-14;
+    p = p * x + -0x1.98db479197a6cp-11;
+    p = p * x + 0x1.ef1bdcc966a8fp-10;
+    p = p * x + 0x1.4b884dfbad60ap-9;
+    p = p * x + -0x1.8574c40b1cf23p-6;
+    p = p * x + 0x1.17ca287817319p-4;
+    p = p * x + -0x1.e88b803a4b4b3p-4;
+    p = p * x + 0x1.098366a5b3d83p-3;
+    p = p * x + -0x1.85a15c58aa483p-5;
+    p = p * x + -0x1.15c084bb9e8dep-3;
+    p = p * x + 0x1.03148b5f9261dp-2;
     return p;
 }
 
@@ -50,33 +224,148 @@ INLINE lanes cos_polynomial(lanes x) {
 
 #define LN2_1 0x1.62e43p-1f
 #define LN2_2 -0x1.05c61p-29f
+#define LOG2_E_1 0x1.715476p+0f
+#define LOG2_E_2 0x1.4ae0cp-26f
+#define LOG10_E_1 0x1.bcb7b2p-2f
+#define LOG10_E_2 -0x1.5b235ep-27f
+#define LOG10_2_1 0x1.344136p-2f
+#define LOG10_2_2 -0x1.ec10cp-27f
+#define TWO_THIRDS_1 0x1.555556p-1f
+#define TWO_THIRDS_2 -0x1.555556p-26f
 #define HALF_PI_1 0x1.921fb6p+0f
 #define HALF_PI_2 -0x1.777a5cp-25f
 #define HALF_PI_3 -0x1.ee59dap-50f
 
 // e^r = 1 + r + r^2 p(r), for |r| <= ln(2) / 2
+// The fit's error is 1e-08.
 INLINE lanes exp_polynomial(lanes x) {
-    lanes p = (lanes)0x1.6d117cp-10f;
-    p = p * x + 0x1.120be2p-7f;
-    p = p * x + 0x1.555518p-5f;
-    p = p * x + 0x1.5554dcp-3f;
+    lanes p = (lanes)0x1.6d75eap-10f;
+    p = p * x + 0x1.122a0ap-7f;
+    p = p * x + 0x1.5554acp-5f;
+    p = p * x + 0x1.5554acp-3f;
     p = p * x + 0x1.p-1f;
     return p;
 }
 
-// sin(r) = r + r^3 p(r^2), for |r| <= pi / 4
+// 2 atanh(s) = 2 s + s^3 p(s^2), for |s| <= 3 - sqrt(8)
+// The fit's error is 8e-10.
+INLINE lanes log_polynomial(lanes x) {
+    lanes p = (lanes)0x1.31ef82p-2f;
+    p = p * x + 0x1.995e2ep-2f;
+    p = p * x + 0x1.55557ap-1f;
+    return p;
+}
+
+// 2 atanh(s) = 2 s + s^3 (2 / 3 + s^2 p(s^2)), for the same s
+// The fit's error is 9e-12.
+INLINE lanes long_log_polynomial(lanes x) {
+    lanes p = (lanes)0x1.dfc948p-3f;
+    p = p * x + 0x1.24518ap-2f;
+    p = p * x + 0x1.999a02p-2f;
+    return p;
+}
+
+// x^(-1/3) = p(x), roughly, for sqrt(1/2) <= x <= sqrt(2)
+// The fit's error is 4e-05.
+INLINE lanes inverse_cbrt_polynomial(lanes x) {
+    lanes p = (lanes)0x1.00eeaap-3f;
+    p = p * x + -0x1.6142cp-1f;
+    p = p * x + 0x1.8ab3cap+0f;
+    p = p * x + -0x1.d936dep+0f;
+    p = p * x + 0x1.df04d2p+0f;
+    return p;
+}
+
+// sin(r) = r + r^3 p(r^2), for |r| <= 0.793
+// The fit's error is 4e-09.
 INLINE lanes sin_polynomial(lanes x) {
-    lanes p = (lanes)-0x1.9aae86p-13f;
-    p = p * x + 0x1.110bf6p-7f;
-    p = p * x + -0x1.555552p-3f;
+    lanes p = (lanes)-0x1.9924a4p-13f;
+    p = p * x + 0x1.1106ep-7f;
+    p = p * x + -0x1.555544p-3f;
     return p;
 }
 
 // cos(r) = 1 - r^2 / 2 + r^4 p(r^2), for |r| <= pi / 4
+// The fit's error is 1e-10.
 INLINE lanes cos_polynomial(lanes x) {
-    lanes p = (lanes)0x1.9bc2d4p-16f;
-    p = p * x + -0x1.6c12aap-10f;
-    p = p * x + 0x1.555554p-5f;
+    lanes p = (lanes)0x1.99d7d6p-16f;
+    p = p * x + -0x1.6c0bf4p-10f;
+    p = p * x + 0x1.55554ap-5f;
+    return p;
+}
+
+// asin(r) = r + r^3 p(r^2), for |r| <= 0.5
+// The fit's error is 5e-09.
+INLINE lanes asin_polynomial(lanes x) {
+    lanes p = (lanes)0x1.59456ep-5f;
+    p = p * x + 0x1.8c4e8cp-6f;
+    p = p * x + 0x1.747bccp-5f;
+    p = p * x + 0x1.3301e6p-4f;
+    p = p * x + 0x1.5555cap-3f;
+    return p;
+}
+
+// atan(r) = r + r^3 p(r^2), for |r| <= 1.0
+// The fit's error is 2e-08.
+INLINE lanes atan_polynomial(lanes x) {
+    lanes p = (lanes)0x1.7b6db4p-9f;
+    p = p * x + -0x1.0a74cep-6f;
+    p = p * x + 0x1.60942cp-5f;
+    p = p * x + -0x1.34bb58p-4f;
+    p = p * x + 0x1.b49718p-4f;
+    p = p * x + -0x1.230144p-3f;
+    p = p * x + 0x1.9977bep-3f;
+    p = p * x + -0x1.5554d6p-2f;
+    return p;
+}
+
+// sinh(r) = r + r^3 p(r^2), for |r| <= 1.0
+// The fit's error is 3e-08.
+INLINE lanes sinh_polynomial(lanes x) {
+    lanes p = (lanes)0x1.ab6338p-13f;
+    p = p * x + 0x1.10f6ap-7f;
+    p = p * x + 0x1.55559cp-3f;
+    return p;
+}
+
+// erf(x) = x + x p(x^2), for |x| <= 1
+// The fit's error is 1e-09.
+INLINE lanes erf_polynomial(lanes x) {
+    lanes p = (lanes)0x1.4a9dacp-14f;
+    p = p * x + -0x1.a46b4p-11f;
+    p = p * x + 0x1.541636p-8f;
+    p = p * x + -0x1.b7fb38p-6f;
+    p = p * x + 0x1.ce2d18p-4f;
+    p = p * x + -0x1.81273ep-2f;
+    p = p * x + 0x1.06eba8p-3f;
+    return p;
+}
+
+// erf(x) = 1 - e^p(x - 1), from 1 to where it rounds to 1
+// The fit's error is 2e-08.
+INLINE lanes erf_tail_polynomial(lanes x) {
+    lanes p = (lanes)-0x1.255422p-10f;
+    p = p * x + 0x1.252d4ap-7f;
+    p = p * x + -0x1.4f8f7ep-5f;
+    p = p * x + -0x1.afbdf8p-1f;
+    p = p * x + -0x1.51c956p+1f;
+    p = p * x + -0x1.d97fc2p+0f;
+    return p;
+}
+
+// erfc(x) = e^(-x^2) (1 + p((x - 3) / (x + 3))) / (1 + 2 x), from 0 to its underflow
+// The fit's error is 4e-08.
+INLINE lanes erfc_polynomial(lanes x) {
+    lanes p = (lanes)-0x1.568618p-13f;
+    p = p * x + 0x1.25292cp-9f;
+    p = p * x + 0x1.238124p-9f;
+    p = p * x + -0x1.898e7ap-6f;
+    p = p * x + 0x1.17fb5ap-4f;
+    p = p * x + -0x1.e853bep-4f;
+    p = p * x + 0x1.09823cp-3f;
+    p = p * x + -0x1.85a904p-5f;
+    p = p * x + -0x1.15c08p-3f;
+    p = p * x + 0x1.03148ep-2f;
     return p;
 }
 

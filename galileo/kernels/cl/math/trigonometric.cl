@@ -1,5 +1,5 @@
-// Sine and cosine over the whole range. The builtins will not do: PoCL 3.1's f32 vectors get
-// small lanes wrong when another lane is huge, and libclc's are slow.
+// Sine, cosine and tangent over the whole range. The builtins will not do: PoCL 3.1's f32 vectors
+// get small lanes wrong when another lane is huge, and libclc's are slow.
 
 // Up to here, subtracting three pieces of pi / 2 leaves all the bits of the remainder right.
 #if PART_BYTES == 8
@@ -16,7 +16,7 @@ INLINE ulong two_over_pi_window(int bit) {
 
 // Payne and Hanek's reduction of a large finite x > 0 to x - n pi / 2, in integers. Gives that
 // remainder and n mod 4. It is rarely needed, so one copy serves a whole program.
-static __attribute__((noinline)) PASTE(PART, 2) reduce_large_angle(PART x) {
+OUTLINE PASTE(PART, 2) reduce_large_angle(PART x) {
     const long bits = PASTE(as_, MASK_PART)(x), one = 1L << MANTISSA_BITS;
     const ulong mantissa = (bits & (one - 1)) | one;
     const int exponent = (int)(bits >> MANTISSA_BITS) - EXPONENT_BIAS - MANTISSA_BITS;
@@ -55,16 +55,16 @@ INLINE reduced_angle reduce_angle(lanes x) {
     lanes rest = fma(turns, (lanes)HALF_PI_1, x);
     rest = fma(turns, (lanes)HALF_PI_3, fma(turns, (lanes)HALF_PI_2, rest));
 
-    if (any(x > (lanes)SMALL_ANGLE)) {
+    if (any_lane(x > (lanes)SMALL_ANGLE)) {
         PART xs[LANES], rests[LANES], shifts[LANES];
         VECTOR(vstore)(x, 0, xs);
         VECTOR(vstore)(rest, 0, rests);
         VECTOR(vstore)(shifted, 0, shifts);
-        UNROLL for (int lane = 0; lane < LANES; lane++) {
+        LANE_LOOP for (int lane = 0; lane < LANES; lane++) {
             if (xs[lane] > SMALL_ANGLE && xs[lane] < INFINITY) {
                 const PASTE(PART, 2) exact = reduce_large_angle(xs[lane]);
                 rests[lane] = exact.x;
-                shifts[lane] = exact.y + ROUNDER;
+                shifts[lane] = exact.y + ROUNDER.s0;
             }
         }
         rest = VECTOR(vload)(0, rests);
@@ -74,21 +74,34 @@ INLINE reduced_angle reduce_angle(lanes x) {
     return angle;
 }
 
+INLINE lanes small_sin(lanes r) { return sin_polynomial(r * r) * (r * r) * r + r; }
+
+INLINE lanes small_cos(lanes r) {
+    const lanes square = r * r;
+    return (cos_polynomial(square) * square - ALL(0.5)) * square + ONE;
+}
+
+INLINE lanes flip_sign(lanes x, mask sign) { return AS_LANES(AS_MASK(x) ^ (sign & SIGN_MASK)); }
+
 // sin(quadrant * pi / 2 + r)
 INLINE lanes sine_in(mask quadrant, lanes r) {
-    lanes square = r * r;
-    lanes sine = sin_polynomial(square) * square * r + r;
-    lanes cosine = (cos_polynomial(square) * square - ALL(0.5)) * square + ALL(1.0);
-    lanes unsigned_result = (quadrant & 1) == 0 ? sine : cosine;
-    return AS_LANES(AS_MASK(unsigned_result) ^ (quadrant & 2) << (8 * PART_BYTES - 2));
+    const lanes result = (quadrant & 1) == 0 ? small_sin(r) : small_cos(r);
+    return flip_sign(result, quadrant << (8 * PART_BYTES - 2));
 }
 
 // cos(x) + i sin(x)
 INLINE pair rotation(lanes x) {
-    reduced_angle angle = reduce_angle(x);
-    lanes sine = sine_in(angle.quadrant, angle.rest) * copysign(ALL(1.0), x);
+    const reduced_angle angle = reduce_angle(x);
+    const lanes sine = flip_sign(sine_in(angle.quadrant, angle.rest), AS_MASK(x));
     return make_pair(sine_in(angle.quadrant + 1, angle.rest), sine);
 }
 
 INLINE lanes real_sin(lanes x) { return rotation(x).im; }
 INLINE lanes real_cos(lanes x) { return rotation(x).re; }
+
+INLINE lanes real_tan(lanes x) {
+    const reduced_angle angle = reduce_angle(x);
+    const lanes sine = small_sin(angle.rest), cosine = small_cos(angle.rest);
+    const mask is_even = (angle.quadrant & 1) == 0;
+    return flip_sign(quotient(is_even ? sine : -cosine, is_even ? cosine : sine), AS_MASK(x));
+}

@@ -19,7 +19,8 @@ pub const SCRATCH_GAP: usize = 9;
 /// The most points that a GPU work-item holds, which is also the largest radix.
 const MAX_HELD: usize = 16;
 
-pub(crate) const TYPES: &[DType] = &[DType::Complex64, DType::Complex128];
+/// The types that transforms compute in.
+pub const TYPES: &[DType] = &[DType::Complex64, DType::Complex128];
 
 /// An FFT kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

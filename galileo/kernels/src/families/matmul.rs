@@ -6,6 +6,10 @@ use super::Number;
 use crate::source::{Source, template};
 use crate::{DType, Style};
 
+/// The types that products compute in.
+pub const TYPES: &[DType] =
+    &[DType::I32, DType::F32, DType::F64, DType::Complex64, DType::Complex128];
+
 /// The side of the squares that the GPU's packing and direct kernels work on.
 pub const SQUARE: usize = 32;
 
@@ -176,7 +180,7 @@ mod tests {
     #[test]
     fn gpu_tiles_fit_their_style_and_divide_among_their_work_items() {
         for (style, local_bytes) in [(Style::Gpu, 32 << 10), (Style::Nvidia, 48 << 10)] {
-            for &dtype in DType::COMPUTED {
+            for &dtype in TYPES {
                 let tile = GpuTile::of(dtype, style);
                 assert!(tile.group() <= Style::GPU_GROUP);
                 assert!(tile.stages * tile.k * (tile.m + tile.n) * dtype.size() <= local_bytes);
@@ -190,7 +194,7 @@ mod tests {
     #[test]
     fn cpu_strips_and_blocks_hold_whole_panels() {
         for vector_bytes in [16, 32, 64] {
-            for &dtype in DType::COMPUTED {
+            for &dtype in TYPES {
                 let tile = CpuTile::of(dtype, vector_bytes);
                 assert_eq!((tile.pack_width % tile.m, tile.pack_width % tile.n), (0, 0));
                 assert_eq!(tile.block_n % tile.n, 0);

@@ -126,6 +126,7 @@ impl Queue {
         self.check_computable("fft", x.dtype())?;
         let float =
             if x.dtype().kind() < Kind::Float { self.context().default_float() } else { x.dtype() };
+        ensure!(float == float.computed(), Unsupported, "fft is unsupported for {float}");
 
         let (axes, lengths) = (options.axes.as_deref(), options.lengths.as_deref());
         let rank = axes.map(<[_]>::len).or(lengths.map(<[_]>::len)).unwrap_or(1);
@@ -175,7 +176,9 @@ impl Queue {
             None => self.padded_rows(&x, input_type, call.length)?,
         };
         // A kernel reads a whole row before it writes any of it, so a row may replace itself.
-        let is_safe = |to: &Tensor| !to.may_overlap(&rows) || to.layout == rows.layout;
+        let is_safe = |to: &Tensor| {
+            !to.may_overlap(&rows) || (to.layout == rows.layout && to.dtype() == rows.dtype())
+        };
         match as_rows(&out, call.dtype).filter(is_safe) {
             Some(to) => self.transform_rows(call, &rows, &to),
             None => {

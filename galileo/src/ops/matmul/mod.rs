@@ -5,7 +5,7 @@ mod plan;
 use std::borrow::Cow;
 
 use galileo_kernels::families::Number;
-use galileo_kernels::families::matmul::{Product, Stage, Strides};
+use galileo_kernels::families::matmul::{Product, Stage, Strides, TYPES};
 use galileo_kernels::{DType, Kernel, Scalar};
 
 use self::plan::{Launch, Plan, Problem};
@@ -110,7 +110,7 @@ impl Queue {
         self.check_output("matmul", out, &shape, product_type)?;
         let reads_out = !options.beta.is_zero();
         let dtype = if reads_out { product_type.promote(out.dtype()) } else { product_type };
-        self.check_computable("matmul", dtype)?;
+        self.check_multipliable(dtype)?;
         let beta = reads_out.then(|| encode("beta", options.beta, dtype)).transpose()?;
         let factors = (encode("alpha", options.alpha, dtype)?, beta);
 
@@ -127,15 +127,22 @@ impl Queue {
         self.check_owns("b", b)?;
         let shape = product_shape(a.shape(), b.shape())?;
         let dtype = a.dtype().promote(b.dtype());
-        [a.dtype(), b.dtype(), dtype]
-            .into_iter()
-            .try_for_each(|dtype| self.check_computable("matmul", dtype))?;
+        self.check_multipliable(dtype)?;
         Ok((shape, dtype))
+    }
+
+    fn check_multipliable(&self, dtype: DType) -> Result<()> {
+        ensure!(TYPES.contains(&dtype), Unsupported, "matmul is unsupported for {dtype}");
+        self.check_computable("matmul", dtype)
     }
 
     /// `x` in the type of `out`, and apart from it in memory.
     fn factor_for<'a>(&self, x: &'a Tensor, out: &Tensor) -> Result<Cow<'a, Tensor>> {
-        if x.may_overlap(out) { self.copy(x).map(Cow::Owned) } else { self.in_type(x, out.dtype()) }
+        if x.may_overlap(out) {
+            self.cast(x, out.dtype()).map(Cow::Owned)
+        } else {
+            self.in_type(x, out.dtype())
+        }
     }
 
     /// One launch covers the batch dimensions that merge into one, and a loop covers the others.

@@ -1,0 +1,133 @@
+"""The classes of problems, with their sizes and targets."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+import galileo
+from galileo._numbers import BINARY, UNARY
+
+from .problems import Problem
+
+# Sizes drawn for each class, beyond the named ones.
+DRAWN = 10
+
+SWEPT_TYPES = ["float16", "float32", "float64", "int32", "complex64"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Class:
+    """Problems that share a target: the least speed, as a multiple of the first peer's."""
+
+    name: str
+    named: list[Problem]
+    target: float | None = None
+    draw: Callable[[np.random.Generator], Problem] | None = None
+    # With this, the target is for the geometric mean, and no problem may be slower than this.
+    floor: float | None = None
+
+
+def near(rng: np.random.Generator, size: int) -> int:
+    return int(rng.integers(size // 2, size + 1))
+
+
+def every_op(is_gpu: bool) -> Iterator[Problem]:
+    """Each op in each swept type that it computes in, but not `real` and `imag`, which are views."""
+    for dtype in SWEPT_TYPES:
+        x, count = galileo.ones(0, dtype=getattr(galileo, dtype)), 2**24
+        count = 2**30 // x.dtype.itemsize if is_gpu else count
+        for op in sorted({*UNARY, *BINARY} - {"real", "imag"}):
+            arity = 1 if op in UNARY else 2
+            try:
+                kind = getattr(galileo, op)(*[x] * arity).dtype.kind
+            except TypeError:
+                continue
+            if dtype != "int32" or kind in ("bool", "signed"):
+                yield Problem("elementwise", op, dtype, ((count,),) * arity)
+
+
+def layout_classes(is_gpu: bool) -> Iterator[Class]:
+    """Broadcasts, transposes and reductions of an f32 matrix."""
+    side = 16384 if is_gpu else 4096
+
+    def of_matrices(name: str, target: float, make: Callable[[int, int], Problem]) -> Class:
+        return Class(
+            name, [make(side, side)], target, lambda rng: make(near(rng, side), near(rng, side))
+        )
+
+    def add(*shapes: tuple[int, int], is_transposed: bool = False) -> Problem:
+        op = "add" if len(shapes) == 2 else "positive"
+        return Problem("elementwise", op, "float32", shapes, is_transposed)
+
+    def reduction(op: str, axis: int | None) -> Callable[[int, int], Problem]:
+        return lambda m, n: Problem(
+            "reduce", op, "float32", ((m * n,) if axis is None else (m, n),), axis=axis or 0
+        )
+
+    broadcast, transposed, reduced = (1.3, 1.8, 0.95) if is_gpu else (1.2, 2.0, 1.2)
+    yield of_matrices("a + row", broadcast, lambda m, n: add((m, n), (1, n)))
+    yield of_matrices("a + column", broadcast, lambda m, n: add((m, n), (m, 1)))
+    yield of_matrices("a + b.T", transposed, lambda m, n: add((m, n), (m, n), is_transposed=True))
+    yield of_matrices("transposed copy", transposed, lambda m, n: add((m, n), is_transposed=True))
+    for op in ["sum", "max"]:
+        for way, axis in [("whole", None), ("by rows", 1), ("by columns", 0)]:
+            yield of_matrices(f"{op}, {way}", reduced, reduction(op, axis))
+
+
+def classes(is_gpu: bool) -> Iterator[Class]:
+    elements = 2**28 if is_gpu else 2**24
+    points = 2**26 if is_gpu else 2**22
+    side = 4096 if is_gpu else 2048
+
+    def elementwise(op: str, count: int) -> Problem:
+        return Problem("elementwise", op, "float32", ((count,),) * getattr(np, op).nin)
+
+    def fft(op: str, dtype: str, length: int, total: int = points) -> Problem:
+        return Problem("fft", op, dtype, ((total // length, length),))
+
+    def matmul(dtype: str, m: int, n: int, k: int) -> Problem:
+        return Problem("matmul", "matmul", dtype, ((m, k), (k, n)))
+
+    yield Class(
+        "add f32",
+        [elementwise("add", elements)],
+        0.97 if is_gpu else 1.0,
+        lambda rng: elementwise("add", near(rng, elements)),
+    )
+    yield Class(
+        "exp f32",
+        [elementwise("exp", elements)],
+        0.97 if is_gpu else 2.0,
+        lambda rng: elementwise("exp", near(rng, elements)),
+    )
+    swept = list(every_op(is_gpu))
+
+    def any_op(rng: np.random.Generator) -> Problem:
+        problem = swept[rng.integers(len(swept))]
+        shape = (near(rng, problem.shapes[0][0]),)
+        return dataclasses.replace(problem, shapes=(shape,) * len(problem.shapes))
+
+    mean, floor = (0.98, 0.8) if is_gpu else (2.5, 0.9)
+    yield Class("every op", swept, mean, any_op, floor)
+    yield from layout_classes(is_gpu)
+    yield Class(
+        "fft complex64",
+        [fft("fft", "complex64", 2**bits) for bits in range(8, 13)],
+        0.9 if is_gpu else 1.2,
+        lambda rng: fft("fft", "complex64", 2 ** int(rng.integers(8, 13)), near(rng, points)),
+    )
+    yield Class(
+        "matmul f32",
+        [matmul("float32", side, side, side)],
+        0.8 if is_gpu else 0.9,
+        lambda rng: matmul("float32", *(near(rng, side * 5 // 4) for _ in range(3))),
+    )
+
+    # The rest have no target, and show where the library stands.
+    yield Class("fft complex64, short", [fft("fft", "complex64", n) for n in (16, 64)])
+    yield Class("fft complex128", [fft("fft", "complex128", n, points // 2) for n in (256, 4096)])
+    yield Class("rfft f32", [fft("rfft", "float32", n) for n in (512, 4096)])
+    yield Class("matmul f32, small", [matmul("float32", n, n, n) for n in (256, 1024)])
+    for dtype in ["float64", "complex64"]:
+        yield Class(f"matmul {dtype}", [matmul(dtype, side, side, side)])

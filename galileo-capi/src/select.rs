@@ -1,0 +1,145 @@
+//! Choosing elements by a condition or by index.
+
+use crate::elementwise::galileo_elementwise_options;
+use crate::options;
+use crate::queue::{self, galileo_queue};
+use crate::scalar::galileo_scalar;
+use crate::status::{galileo_status, guard};
+use crate::tensor::{create, galileo_tensor, operand, tensor};
+
+/// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_where(
+    queue: *mut galileo_queue,
+    condition: *const galileo_tensor,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let condition = tensor("condition", condition)?;
+            let (a, b) = (operand("a", a)?, operand("b", b)?);
+            Ok(queue::or_default(queue, condition).where_(condition, a, b)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_where_into(
+    queue: *mut galileo_queue,
+    condition: *const galileo_tensor,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let condition = tensor("condition", condition)?;
+        let (a, b) = (operand("a", a)?, operand("b", b)?);
+        Ok(queue::or_default(queue, condition).where_into(condition, a, b, tensor("out", out)?)?)
+    })
+}
+
+/// Sets the elements of `out` to `value` where the bool `mask`, broadcast to it, is true.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_masked_fill(
+    queue: *mut galileo_queue,
+    mask: *const galileo_tensor,
+    value: galileo_scalar,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (mask, out) = (tensor("mask", mask)?, tensor("out", out)?);
+        Ok(queue::or_default(queue, out).masked_fill(mask, value.get("value.kind")?, out)?)
+    })
+}
+
+/// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
+/// negative index counts from the end, and one out of range gives 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    indices: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let (x, indices) = (tensor("x", x)?, tensor("indices", indices)?);
+            Ok(queue::or_default(queue, x).take(x, indices, axis as isize)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    indices: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (x, indices) = (tensor("x", x)?, tensor("indices", indices)?);
+        Ok(queue::or_default(queue, x).take_into(x, indices, axis as isize, tensor("out", out)?)?)
+    })
+}
+
+/// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
+/// dimensions broadcast. Indices count as in galileo_take.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take_along_axis(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    indices: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let (x, indices) = (tensor("x", x)?, tensor("indices", indices)?);
+            Ok(queue::or_default(queue, x).take_along_axis(x, indices, axis as isize)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take_along_axis_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    indices: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (x, indices) = (tensor("x", x)?, tensor("indices", indices)?);
+        Ok(queue::or_default(queue, x).take_along_axis_into(
+            x,
+            indices,
+            axis as isize,
+            tensor("out", out)?,
+        )?)
+    })
+}

@@ -1,0 +1,81 @@
+//! The options of reductions.
+
+use galileo_kernels::DType;
+
+/// Options of [`crate::Queue::reduce`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReduceOptions {
+    /// The axes to reduce. By default all.
+    pub axes: Option<Vec<isize>>,
+    /// Whether they stay in the result, with size 1.
+    pub keep_dims: bool,
+    /// For sum, prod and mean: the type that the input is cast to, and that of the result.
+    pub dtype: Option<DType>,
+    /// For var and std: what is taken from the count to make the divisor. By default 0.
+    pub correction: f64,
+    /// For vector_norm: its order, which may be 0, negative or infinite. By default 2.
+    pub order: f64,
+}
+
+impl Default for ReduceOptions {
+    fn default() -> Self {
+        Self { axes: None, keep_dims: false, dtype: None, correction: 0.0, order: 2.0 }
+    }
+}
+
+impl ReduceOptions {
+    /// Reduces these axes only.
+    #[must_use]
+    pub fn axes(self, axes: &[isize]) -> Self {
+        Self { axes: Some(axes.to_vec()), ..self }
+    }
+
+    /// Sets whether the reduced axes stay in the result.
+    #[must_use]
+    pub fn keep_dims(self, keep_dims: bool) -> Self {
+        Self { keep_dims, ..self }
+    }
+
+    /// Computes a sum, product or mean in `dtype`.
+    #[must_use]
+    pub fn dtype(self, dtype: DType) -> Self {
+        Self { dtype: Some(dtype), ..self }
+    }
+
+    /// Divides a variance by the count less `correction`.
+    #[must_use]
+    pub fn correction(self, correction: f64) -> Self {
+        Self { correction, ..self }
+    }
+
+    /// Sets the order of a norm.
+    #[must_use]
+    pub fn order(self, order: f64) -> Self {
+        Self { order, ..self }
+    }
+}
+
+/// Options of [`crate::Queue::cumulative`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CumulativeOptions {
+    /// The type that the input is cast to, and that of the result.
+    pub dtype: Option<DType>,
+    /// Whether the result starts with one more element: 0 for sums and 1 for products.
+    pub include_initial: bool,
+}
+
+impl CumulativeOptions {
+    /// Computes in `dtype`.
+    #[must_use]
+    pub fn dtype(self, dtype: DType) -> Self {
+        Self { dtype: Some(dtype), ..self }
+    }
+
+    /// Sets whether the result starts with 0 or 1.
+    #[must_use]
+    pub fn include_initial(self, include_initial: bool) -> Self {
+        Self { include_initial, ..self }
+    }
+}

@@ -1,0 +1,198 @@
+//! Plans how a reduction or a scan is shared out. Pure: no device is involved.
+
+use bytemuck::Zeroable;
+use galileo_kernels::Style;
+use galileo_kernels::families::reduce::{CPU_SLOT_WIDTH, GPU_GROUP, Reduction, STATE_BYTES, Stage};
+use galileo_kernels::families::{Dim, OPERANDS};
+
+use crate::runtime::Grid;
+use crate::tensor::{AxisSet, Dims, ELEMENTS_PER_CPU_ITEM, Layout, Shape, knob, merge_dims};
+
+/// A reduction's merged dimensions, each list with the innermost first. The operands are those of
+/// `reduce/walk.cl`.
+pub(super) struct Problem {
+    first: [i64; OPERANDS],
+    kept: Dims,
+    reduced: Dims,
+    is_scan: bool,
+}
+
+impl Problem {
+    /// `out` has the dimensions of `x`: with size 1 in `axes` for a reduction, and whole for a
+    /// scan. It is not empty. Centres are row-major in its shape.
+    pub fn new(x: &Layout, axes: AxisSet, out: &Layout, is_scan: bool) -> Self {
+        let sizes = |reduced: bool| -> Shape {
+            let size = |d| if axes.contains(d) == reduced { x.shape[d] } else { 1 };
+            (0..x.shape.len()).map(size).collect()
+        };
+        let (kept, reduced) = (sizes(false), sizes(true));
+        let dense = |shape| Layout::row_major(shape).expect("it is no larger than x");
+        let (centres, numbers) = (dense(&kept), dense(&reduced));
+        let strides_of =
+            |d| [x, out, &centres, &numbers].map(|l| l.broadcast_stride(d, x.shape.len()) as i64);
+
+        let mut first = [x.offset as i64, out.offset as i64, 0, 0];
+        let kept = merge_dims(&kept, strides_of, &mut first);
+        let reduced = match reduced.iter().position(|&size| size == 0 || (is_scan && size > 1)) {
+            // A scan keeps its direction.
+            Some(d) => {
+                [Dim { size: reduced[d] as i64, stride: strides_of(d) }].into_iter().collect()
+            }
+            None => merge_dims(&reduced, strides_of, &mut first),
+        };
+        Self { first, kept, reduced, is_scan }
+    }
+
+    /// Lanes run along memory, unless that leaves most of them idle.
+    fn has_lanes_across(&self, lanes: i64) -> bool {
+        let (kept, reduced) = (self.kept[0], self.reduced[0]);
+        if kept.stride[0] < reduced.stride[0].abs() {
+            kept.size > 1 && kept.size >= lanes.min(reduced.size)
+        } else {
+            reduced.size < lanes.min(kept.size)
+        }
+    }
+}
+
+/// One launch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Launch {
+    pub job: Reduction,
+    pub grid: Grid,
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    /// Goes through the input. A scan runs with it too.
+    pub main: Launch,
+    /// Combines the splits, if there are several, and the bytes of their states.
+    pub merge: Option<(Launch, usize)>,
+}
+
+fn power_of_two_below(n: usize) -> usize {
+    1 << n.max(1).ilog2()
+}
+
+impl Plan {
+    pub fn new(problem: &Problem, lanes: usize, style: Style, cores: usize) -> Self {
+        let Problem { first, kept, reduced, is_scan } = problem;
+        let is_cpu = matches!(style, Style::Cpu { .. });
+        let across = problem.has_lanes_across(lanes as i64);
+        let (outputs, run) = (kept[0].size as usize, reduced[0].size as usize);
+        let outer = |dims: &Dims| dims[1..].iter().map(|dim| dim.size as usize).product::<usize>();
+        let (slot_width, steps_per_run) = match (across, is_cpu) {
+            (true, true) => (outputs.min(CPU_SLOT_WIDTH), run),
+            (true, false) => (lanes, run),
+            (false, _) => (1, run.div_ceil(lanes)),
+        };
+        let slots_per_row = outputs.div_ceil(slot_width);
+        let (slots, steps) = (slots_per_row * outer(kept), steps_per_run * outer(reduced));
+
+        let mut job = Reduction {
+            first: *first,
+            slots: slots as i64,
+            slots_per_row: slots_per_row as i64,
+            slot_width: slot_width as i64,
+            steps: steps as i64,
+            steps_per_run: steps_per_run as i64,
+            kept_end: kept.len() as i32 + 1,
+            ndim: (kept.len() + reduced.len()) as i32,
+            lanes_across: across.into(),
+            ..Reduction::zeroed()
+        };
+        let dims = [&kept[..1], &reduced[..1], &kept[1..], &reduced[1..]].into_iter().flatten();
+        job.dim.iter_mut().zip(dims).for_each(|(to, dim)| *to = *dim);
+
+        let on_cpu = |elements: usize| Grid::on_cpu(elements / ELEMENTS_PER_CPU_ITEM, cores);
+        let elements = slots * steps * if across { slot_width } else { lanes };
+        let (team, splits) = if is_cpu {
+            // Splitting a scan costs a second pass, so it waits until cores would be idle.
+            let wanted = on_cpu(elements).groups;
+            (1, if *is_scan && slots >= cores { 1 } else { wanted.div_ceil(slots) })
+        } else {
+            Self::teams(slots, steps, across, cores)
+        };
+        // Each split of a scan adds up all those before it.
+        let splits = splits.min(if *is_scan { steps.isqrt() } else { steps }).max(1);
+        let steps_per_split = steps.div_ceil(splits).max(1).next_multiple_of(team);
+        let splits = steps.div_ceil(steps_per_split).max(1);
+        (job.steps_per_split, job.splits) = (steps_per_split as i64, splits as i64);
+
+        let launch = |stage: Stage, team: usize, splits: usize, elements: usize| {
+            let grid = match is_cpu {
+                true => on_cpu(elements),
+                false => Grid {
+                    groups: slots.div_ceil(GPU_GROUP / team) * splits,
+                    group_size: GPU_GROUP,
+                },
+            };
+            let mut job = job;
+            job.units_per_item = (slots * splits).div_ceil(grid.groups) as i64;
+            (job.stage, job.team_bits) = (stage as i32, team.ilog2() as i32);
+            Launch { job, grid }
+        };
+        if splits == 1 {
+            return Self { main: launch(Stage::Whole, team, 1, elements), merge: None };
+        }
+        let states = slots * splits * slot_width.next_multiple_of(lanes);
+        let merging_team = power_of_two_below(splits / 2).min(GPU_GROUP);
+        Self {
+            main: launch(Stage::Partial, team, splits, elements),
+            merge: Some((launch(Stage::Merge, merging_team, 1, states), states * STATE_BYTES)),
+        }
+    }
+
+    /// The work-items that share a slot on a GPU, and how many splits fill the device.
+    fn teams(slots: usize, steps: usize, across: bool, cores: usize) -> (usize, usize) {
+        let wanted_groups = cores * knob("GROUPS", 32);
+        let largest = power_of_two_below(steps / 4).min(GPU_GROUP);
+        // A warp's loads coalesce across slots or across a team, whichever runs along memory.
+        let (smallest, largest) = match across {
+            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(knob("RWIDTH", 32)))),
+            false => (largest.min(32), largest),
+        };
+        let fills_device = (wanted_groups * GPU_GROUP).div_ceil(slots).next_power_of_two();
+        let team =
+            fills_device.max(power_of_two_below(steps / knob("PER", 64))).clamp(smallest, largest);
+        let splits = wanted_groups / slots.div_ceil(GPU_GROUP / team);
+        (team, splits.min(steps / (8 * team)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(shape: &[usize], axes: Option<&[isize]>, style: Style) -> Plan {
+        let (x, axes) =
+            (Layout::row_major(shape).unwrap(), AxisSet::new(axes, shape.len()).unwrap());
+        let kept: Vec<_> =
+            (0..shape.len()).map(|d| if axes.contains(d) { 1 } else { shape[d] }).collect();
+        Plan::new(&Problem::new(&x, axes, &Layout::row_major(&kept).unwrap(), false), 4, style, 100)
+    }
+
+    #[test]
+    fn lanes_follow_memory_unless_rows_are_short() {
+        let across =
+            |shape: &[usize], axis| plan(shape, Some(&[axis]), Style::Gpu).main.job.lanes_across;
+        assert_eq!([across(&[900, 900], 0), across(&[900, 900], 1)], [1, 0]);
+        assert_eq!([across(&[900, 3], 0), across(&[900, 3], 1)], [0, 1]);
+    }
+
+    #[test]
+    fn few_outputs_are_split_to_fill_the_device_in_little_memory() {
+        for style in [Style::Gpu, Style::Cpu { vector_bytes: 16 }] {
+            for axes in [None, Some(&[0][..])] {
+                let Plan { main, merge } = plan(&[1 << 14, 1 << 14], axes, style);
+                assert!(main.grid.groups >= 400);
+                assert!(merge.unwrap().1 < 1 << 25);
+            }
+        }
+    }
+
+    #[test]
+    fn small_problems_and_many_rows_take_one_launch() {
+        assert!(plan(&[1000], None, Style::Gpu).merge.is_none());
+        assert!(plan(&[1 << 14, 1 << 14], Some(&[1]), Style::Gpu).merge.is_none());
+    }
+}
