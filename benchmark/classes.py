@@ -33,7 +33,7 @@ def near(rng: np.random.Generator, size: int) -> int:
 
 
 def every_op(is_gpu: bool) -> Iterator[Problem]:
-    """Each op in each swept type that it computes in, but not `real` and `imag`, which are views."""
+    """Each op in each swept type that it computes in. `real` and `imag` are only views."""
     for dtype in SWEPT_TYPES:
         x, count = galileo.ones(0, dtype=getattr(galileo, dtype)), 2**24
         count = 2**30 // x.dtype.itemsize if is_gpu else count

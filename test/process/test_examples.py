@@ -68,7 +68,7 @@ def test_the_python_in_the_docs(page):
 
 
 def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
-    only = ["--device", "cpu", "--only", "rfft", "latency"]
+    only = ["--device", "cpu", "--only", "rfft|latency|by rows float32 sum"]
     table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
     assert "x scipy.fft" in table
     assert "0 kernels compiled" in table

@@ -6,8 +6,8 @@
 // A GPU moves a vector in one instruction only when it is aligned; a CPU does not mind.
 #ifdef STYLE_CPU
 #define IS_VECTOR_ADDRESS(P, p) 1
-#define LOAD_VECTOR(P, p) VECTOR(vload)(0, p)
-#define STORE_VECTOR(P, p, v) VECTOR(vstore)(v, 0, p)
+#define LOAD_VECTOR(P, p) LOAD_RUN(global, P, LANES, p)
+#define STORE_VECTOR(P, p, v) STORE_RUN(global, P, LANES, p, v)
 #else
 #define IS_VECTOR_ADDRESS(P, p) ((size_t)(p) % sizeof(VECTOR(P)) == 0)
 #define LOAD_VECTOR(P, p) (*(global const VECTOR(P) *)(p))

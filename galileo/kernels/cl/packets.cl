@@ -10,7 +10,8 @@ typedef struct {
 } bits_16;
 
 // fetch_4 loads elements of 4 bytes as access.cl does, from element `at` of a buffer on. put_4
-// stores them, and repeat_4 puts a kernel argument in every lane.
+// stores them, and repeat_4 puts a kernel argument in every lane. The `whole` forms are for full,
+// contiguous, aligned packets.
 #define DEFINE_PACKETS(bytes, P)                                                                   \
     DEFINE_LOADS(load_##bytes, P)                                                                  \
     DEFINE_STORES(store_##bytes, P)                                                                \
@@ -21,6 +22,14 @@ typedef struct {
                                                                                                    \
     INLINE void put_##bytes(global void *base, long at, long stride, int count, bits_##bytes x) {  \
         store_##bytes##_real((global P *)base + at, stride, count, x);                             \
+    }                                                                                              \
+                                                                                                   \
+    INLINE bits_##bytes fetch_whole_##bytes(global const void *base, long at) {                    \
+        return LOAD_VECTOR(P, (global const P *)base + at);                                        \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void put_whole_##bytes(global void *base, long at, bits_##bytes x) {                    \
+        STORE_VECTOR(P, (global P *)base + at, x);                                                 \
     }                                                                                              \
                                                                                                    \
     INLINE bits_##bytes repeat_##bytes(number x) { return (bits_##bytes)((P)x.bits[0]); }
@@ -43,6 +52,26 @@ INLINE bits_16 fetch_16(global const void *base, long at, long stride, int count
 
 INLINE void put_16(global void *base, long at, long stride, int count, bits_16 x) {
     store_8_parts((global ulong *)base + 2 * at, stride, count, x.re, x.im);
+}
+
+// Between two vectors in memory's order and the parts that they hold.
+INLINE bits_16 unzip_16(bits_8 low, bits_8 high) {
+    return make_bits_16((bits_8)(low.even, high.even), (bits_8)(low.odd, high.odd));
+}
+
+INLINE bits_8 zip_16(bits_16 x, bool is_high) {
+    bits_8 zipped = x.re;
+    INTERLEAVE(zipped, is_high ? x.re.hi : x.re.lo, is_high ? x.im.hi : x.im.lo);
+    return zipped;
+}
+
+INLINE bits_16 fetch_whole_16(global const void *base, long at) {
+    return unzip_16(fetch_whole_8(base, 2 * at), fetch_whole_8(base, 2 * at + LANES));
+}
+
+INLINE void put_whole_16(global void *base, long at, bits_16 x) {
+    put_whole_8(base, 2 * at, zip_16(x, false));
+    put_whole_8(base, 2 * at + LANES, zip_16(x, true));
 }
 
 INLINE bits_16 repeat_16(number x) { return make_bits_16((bits_8)x.bits[0], (bits_8)x.bits[1]); }

@@ -23,9 +23,10 @@
 // Where a CPU-style kernel keeps its large arrays: on the stack of a real CPU, where PoCL 3.1
 // miscompiles some local ones, and in local memory on devices whose private memory is small.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define ON_HOST_CPU
 #define SCRATCH private
+#define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p))
 #else
+#define PREFETCH(p)
 #define SCRATCH local
 #endif
 
@@ -52,6 +53,18 @@
 #define SIGNED_2 short
 #define SIGNED_4 int
 #define SIGNED_8 long
+
+// N values of type P as a vector, at an address that is aligned for one. PoCL's builtins move them
+// one at a time, and the optimiser does not always undo that.
+#if defined(STYLE_CPU) && defined(__clang__)
+#define UNALIGNED(space, P, N, p)                                                                  \
+    ((space struct __attribute__((packed, may_alias)) { PASTE(P, N) v; } *)(p))->v
+#define LOAD_RUN(space, P, N, p) UNALIGNED(space const, P, N, p)
+#define STORE_RUN(space, P, N, p, x) (UNALIGNED(space, P, N, p) = (x))
+#else
+#define LOAD_RUN(space, P, N, p) PASTE(vload, N)(0, (space const P *)(p))
+#define STORE_RUN(space, P, N, p, x) PASTE(vstore, N)(x, 0, (space P *)(p))
+#endif
 
 // A floating-point constant of PART's precision: a device without fp64 must see no double.
 #if PART_BYTES == 8

@@ -18,7 +18,7 @@ pub use device::{DeviceFacts, DeviceKind, Style};
 pub use dtype::{DType, Kind, Visitor};
 pub use element::{ComplexF16, Element};
 pub use instance::{Family, Kernel, Page, Program};
-pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, UnaryOp};
+pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, Shortcut, UnaryOp};
 pub use scalar::Scalar;
 
 /// The most dimensions that a tensor can have.

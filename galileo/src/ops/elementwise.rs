@@ -1,7 +1,7 @@
 //! Unary and binary ops, and clip.
 
-use galileo_kernels::families::elementwise::{Function, copied_as};
-use galileo_kernels::{BinaryOp, DType, Kind, Scalar, UnaryOp};
+use galileo_kernels::families::elementwise::Function;
+use galileo_kernels::{BinaryOp, DType, Kind, Scalar, Shortcut, UnaryOp};
 
 use super::destination::{Destination, New};
 use super::operand::{Meeting, Named, Operand, common_shape};
@@ -168,14 +168,12 @@ impl Queue {
             .compute_type(common, narrowest_float, self.context().default_float())
             .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;
         self.check_computable(name, compute)?;
-        let (function, kernel_type) = match row.is_identity(compute) {
-            true => (Function::Copy, copied_as(compute)),
-            false => (function, compute),
-        };
-        let shape = common_shape(name, &operands)?;
+        let (shape, shortcut) = (common_shape(name, &operands)?, row.shortcut(compute));
         to.write(self, name, &shape, row.result_type(compute), &[], |out| {
-            self.with_inputs(operands, [compute; N], |inputs| {
-                self.map(function, kernel_type, inputs, out)
+            self.with_inputs(operands, [compute; N], |inputs| match shortcut {
+                None => self.map(function, compute, inputs, out),
+                Some(Shortcut::Copy) => self.copy_bits(inputs[0], out),
+                Some(Shortcut::Fill(value)) => self.fill(value, out),
             })
         })
     }

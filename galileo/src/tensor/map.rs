@@ -102,11 +102,21 @@ impl Queue {
         }
         walk.inputs.op = function.number();
 
-        let (skeleton, grid) = self.walker(function, dtype, widest).plan(&mut walk, layouts);
-        arguments.push(match skeleton {
-            Skeleton::Strided => Argument::value(&walk),
-            Skeleton::Flat => Argument::value(&walk.inputs),
-        });
-        self.launch(Kernel::Elementwise(function, dtype, skeleton), grid, &arguments)
+        let walker = self.walker(function, dtype, widest);
+        let (skeleton, grid) = walker.plan(&mut walk, layouts);
+        let launch = |skeleton, grid, geometry| {
+            let mut arguments = arguments.clone();
+            arguments.push(geometry);
+            self.launch(Kernel::Elementwise(function, dtype, skeleton), grid, &arguments)
+        };
+        if skeleton == Skeleton::Strided {
+            return launch(skeleton, grid, Argument::value(&walk));
+        }
+        let tail = walker.split_off_tail(&mut walk);
+        launch(skeleton, grid, Argument::value(&walk.inputs))?;
+        match &tail {
+            Some((tail, grid)) => launch(Skeleton::Strided, *grid, Argument::value(tail)),
+            None => Ok(()),
+        }
     }
 }

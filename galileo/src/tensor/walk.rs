@@ -1,7 +1,7 @@
 //! Plans how an elementwise kernel walks its operands. Pure: no device is involved.
 
 use galileo_kernels::Style;
-use galileo_kernels::families::elementwise::{CPU_TILE_BYTES, GPU_GROUP, Skeleton, Walk};
+use galileo_kernels::families::elementwise::{CPU_TILE_BYTES, GPU_GROUP, GPU_HELD, Skeleton, Walk};
 use galileo_kernels::families::{Dim, OPERANDS};
 
 use super::{Layout, merge_dims};
@@ -12,6 +12,10 @@ pub(crate) const ELEMENTS_PER_CPU_ITEM: usize = 1 << 14;
 
 /// A CPU tile holds several rows that are shorter than this.
 const LONG_ROW: usize = 128;
+
+/// From this many elements on, the flat kernel gains more than a second launch for the last few
+/// costs.
+const WORTH_TWO_LAUNCHES: i64 = 1 << 22;
 
 pub(crate) fn knob(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |v| v.parse().unwrap())
@@ -38,6 +42,12 @@ fn transposed_dim(dims: &[Dim]) -> Option<usize> {
         let nearest = (1..dims.len()).filter(|&d| distance(d) > 0).min_by_key(|&d| distance(d))?;
         (distance(nearest) < distance(0)).then_some(nearest)
     })
+}
+
+/// How many of `down` tiles are done before moving right. Bands keep the tiles that are under way
+/// in a square, which memory serves best both ways.
+fn band_height(down: usize) -> usize {
+    (down / 8).clamp(1, knob("BAND", 16)).next_power_of_two()
 }
 
 impl Walker {
@@ -71,7 +81,7 @@ impl Walker {
         };
         let is_vector = |operand: usize| dims[0].stride[operand] == 1 && is_aligned(operand);
         let present = || (0..OPERANDS).filter(|&operand| layouts[operand].is_some());
-        let is_flat = self.moves_vectors && dims.len() == 1 && present().all(is_vector);
+        let is_flat = self.moves_vectors && dims.len() == 1 && present().all(is_vector) && (dims[0].size % lanes == 0 || dims[0].size >= WORTH_TWO_LAUNCHES);
         // A broadcast or transposed input is read element by element in any case.
         let suits_vectors = |operand: usize| match dims[0].stride[operand] {
             0 => true,
@@ -83,6 +93,20 @@ impl Walker {
         (skeleton, self.on_gpu(walk, transposed.is_some()))
     }
 
+    /// Leaves whole packets to the flat kernel of `walk`, and plans the walk of the rest.
+    #[inline]
+    pub fn split_off_tail(&self, walk: &mut Walk) -> Option<(Walk, Grid)> {
+        let rest = walk.inputs.columns % self.lanes as i64;
+        walk.inputs.columns -= rest;
+        (rest > 0).then(|| {
+            let mut tail = *walk;
+            tail.inputs.first = tail.inputs.first.map(|first| first + walk.inputs.columns);
+            tail.inputs.columns = rest;
+            let grid = self.on_gpu(&mut tail, false);
+            (tail, grid)
+        })
+    }
+
     #[inline]
     fn on_cpu(&self, walk: &mut Walk, is_transposed: bool) -> Grid {
         let (columns, rows) = (walk.inputs.columns as usize, walk.dim[1].size as usize);
@@ -90,7 +114,7 @@ impl Walker {
         // Whole packets can be used in place.
         let in_packets = |n: usize| if n > self.lanes { n & !(self.lanes - 1) } else { n };
         let (tile_columns, tile_rows) = if is_transposed {
-            let side = knob("SIDE", 1 << room.ilog2().div_ceil(2));
+            let side = LONG_ROW.min(room / 8);
             let tile_columns = columns.min(side.max(room / rows.next_power_of_two()));
             (tile_columns, rows.min(room / tile_columns))
         } else if columns < LONG_ROW && rows > 1 {
@@ -99,11 +123,13 @@ impl Walker {
             (in_packets(columns.min(room)), 1)
         };
         let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
-        let tiles = across * down * (walk.rows as usize / rows);
+        let band = if is_transposed { band_height(down) } else { 1 };
+        let bands = down.div_ceil(band);
+        let tiles = across * bands * band * (walk.rows as usize / rows);
+        (walk.band_bits, walk.is_transposed) = (band.ilog2() as i32, is_transposed.into());
         let grid = Grid::on_cpu(columns * walk.rows as usize / ELEMENTS_PER_CPU_ITEM, self.cores);
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
-        (walk.tiles_across, walk.tiles_down, walk.tiles) =
-            (across as i64, down as i64, tiles as i64);
+        (walk.tiles_across, walk.bands, walk.tiles) = (across as i64, bands as i64, tiles as i64);
         walk.tiles_per_item = tiles.div_ceil(grid.groups) as i64;
         grid
     }
@@ -116,22 +142,16 @@ impl Walker {
             (true, true) => knob("SWIDTH", 16),
             (false, _) => knob("WIDTH", 32),
         };
-        let packets = columns.div_ceil(self.lanes).next_power_of_two();
+        let packets = columns.div_ceil(GPU_HELD * self.lanes).next_power_of_two();
         let width = packets.min(widest).max(GPU_GROUP / rows.next_power_of_two());
-        let (tile_columns, tile_rows) = (width * self.lanes, GPU_GROUP / width);
+        let (tile_columns, tile_rows) = (width * GPU_HELD * self.lanes, GPU_GROUP / width);
         let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
-        // Bands keep the tiles that are under way in a square, which memory serves best both ways.
-        let band = if is_transposed {
-            (down / 8).clamp(1, knob("BAND", 16)).next_power_of_two()
-        } else {
-            1
-        };
+        let band = if is_transposed { band_height(down) } else { 1 };
         let tiles = across * down.next_multiple_of(band);
-        let rounds = (tiles / (self.cores * 64)).clamp(1, knob("ROUNDS", 2));
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
         (walk.width_bits, walk.band_bits) = (width.ilog2() as i32, band.ilog2() as i32);
-        (walk.tiles_across, walk.inputs.rounds) = (across as i64, rounds as i32);
-        Grid { groups: tiles.div_ceil(rounds), group_size: GPU_GROUP }
+        walk.tiles_across = across as i64;
+        Grid { groups: tiles, group_size: GPU_GROUP }
     }
 }
 
@@ -159,7 +179,7 @@ mod tests {
     fn operands_that_are_permuted_alike_run_flat() {
         let permuted = dense(&[3, 1, 50, 70]).with_last(0);
         let (walk, skeleton, grid) = plan(GPU, &permuted, &permuted);
-        assert_eq!((skeleton, walk.inputs.columns, grid.groups), (Skeleton::Flat, 10500, 11));
+        assert_eq!((skeleton, walk.inputs.columns, grid.groups), (Skeleton::Flat, 10500, 6));
     }
 
     #[test]

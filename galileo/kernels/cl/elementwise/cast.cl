@@ -52,16 +52,18 @@ INLINE bits read_converted(int source_type, bool in_place, global const void *ba
 
 #else
 
-#define LOAD(bytes) fetch_##bytes(base, at, stride, count)
+#define LOAD(bytes) (is_whole ? fetch_whole_##bytes(base, at) : fetch_##bytes(base, at, stride, count))
 
-INLINE bits fetch_converted(int source_type, global const void *base, long at, long stride,
-                            int count) {
+INLINE bits fetch_converted(int source_type, bool is_whole, global const void *base, long at,
+                            long stride, int count) {
     switch (source_type) {
     default:
         SOURCES(CONVERT_CASE)
     }
 }
 
-#define fetch_mixed(base, at, stride, count) fetch_converted(w.in.source_type, base, at, stride, count)
+#define fetch_whole_mixed(base, at) fetch_converted(w.in.source_type, true, base, at, 1, LANES)
+#define fetch_mixed(base, at, stride, count)                                                       \
+    fetch_converted(w.in.source_type, false, base, at, stride, count)
 
 #endif

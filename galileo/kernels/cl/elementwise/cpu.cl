@@ -16,6 +16,15 @@ kernel GROUP_OF(1) void NAME(POINTERS, walk w) {
     const long end = min(first + w.tiles_per_item, w.tiles);
     ROLLED for (long number = first; number < end; number++) {
         const tile t = find_tile(&w, number);
+        if (t.rows <= 0) continue;
+        if (w.is_transposed) {
+#ifndef SOURCES
+            PREFETCH_TILE(A_BYTES, 1, a_base);
+#endif
+#if ARITY > 1
+            PREFETCH_TILE(BYTES, 2, b_base);
+#endif
+        }
         const bool out_in_place = is_dense(&w, t, 0);
         const bool a_in_place = PREPARE(A_BYTES, 1, a_base, copies[1]);
 #if ARITY > 1
@@ -36,9 +45,9 @@ kernel GROUP_OF(1) void NAME(POINTERS, walk w) {
 #endif
             const OUT_BITS result = PASTE(NAME, _of)(w.in.op, a, b, c);
             if (out_in_place) {
-                PASTE(write_global_, OUT_BYTES)(out, t.corner.at[0] + i, result);
+                PASTE(put_whole_, OUT_BYTES)(out, t.corner.at[0] + i, result);
             } else {
-                PASTE(write_scratch_, OUT_BYTES)(copies[0], i, result);
+                PASTE(write_copy_, OUT_BYTES)(copies[0], i, result);
             }
         }
         if (!out_in_place) {

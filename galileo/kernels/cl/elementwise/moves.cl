@@ -44,15 +44,16 @@ kernel GROUP_OF(1) void take_along(global element *out, global const element *x,
 #else
 kernel GROUP_OF(GROUP) void take_along(global element *out, global const element *x,
                                        global const long *indices, walk w, lookup axis) {
-    ROLLED for (int round = 0; round < w.in.rounds; round++) {
-        const packet p = find_packet(&w, (uint)get_group_id(0) * w.in.rounds + round);
+    const share s = find_share(&w);
+    ROLLED for (int i = 0; i < HELD; i++) {
         element found[LANES];
-        UNROLL for (int i = 0; i < LANES; i++) {
-            const long at = p.first.at[1] + i * p.stride[1], index = p.first.at[2] + i * p.stride[2];
-            found[i] = i < p.count ? look_up(x, at, indices[index], axis) : (element)0;
+        UNROLL for (int lane = 0; lane < LANES; lane++) {
+            const long at = INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1);
+            const long index = INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2);
+            found[lane] = lane < count_in(s, i) ? look_up(x, at, indices[index], axis) : (element)0;
         }
-        UNROLL for (int i = 0; i < LANES; i++) {
-            if (i < p.count) out[p.first.at[0] + i * p.stride[0]] = found[i];
+        UNROLL for (int lane = 0; lane < LANES; lane++) {
+            if (lane < count_in(s, i)) out[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)] = found[lane];
         }
     }
 }

@@ -1,18 +1,6 @@
 // On a CPU, an operand's tile is used in place if it is dense in memory. Any other goes through a
 // dense copy in the first-level cache, so that ops need one loop for all layouts.
 
-typedef ulong2 element_16;
-typedef ulong element_8;
-typedef uint element_4;
-typedef ushort element_2;
-typedef uchar element_1;
-
-#ifdef ON_HOST_CPU
-#define PREFETCH(p, writes) __builtin_prefetch((const void *)(size_t)(p), writes)
-#else
-#define PREFETCH(p, writes)
-#endif
-
 // Whether a tile is whole packets with no gaps.
 INLINE bool is_dense(const walk *w, tile t, int operand) {
     const bool rows_touch = t.rows == 1 || w->dim[1].stride[operand] == t.columns;
@@ -21,7 +9,7 @@ INLINE bool is_dense(const walk *w, tile t, int operand) {
 
 // Runs `move` on every element, given its place in the copy and in memory, in memory's order.
 #define EACH_ELEMENT(E, move, move_run)                                                            \
-    const int run = 32 / sizeof(E);                                                                \
+    const int run = 16 / sizeof(E);                                                                \
     if (across == 1) {                                                                             \
         ROLLED for (int row = 0; row < rows; row++, memory += down, copy += columns) {             \
             int i = 0;                                                                             \
@@ -43,28 +31,47 @@ INLINE bool is_dense(const walk *w, tile t, int operand) {
 #define COPY_IN(copy, memory) (copy) = (memory)
 #define COPY_OUT(copy, memory) (memory) = (copy)
 
-// Each of the 32 bytes may lie anywhere.
-#define MOVE_RUN(to_space, to, from_space, from)                                                   \
-    (vstore16(vload16(0, (from_space const uchar *)(from)), 0, (to_space uchar *)(to)),            \
-     vstore16(vload16(1, (from_space const uchar *)(from)), 1, (to_space uchar *)(to)))
-#define RUN_IN(copy, memory) MOVE_RUN(SCRATCH, copy, global, memory)
-#define RUN_OUT(copy, memory) MOVE_RUN(global, memory, SCRATCH, copy)
+#define RUN_IN(copy, memory) STORE_RUN(SCRATCH, uchar, 16, copy, LOAD_RUN(global, uchar, 16, memory))
+#define RUN_OUT(copy, memory) STORE_RUN(global, uchar, 16, memory, LOAD_RUN(SCRATCH, uchar, 16, copy))
 
-// Rows this short, and far apart, are too short for the processor to see them coming.
-INLINE void prefetch_tile(global const uchar *memory, int bytes, tile t, long across, long down) {
-    const bool by_columns = down == 1 && across != 0;
-    const int lines = by_columns ? t.columns : t.rows;
-    const int length = (by_columns ? t.rows : t.columns) * bytes;
-    const long pitch = (by_columns ? across : down) * bytes;
-    if ((across != 1 && !by_columns) || length > 1024 || abs(pitch) < 1024) return;
-    ROLLED for (int line = 0; line < lines; line++, memory += pitch) {
-        ROLLED for (int i = 0; i < length; i += 64) PREFETCH(memory + i, 0);
+// Copies in a tile whose columns are contiguous, in blocks of four by four.
+#define TRANSPOSE_IN(P)                                                                            \
+    if (down == 1 && across != 1 && rows % 4 == 0 && columns % 4 == 0) {                           \
+        ROLLED for (int column = 0; column < columns; column += 4) {                               \
+            ROLLED for (int row = 0; row < rows; row += 4) {                                       \
+                P##4 v[4];                                                                         \
+                UNROLL for (int i = 0; i < 4; i++) {                                               \
+                    v[i] = LOAD_RUN(global, P, 4, memory + (column + i) * across + row);           \
+                }                                                                                  \
+                const P##16 block = (P##16)(v[0], v[1], v[2], v[3]);                               \
+                STORE_RUN(SCRATCH, P, 4, copy + row * columns + column, block.s048c);              \
+                STORE_RUN(SCRATCH, P, 4, copy + (row + 1) * columns + column, block.s159d);        \
+                STORE_RUN(SCRATCH, P, 4, copy + (row + 2) * columns + column, block.s26ae);        \
+                STORE_RUN(SCRATCH, P, 4, copy + (row + 3) * columns + column, block.s37bf);        \
+            }                                                                                      \
+        }                                                                                          \
+        return;                                                                                    \
+    }
+
+// The lines of a transposed tile are too short and too far apart for the processor to see them
+// coming. This asks for those of one operand.
+OUTLINE void prefetch_tile(global const uchar *memory, int bytes, int columns, int rows, long across,
+                           long down) {
+    const bool by_columns = across != 1;
+    if (by_columns && down != 1) return;
+    const int lines = by_columns ? columns : rows, length = (by_columns ? rows : columns) * bytes;
+    ROLLED for (int line = 0; line < lines; line++, memory += (by_columns ? across : down) * bytes) {
+        ROLLED for (int i = 0; i < length; i += 64) PREFETCH(memory + i);
     }
 }
 
+#define PREFETCH_TILE(bytes, operand, base)                                                        \
+    prefetch_tile((global const uchar *)base + t.corner.at[operand] * bytes, bytes, t.columns, t.rows, \
+                  w.dim[0].stride[operand], w.dim[1].stride[operand])
+
 // fill_4 repeats one element of 4 bytes. stage_4 copies a tile of them in, and pads it to whole
 // packets with harmless values; unstage_4 copies one out.
-#define DEFINE_STAGING(bytes, E)                                                                   \
+#define DEFINE_STAGING(bytes, E, shortcut)                                                         \
     INLINE void fill_##bytes(SCRATCH void *to, int count, E x) {                                   \
         SCRATCH E *copy = to;                                                                      \
         int i = 0;                                                                                 \
@@ -85,6 +92,7 @@ INLINE void prefetch_tile(global const uchar *memory, int bytes, tile t, long ac
             }                                                                                      \
             return;                                                                                \
         }                                                                                          \
+        shortcut                                                                                   \
         EACH_ELEMENT(E, COPY_IN, RUN_IN)                                                           \
     }                                                                                              \
                                                                                                    \
@@ -95,56 +103,40 @@ INLINE void prefetch_tile(global const uchar *memory, int bytes, tile t, long ac
         EACH_ELEMENT(E, COPY_OUT, RUN_OUT)                                                         \
     }
 
-DEFINE_STAGING(1, element_1)
-DEFINE_STAGING(2, element_2)
-DEFINE_STAGING(4, element_4)
-DEFINE_STAGING(8, element_8)
-DEFINE_STAGING(16, element_16)
+DEFINE_STAGING(1, uchar, TRANSPOSE_IN(uchar))
+DEFINE_STAGING(2, ushort, TRANSPOSE_IN(ushort))
+DEFINE_STAGING(4, uint, TRANSPOSE_IN(uint))
+DEFINE_STAGING(8, ulong, TRANSPOSE_IN(ulong))
+DEFINE_STAGING(16, ulong2, )
 
-// read_global_4 loads the packet of 4-byte elements that starts at element `at`, and so on.
-#define DEFINE_DENSE(name, space, bytes)                                                           \
-    INLINE bits_##bytes read_##name##_##bytes(space const void *base, long at) {                   \
-        return VECTOR(vload)(0, (space const element_##bytes *)base + at);                         \
-    }                                                                                              \
-                                                                                                   \
-    INLINE void write_##name##_##bytes(space void *base, long at, bits_##bytes x) {                \
-        VECTOR(vstore)(x, 0, (space element_##bytes *)base + at);                                  \
-    }
-
-#define DEFINE_DENSE_IN(name, space)                                                               \
-    DEFINE_DENSE(name, space, 1)                                                                   \
-    DEFINE_DENSE(name, space, 2)                                                                   \
-    DEFINE_DENSE(name, space, 4)                                                                   \
-    DEFINE_DENSE(name, space, 8)                                                                   \
-                                                                                                   \
-    INLINE bits_16 read_##name##_16(space const void *base, long at) {                             \
-        const bits_8 low = read_##name##_8(base, 2 * at);                                          \
-        const bits_8 high = read_##name##_8(base, 2 * at + LANES);                                 \
-        return make_bits_16((bits_8)(low.even, high.even), (bits_8)(low.odd, high.odd));           \
-    }                                                                                              \
-                                                                                                   \
-    INLINE void write_##name##_16(space void *base, long at, bits_16 x) {                          \
-        bits_8 low = x.re, high = x.im;                                                            \
-        INTERLEAVE(low, x.re.lo, x.im.lo);                                                         \
-        INTERLEAVE(high, x.re.hi, x.im.hi);                                                        \
-        write_##name##_8(base, 2 * at, low);                                                       \
-        write_##name##_8(base, 2 * at + LANES, high);                                              \
-    }
-
-DEFINE_DENSE_IN(global, global)
-DEFINE_DENSE_IN(scratch, SCRATCH)
-
-#define DEFINE_READ(bytes)                                                                         \
+// read_4 loads packet `i` of a tile of 4-byte elements, from memory or from its copy, and
+// write_copy_4 stores one in the copy.
+#define DEFINE_DENSE(bytes, P)                                                                     \
     INLINE bits_##bytes read_##bytes(bool in_place, global const void *base, long at,              \
                                      SCRATCH const void *copy, int i) {                            \
-        return in_place ? read_global_##bytes(base, at + i) : read_scratch_##bytes(copy, i);       \
+        return in_place ? fetch_whole_##bytes(base, at + i)                                        \
+                        : LOAD_RUN(SCRATCH, P, LANES, (SCRATCH const P *)copy + i);                \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void write_copy_##bytes(SCRATCH void *copy, int i, bits_##bytes x) {                    \
+        STORE_RUN(SCRATCH, P, LANES, (SCRATCH P *)copy + i, x);                                    \
     }
 
-DEFINE_READ(1)
-DEFINE_READ(2)
-DEFINE_READ(4)
-DEFINE_READ(8)
-DEFINE_READ(16)
+DEFINE_DENSE(1, uchar)
+DEFINE_DENSE(2, ushort)
+DEFINE_DENSE(4, uint)
+DEFINE_DENSE(8, ulong)
+
+INLINE bits_16 read_16(bool in_place, global const void *base, long at, SCRATCH const void *copy,
+                       int i) {
+    return unzip_16(read_8(in_place, base, 2 * at, copy, 2 * i),
+                    read_8(in_place, base, 2 * at, copy, 2 * i + LANES));
+}
+
+INLINE void write_copy_16(SCRATCH void *copy, int i, bits_16 x) {
+    write_copy_8(copy, 2 * i, zip_16(x, false));
+    write_copy_8(copy, 2 * i + LANES, zip_16(x, true));
+}
 
 // The steps of the skeleton for each input. PREPARE gives whether it is read in place, and otherwise
 // sees that `copy` holds it.
@@ -162,6 +154,6 @@ DEFINE_READ(16)
 #define REPEAT_SCALAR(bytes, operand, copy)                                                        \
     if (IS_SCALAR(w.in, operand)) {                                                                \
         ROLLED for (int i = 0; i < w.tile_columns * w.tile_rows; i += LANES) {                     \
-            PASTE(write_scratch_, bytes)(copy, i, PASTE(repeat_, bytes)(w.in.scalar[operand - 1])); \
+            PASTE(write_copy_, bytes)(copy, i, PASTE(repeat_, bytes)(w.in.scalar[operand - 1]));   \
         }                                                                                          \
     }

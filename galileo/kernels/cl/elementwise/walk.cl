@@ -10,7 +10,7 @@ typedef struct {
     int scalars;      // bit i is set if operand i is a scalar
     int op;           // which op of a kernel that holds several
     int source_type;  // what a cast converts from
-    int rounds;       // tiles for each group on a GPU
+    int unused;
     long columns;
 } inputs;
 
@@ -18,13 +18,13 @@ typedef struct {
 typedef struct {
     inputs in;
     long ndim, rows;
-    long tiles, tiles_across, tiles_down;
+    long tiles, tiles_across, bands;
     long tile_columns, tile_rows;
     long tiles_per_item;  // on a CPU
     int width_bits;       // on a GPU: log2 of the work-items across a tile
-    int band_bits;        // on a GPU: log2 of the tiles that are done downwards before moving right
+    int band_bits;        // log2 of the tiles that are done downwards before moving right
     int is_spread;        // on a GPU: whether neighbouring work-items take neighbouring elements
-    int streams;          // on a CPU: whether the output is too large for the caches
+    int is_transposed;    // whether an input runs through memory along dimension 1
     dimension dim[MAX_DIMS];
 } walk;
 
@@ -32,16 +32,17 @@ typedef struct {
 
 #ifdef STYLE_CPU
 
-// A tile lies in dimensions 0 and 1.
+// A tile lies in dimensions 0 and 1. One past the end of the last band has no rows.
 typedef struct {
     position corner;
     int columns, rows;
 } tile;
 
 INLINE tile find_tile(const walk *w, ulong number) {
-    const ulong strip = number / (ulong)w->tiles_across, plane = strip / (ulong)w->tiles_down;
-    const long column = (number - strip * w->tiles_across) * w->tile_columns;
-    const long row = (strip - plane * w->tiles_down) * w->tile_rows;
+    const ulong strip = number >> w->band_bits, in_band = number - (strip << w->band_bits);
+    const ulong band = strip / (ulong)w->tiles_across, plane = band / (ulong)w->bands;
+    const long column = (strip - band * w->tiles_across) * w->tile_columns;
+    const long row = (((band - plane * w->bands) << w->band_bits) + in_band) * w->tile_rows;
     const position corner = advance(advance(w->in.first, &w->dim[0], column), &w->dim[1], row);
     tile t = {locate(corner, w->dim, 2, w->ndim, plane),
               (int)min(w->tile_columns, w->in.columns - column),
@@ -51,47 +52,38 @@ INLINE tile find_tile(const walk *w, ulong number) {
 
 #else
 
-// The elements of a tile that one work-item takes. It has none if `count` is not above 0.
+// A work-item takes HELD packets of one row, `gap` columns apart.
 typedef struct {
     position first;
-    long stride[OPERANDS];
-    int count;
-} packet;
+    long left;   // the columns from the first packet to the end of the row, or 0 past the last row
+    int gap;
+    int spread;  // log2 of the columns between a packet's lanes
+} share;
 
-// Vector accesses need aligned contiguous rows. For other rows the lanes are spread over the tile's
-// width, so that single accesses of neighbouring work-items coalesce.
-INLINE packet find_packet(const walk *w, uint tile) {
-    const uint item = get_local_id(0), x = item & ((1 << w->width_bits) - 1);
+// Vector accesses need aligned contiguous rows. For other rows the lanes are spread out, so that
+// single accesses of neighbouring work-items coalesce.
+INLINE share find_share(const walk *w) {
+    const uint tile = get_group_id(0), item = get_local_id(0);
     const uint strip = tile >> w->band_bits, band = strip / (uint)w->tiles_across;
     const uint down = band << w->band_bits | (tile & ((1 << w->band_bits) - 1));
-    const long row = down * w->tile_rows + (item >> w->width_bits);
-    const int spread = w->is_spread ? w->width_bits : 0;
-    const long column =
-        (strip - band * (uint)w->tiles_across) * w->tile_columns + (w->is_spread ? x : x * LANES);
+    const long row = (ulong)down * (uint)w->tile_rows + (item >> w->width_bits);
+    const uint x = item & ((1 << w->width_bits) - 1), across = strip - band * (uint)w->tiles_across;
+    const long column = (ulong)across * (uint)w->tile_columns + (w->is_spread ? x : x * LANES);
 
-    packet p;
-    p.count = row < w->rows ? (int)min(((w->in.columns - column - 1) >> spread) + 1, (long)LANES) : 0;
-    p.first = locate(advance(w->in.first, &w->dim[0], column), w->dim, 1, w->ndim, row);
-    UNROLL for (int operand = 0; operand < OPERANDS; operand++) {
-        p.stride[operand] = w->dim[0].stride[operand] * (1 << spread);
-    }
-    return p;
+    position first = advance(w->in.first, &w->dim[0], column);
+    first = w->ndim > 2 ? locate(first, w->dim, 1, w->ndim, row) : advance(first, &w->dim[1], row);
+    share s = {first, row < w->rows ? w->in.columns - column : 0, LANES << w->width_bits,
+               w->is_spread ? w->width_bits : 0};
+    return s;
 }
 
-// The arguments of a kernel whose operands are all contiguous and aligned, or scalars.
-typedef struct {
-    inputs in;
-} flat;
-
-INLINE packet find_flat_packet(const flat *w, uint tile) {
-    const long column = ((long)tile * GROUP + (uint)get_local_id(0)) * LANES;
-    packet p;
-    p.count = (int)min(w->in.columns - column, (long)LANES);
-    UNROLL for (int operand = 0; operand < OPERANDS; operand++) {
-        p.first.at[operand] = w->in.first.at[operand] + column;
-        p.stride[operand] = 1;
-    }
-    return p;
+// The lanes in use in packet `i`. There are none if it is not above 0.
+INLINE int count_in(share s, int i) {
+    const int left = (int)min(s.left, (long)(HELD * GROUP * LANES)) - i * s.gap;
+    return min(((left - 1) >> s.spread) + 1, LANES);
 }
+
+#define INDEX_IN(s, i, operand) ((s).first.at[operand] + (i) * (s).gap * w.dim[0].stride[operand])
+#define STRIDE_IN(s, operand) (w.dim[0].stride[operand] * (1 << (s).spread))
 
 #endif

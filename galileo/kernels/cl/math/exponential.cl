@@ -28,8 +28,8 @@ INLINE exponential exp_parts(lanes x, lanes low) {
 INLINE lanes exp_value(exponential e) { return times_power_of_two(e.less_one + ONE, e.n); }
 INLINE lanes exp_clamp(lanes x) { return at_least(at_most(x, EXP_OVERFLOW), EXP_UNDERFLOW); }
 
-#ifdef HAS_EXP2
-#define real_exp2 hardware_exp2
+#ifdef HAS_ROUGH_EXP_AND_LOG
+#define real_exp2 rough_exp2
 INLINE lanes real_exp(lanes x) { return real_exp2(x * LOG2_E_1); }
 INLINE lanes exp_over_two(lanes x) { return real_exp2(x * LOG2_E_1 - ONE); }
 #define moderate_exp real_exp
@@ -88,7 +88,7 @@ INLINE lanes real_sinh(lanes x) {
 
 INLINE lanes real_tanh(lanes x) {
     const lanes size = fabs(x);
-#ifdef HAS_EXP2
+#ifdef HAS_ROUGH_EXP_AND_LOG
     const lanes large = ONE - rough_quotient(ALL(2.0), real_exp(size + size) + ONE);
     return signed_like(size < ALL(0x1p-7) ? size : large, x);
 #else

@@ -4,7 +4,6 @@
 #define AS_UNSIGNED(x) AS(UNSIGNED(PART_BYTES), x)
 #define ZERO ((lanes)0)
 #define ONE ((lanes)1)
-#define NEVER ((mask)0)
 
 INLINE lanes wrapping_add(lanes a, lanes b) { return AS_LANES(AS_UNSIGNED(a) + AS_UNSIGNED(b)); }
 

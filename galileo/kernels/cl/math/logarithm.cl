@@ -28,20 +28,12 @@ INLINE logarithm log1p_of(lanes x) {
 INLINE lanes natural(logarithm l) { return fma(l.k, (lanes)LN2_1, (l.k * LN2_2 + l.tail) + l.f); }
 
 INLINE lanes binary(logarithm l) {
-#if IS_NARROW
-    return (l.f + l.tail) * LOG2_E_1 + l.k;
-#else
     return fma(l.f, (lanes)LOG2_E_1, l.tail * LOG2_E_1 + l.f * LOG2_E_2) + l.k;
-#endif
 }
 
 INLINE lanes decimal(logarithm l) {
-#if IS_NARROW
-    return (l.f + l.tail) * LOG10_E_1 + l.k * LOG10_2_1;
-#else
     const lanes low = l.tail * LOG10_E_1 + (l.f * LOG10_E_2 + l.k * LOG10_2_2);
     return fma(l.k, (lanes)LOG10_2_1, fma(l.f, (lanes)LOG10_E_1, low));
-#endif
 }
 
 // `usual`, or the logarithm of an x that is not positive and finite.
@@ -49,13 +41,27 @@ INLINE lanes log_specials(lanes x, lanes usual) {
     return x > ZERO ? (x < INFINITE ? usual : x) : is_zero(x) ? -INFINITE : UNDEFINED;
 }
 
+#ifdef HAS_ROUGH_EXP_AND_LOG
+// log(x) times `scale`, where x = 1 + f. The hardware's error is absolute, so it fails near 1.
+INLINE lanes scaled_log(lanes x, lanes f, PART scale) {
+    const lanes near = (((-ALL(0.25) * scale) * f + scale / 3) * f - scale / 2) * f + scale;
+    return fabs(f) < ALL(0x1p-5) ? near * f : rough_log2(x) * (LN2_1 * scale);
+}
+
+INLINE lanes real_log(lanes x) { return scaled_log(x, x - ONE, 1); }
+INLINE lanes real_log2(lanes x) { return scaled_log(x, x - ONE, LOG2_E_1); }
+INLINE lanes real_log10(lanes x) { return scaled_log(x, x - ONE, LOG10_E_1); }
+INLINE lanes real_log1p(lanes x) { return scaled_log(ONE + x, x, 1); }
+#define usual_log1p real_log1p
+#else
 INLINE lanes real_log(lanes x) { return log_specials(x, natural(log_of(x))); }
 INLINE lanes real_log2(lanes x) { return log_specials(x, binary(log_of(x))); }
 INLINE lanes real_log10(lanes x) { return log_specials(x, decimal(log_of(x))); }
 
-INLINE lanes real_log1p(lanes x) {
-    return fabs(x) < NEGLIGIBLE ? x : log_specials(ONE + x, natural(log1p_of(x)));
-}
+// For a finite x above -1.
+INLINE lanes usual_log1p(lanes x) { return fabs(x) < NEGLIGIBLE ? x : natural(log1p_of(x)); }
+INLINE lanes real_log1p(lanes x) { return log_specials(ONE + x, usual_log1p(x)); }
+#endif
 
 INLINE lanes real_logaddexp(lanes a, lanes b) {
     const lanes larger = a > b ? a : b, smaller = a > b ? b : a;
@@ -68,21 +74,20 @@ INLINE lanes real_logaddexp(lanes a, lanes b) {
     const lanes low = matters ? (smaller - gap) - larger : ZERO;
     const lanes share = exp_value(exp_parts(at_least(gap, EXP_UNDERFLOW), low));
 #endif
-    return larger + (share < NEGLIGIBLE ? share : natural(log1p_of(share)));
+    return larger + usual_log1p(share);
 }
 
 // log(1 + t) or, where x is so large that 1 + t is 2 x, log(2 x).
 INLINE lanes inverse_hyperbolic(lanes x, lanes t) {
     const mask is_large = x > BY_PRECISION(0x1p24, 0x1p53);
-    logarithm l = log1p_of(is_large ? x : t);
-    l.k += is_large ? ONE : ZERO;
-    return x < INFINITE ? natural(l) : x;
+    const lanes result = usual_log1p(is_large ? x : t) + (is_large ? (lanes)LN2_1 : ZERO);
+    return x < INFINITE ? result : x;
 }
 
 INLINE lanes real_asinh(lanes x) {
     const lanes size = fabs(x), square = size * size;
     const lanes t = size + rough_quotient(square, ONE + real_sqrt(square + ONE));
-    return size < NEGLIGIBLE ? x : signed_like(inverse_hyperbolic(size, t), x);
+    return signed_like(inverse_hyperbolic(size, t), x);
 }
 
 INLINE lanes real_acosh(lanes x) {
@@ -92,7 +97,6 @@ INLINE lanes real_acosh(lanes x) {
 
 INLINE lanes real_atanh(lanes x) {
     const lanes size = fabs(x);
-    const lanes usual = ALL(0.5) * natural(log1p_of(quotient(size + size, ONE - size)));
-    const lanes result = size < ONE ? usual : size == ONE ? INFINITE : UNDEFINED;
-    return size < NEGLIGIBLE ? x : signed_like(result, x);
+    const lanes usual = ALL(0.5) * usual_log1p(quotient(size + size, ONE - size));
+    return signed_like(size < ONE ? usual : size == ONE ? INFINITE : UNDEFINED, x);
 }

@@ -28,8 +28,9 @@ DEFINE_INSTRUCTION(rough_reciprocal, "rcp.approx.ftz.f32")
 INLINE lanes rough_quotient(lanes a, lanes b) { return a * rough_reciprocal(b); }
 
 #if IS_NARROW
-#define HAS_EXP2
-DEFINE_INSTRUCTION(hardware_exp2, "ex2.approx.f32")
+#define HAS_ROUGH_EXP_AND_LOG
+DEFINE_INSTRUCTION(rough_exp2, "ex2.approx.f32")
+DEFINE_INSTRUCTION(rough_log2, "lg2.approx.f32")
 DEFINE_INSTRUCTION(real_sqrt, "sqrt.approx.f32")
 #define quotient rough_quotient
 #else

@@ -31,6 +31,7 @@ kernel GROUP_OF(1) void NAME(global void *out, global const void *x, global cons
             if (r->lanes_across) {
                 ROLLED for (int i = 0; i < packets; i++, p = advance(p, &r->dim[0], LANES)) {
                     const int count = lanes_for(own.outputs - i * LANES);
+                    PREFETCH((global const uchar *)x + (p.at[0] + r->dim[1].stride[0]) * BYTES);
                     const value centre = centre_of(r, centres, p, count);
                     const state s = state_of(r, FETCH_AT(r, x, p, count), p, LANES, centre);
                     states[i] = combine(states[i], s);

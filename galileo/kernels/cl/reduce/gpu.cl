@@ -23,15 +23,15 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
         long step = m.split * r->steps_per_split + m.rank;
         const long end = min((m.split + 1) * r->steps_per_split, r->steps);
 
-        // Whole packets of a single run, several at a time.
-        if (r->ndim == r->kept_end) {
-            const int width = r->lanes_across ? 1 : LANES, count = r->lanes_across ? own.outputs : LANES;
-            const long whole_end = r->lanes_across ? end : min(end, (long)((ulong)r->dim[1].size / LANES));
+        // Full contiguous packets of a single run, several at a time.
+        if (r->ndim == r->kept_end && LANE_STRIDE(r, 0) == 1 && own.outputs == r->slot_width) {
+            const int width = r->lanes_across ? 1 : LANES;
+            const long full_end = r->lanes_across ? end : min(end, (long)((ulong)r->dim[1].size / LANES));
             position p = advance(own.first, &r->dim[1], step * width);
-            ROLLED for (; step + (IN_FLIGHT - 1) * team < whole_end; step += IN_FLIGHT * team) {
+            ROLLED for (; step + (IN_FLIGHT - 1) * team < full_end; step += IN_FLIGHT * team) {
                 bits stored[IN_FLIGHT];
                 UNROLL for (int i = 0; i < IN_FLIGHT; i++) {
-                    stored[i] = FETCH_AT(r, x, advance(p, &r->dim[1], i * team * width), count);
+                    stored[i] = fetch(x, p.at[0] + i * team * width * r->dim[1].stride[0], 1, LANES);
                 }
                 UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], team * width)) {
                     s = combine(s, state_of(r, stored[i], p, LANES, centre));

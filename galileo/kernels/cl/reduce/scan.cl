@@ -23,9 +23,7 @@
 
 // Each lane combined with those before it.
 INLINE state prefixes(state s) {
-    UNROLL for (int level = 0; level < 4; level++) {
-        const int distance = 1 << level;
-        if (distance >= LANES) break;
+    UNROLL for (int distance = 1; distance < LANES; distance *= 2) {
         state earlier = identity();
         FIELDS(SHIFT_FIELD)
         s = blend(s, combine(earlier, s), distance);

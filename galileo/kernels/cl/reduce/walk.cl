@@ -67,7 +67,11 @@ typedef struct {
 
 INLINE slot find_slot(const reduction *r, ulong number) {
     const ulong row = r->kept_end > 2 ? number / (ulong)r->slots_per_row : 0;
-    const long column = (number - row * r->slots_per_row) * r->slot_width;
+    long column = (number - row * r->slots_per_row) * r->slot_width;
+#ifndef STYLE_CPU
+    // A short last slot would hold up its whole group, so it repeats some of its neighbour's work.
+    column = max(min(column, r->dim[0].size - r->slot_width), 0L);
+#endif
     slot s = {locate(advance(r->first, &r->dim[0], column), r->dim, 2, r->kept_end, row),
               (int)min(r->slot_width, r->dim[0].size - column)};
     return s;

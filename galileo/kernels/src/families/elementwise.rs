@@ -16,6 +16,9 @@ use crate::{
 /// Work-items in a group of the GPU skeleton.
 pub const GPU_GROUP: usize = 256;
 
+/// Packets that a work-item of the GPU skeletons takes.
+pub const GPU_HELD: usize = 2;
+
 /// The bytes of one operand's tile on a CPU. Four fill the least local memory of OpenCL 1.2.
 pub const CPU_TILE_BYTES: usize = 8 << 10;
 
@@ -48,7 +51,7 @@ pub enum Function {
 pub enum Skeleton {
     /// All of them. Takes a [`Walk`].
     Strided,
-    /// Contiguous aligned operands, on GPUs. Takes [`Inputs`].
+    /// Whole packets of contiguous aligned operands, on GPUs. Takes [`Inputs`].
     Flat,
 }
 
@@ -62,7 +65,7 @@ pub struct Inputs {
     pub scalars: i32,
     pub op: i32,
     pub source_type: i32,
-    pub rounds: i32,
+    pub unused: i32,
     pub columns: i64,
 }
 
@@ -76,14 +79,14 @@ pub struct Walk {
     pub rows: i64,
     pub tiles: i64,
     pub tiles_across: i64,
-    pub tiles_down: i64,
+    pub bands: i64,
     pub tile_columns: i64,
     pub tile_rows: i64,
     pub tiles_per_item: i64,
     pub width_bits: i32,
     pub band_bits: i32,
     pub is_spread: i32,
-    pub streams: i32,
+    pub is_transposed: i32,
     pub dim: [Dim; MAX_DIMS],
 }
 
@@ -169,7 +172,7 @@ impl Function {
 
     fn exists_for(self, dtype: DType) -> bool {
         match self.row() {
-            Some(row) => row.formula(dtype).is_some() && !row.is_identity(dtype),
+            Some(row) => row.formula(dtype).is_some() && row.shortcut(dtype).is_none(),
             None if self.family() == Family::Copy => dtype == copied_as(dtype),
             None => self == Self::Cast || dtype == DType::F32,
         }
@@ -271,7 +274,7 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
     };
     let mut source =
         Source::of_packets(style, dtype, computed, lanes(instances[0].1[0], dtype, style));
-    source.define(&[("GROUP", &GPU_GROUP), ("TILE_BYTES", &CPU_TILE_BYTES)]);
+    source.define(&[("GROUP", &GPU_GROUP), ("HELD", &GPU_HELD), ("TILE_BYTES", &CPU_TILE_BYTES)]);
     source.include(template!("elementwise/walk.cl"));
     if is_cpu {
         source.include(template!("elementwise/staging.cl"));
@@ -295,17 +298,16 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
         _ => source.include_math(style, computed),
     }
 
-    let skeleton_text =
-        if is_cpu { template!("elementwise/cpu.cl") } else { template!("elementwise/gpu.cl") };
     for (skeleton, held) in instances {
         let a_bytes = match held[0] {
             Function::Where => "1".into(),
             Function::Cast | Function::Rescale => "mixed".into(),
             _ => dtype.size().to_string(),
         };
-        let (geometry, find) = match skeleton {
-            Skeleton::Strided => ("walk", "find_packet"),
-            Skeleton::Flat => ("flat", "find_flat_packet"),
+        let skeleton_text = match skeleton {
+            Skeleton::Strided if is_cpu => template!("elementwise/cpu.cl"),
+            Skeleton::Strided => template!("elementwise/gpu.cl"),
+            Skeleton::Flat => template!("elementwise/flat.cl"),
         };
         source.instantiate_all(
             &[template!("elementwise/evaluate.cl"), skeleton_text],
@@ -315,8 +317,6 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
                 ("A_BYTES", &a_bytes),
                 ("OUT_BYTES", &held[0].result_type(dtype).size()),
                 ("CASES", &held.iter().map(|function| function.case(dtype)).collect::<String>()),
-                ("GEOMETRY", &geometry),
-                ("FIND", &find),
             ],
         );
     }

@@ -48,11 +48,11 @@ op_table! {
         /// log(exp(x1) + exp(x2)), without overflow on the way.
         Logaddexp = 21, "logaddexp" -> Same in Special { float: "real_logaddexp(a, b)" }
         /// Whether neither is zero.
-        LogicalAnd = 22, "logical_and" -> Bool in Basic { boolean: "a & b" }
+        LogicalAnd = 22, "logical_and" -> Bool in Basic { boolean: "a & b", integer: "is_nonzero(a) & is_nonzero(b)", float: "is_nonzero(a) & is_nonzero(b)", complex: "is_nonzero(a) & is_nonzero(b)" }
         /// Whether either is not zero.
-        LogicalOr = 23, "logical_or" -> Bool in Basic { boolean: "a | b" }
+        LogicalOr = 23, "logical_or" -> Bool in Basic { boolean: "a | b", integer: "is_nonzero(a) | is_nonzero(b)", float: "is_nonzero(a) | is_nonzero(b)", complex: "is_nonzero(a) | is_nonzero(b)" }
         /// Whether exactly one is zero.
-        LogicalXor = 24, "logical_xor" -> Bool in Basic { boolean: "a ^ b" }
+        LogicalXor = 24, "logical_xor" -> Bool in Basic { boolean: "a ^ b", integer: "is_nonzero(a) ^ is_nonzero(b)", float: "is_nonzero(a) ^ is_nonzero(b)", complex: "is_nonzero(a) ^ is_nonzero(b)" }
         /// The smaller operand, or NaN if either is NaN.
         Minimum = 25, "minimum" -> Same in Basic { boolean: "a & b", integer: "integer_minimum(a, b)", float: "real_minimum(a, b)" }
         /// The next value of the type after x1, towards x2.

@@ -27,6 +27,15 @@ pub enum Output {
     Bool,
 }
 
+/// How an op is done without a kernel of its own.
+#[derive(Clone, Copy, Debug)]
+pub enum Shortcut {
+    /// The result is the operand.
+    Copy,
+    /// The result is 1 or 0 everywhere.
+    Fill(bool),
+}
+
 /// In place of a formula: the op is an error for this kind, which is not cast to another.
 const REFUSED: &str = "";
 
@@ -41,8 +50,7 @@ pub struct OpRow {
     /// Its result type.
     pub output: Output,
     pub(crate) page: Page,
-    /// Without it, bools are first cast as integers are. If it stands alone, all types are first
-    /// cast to bool.
+    /// Without it, bools are first cast to i8, or as integers are.
     pub(crate) boolean: Option<&'static str>,
     /// Without it, integers are first cast to floats.
     pub(crate) integer: Option<&'static str>,
@@ -77,10 +85,15 @@ impl OpRow {
         formula.filter(|&formula| formula != REFUSED)
     }
 
-    /// Whether the op leaves values of `dtype` as they are.
+    /// What stands in for a kernel, if the op's formula for `dtype` is trivial.
     #[inline]
-    pub fn is_identity(&self, dtype: DType) -> bool {
-        self.formula(dtype) == Some("a")
+    pub fn shortcut(&self, dtype: DType) -> Option<Shortcut> {
+        match self.formula(dtype)? {
+            "a" => Some(Shortcut::Copy),
+            "false" => Some(Shortcut::Fill(false)),
+            "true" => Some(Shortcut::Fill(true)),
+            _ => None,
+        }
     }
 
     /// The type in which the op computes, by NumPy 2's rules, or `None` if it is not defined for
@@ -93,10 +106,8 @@ impl OpRow {
         narrowest_float: DType,
         default_float: DType,
     ) -> Option<DType> {
-        let takes_floats = self.float.or(self.bits).is_some();
         let compute = match common.kind() {
             _ if self.formula(common).is_some() => common,
-            _ if self.integer.is_none() && !takes_floats => DType::Bool,
             Kind::Float | Kind::Complex => return None,
             Kind::Bool if self.boolean.is_some() => return None,
             Kind::Bool if self.integer.is_some() => DType::I8,

@@ -58,13 +58,13 @@ op_table! {
         /// The greatest whole number that is not greater.
         Floor = 26, "floor" -> Same in Basic { boolean: "a", integer: "a", float: "floor(a)" }
         /// The imaginary part.
-        Imag = 27, "imag" -> Real in Basic { boolean: "ZERO", integer: "ZERO", float: "ZERO", complex: "a.im" }
+        Imag = 27, "imag" -> Real in Basic { boolean: "false", integer: "false", float: "false", complex: "a.im" }
         /// Whether no part is infinite or NaN.
-        Isfinite = 28, "isfinite" -> Bool in Basic { boolean: "~NEVER", integer: "~NEVER", float: "is_finite(a)", complex: "is_finite(a.re) & is_finite(a.im)" }
+        Isfinite = 28, "isfinite" -> Bool in Basic { boolean: "true", integer: "true", float: "is_finite(a)", complex: "is_finite(a.re) & is_finite(a.im)" }
         /// Whether a part is infinite.
-        Isinf = 29, "isinf" -> Bool in Basic { boolean: "NEVER", integer: "NEVER", float: "is_infinite(a)", complex: "has_infinity(a)" }
+        Isinf = 29, "isinf" -> Bool in Basic { boolean: "false", integer: "false", float: "is_infinite(a)", complex: "has_infinity(a)" }
         /// Whether a part is NaN.
-        Isnan = 30, "isnan" -> Bool in Basic { boolean: "NEVER", integer: "NEVER", float: "a != a", complex: "~complex_equal(a, a)" }
+        Isnan = 30, "isnan" -> Bool in Basic { boolean: "false", integer: "false", float: "a != a", complex: "~complex_equal(a, a)" }
         /// The principal logarithm to base 10.
         Log10 = 31, "log10" -> Same in Exponential { float: "real_log10(a)", complex: "pair_scale(complex_log(a), (lanes)LOG10_E_1)" }
         /// log(1 + x), accurate near 0.
@@ -78,7 +78,7 @@ op_table! {
         /// The real part.
         Real = 36, "real" -> Real in Basic { boolean: "a", integer: "a", float: "a", complex: "a.re" }
         /// 1 / x, which for integers is rounded towards zero.
-        Reciprocal = 37, "reciprocal" -> Same in Algebraic { integer: "is_unit(a) ? a : ZERO", float: "ONE / a", complex: "complex_divide(make_pair(ONE, ZERO), a)" }
+        Reciprocal = 37, "reciprocal" -> Same in Basic { integer: "is_unit(a) ? a : ZERO", float: "ONE / a", complex: "complex_divide(make_pair(ONE, ZERO), a)" }
         /// The nearest whole number, or the even one of two.
         Round = 38, "round" -> Same in Basic { boolean: "a", integer: "a", float: "rint(a)", complex: "make_pair(rint(a.re), rint(a.im))" }
         /// 1 / sqrt(x).
@@ -86,7 +86,7 @@ op_table! {
         /// The logistic function 1 / (1 + exp(-x)).
         Sigmoid = 40, "sigmoid" -> Same in Exponential { float: "real_sigmoid(a)" }
         /// Whether the sign bit is set, as it is for -0.
-        Signbit = 41, "signbit" -> Bool in Basic { boolean: "NEVER", integer: "a < ZERO", bits: "encode_bool(a_bits >= SIGN_BIT)" }
+        Signbit = 41, "signbit" -> Bool in Basic { boolean: "false", integer: "a < ZERO", bits: "encode_bool(a_bits >= SIGN_BIT)" }
         /// The hyperbolic sine.
         Sinh = 42, "sinh" -> Same in Hyperbolic { float: "real_sinh(a)", complex: "complex_sinh(a)" }
         /// x times x.
