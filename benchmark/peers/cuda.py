@@ -24,8 +24,17 @@ class PyTorch:
         self.description = f"PyTorch {torch.__version__} with its cuBLAS (no TF32) and cuFFT"
 
     def name(self, problem: Problem) -> str | None:
-        if problem.op == "cbrt" or (problem.op, problem.dtype) == ("round", "complex64"):
-            return None
+        torch = self._torch
+        if problem.family == "elementwise":
+            x = torch.ones(1, dtype=getattr(torch, problem.dtype), device="cuda")
+            try:
+                function = getattr(torch, TORCH_NAMES.get(problem.op, problem.op))
+                result = function(*[x] * len(problem.shapes))
+            except (AttributeError, RuntimeError):
+                return None
+            # Its reciprocal of integers is another op than NumPy's.
+            if "int" in problem.dtype and result.is_floating_point():
+                return None
         return {"matmul": "cuBLAS", "fft": "cuFFT"}.get(problem.family, "PyTorch")
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:

@@ -85,7 +85,8 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
 
 
 def _made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
-    queue = current_queue(context) or context.queue._handle
+    default = context.queue
+    queue = current_queue(context) or default._handle
     return Array(create(function, queue, *arguments, as_dtype(dtype).number, None), context)
 
 

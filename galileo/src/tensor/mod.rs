@@ -16,7 +16,7 @@ use galileo_kernels::DType;
 pub(crate) use layout::{AxisSet, Layout, Shape, axis_index, broadcast_shapes, tuple};
 pub(crate) use map::Input;
 pub use transfer::PendingRead;
-pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker, knob};
+pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};
 
 use crate::error::{ensure, error};
 use crate::runtime::Buffer;

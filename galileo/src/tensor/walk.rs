@@ -17,10 +17,6 @@ const LONG_ROW: usize = 128;
 /// costs.
 const WORTH_TWO_LAUNCHES: i64 = 1 << 22;
 
-pub(crate) fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// What a walk depends on, apart from the layouts.
 #[derive(Clone, Copy)]
 pub(crate) struct Walker {
@@ -42,12 +38,6 @@ fn transposed_dim(dims: &[Dim]) -> Option<usize> {
         let nearest = (1..dims.len()).filter(|&d| distance(d) > 0).min_by_key(|&d| distance(d))?;
         (distance(nearest) < distance(0)).then_some(nearest)
     })
-}
-
-/// How many of `down` tiles are done before moving right. Bands keep the tiles that are under way
-/// in a square, which memory serves best both ways.
-fn band_height(down: usize) -> usize {
-    (down / 8).clamp(1, knob("BAND", 16)).next_power_of_two()
 }
 
 impl Walker {
@@ -81,7 +71,10 @@ impl Walker {
         };
         let is_vector = |operand: usize| dims[0].stride[operand] == 1 && is_aligned(operand);
         let present = || (0..OPERANDS).filter(|&operand| layouts[operand].is_some());
-        let is_flat = self.moves_vectors && dims.len() == 1 && present().all(is_vector) && (dims[0].size % lanes == 0 || dims[0].size >= WORTH_TWO_LAUNCHES);
+        let is_flat = self.moves_vectors
+            && dims.len() == 1
+            && present().all(is_vector)
+            && (dims[0].size % lanes == 0 || dims[0].size >= WORTH_TWO_LAUNCHES);
         // A broadcast or transposed input is read element by element in any case.
         let suits_vectors = |operand: usize| match dims[0].stride[operand] {
             0 => true,
@@ -123,7 +116,8 @@ impl Walker {
             (in_packets(columns.min(room)), 1)
         };
         let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
-        let band = if is_transposed { band_height(down) } else { 1 };
+        // Going down a band of tiles before moving right uses up the pages of a transposed input.
+        let band = if is_transposed { (down / 8).clamp(1, 16).next_power_of_two() } else { 1 };
         let bands = down.div_ceil(band);
         let tiles = across * bands * band * (walk.rows as usize / rows);
         (walk.band_bits, walk.is_transposed) = (band.ilog2() as i32, is_transposed.into());
@@ -137,21 +131,20 @@ impl Walker {
     #[inline]
     fn on_gpu(&self, walk: &mut Walk, is_transposed: bool) -> Grid {
         let (columns, rows) = (walk.inputs.columns as usize, walk.rows as usize);
+        // A warp reads whole sectors of a transposed input only if it covers several rows.
         let widest = match (is_transposed, walk.is_spread != 0) {
-            (true, false) => knob("TWIDTH", 8),
-            (true, true) => knob("SWIDTH", 16),
-            (false, _) => knob("WIDTH", 32),
+            (true, false) => 8,
+            (true, true) => 16,
+            (false, _) => 32,
         };
         let packets = columns.div_ceil(GPU_HELD * self.lanes).next_power_of_two();
         let width = packets.min(widest).max(GPU_GROUP / rows.next_power_of_two());
         let (tile_columns, tile_rows) = (width * GPU_HELD * self.lanes, GPU_GROUP / width);
         let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
-        let band = if is_transposed { band_height(down) } else { 1 };
-        let tiles = across * down.next_multiple_of(band);
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
-        (walk.width_bits, walk.band_bits) = (width.ilog2() as i32, band.ilog2() as i32);
+        walk.width_bits = width.ilog2() as i32;
         walk.tiles_across = across as i64;
-        Grid { groups: tiles, group_size: GPU_GROUP }
+        Grid { groups: across * down, group_size: GPU_GROUP }
     }
 }
 

@@ -22,9 +22,9 @@ typedef struct {
     long tile_columns, tile_rows;
     long tiles_per_item;  // on a CPU
     int width_bits;       // on a GPU: log2 of the work-items across a tile
-    int band_bits;        // log2 of the tiles that are done downwards before moving right
+    int band_bits;        // on a CPU: log2 of the tiles that are done downwards before moving right
     int is_spread;        // on a GPU: whether neighbouring work-items take neighbouring elements
-    int is_transposed;    // whether an input runs through memory along dimension 1
+    int is_transposed;    // on a CPU: whether an input runs through memory along dimension 1
     dimension dim[MAX_DIMS];
 } walk;
 
@@ -64,10 +64,9 @@ typedef struct {
 // single accesses of neighbouring work-items coalesce.
 INLINE share find_share(const walk *w) {
     const uint tile = get_group_id(0), item = get_local_id(0);
-    const uint strip = tile >> w->band_bits, band = strip / (uint)w->tiles_across;
-    const uint down = band << w->band_bits | (tile & ((1 << w->band_bits) - 1));
+    const uint down = tile / (uint)w->tiles_across, across = tile - down * (uint)w->tiles_across;
     const long row = (ulong)down * (uint)w->tile_rows + (item >> w->width_bits);
-    const uint x = item & ((1 << w->width_bits) - 1), across = strip - band * (uint)w->tiles_across;
+    const uint x = item & ((1 << w->width_bits) - 1);
     const long column = (ulong)across * (uint)w->tile_columns + (w->is_spread ? x : x * LANES);
 
     position first = advance(w->in.first, &w->dim[0], column);

@@ -16,25 +16,31 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
 
     state s = identity();
     if (is_active && r->stage == MERGE) {
-        _Pragma("unroll 4") for (int split = m.rank; split < r->splits; split += team) {
+        ROLLED for (int split = m.rank; split < r->splits; split += team) {
             s = combine(s, partials[split * r->slots + m.slot]);
         }
     } else if (is_active) {
         long step = m.split * r->steps_per_split + m.rank;
         const long end = min((m.split + 1) * r->steps_per_split, r->steps);
 
-        // Full contiguous packets of a single run, several at a time.
+        // Full contiguous packets of a single run. Each is fetched several turns early: ptxas moves
+        // a load down to its use, unless that is in a later iteration.
         if (r->ndim == r->kept_end && LANE_STRIDE(r, 0) == 1 && own.outputs == r->slot_width) {
-            const int width = r->lanes_across ? 1 : LANES;
-            const long full_end = r->lanes_across ? end : min(end, (long)((ulong)r->dim[1].size / LANES));
-            position p = advance(own.first, &r->dim[1], step * width);
-            ROLLED for (; step + (IN_FLIGHT - 1) * team < full_end; step += IN_FLIGHT * team) {
-                bits stored[IN_FLIGHT];
-                UNROLL for (int i = 0; i < IN_FLIGHT; i++) {
-                    stored[i] = fetch(x, p.at[0] + i * team * width * r->dim[1].stride[0], 1, LANES);
-                }
-                UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], team * width)) {
-                    s = combine(s, state_of(r, stored[i], p, LANES, centre));
+            const int stride = r->lanes_across ? team : team * LANES;
+            const long pitch = stride * r->dim[1].stride[0];
+            const long full_steps = r->lanes_across ? r->steps : r->dim[1].size / LANES;
+            int turns = (int)max((min(end, full_steps) - step + team - 1) >> r->team_bits, 0L);
+            position p = advance(own.first, &r->dim[1], step * (r->lanes_across ? 1 : LANES));
+            step += (long)turns * team;
+
+            bits stored[IN_FLIGHT];
+            UNROLL for (int i = 0; i < IN_FLIGHT; i++) {
+                if (i < turns) stored[i] = fetch(x, p.at[0] + i * pitch, 1, LANES);
+            }
+            ROLLED for (; turns > 0; turns -= IN_FLIGHT) {
+                UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], stride)) {
+                    if (i < turns) s = combine(s, state_of(r, stored[i], p, LANES, centre));
+                    if (i + IN_FLIGHT < turns) stored[i] = fetch(x, p.at[0] + IN_FLIGHT * pitch, 1, LANES);
                 }
             }
         }

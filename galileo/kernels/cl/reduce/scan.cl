@@ -7,10 +7,10 @@
 
 #define SHIFT_FIELD(P, bytes, name)                                                                \
     {                                                                                              \
-        P cells[2 * LANES];                                                                        \
-        VECTOR(vstore)(earlier.name, 0, cells);                                                    \
-        VECTOR(vstore)(s.name, 1, cells);                                                          \
-        earlier.name = VECTOR(vload)(0, cells + LANES - distance);                                 \
+        P from[LANES], to[LANES];                                                                  \
+        VECTOR(vstore)(s.name, 0, from);                                                           \
+        UNROLL for (int i = 0; i < LANES; i++) to[i] = from[i >= distance ? i - distance : i];     \
+        earlier.name = VECTOR(vload)(0, to);                                                       \
     }
 
 #define LAST_OF_FIELD(P, bytes, name)                                                              \
@@ -23,8 +23,9 @@
 
 // Each lane combined with those before it.
 INLINE state prefixes(state s) {
-    UNROLL for (int distance = 1; distance < LANES; distance *= 2) {
-        state earlier = identity();
+    UNROLL for (int level = 0; level <= (LANES > 2) + (LANES > 4) + (LANES > 8); level++) {
+        const int distance = 1 << level;
+        state earlier;
         FIELDS(SHIFT_FIELD)
         s = blend(s, combine(earlier, s), distance);
     }

@@ -6,7 +6,7 @@ use galileo_kernels::families::reduce::{CPU_SLOT_WIDTH, GPU_GROUP, Reduction, ST
 use galileo_kernels::families::{Dim, OPERANDS};
 
 use crate::runtime::Grid;
-use crate::tensor::{AxisSet, Dims, ELEMENTS_PER_CPU_ITEM, Layout, Shape, knob, merge_dims};
+use crate::tensor::{AxisSet, Dims, ELEMENTS_PER_CPU_ITEM, Layout, Shape, merge_dims};
 
 /// A reduction's merged dimensions, each list with the innermost first. The operands are those of
 /// `reduce/walk.cl`.
@@ -69,6 +69,9 @@ pub(super) struct Plan {
     pub merge: Option<(Launch, usize)>,
 }
 
+/// Work-items whose loads a GPU serves together.
+const WARP: usize = 32;
+
 fn power_of_two_below(n: usize) -> usize {
     1 << n.max(1).ilog2()
 }
@@ -110,7 +113,8 @@ impl Plan {
             let wanted = on_cpu(elements).groups;
             (1, if *is_scan && slots >= cores { 1 } else { wanted.div_ceil(slots) })
         } else {
-            Self::teams(slots, steps, across, cores)
+            // A scan pays for the size of its team at every step.
+            Self::teams(slots, steps, across, if *is_scan { WARP } else { GPU_GROUP }, cores)
         };
         // Each split of a scan adds up all those before it.
         let splits = splits.min(if *is_scan { steps.isqrt() } else { steps }).max(1);
@@ -143,17 +147,22 @@ impl Plan {
     }
 
     /// The work-items that share a slot on a GPU, and how many splits fill the device.
-    fn teams(slots: usize, steps: usize, across: bool, cores: usize) -> (usize, usize) {
-        let wanted_groups = cores * knob("GROUPS", 32);
-        let largest = power_of_two_below(steps / 4).min(GPU_GROUP);
+    fn teams(
+        slots: usize,
+        steps: usize,
+        across: bool,
+        limit: usize,
+        cores: usize,
+    ) -> (usize, usize) {
+        let wanted_groups = cores * 8;
+        let largest = power_of_two_below(steps / 4).min(limit);
         // A warp's loads coalesce across slots or across a team, whichever runs along memory.
         let (smallest, largest) = match across {
-            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(knob("RWIDTH", 32)))),
-            false => (largest.min(32), largest),
+            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(WARP))),
+            false => (largest.min(WARP), largest),
         };
         let fills_device = (wanted_groups * GPU_GROUP).div_ceil(slots).next_power_of_two();
-        let team =
-            fills_device.max(power_of_two_below(steps / knob("PER", 64))).clamp(smallest, largest);
+        let team = fills_device.max(power_of_two_below(steps / 64)).clamp(smallest, largest);
         let splits = wanted_groups / slots.div_ceil(GPU_GROUP / team);
         (team, splits.min(steps / (8 * team)))
     }
