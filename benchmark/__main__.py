@@ -60,6 +60,7 @@ def main() -> None:
         timings = [measure(p, pair(p)) for p in drawn if pair(p)]
         return report.ClassResult(kind.name, kind.target, kind.floor, named, timings)
 
+    latencies = latency.measure(device) if arguments.only.search("latency") else {}
     with context:
         kinds = list(classes(is_gpu))
     rates = throughput.bandwidths(context, kinds[0].named[0].inputs(data)[0])
@@ -68,7 +69,6 @@ def main() -> None:
         for number, kind in enumerate(kinds)
         if any(is_wanted(kind, problem) for problem in kind.named)
     ]
-    latencies = latency.measure(device) if arguments.only.search("latency") else {}
 
     title = f"{device.name}, {device.platform} {device.driver_version}"
     notes = [contender.description for contender in contenders]

@@ -1,4 +1,5 @@
-//! Elementwise, reduction, FFT and matmul kernels for any OpenCL device, compiled when the library is built.
+//! Elementwise, reduction, FFT and matmul kernels for any OpenCL device, compiled when the library
+//! is built.
 //!
 //! A [`Context`] is one device. A [`Tensor`] is a strided view of a buffer on it. Every op and
 //! transfer is a method of [`Queue`]: ops enqueue their work and return, and reads wait.

@@ -7,7 +7,7 @@ use galileo::half::bf16;
 use galileo::num_complex::Complex32;
 use galileo::{
     BinaryOp, Context, DType, ErrorKind, FftKind, FftOptions, MatmulOptions, Queue, QueueOptions,
-    Result, UnaryOp,
+    PadMode, ReduceOp, ReduceOptions, Result, UnaryOp,
 };
 
 #[test]
@@ -57,6 +57,21 @@ fn each_family_with_its_options() -> Result<()> {
     let spectrum = queue.fft(FftKind::RealForward, &x.reshape(&[-1])?, &FftOptions::default())?;
     let bins = [Complex32::new(10.0, 0.0), Complex32::new(-2.0, 2.0), Complex32::new(-2.0, 0.0)];
     assert_eq!(queue.read::<Complex32>(&spectrum)?, bins);
+    Ok(())
+}
+
+#[test]
+fn reductions_and_data_movement() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let x = queue.arange(100, 106, 1, DType::I8)?.reshape(&[2, 3])?;
+    let sums = queue.reduce(ReduceOp::Sum, &x, &ReduceOptions::default().axes(&[0]))?;
+    assert_eq!(queue.read::<i64>(&sums)?, [203, 205, 207]);
+
+    let padded = queue.pad(&sums, &[[2, 0]], PadMode::Reflect)?;
+    let is_large = queue.binary(BinaryOp::Greater, &padded, 205)?;
+    let chosen = queue.where_(&is_large, 1, &queue.roll(&padded, &[1], None)?)?;
+    assert_eq!(queue.read::<i64>(&chosen)?, [1, 207, 205, 203, 1]);
+    assert_eq!(queue.concat(&[&x, &sums], Some(0)).unwrap_err().kind(), ErrorKind::Shape);
     Ok(())
 }
 

@@ -60,7 +60,7 @@ def test_the_rust_example():
     assert "peak at 440 Hz" in run("cargo", "run", "--locked", "--example", "quickstart").stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/elementwise.md"])
 def test_the_python_in_the_docs(page):
     assert re.search(
         r"\n[1-9]\d* passed", run(sys.executable, "-m", "doctest", "-v", ROOT / page).stdout

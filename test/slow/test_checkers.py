@@ -19,6 +19,7 @@ def test_address_sanitizer(tmp_path, name):
 
 def test_gpu_shaped_kernels_on_the_cpu():
     tests = [f"test/python/test_{name}.py" for name in ("fft", "matmul", "layouts")]
+    tests += [f"test/python/test_{name}.py" for name in ("reductions", "selection")]
     chosen = ["-k", "not float64 and not complex128"]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, *chosen, **style).stdout
@@ -37,6 +38,12 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
             (x[:3] @ y[:, :5], a[:3] @ b[:, :5]),
             (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
             (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
+            (galileo.sum(x[1:]), np.sum(a[1:], dtype="f8")),
+            (galileo.var(x[:, :9], axis=0), np.var(a[:, :9], axis=0)),
+            (galileo.argmax(x[:7], axis=1), np.argmax(a[:7], axis=1)),
+            (galileo.cumulative_sum(x[:3], axis=1), np.cumsum(a[:3], axis=1)),
+            (galileo.where(x[:5] > 0, y[0], 2), np.where(a[:5] > 0, b[0], 2)),
+            (galileo.take(x[0], galileo.asarray([-1, 999, 3])), [a[0, -1], 0, a[0, 3]]),
         ]
         for got, expected in pairs:
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)

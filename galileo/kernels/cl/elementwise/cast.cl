@@ -52,7 +52,8 @@ INLINE bits read_converted(int source_type, bool in_place, global const void *ba
 
 #else
 
-#define LOAD(bytes) (is_whole ? fetch_whole_##bytes(base, at) : fetch_##bytes(base, at, stride, count))
+#define LOAD(bytes) \
+    (is_whole ? fetch_whole_##bytes(base, at) : fetch_##bytes(base, at, stride, count))
 
 INLINE bits fetch_converted(int source_type, bool is_whole, global const void *base, long at,
                             long stride, int count) {

@@ -1,4 +1,4 @@
-// The CPU skeleton of the ops of evaluate.cl, for every layout. Each work-item takes a run of tiles.
+// The CPU skeleton of the ops of evaluate.cl, for every layout. A work-item takes a run of tiles.
 
 kernel GROUP_OF(1) void NAME(POINTERS, walk w) {
     SCRATCH ulong8 copies[ARITY + 1][TILE_BYTES / sizeof(ulong8)];

@@ -19,7 +19,8 @@
 #define POINTERS global void *out, global const void *a_base, global const void *b_base
 #else
 #define POINTERS                                                                                   \
-    global void *out, global const void *a_base, global const void *b_base, global const void *c_base
+    global void *out, global const void *a_base, global const void *b_base, \
+        global const void *c_base
 #endif
 
 INLINE OUT_BITS PASTE(NAME, _of)(int op, A_BITS a_bits, bits b_bits, bits c_bits) {

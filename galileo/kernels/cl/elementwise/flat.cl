@@ -12,7 +12,8 @@ typedef struct {
 #endif
 
 kernel GROUP_OF(GROUP) void NAME(POINTERS, flat w) {
-    const long column = (ulong)(uint)get_group_id(0) * (HELD * GROUP * LANES) + (uint)get_local_id(0) * LANES;
+    const long column =
+        (ulong)(uint)get_group_id(0) * (HELD * GROUP * LANES) + (uint)get_local_id(0) * LANES;
     const long left = w.in.columns - column;
     A_BITS a[HELD];
     bits b[HELD], c[HELD];

@@ -5,7 +5,8 @@
 #define FETCH(bytes, operand, base)                                                                \
     (IS_SCALAR(w.in, operand) || count_in(s, i) <= 0                                               \
          ? PASTE(repeat_, bytes)(w.in.scalar[operand - 1])                                         \
-         : PASTE(fetch_, bytes)(base, INDEX_IN(s, i, operand), STRIDE_IN(s, operand), count_in(s, i)))
+         : PASTE(fetch_, bytes)(base, INDEX_IN(s, i, operand), STRIDE_IN(s, operand), \
+                                count_in(s, i)))
 #endif
 
 kernel GROUP_OF(GROUP) void NAME(POINTERS, walk w) {

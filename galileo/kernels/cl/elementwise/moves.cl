@@ -53,7 +53,8 @@ kernel GROUP_OF(GROUP) void take_along(global element *out, global const element
             found[lane] = lane < count_in(s, i) ? look_up(x, at, indices[index], axis) : (element)0;
         }
         UNROLL for (int lane = 0; lane < LANES; lane++) {
-            if (lane < count_in(s, i)) out[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)] = found[lane];
+            if (lane < count_in(s, i))
+                out[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)] = found[lane];
         }
     }
 }

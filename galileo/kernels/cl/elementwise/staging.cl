@@ -31,8 +31,10 @@ INLINE bool is_dense(const walk *w, tile t, int operand) {
 #define COPY_IN(copy, memory) (copy) = (memory)
 #define COPY_OUT(copy, memory) (memory) = (copy)
 
-#define RUN_IN(copy, memory) STORE_RUN(SCRATCH, uchar, 16, copy, LOAD_RUN(global, uchar, 16, memory))
-#define RUN_OUT(copy, memory) STORE_RUN(global, uchar, 16, memory, LOAD_RUN(SCRATCH, uchar, 16, copy))
+#define RUN_IN(copy, memory) \
+    STORE_RUN(SCRATCH, uchar, 16, copy, LOAD_RUN(global, uchar, 16, memory))
+#define RUN_OUT(copy, memory) \
+    STORE_RUN(global, uchar, 16, memory, LOAD_RUN(SCRATCH, uchar, 16, copy))
 
 // Copies in a tile whose columns are contiguous, in blocks of four by four.
 #define TRANSPOSE_IN(P)                                                                            \
@@ -55,19 +57,20 @@ INLINE bool is_dense(const walk *w, tile t, int operand) {
 
 // The lines of a transposed tile are too short and too far apart for the processor to see them
 // coming. This asks for those of one operand.
-OUTLINE void prefetch_tile(global const uchar *memory, int bytes, int columns, int rows, long across,
-                           long down) {
+OUTLINE void prefetch_tile(global const uchar *memory, int bytes, int columns, int rows,
+                           long across, long down) {
     const bool by_columns = across != 1;
     if (by_columns && down != 1) return;
     const int lines = by_columns ? columns : rows, length = (by_columns ? rows : columns) * bytes;
-    ROLLED for (int line = 0; line < lines; line++, memory += (by_columns ? across : down) * bytes) {
+    ROLLED for (int line = 0; line < lines; line++,
+                memory += (by_columns ? across : down) * bytes) {
         ROLLED for (int i = 0; i < length; i += 64) PREFETCH(memory + i);
     }
 }
 
 #define PREFETCH_TILE(bytes, operand, base)                                                        \
-    prefetch_tile((global const uchar *)base + t.corner.at[operand] * bytes, bytes, t.columns, t.rows, \
-                  w.dim[0].stride[operand], w.dim[1].stride[operand])
+    prefetch_tile((global const uchar *)base + t.corner.at[operand] * bytes, bytes, t.columns, \
+                  t.rows, w.dim[0].stride[operand], w.dim[1].stride[operand])
 
 // fill_4 repeats one element of 4 bytes. stage_4 copies a tile of them in, and pads it to whole
 // packets with harmless values; unstage_4 copies one out.
@@ -96,8 +99,8 @@ OUTLINE void prefetch_tile(global const uchar *memory, int bytes, int columns, i
         EACH_ELEMENT(E, COPY_IN, RUN_IN)                                                           \
     }                                                                                              \
                                                                                                    \
-    OUTLINE void unstage_##bytes(SCRATCH const void *from, global void *base, long at, int columns, \
-                                 int rows, long across, long down) {                               \
+    OUTLINE void unstage_##bytes(SCRATCH const void *from, global void *base, long at,             \
+                                 int columns, int rows, long across, long down) {                  \
         global E *memory = (global E *)base + at;                                                  \
         SCRATCH const E *copy = from;                                                              \
         EACH_ELEMENT(E, COPY_OUT, RUN_OUT)                                                         \
@@ -138,8 +141,8 @@ INLINE void write_copy_16(SCRATCH void *copy, int i, bits_16 x) {
     write_copy_8(copy, 2 * i + LANES, zip_16(x, true));
 }
 
-// The steps of the skeleton for each input. PREPARE gives whether it is read in place, and otherwise
-// sees that `copy` holds it.
+// The steps of the skeleton for each input. PREPARE gives whether it is read in place, and
+// otherwise sees that `copy` holds it.
 #define PREPARE(bytes, operand, base, copy)                                                        \
     (IS_SCALAR(w.in, operand) ? false                                                              \
      : is_dense(&w, t, operand)                                                                    \

@@ -100,7 +100,8 @@ INLINE pair complex_exp(pair z) { return exp_with(z, rotation(z.im)); }
 
 INLINE pair complex_expm1(pair z) {
     const pair turn = rotation(z.im), e = exp_with(z, turn);
-    const lanes cos_less_one = turn.re > ZERO ? -turn.im * turn.im / (ONE + turn.re) : turn.re - ONE;
+    const lanes cos_less_one =
+        turn.re > ZERO ? -turn.im * turn.im / (ONE + turn.re) : turn.re - ONE;
     const lanes near = fma(real_expm1(z.re), turn.re, cos_less_one);
     return make_pair(fabs(z.re) < ONE ? near : e.re - ONE, e.im);
 }

@@ -57,7 +57,8 @@ INLINE arc arc_of(pair z) {
     // Beside a z this large, the 1 stays negligible when z shrinks.
     const mask is_huge = larger_size(z.re, z.im) > LARGE_PART;
     const lanes scale = is_huge ? ALL(0.0625) : ONE, x = fabs(z.re) * scale, y = fabs(z.im) * scale;
-    const pair below = complex_sqrt(make_pair(ONE - x, y)), above = complex_sqrt(make_pair(ONE + x, y));
+    const pair below = complex_sqrt(make_pair(ONE - x, y));
+    const pair above = complex_sqrt(make_pair(ONE + x, y));
     const lanes adjacent = below.re * above.re + below.im * above.im;
     const lanes height = real_asinh(below.re * above.im + below.im * above.re);
 

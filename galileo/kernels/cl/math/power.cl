@@ -83,7 +83,8 @@ typedef struct {
 } scaling;
 
 INLINE scaling scaling_for(lanes size) {
-    const mask exponent = AS_MASK(at_most(size, BY_PRECISION(0x1p126, 0x1p1022))) & AS_MASK(INFINITE);
+    const mask exponent =
+        AS_MASK(at_most(size, BY_PRECISION(0x1p126, 0x1p1022))) & AS_MASK(INFINITE);
     const lanes inverse = at_least(AS_LANES(exponent), SMALLEST_NORMAL);
     scaling s = {AS_LANES(AS_MASK(ONE) + (AS_MASK(ONE) - AS_MASK(inverse))), inverse};
     return s;
@@ -123,7 +124,9 @@ INLINE lanes truncated_remainder(lanes x, lanes y) {
     return signed_like(a < b ? a : fabs(near_remainder(a, b)), x);
 }
 
-INLINE mask rounds_down(lanes rest, lanes y) { return (rest != ZERO) & ((rest < ZERO) ^ (y < ZERO)); }
+INLINE mask rounds_down(lanes rest, lanes y) {
+    return (rest != ZERO) & ((rest < ZERO) ^ (y < ZERO));
+}
 
 // These two follow Python: the remainder has the divisor's sign, and the quotient fits it.
 INLINE lanes real_remainder(lanes x, lanes y) {

@@ -17,7 +17,7 @@
 // Groups that run together cover a band of this many tile rows, and so share inputs in the cache.
 #define BAND 8
 
-// Starts copying one tile of each input. `stage`, `a` and `b` point at this work-item's first chunk.
+// Starts copying one tile of each input. `stage`, `a` and `b` point at our first chunk.
 INLINE void begin_tile(local chunk *stage, global const chunk *a, global const chunk *b,
                        long a_step, long b_step, uint4 *held) {
     UNROLL for (int i = 0; i < COPIES; i++) {

@@ -57,7 +57,8 @@ kernel GROUP_OF(1) void NAME(global void *out, global const void *x, global cons
                 partials[unit * slot_packets + i] = states[i];
             } else {
                 const state s = r->lanes_across ? states[i] : fold(states[i]);
-                emit(r, out, p.at[1], r->dim[0].stride[1], count, s, centre_of(r, centres, p, count));
+                emit(r, out, p.at[1], r->dim[0].stride[1], count, s,
+                     centre_of(r, centres, p, count));
             }
         }
     }

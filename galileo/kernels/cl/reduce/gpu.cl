@@ -40,14 +40,16 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
             ROLLED for (; turns > 0; turns -= IN_FLIGHT) {
                 UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], stride)) {
                     if (i < turns) s = combine(s, state_of(r, stored[i], p, LANES, centre));
-                    if (i + IN_FLIGHT < turns) stored[i] = fetch(x, p.at[0] + IN_FLIGHT * pitch, 1, LANES);
+                    if (i + IN_FLIGHT < turns)
+                        stored[i] = fetch(x, p.at[0] + IN_FLIGHT * pitch, 1, LANES);
                 }
             }
         }
         ROLLED for (; step < end; step += team) {
             const step_start start = find_step(r, own.first, step);
             const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
-            s = combine(s, state_of(r, FETCH_AT(r, x, start.first, count), start.first, count, centre));
+            s = combine(
+                s, state_of(r, FETCH_AT(r, x, start.first, count), start.first, count, centre));
         }
     }
 

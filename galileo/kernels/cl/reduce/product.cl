@@ -6,7 +6,9 @@
 DEFINE_STATE
 
 INLINE state identity(void) { return (state){ONE, ZERO}; }
-INLINE state lift(const reduction *r, value z, indices index, value centre) { return (state){z.re, z.im}; }
+INLINE state lift(const reduction *r, value z, indices index, value centre) {
+    return (state){z.re, z.im};
+}
 INLINE value finish(const reduction *r, state s, value centre) { return make_pair(s.re, s.im); }
 
 INLINE state combine(state a, state b) {
@@ -27,7 +29,9 @@ INLINE state combine(state a, state b) {
 DEFINE_STATE
 
 INLINE state identity(void) { return (state){(VECTOR(FACTOR))1}; }
-INLINE state lift(const reduction *r, value x, indices index, value centre) { return (state){TO(FACTOR, x)}; }
+INLINE state lift(const reduction *r, value x, indices index, value centre) {
+    return (state){TO(FACTOR, x)};
+}
 INLINE state combine(state a, state b) { return (state){a.product * b.product}; }
 INLINE VECTOR(FACTOR) finish(const reduction *r, state s, value centre) { return s.product; }
 

@@ -22,7 +22,8 @@ OUTLINE lanes shared_pow(lanes x, PART y) { return x == ONE ? ONE : unsigned_pow
 
 INLINE state lift(const reduction *r, value x, indices index, value centre) {
     const PART order = r->parameter.part[0];
-    return (state){order == 1 ? size_of(x) : shared_pow(size_of(x) / real_part(centre), order), -ZERO};
+    return (state){order == 1 ? size_of(x) : shared_pow(size_of(x) / real_part(centre), order),
+                   -ZERO};
 }
 
 INLINE lanes finish(const reduction *r, state s, value centre) {

@@ -20,7 +20,9 @@ INLINE bits_8 finish(const reduction *r, state s, value centre) { return s.sum; 
 DEFINE_STATE
 
 INLINE state identity(void) { return (state){ZERO, ZERO}; }
-INLINE state lift(const reduction *r, value x, indices index, value centre) { return (state){x, -ZERO}; }
+INLINE state lift(const reduction *r, value x, indices index, value centre) {
+    return (state){x, -ZERO};
+}
 
 INLINE state combine(state a, state b) {
     a.error += b.error;

@@ -19,7 +19,7 @@ typedef struct {
     int lanes_across;
     int team_bits;        // on a GPU: log2 of the work-items that share a slot and a split
     int stage;
-    int is_flipped;       // whether the least is wanted rather than the greatest, all rather than any
+    int is_flipped;       // whether to find the least and not the greatest, or all and not any
     int of_sizes;         // whether absolute values are reduced
     int takes_root;
     int stores_wide;      // whether a result of a 16-bit float type is stored as f32
@@ -50,11 +50,12 @@ typedef struct {
 
 INLINE member find_member(const reduction *r) {
     const uint item = get_local_id(0), slot_bits = GROUP_BITS - r->team_bits;
-    const uint groups = (uint)((r->slots - 1) >> slot_bits) + 1, split = (uint)get_group_id(0) / groups;
+    const uint groups = (uint)((r->slots - 1) >> slot_bits) + 1;
+    const uint split = (uint)get_group_id(0) / groups;
     const uint own = r->lanes_across ? item & ((1 << slot_bits) - 1) : item >> r->team_bits;
     const uint rank = r->lanes_across ? item >> slot_bits : item & ((1 << r->team_bits) - 1);
-    member m = {((long)((uint)get_group_id(0) - split * groups) << slot_bits) + own, split, (int)rank,
-                r->lanes_across ? 1 << slot_bits : 1};
+    member m = {((long)((uint)get_group_id(0) - split * groups) << slot_bits) + own, split,
+                (int)rank, r->lanes_across ? 1 << slot_bits : 1};
     return m;
 }
 #endif
