@@ -6,8 +6,8 @@ use std::thread;
 use galileo::half::bf16;
 use galileo::num_complex::Complex32;
 use galileo::{
-    BinaryOp, Context, DType, ErrorKind, FftKind, FftOptions, MatmulOptions, Queue, QueueOptions,
-    PadMode, ReduceOp, ReduceOptions, Result, UnaryOp,
+    BinaryOp, Context, DType, ErrorKind, FftKind, FftOptions, MatmulOptions, PadMode, Queue,
+    QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
 };
 
 #[test]

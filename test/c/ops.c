@@ -31,7 +31,7 @@ static void reductions(galileo_tensor *x) {
     galileo_tensor_release(running);
 }
 
-static void selection(galileo_tensor *x) {
+static void selection(galileo_queue *queue, galileo_tensor *x) {
     galileo_tensor *two, *mask, *y, *indices, *taken;
     OK(galileo_tensor_from_scalar(galileo_scalar_i64(2), &two));
     OK(galileo_binary(NULL, GALILEO_BINARY_GREATER, x, two, NULL, &mask));
@@ -43,7 +43,8 @@ static void selection(galileo_tensor *x) {
     REFUSED(galileo_masked_fill(NULL, x, galileo_scalar_f64(0), NULL, y), TYPE, "f32");
 
     const galileo_scalar start = galileo_scalar_i64(-1), stop = galileo_scalar_i64(4);
-    OK(galileo_arange(NULL, start, stop, galileo_scalar_i64(2), GALILEO_DTYPE_I16, NULL, &indices));
+    const galileo_scalar step = galileo_scalar_i64(2);
+    OK(galileo_arange(queue, start, stop, step, GALILEO_DTYPE_I16, NULL, &indices));
     OK(galileo_take(NULL, x, indices, 1, NULL, &taken));
     HOLDS(taken, float, 2, 1, 0, 5, 4, 0);
     REFUSED(galileo_take_into(NULL, x, x, 1, NULL, taken), TYPE, "f32");
@@ -95,7 +96,10 @@ int main(void) {
     OK(galileo_context_new(NULL, NULL, &context));
     galileo_tensor *x = counting(context, 2, 3);
     reductions(x);
-    selection(x);
+    galileo_queue *queue;
+    OK(galileo_queue_new(context, NULL, &queue));
+    selection(queue, x);
+    galileo_queue_release(queue);
     movement(x);
     samples(context);
     galileo_tensor_release(x);

@@ -72,5 +72,5 @@ def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
     table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
     assert "x scipy.fft" in table
     assert "0 kernels compiled" in table
-    assert json.loads((tmp_path / "cpu.json").read_text())["classes"][0]["name"] == "rfft f32"
+    assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "rfft f32"
     assert (tmp_path / "cpu.png").stat().st_size > 0

@@ -135,9 +135,16 @@ INLINE lanes real_remainder(lanes x, lanes y) {
 }
 
 INLINE lanes real_floor_divide(lanes x, lanes y) {
+#if IS_NARROW
+    // A quotient of such short mantissas is rounded to a whole number only if it is one, if it is
+    // too large for that to show, or if it vanishes.
+    const lanes q = x / y, whole = is_zero(q) & rounds_down(x, y) ? -ONE : floor(q);
+    return is_infinite(x) & (y != ZERO) ? x - x : whole;
+#else
     const lanes rest = truncated_remainder(x, y);
     const lanes nearly = (x - rest) / y - (rounds_down(rest, y) ? ONE : ZERO);
     lanes whole = floor(nearly);
     whole += nearly - whole > ALL(0.5) ? ONE : ZERO;
     return is_zero(y) ? x / y : is_zero(nearly) ? signed_like(ZERO, x / y) : whole;
+#endif
 }

@@ -10,8 +10,8 @@
     INLINE lanes name(lanes x) {                                                                   \
         PART each[LANES];                                                                          \
         VECTOR(vstore)(x, 0, each);                                                                \
-        UNROLL for (int i = 0; i < LANES; i++) \
-            __asm__(instruction " %0, %0;" : REGISTER(each[i])); \
+        UNROLL for (int i = 0; i < LANES; i++)                                                     \
+            __asm__(instruction " %0, %0;" : REGISTER(each[i]));                                   \
         return VECTOR(vload)(0, each);                                                             \
     }
 
