@@ -12,9 +12,9 @@ import numpy as np
 import galileo
 
 from . import latency, peers, report, throughput
-from .classes import DRAWN, Class, classes
+from .classes import DRAWN, classes
 from .contender import Contender, Galileo
-from .problems import Problem
+from .problems import Class, Problem
 
 
 def parse_arguments() -> argparse.Namespace:

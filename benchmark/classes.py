@@ -8,28 +8,13 @@ import numpy as np
 import galileo
 from galileo._numbers import BINARY, UNARY
 
-from .problems import Problem
+from .fft_classes import fft_classes
+from .problems import Class, Problem, near
 
 # Sizes drawn for each class, beyond the named ones.
 DRAWN = 10
 
 SWEPT_TYPES = ["float16", "float32", "float64", "int32", "complex64"]
-
-
-@dataclasses.dataclass(frozen=True)
-class Class:
-    """Problems that share a target: the least speed, as a multiple of the first peer's."""
-
-    name: str
-    named: list[Problem]
-    target: float | None = None
-    draw: Callable[[np.random.Generator], Problem] | None = None
-    # With this, the target is for the geometric mean, and no problem may be slower than this.
-    floor: float | None = None
-
-
-def near(rng: np.random.Generator, size: int) -> int:
-    return int(rng.integers(size // 2, size + 1))
 
 
 def every_op(is_gpu: bool) -> Iterator[Problem]:
@@ -77,14 +62,10 @@ def layout_classes(is_gpu: bool) -> Iterator[Class]:
 
 def classes(is_gpu: bool) -> Iterator[Class]:
     elements = 2**28 if is_gpu else 2**24
-    points = 2**26 if is_gpu else 2**22
     side = 4096 if is_gpu else 2048
 
     def elementwise(op: str, count: int) -> Problem:
         return Problem("elementwise", op, "float32", ((count,),) * getattr(np, op).nin)
-
-    def fft(op: str, dtype: str, length: int, total: int = points) -> Problem:
-        return Problem("fft", op, dtype, ((total // length, length),))
 
     def matmul(dtype: str, m: int, n: int, k: int) -> Problem:
         return Problem("matmul", "matmul", dtype, ((m, k), (k, n)))
@@ -111,12 +92,7 @@ def classes(is_gpu: bool) -> Iterator[Class]:
     mean, floor = (0.98, 0.8) if is_gpu else (2.5, 0.9)
     yield Class("every op", swept, mean, any_op, floor)
     yield from layout_classes(is_gpu)
-    yield Class(
-        "fft complex64",
-        [fft("fft", "complex64", 2**bits) for bits in range(8, 13)],
-        0.9 if is_gpu else 1.2,
-        lambda rng: fft("fft", "complex64", 2 ** int(rng.integers(8, 13)), near(rng, points)),
-    )
+    yield from fft_classes(is_gpu)
     yield Class(
         "matmul f32",
         [matmul("float32", side, side, side)],
@@ -125,9 +101,6 @@ def classes(is_gpu: bool) -> Iterator[Class]:
     )
 
     # The rest have no target, and show where the library stands.
-    yield Class("fft complex64, short", [fft("fft", "complex64", n) for n in (16, 64)])
-    yield Class("fft complex128", [fft("fft", "complex128", n, points // 2) for n in (256, 4096)])
-    yield Class("rfft f32", [fft("rfft", "float32", n) for n in (512, 4096)])
     yield Class("matmul f32, small", [matmul("float32", n, n, n) for n in (256, 1024)])
     for dtype in ["float64", "complex64"]:
         yield Class(f"matmul {dtype}", [matmul(dtype, side, side, side)])

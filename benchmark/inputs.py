@@ -43,7 +43,9 @@ class Input:
         height, width = self.shape[0], math.prod(self.shape[1:])
         down, across = (1, height) if self.is_transposed else (width, 1)
         chosen = np.arange(*rows.indices(height)) if height > 1 else np.zeros(1, int)
-        values = self.pattern[(chosen[:, None] * down + np.arange(width) * across) % PERIOD]
+        offsets = np.arange(min(width, PERIOD)) * across
+        values = self.pattern[(chosen[:, None] * down + offsets) % PERIOD]
+        values = np.tile(values, math.ceil(width / PERIOD))[:, :width]
         if values.dtype.kind in "fc":
             values = values.astype(np.result_type(values, np.float64))
         return np.reshape(values, (-1, *self.shape[1:]))

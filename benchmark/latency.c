@@ -1,7 +1,7 @@
 /* Latencies as a C caller sees them, printed as JSON. benchmark/latency.py builds and runs this.
  *
- *   latency first OP   opening a context, then the first call of OP through to its end
- *   latency enqueue    enqueueing a small add, through Galileo and by hand
+ *   latency first OP [N]   opening a context, then the first call of OP on rows of N, to its end
+ *   latency enqueue        enqueueing a small add, through Galileo and by hand
  */
 #define _POSIX_C_SOURCE 199309L
 #define CL_TARGET_OPENCL_VERSION 120
@@ -34,7 +34,9 @@ static double now(void) {
 
 static galileo_tensor *matrix(galileo_dtype dtype, int64_t rows, int64_t columns) {
     static float values[2 * SIDE * SIDE];
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) values[i] = (float)rand() / (float)RAND_MAX;
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        values[i] = (float)rand() / (float)RAND_MAX;
+    }
     const int64_t shape[] = {rows, columns};
     galileo_tensor *tensor;
     size_t size;
@@ -44,9 +46,9 @@ static galileo_tensor *matrix(galileo_dtype dtype, int64_t rows, int64_t columns
     return tensor;
 }
 
-static void first_call(const char *op, double opening) {
+static void first_call(const char *op, int64_t columns, double opening) {
     const galileo_dtype dtype = strcmp(op, "fft") == 0 ? GALILEO_DTYPE_COMPLEX64 : GALILEO_DTYPE_F32;
-    galileo_tensor *x = matrix(dtype, SIDE, SIDE), *y;
+    galileo_tensor *x = matrix(dtype, SIDE * SIDE / columns, columns), *y;
     CHECK(galileo_queue_synchronize(queue));
 
     const double start = now();
@@ -142,8 +144,8 @@ int main(int argc, char **argv) {
     const double start = now();
     CHECK(galileo_context_new(NULL, NULL, &context));
     CHECK(galileo_context_get_queue(context, &queue));
-    if (argc == 3 && strcmp(argv[1], "first") == 0) {
-        first_call(argv[2], now() - start);
+    if (argc >= 3 && strcmp(argv[1], "first") == 0) {
+        first_call(argv[2], argc > 3 ? atoi(argv[3]) : SIDE, now() - start);
     } else {
         enqueue();
     }

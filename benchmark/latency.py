@@ -10,7 +10,7 @@ from pathlib import Path
 import galileo
 
 ROOT = Path(__file__).parents[1]
-OPS = ["add", "exp", "fft", "matmul"]
+OPS = ["add", "exp", "fft", "matmul", *(f"fft {n}" for n in (1009, 6006, 45045, 65521, 65536))]
 PROCESSES = 3
 
 
@@ -36,7 +36,7 @@ def measure(device: galileo.Device) -> dict[str, dict[str, float]]:
     with tempfile.TemporaryDirectory() as folder:
         program, results = _build(Path(folder)), {}
         for name in [*OPS, "enqueue"]:
-            arguments = ["first", name] if name in OPS else [name]
+            arguments = ["first", *name.split()] if name in OPS else [name]
             runs = [_run_cold(program, device, *arguments) for _ in range(PROCESSES)]
             results[name] = {key: statistics.median(run[key] for run in runs) for key in runs[0]}
         return results

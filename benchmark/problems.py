@@ -1,4 +1,4 @@
-"""What is timed: a problem, its inputs and its reference."""
+"""What is timed: a problem with its inputs and its reference, and classes of problems."""
 
 import dataclasses
 import math
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
+import scipy.fft
 import scipy.special
 
 from .inputs import PERIOD, Host, Input, draw_pattern
@@ -71,6 +72,15 @@ class Problem:
         """The first dimension of the result."""
         return self.shapes[0][0] if self.axis != 0 else math.prod(self.shapes[0][1:])
 
+    @property
+    def rows(self) -> slice:
+        """The rows of the result that are checked: evenly spaced, the last one among them."""
+        wanted = 4099 if len(self.shapes[0]) == 1 else 37
+        if self.family == "fft":
+            wanted = min(wanted, max(2**20 // math.prod(self.shapes[0][1:]), 1))
+        step = max(self.length // wanted, 1)
+        return slice((self.length - 1) % step, None, step)
+
     def inputs(self, rng: np.random.Generator) -> list[Input]:
         domain, last = DOMAINS.get(self.op, (-2, 2)), len(self.shapes) - 1
         return [
@@ -83,8 +93,15 @@ class Problem:
         x = inputs[0]
         if self.family == "matmul":
             return np.asarray(x.exact(rows) @ inputs[1].exact(slice(None)))
-        module = np.fft if self.family == "fft" else np
-        function = {**SCIPY_OPS, **FORMULAS}.get(self.op) or getattr(module, self.op)
+        if self.family == "fft":
+            transform = getattr(scipy.fft, self.op)
+            if not self.op.endswith("n"):
+                return np.asarray(transform(x.exact(rows)))
+            whole = x.on_host()
+            return np.asarray(
+                transform(whole.astype(np.result_type(whole, "f8")), workers=-1)[rows]
+            )
+        function = {**SCIPY_OPS, **FORMULAS}.get(self.op) or getattr(np, self.op)
         if self.axis is None:
             return np.asarray(function(*(x.exact(rows) for x in inputs)))
         if len(x.shape) == 2:
@@ -92,3 +109,19 @@ class Problem:
         periods, rest = divmod(x.shape[0], PERIOD)
         pattern = x.pattern.astype(np.float64)
         return np.array([function([function(pattern)] * periods + [*pattern[:rest]])])
+
+
+@dataclasses.dataclass(frozen=True)
+class Class:
+    """Problems that share a target: the least speed, as a multiple of the first peer's."""
+
+    name: str
+    named: list[Problem]
+    target: float | None = None
+    draw: Callable[[np.random.Generator], Problem] | None = None
+    # With this, the target is for the geometric mean, and no problem may be slower than this.
+    floor: float | None = None
+
+
+def near(rng: np.random.Generator, size: int) -> int:
+    return int(rng.integers(size // 2, size + 1))

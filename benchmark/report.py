@@ -71,7 +71,9 @@ def _named_row(result: ClassResult, timing: Timing, copy_rate: float) -> str:
         rate = f"{flops / seconds / 1e9:,.0f} GFLOP/s"
     is_met = _reaches(timing, result.target or 0, copy_rate)
     ratios = ", ".join(f"{ratio:.2f} x {peer}" for peer, ratio in timing.ratios().items())
-    cells = timing.problem.size, f"{seconds * 1e3:.3g}", rate, ratios
+    problem = timing.problem
+    inputs = f"{problem.op} {problem.dtype} " * (problem.family == "fft") + problem.size
+    cells = inputs, f"{seconds * 1e3:.3g}", rate, ratios
     return _row(result.name, *cells, _verdict(result.target, is_met))
 
 
@@ -93,13 +95,20 @@ def throughput_table(results: list[ClassResult], copy_rate: float) -> str:
         else:
             rows += [_named_row(result, timing, copy_rate) for timing in result.named]
         rows += [_drawn_row(result)] if result.drawn else []
+    beside = [t.ratios()["VkFFT"] for r in results for t in r.named if "VkFFT" in t.seconds]
+    if beside:
+        mean = statistics.geometric_mean(beside)
+        cells = f"{len(beside)} above", "", "", f"{mean:.2f} x VkFFT", _verdict(1, mean >= 1)
+        rows.append(_row("fft, geometric mean", *cells))
     return _table(["Class", "Inputs", "ms", "Rate", "Speed", "Target"], rows)
 
 
 def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
-    limit, rows = 5 if is_gpu else 50, []
+    rows = []
     calls = {op: times for op, times in results.items() if op != "enqueue"}
     for op, times in calls.items():
+        # A transform of a given length may take longer, since it includes its plan.
+        limit = (5 if is_gpu else 50) * (2 if " " in op else 1)
         figure = f"{times['call'] * 1e3:.1f} ms, {times['compiled']:.0f} kernels compiled"
         is_met = times["call"] * 1e3 <= limit and not times["compiled"]
         rows.append(_row(f"first {op}", figure, _verdict(limit, is_met, "≤")))
@@ -117,7 +126,8 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
     bars: dict[str, list[float]] = {}
     for result in results:
         for timing in (timing for timing in result.named if timing.ratios()):
-            detail = timing.problem.dtype if result.floor else timing.problem.size.partition(",")[0]
+            is_grouped = result.floor or timing.problem.family == "fft"
+            detail = timing.problem.dtype if is_grouped else timing.problem.size.partition(",")[0]
             label = f"{result.name}, {detail} ({next(iter(timing.ratios()))})"
             bars.setdefault(label, []).append(_first_ratio(timing))
     labels, ratios = list(bars), [statistics.geometric_mean(group) for group in bars.values()]

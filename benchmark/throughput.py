@@ -61,10 +61,7 @@ def measure(
     problem: Problem, inputs: list[Input], contenders: list[Contender], is_gpu: bool
 ) -> Timing:
     runs = {name: c.prepare(problem, inputs) for c in contenders if (name := c.name(problem))}
-    # Evenly spaced rows, the last one among them.
-    length = problem.length
-    step = max(length // (4099 if len(problem.shapes[0]) == 1 else 37), 1)
-    rows = slice((length - 1) % step, None, step)
+    rows = problem.rows
     expected = problem.reference(inputs, rows)
     for name, run in runs.items():
         result = run.call()

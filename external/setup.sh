@@ -43,7 +43,7 @@ install_python_packages() {
     [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet --requirement "$list"
     if [[ $1 == nvidia ]]; then
-        ln -sfn "$venv"/lib/python*/site-packages/nvidia/cuda_nvcc/bin "$venv/nvidia-bin"
+        ln -sfn "$venv"/lib/python*/site-packages/nvidia/cu13/bin "$venv/nvidia-bin"
     fi
     echo "$wanted" >"$stamp"
 }

@@ -229,6 +229,15 @@
 
 #define GALILEO_STYLE_GPU 2
 
+// Every place at which the inputs overlap at all.
+#define GALILEO_CONVOLVE_FULL 0
+
+// The middle of that, as large as the first input.
+#define GALILEO_CONVOLVE_SAME 1
+
+// The places at which one input lies wholly inside the other.
+#define GALILEO_CONVOLVE_VALID 2
+
 // Scale the inverse transform by 1 / n.
 #define GALILEO_NORM_BACKWARD 0
 
@@ -259,6 +268,9 @@ typedef struct galileo_device galileo_device;
 
 // A point in a queue's work, which completes when the device reaches it.
 typedef struct galileo_event galileo_event;
+
+// A transform of one type and shape, with its tables on the device whatever the caches forget.
+typedef struct galileo_fft_plan galileo_fft_plan;
 
 // An in-order, asynchronous stream of work. A tensor may be used on several queues: each use
 // waits for the earlier ones that it conflicts with, and other work overlaps.
@@ -322,6 +334,15 @@ typedef struct galileo_memory_stats {
     uint64_t reuses;
 } galileo_memory_stats;
 
+typedef struct galileo_convolve_options {
+    size_t struct_size;
+    // A GALILEO_CONVOLVE constant. By default GALILEO_CONVOLVE_FULL.
+    int32_t mode;
+    uint32_t axis_count;
+    // `axis_count` axes to convolve, or NULL for all, which is the default. The others broadcast.
+    const int64_t *axes;
+} galileo_convolve_options;
+
 typedef union galileo_scalar_value {
     // Also holds a bool, as 0 or 1.
     int64_t i64;
@@ -377,16 +398,31 @@ typedef struct galileo_fft_options {
     size_t struct_size;
     // A GALILEO_NORM constant. By default GALILEO_NORM_BACKWARD.
     int32_t norm;
-    // How many axes to transform. By default 1; any other number is unsupported.
+    // How many axes to transform. By default 1.
     uint32_t rank;
-    // `rank` axes, or NULL for the last ones.
+    // `rank` axes, or NULL for the last ones. Of a real transform, the last is the real one.
     const int64_t *axes;
-    // `rank` lengths to which those are cut or padded with zeros, or NULL for their own.
+    // The length of the transform along each, at most 2^29, to which the input is cut or padded
+    // with zeros; -1 is the size of the input. NULL, the default, leaves all to the input.
     const int64_t *lengths;
 } galileo_fft_options;
 
 // One of the GALILEO_FFT constants.
 typedef int32_t galileo_fft_kind;
+
+// `shape` stays valid as long as the plan does.
+typedef struct galileo_fft_plan_info {
+    // The temporary device memory that a call takes from the pool, for row-major tensors that lie
+    // apart.
+    uint64_t scratch_bytes;
+    // The same when the output starts where the input does.
+    uint64_t in_place_scratch_bytes;
+    // The dimensions, shape and type of the result.
+    size_t ndim;
+    const int64_t *shape;
+    galileo_dtype dtype;
+    int32_t reserved;
+} galileo_fft_plan_info;
 
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
@@ -478,6 +514,15 @@ typedef void (*galileo_release_callback)(void *user_data);
 
 // The first n / 2 + 1 bins of the forward transform of real numbers.
 #define GALILEO_FFT_REAL_FORWARD 3
+
+// The n real numbers that have those bins. By default n is twice one less than the bins.
+#define GALILEO_FFT_REAL_INVERSE 4
+
+// The real spectrum of a Hermitian signal, from its first n / 2 + 1 samples.
+#define GALILEO_FFT_HERMITIAN_FORWARD 5
+
+// Those samples, from the spectrum.
+#define GALILEO_FFT_HERMITIAN_INVERSE 6
 
 // One number.
 #define GALILEO_PAD_CONSTANT 1
@@ -582,6 +627,35 @@ struct galileo_context *galileo_context_retain(struct galileo_context *context);
 
 // Drops a reference.
 void galileo_context_release(struct galileo_context *context);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_convolve_options_init(struct galileo_convolve_options *options, size_t size);
+
+// The convolution of `a` and `b`, which have the same number of dimensions.
+galileo_status galileo_convolve(struct galileo_queue *queue,
+                                const struct galileo_tensor *a,
+                                const struct galileo_tensor *b,
+                                const struct galileo_convolve_options *options,
+                                struct galileo_tensor **out);
+
+galileo_status galileo_convolve_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *a,
+                                     const struct galileo_tensor *b,
+                                     const struct galileo_convolve_options *options,
+                                     struct galileo_tensor *out);
+
+// As galileo_convolve, with `b` reversed and conjugated.
+galileo_status galileo_correlate(struct galileo_queue *queue,
+                                 const struct galileo_tensor *a,
+                                 const struct galileo_tensor *b,
+                                 const struct galileo_convolve_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_correlate_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *a,
+                                      const struct galileo_tensor *b,
+                                      const struct galileo_convolve_options *options,
+                                      struct galileo_tensor *out);
 
 // Sets every element of `out` to `value`, which must be a value of its type.
 galileo_status galileo_fill(struct galileo_queue *queue,
@@ -778,8 +852,12 @@ void galileo_event_release(struct galileo_event *event);
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_fft_options_init(struct galileo_fft_options *options, size_t size);
 
-// The discrete Fourier transform of `x` along one axis; all other axes are a batch. The length
-// must be a power of two up to 4096.
+// Stores the least length from `target` on that transforms quickly. Its prime factors are at most
+// 11, or at most 5 if `is_real` is 1.
+galileo_status galileo_fft_next_fast_len(int64_t target, int32_t is_real, int64_t *out);
+
+// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+// the precision of `x`. Integers become the default float, and bf16 f32.
 galileo_status galileo_fft(struct galileo_queue *queue,
                            galileo_fft_kind kind,
                            const struct galileo_tensor *x,
@@ -791,6 +869,73 @@ galileo_status galileo_fft_into(struct galileo_queue *queue,
                                 const struct galileo_tensor *x,
                                 const struct galileo_fft_options *options,
                                 struct galileo_tensor *out);
+
+// Plans galileo_fft for inputs of `dtype` and `shape`, on the context of `queue`, which may not be
+// NULL, and loads what it needs.
+galileo_status galileo_fft_plan_new(struct galileo_queue *queue,
+                                    galileo_fft_kind kind,
+                                    galileo_dtype dtype,
+                                    size_t ndim,
+                                    const int64_t *shape,
+                                    const struct galileo_fft_options *options,
+                                    struct galileo_fft_plan **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_fft_plan_get_info(const struct galileo_fft_plan *plan,
+                                         struct galileo_fft_plan_info *out,
+                                         size_t size);
+
+// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+galileo_status galileo_fft_planned(struct galileo_queue *queue,
+                                   const struct galileo_fft_plan *plan,
+                                   const struct galileo_tensor *x,
+                                   struct galileo_tensor **out);
+
+galileo_status galileo_fft_planned_into(struct galileo_queue *queue,
+                                        const struct galileo_fft_plan *plan,
+                                        const struct galileo_tensor *x,
+                                        struct galileo_tensor *out);
+
+// Adds a reference, and returns its argument.
+struct galileo_fft_plan *galileo_fft_plan_retain(struct galileo_fft_plan *plan);
+
+// Drops a reference.
+void galileo_fft_plan_release(struct galileo_fft_plan *plan);
+
+// `x` rolled so that frequency 0 is in the middle of `count` axes, or of all if `axes` is NULL.
+// If `is_inverse` is 1, rolled back.
+galileo_status galileo_fft_shift(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 size_t count,
+                                 const int64_t *axes,
+                                 int32_t is_inverse,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_fft_shift_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      size_t count,
+                                      const int64_t *axes,
+                                      int32_t is_inverse,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor *out);
+
+// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
+// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` may not be NULL.
+galileo_status galileo_fft_frequencies(struct galileo_queue *queue,
+                                       int64_t length,
+                                       double spacing,
+                                       int32_t is_real,
+                                       galileo_dtype dtype,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
+                                            int64_t length,
+                                            double spacing,
+                                            int32_t is_real,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
 
 // `count` tensors one after another along `axis`, in their promoted type.
 galileo_status galileo_concat(struct galileo_queue *queue,

@@ -13,7 +13,7 @@ import galileo
 ROOT = Path(__file__).resolve().parents[1]
 LIB = ROOT / "build/lib"
 COMMAND = ROOT / "build/bin/galileo"
-C_TESTS = ["bad_input", "lifetimes", "ops", "options"]
+C_TESTS = ["bad_input", "fft", "lifetimes", "ops", "options"]
 
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]

@@ -1,6 +1,7 @@
 """Peers that run on the same OpenCL device, through PyOpenCL."""
 
 import ctypes
+import math
 from ctypes import c_size_t, c_void_p
 from typing import Any
 
@@ -28,6 +29,17 @@ class _OnDevice:
     def upload(self, host: Host) -> Any:
         return self._array.to_device(self.queue, host)
 
+    def build(self, x: Input) -> Any:
+        """A row-major input, repeated on the device."""
+        array = self._array.empty(self.queue, math.prod(x.shape), x.pattern.dtype)
+        done = min(len(x.pattern), len(array))
+        array[:done] = x.pattern[:done]
+        while done < len(array):
+            count = min(done, len(array) - done)
+            array[done : done + count] = array[:count]
+            done += count
+        return array.reshape(x.shape)
+
     def run(self, call: Any) -> Run:
         return Run(
             call,
@@ -49,7 +61,7 @@ class CLBlast(_OnDevice):
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         (m, k), (_, n) = problem.shapes
-        a, b = (self.upload(x.on_host()) for x in inputs)
+        a, b = map(self.build, inputs)
         c = self.upload(np.zeros((m, n), problem.dtype))
         is_single = problem.dtype == "float32"
         gemm = self._library.CLBlastSgemm if is_single else self._library.CLBlastDgemm
@@ -79,10 +91,13 @@ class VkFFT(_OnDevice):
         self.description = f"VkFFT {pyvkfft.version.vkfft_version()}, writing to a given array"
 
     def name(self, problem: Problem) -> str | None:
-        return "VkFFT" if problem.op == "fft" else None
+        # Its inverse real transforms overwrite their input.
+        return "VkFFT" if problem.family == "fft" and not problem.op.startswith("i") else None
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
-        x = self.upload(inputs[0].on_host())
-        out = self._array.zeros_like(x)
-        plan = self._plan(x.shape, x.dtype, self.queue, ndim=1, inplace=False)
+        x, is_real = self.build(inputs[0]), problem.op.startswith("r")
+        shape = (*x.shape[:-1], x.shape[-1] // 2 + 1) if is_real else x.shape
+        out = self._array.zeros(self.queue, shape, np.result_type(x.dtype, np.complex64))
+        rank = x.ndim if problem.op.endswith("n") else 1
+        plan = self._plan(x.shape, x.dtype, self.queue, ndim=rank, inplace=False, r2c=is_real)
         return self.run(lambda: plan.fft(x, out))

@@ -4,7 +4,7 @@ use std::ptr::null;
 
 use galileo::{FftKind, FftNorm, FftOptions};
 
-use crate::arguments::{known, per_dimension, sizes};
+use crate::arguments::{flag, known, per_dimension, size, store};
 use crate::options::{self, Options};
 use crate::queue::{self, galileo_queue};
 use crate::status::{Failure, Result, galileo_status, guard};
@@ -19,6 +19,12 @@ pub const GALILEO_FFT_FORWARD: galileo_fft_kind = 1;
 pub const GALILEO_FFT_INVERSE: galileo_fft_kind = 2;
 /// The first n / 2 + 1 bins of the forward transform of real numbers.
 pub const GALILEO_FFT_REAL_FORWARD: galileo_fft_kind = 3;
+/// The n real numbers that have those bins. By default n is twice one less than the bins.
+pub const GALILEO_FFT_REAL_INVERSE: galileo_fft_kind = 4;
+/// The real spectrum of a Hermitian signal, from its first n / 2 + 1 samples.
+pub const GALILEO_FFT_HERMITIAN_FORWARD: galileo_fft_kind = 5;
+/// Those samples, from the spectrum.
+pub const GALILEO_FFT_HERMITIAN_INVERSE: galileo_fft_kind = 6;
 
 /// Scale the inverse transform by 1 / n.
 pub const GALILEO_NORM_BACKWARD: i32 = 0;
@@ -32,6 +38,9 @@ const _: () = assert!(
     FftKind::Forward as i32 == GALILEO_FFT_FORWARD
         && FftKind::Inverse as i32 == GALILEO_FFT_INVERSE
         && FftKind::RealForward as i32 == GALILEO_FFT_REAL_FORWARD
+        && FftKind::RealInverse as i32 == GALILEO_FFT_REAL_INVERSE
+        && FftKind::HermitianForward as i32 == GALILEO_FFT_HERMITIAN_FORWARD
+        && FftKind::HermitianInverse as i32 == GALILEO_FFT_HERMITIAN_INVERSE
         && FftNorm::Backward as i32 == GALILEO_NORM_BACKWARD
         && FftNorm::Ortho as i32 == GALILEO_NORM_ORTHO
         && FftNorm::Forward as i32 == GALILEO_NORM_FORWARD
@@ -43,11 +52,12 @@ pub struct galileo_fft_options {
     pub struct_size: usize,
     /// A GALILEO_NORM constant. By default GALILEO_NORM_BACKWARD.
     pub norm: i32,
-    /// How many axes to transform. By default 1; any other number is unsupported.
+    /// How many axes to transform. By default 1.
     pub rank: u32,
-    /// `rank` axes, or NULL for the last ones.
+    /// `rank` axes, or NULL for the last ones. Of a real transform, the last is the real one.
     pub axes: *const i64,
-    /// `rank` lengths to which those are cut or padded with zeros, or NULL for their own.
+    /// The length of the transform along each, at most 2^29, to which the input is cut or padded
+    /// with zeros; -1 is the size of the input. NULL, the default, leaves all to the input.
     pub lengths: *const i64,
 }
 
@@ -74,7 +84,7 @@ pub unsafe extern "C" fn galileo_fft_options_init(
 
 /// # Safety
 /// The C contract holds for `given`.
-unsafe fn convert(given: *const galileo_fft_options) -> Result<FftOptions> {
+pub(crate) unsafe fn convert(given: *const galileo_fft_options) -> Result<FftOptions> {
     // SAFETY: the caller's duty.
     let given = unsafe { options::read(given) }?;
     let rank = given.rank as usize;
@@ -93,13 +103,32 @@ unsafe fn convert(given: *const galileo_fft_options) -> Result<FftOptions> {
     }
     if !given.lengths.is_null() {
         // SAFETY: the caller's duty.
-        options.lengths = Some(unsafe { sizes("options->lengths", rank, given.lengths) }?.to_vec());
+        let lengths = unsafe { per_dimension("options->lengths", rank, given.lengths) }?;
+        let lengths = lengths.iter().map(|&length| match length {
+            -1 => Ok(FftOptions::WHOLE),
+            _ => size("the length of an fft", length as i64),
+        });
+        options.lengths = Some(lengths.collect::<Result<_>>()?);
     }
     Ok(options)
 }
 
-/// The discrete Fourier transform of `x` along one axis; all other axes are a batch. The length
-/// must be a power of two up to 4096.
+/// Stores the least length from `target` on that transforms quickly. Its prime factors are at most
+/// 11, or at most 5 if `is_real` is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_next_fast_len(
+    target: i64,
+    is_real: i32,
+    out: *mut i64,
+) -> galileo_status {
+    let find =
+        || Ok(galileo::next_fast_len(size("target", target)?, flag("is_real", is_real)?)? as i64);
+    // SAFETY: the C contract.
+    unsafe { store(out, find) }
+}
+
+/// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+/// the precision of `x`. Integers become the default float, and bf16 f32.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_fft(
     queue: *mut galileo_queue,

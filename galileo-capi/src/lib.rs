@@ -8,12 +8,15 @@
 
 mod arguments;
 mod context;
+mod convolve;
 mod creation;
 mod device;
 mod dtype;
 mod elementwise;
 mod event;
 mod fft;
+mod fft_plan;
+mod frequencies;
 mod handle;
 mod join;
 mod matmul;

@@ -26,7 +26,8 @@ pub use galileo_kernels::{
     ReduceOp, Scalar, UnaryOp, Visitor,
 };
 pub use ops::{
-    CumulativeOptions, FftKind, FftNorm, FftOptions, MatmulOptions, Operand, PadMode, ReduceOptions,
+    ConvolveMode, ConvolveOptions, CumulativeOptions, FftKind, FftNorm, FftOptions, FftPlan,
+    MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
 };
 pub use runtime::{
     Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, KernelStyle,

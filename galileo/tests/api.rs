@@ -6,8 +6,8 @@ use std::thread;
 use galileo::half::bf16;
 use galileo::num_complex::Complex32;
 use galileo::{
-    BinaryOp, Context, DType, ErrorKind, FftKind, FftOptions, MatmulOptions, PadMode, Queue,
-    QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
+    BinaryOp, Context, ConvolveMode, ConvolveOptions, DType, ErrorKind, FftKind, FftOptions,
+    MatmulOptions, PadMode, Queue, QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
 };
 
 #[test]
@@ -57,6 +57,24 @@ fn each_family_with_its_options() -> Result<()> {
     let spectrum = queue.fft(FftKind::RealForward, &x.reshape(&[-1])?, &FftOptions::default())?;
     let bins = [Complex32::new(10.0, 0.0), Complex32::new(-2.0, 2.0), Complex32::new(-2.0, 0.0)];
     assert_eq!(queue.read::<Complex32>(&spectrum)?, bins);
+    Ok(())
+}
+
+#[test]
+fn a_held_plan_and_a_convolution() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let x = queue.upload(&[1.0_f32, 2.0, 3.0, 4.0, 5.0, 6.0], &[2, 3])?;
+    let both = FftOptions::default().lengths(&[2, 3]);
+    let back = queue.fft_plan(FftKind::RealInverse, DType::Complex64, &[2, 2], &both)?;
+    assert_eq!((back.shape(), back.scratch_bytes(false)), (x.shape(), 32));
+    let rounded = |y| queue.read::<f32>(&queue.unary(UnaryOp::Round, &y)?);
+    let y = queue.fft_planned(&back, &queue.fft(FftKind::RealForward, &x, &both)?)?;
+    assert_eq!(rounded(y)?, queue.read::<f32>(&x)?);
+
+    let valid = ConvolveOptions::default().mode(ConvolveMode::Valid);
+    let y = queue.correlate(&x, &x.slice(1, Some(1), None, 1)?, &valid)?;
+    assert_eq!(rounded(y)?, [58.0, 74.0]);
+    assert_eq!(galileo::next_fast_len(1009, true)?, 1024);
     Ok(())
 }
 

@@ -84,7 +84,8 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
     return array
 
 
-def _made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
+def made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
+    """Call a function that makes an array from numbers alone."""
     default = context.queue
     queue = current_queue(context) or default._handle
     return Array(create(function, queue, *arguments, as_dtype(dtype).number, None), context)
@@ -102,7 +103,7 @@ def arange(
     """`start`, `start + step` and so on, up to but not including `stop`."""
     context, numbers = context_of(device), (0, start, step) if stop is None else (start, stop, step)
     dtype = _inferred(np.asarray(numbers), context) if dtype is None else dtype
-    return _made(lib.galileo_arange, dtype, context, *map(_native.scalar, numbers))
+    return made(lib.galileo_arange, dtype, context, *map(_native.scalar, numbers))
 
 
 def linspace(
@@ -118,7 +119,7 @@ def linspace(
     """`num` evenly spaced numbers from `start` to `stop`, or to one step short of it."""
     context, ends = context_of(device), (_native.scalar(start), _native.scalar(stop))
     dtype = _inferred(np.asarray([start, stop, 0.0]), context) if dtype is None else dtype
-    return _made(lib.galileo_linspace, dtype, context, *ends, int64(num), bool(endpoint))
+    return made(lib.galileo_linspace, dtype, context, *ends, int64(num), bool(endpoint))
 
 
 def eye(
@@ -133,7 +134,7 @@ def eye(
     """A matrix of zeros, with ones on the diagonal that starts `k` columns to the right."""
     context, sizes = context_of(device), (n_rows, n_rows if n_cols is None else n_cols, k)
     dtype = context.default_float if dtype is None else dtype
-    return _made(lib.galileo_eye, dtype, context, *map(int64, sizes))
+    return made(lib.galileo_eye, dtype, context, *map(int64, sizes))
 
 
 def iq_to_complex(

@@ -5,20 +5,20 @@ from ._dtype import DType
 __all__ = [
     "bfloat16",
     "bool",
-    "complex128",
     "complex32",
     "complex64",
+    "complex128",
     "float16",
     "float32",
     "float64",
+    "int8",
     "int16",
     "int32",
     "int64",
-    "int8",
+    "uint8",
     "uint16",
     "uint32",
     "uint64",
-    "uint8",
 ]
 
 bool = DType("bool", 1, 1, "bool")

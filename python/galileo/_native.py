@@ -85,6 +85,26 @@ class FftOptions(ctypes.Structure):
     )
 
 
+class FftPlanInfo(ctypes.Structure):
+    _fields_ = (
+        ("scratch_bytes", c_uint64),
+        ("in_place_scratch_bytes", c_uint64),
+        ("ndim", c_size_t),
+        ("shape", ctypes.POINTER(c_int64)),
+        ("dtype", c_int32),
+        ("reserved", c_int32),
+    )
+
+
+class ConvolveOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("mode", c_int32),
+        ("axis_count", c_uint32),
+        ("axes", ctypes.POINTER(c_int64)),
+    )
+
+
 class MatmulOptions(ctypes.Structure):
     _fields_ = (("struct_size", c_size_t), ("alpha", Scalar), ("beta", Scalar))
 
@@ -124,6 +144,9 @@ _OPS: dict[str, tuple[Any, ...]] = {
     "reduce": (_I, _P),
     "cumulative": (_I, _P, _L),
     "fft": (_I, _P),
+    "fft_shift": (_P, _Z, _P, _I),
+    "convolve": (_P, _P),
+    "correlate": (_P, _P),
     "matmul": (_P, _P),
 }
 
@@ -178,6 +201,13 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "reduce_options_init": (_P, _Z),
     "cumulative_options_init": (_P, _Z),
     "fft_options_init": (_P, _Z),
+    "fft_frequencies": (_P, _L, c_double, _I, _I, _P, _P),
+    "fft_next_fast_len": (_L, _I, _P),
+    "fft_plan_new": (_P, _I, _I, _Z, _P, _P, _P),
+    "fft_plan_get_info": (_P, _P, _Z),
+    "fft_planned": (_P, _P, _P, _P),
+    "fft_planned_into": (_P, _P, _P, _P),
+    "convolve_options_init": (_P, _Z),
     "matmul_options_init": (_P, _Z),
     **{op + form: (_P, *own, _P, _P) for op, own in _OPS.items() for form in ("", "_into")},
 }
@@ -194,7 +224,7 @@ def _load() -> ctypes.CDLL:
         ) from error
     for name, parameters in SIGNATURES.items():
         getattr(library, f"galileo_{name}").argtypes = parameters
-    for name in ("device", "context", "queue", "event", "tensor"):
+    for name in ("device", "context", "queue", "event", "tensor", "fft_plan"):
         release = getattr(library, f"galileo_{name}_release")
         release.argtypes, release.restype = (_P,), None
     library.galileo_last_error.restype = library.galileo_version.restype = c_char_p

@@ -52,6 +52,13 @@ def test_the_demo_names_what_is_wrong_with_a_file(tmp_path, make, message):
     assert not (tmp_path / "out.png").exists()
 
 
+def test_the_matched_filter(tmp_path):
+    given = ["--delay", "777", "--shift", "400", "--output", tmp_path / "peak.png"]
+    printed = run(sys.executable, "examples/matched_filter.py", *given, GALILEO_NO_JIT=1).stdout
+    assert printed.startswith("delay 777 samples, shift 400 Hz")
+    assert matplotlib.image.imread(tmp_path / "peak.png").std() > 0.1
+
+
 def test_the_c_example(tmp_path):
     assert run(compile_c("examples/quickstart.c", tmp_path / "a")).stdout == "7 16\n16 38.5\n"
 
@@ -60,7 +67,9 @@ def test_the_rust_example():
     assert "peak at 440 Hz" in run("cargo", "run", "--locked", "--example", "quickstart").stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/elementwise.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/elementwise.md", "docs/fft.md"]
+)
 def test_the_python_in_the_docs(page):
     assert re.search(
         r"\n[1-9]\d* passed", run(sys.executable, "-m", "doctest", "-v", ROOT / page).stdout
@@ -68,9 +77,16 @@ def test_the_python_in_the_docs(page):
 
 
 def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
-    only = ["--device", "cpu", "--only", "rfft|latency|by rows float32 sum"]
+    only = [
+        "--device",
+        "cpu",
+        "--drawn",
+        "1",
+        "--only",
+        "fft, real float32|latency|by rows float32 sum",
+    ]
     table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
     assert "x scipy.fft" in table
     assert "0 kernels compiled" in table
-    assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "rfft f32"
+    assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "fft, real"
     assert (tmp_path / "cpu.png").stat().st_size > 0

@@ -19,6 +19,8 @@ WORKLOAD = """
             assert np.asarray(galileo.fft.fft(y))[-1, 0] == 512
             assert np.asarray(galileo.fft.fft(x[:, :4]))[-1, 0] == 4
             assert np.asarray(x @ x[:64].T)[-1, -1] == 256
+    for length in [1009, 45045, 20011, 2**18]:
+        assert round(float(galileo.fft.rfft(galileo.ones(length))[0].real)) == length
     assert galileo.context_of().program_stats().kernels_compiled == 0
 """
 
@@ -96,7 +98,7 @@ def test_compiling_can_be_forbidden(tmp_path, monkeypatch):
 
 def test_warming_loads_each_program_once():
     context = galileo.Context(jit=False, embedded="all", style="auto")
-    context.warm("fft,f32")
+    context.warm("matmul,f32")
     assert context.program_stats().embedded == 1
     context.warm()
     assert context.program_stats() == galileo.ProgramStats(context.device.programs, 0, 0, 0, 0)

@@ -28,7 +28,8 @@ def test_a_second_build_compiles_only_what_is_new(tmp_path):
 
 @pytest.mark.parametrize("target", ["sm_75", "sm_80", "sm_120", "ptx"])
 def test_other_nvidia_targets(target):
-    assert "in 2 programs" in precompile(target, "fft,matmul,f32").stdout
+    summary = precompile(target, "fft,matmul,f32").stdout
+    assert int(re.search(r"in (\d+) programs", summary)[1]) > 50
 
 
 def test_the_library_with_host_and_hopper_binaries_is_under_30_mb():

@@ -17,12 +17,21 @@ def test_address_sanitizer(tmp_path, name):
     assert run(program, GALILEO_DEVICE="cpu", ASAN_OPTIONS="detect_leaks=0").stderr == ""
 
 
-def test_gpu_shaped_kernels_on_the_cpu():
-    tests = [f"test/python/test_{name}.py" for name in ("fft", "matmul", "layouts")]
-    tests += [f"test/python/test_{name}.py" for name in ("reductions", "selection")]
-    chosen = ["-k", "not float64 and not complex128"]
+@pytest.mark.parametrize(
+    ("module", "chosen"),
+    [
+        ("fft", "(padding or in_place) and (512 or 910 or 1155 or 45045 or 65536 or 8209)"),
+        ("matmul", "not float64 and not complex128"),
+        ("layouts", "float32 or fortran or sixteen or overlaps"),
+        ("reductions", "float32 and (split or sum or argmax or var)"),
+        ("selection", "float32 or out_of_range"),
+    ],
+)
+def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
+    """PoCL needs seconds to compile each of these kernels, so the tests are a sample."""
+    tests = [f"test/python/test_{module}.py", "-k", chosen]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
-    assert " passed" in run(sys.executable, "-m", "pytest", *tests, *chosen, **style).stdout
+    assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout
 
 
 @pytest.mark.parametrize("style", ["gpu", "cpu"])
@@ -38,6 +47,9 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
             (x[:3] @ y[:, :5], a[:3] @ b[:, :5]),
             (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
             (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
+            (galileo.fft.irfft2(x[:6, :9], s=(6, 15)), np.fft.irfft2(a[:6, :9], s=(6, 15))),
+            (galileo.fft.rfft2(x[:9, :34]), np.fft.rfft2(a[:9, :34])),
+            (galileo.fft.fft(x[0], n=2**13) / 9, np.fft.fft(a[0], n=2**13) / 9),
             (galileo.sum(x[1:]), np.sum(a[1:], dtype="f8")),
             (galileo.var(x[:, :9], axis=0), np.var(a[:, :9], axis=0)),
             (galileo.argmax(x[:7], axis=1), np.argmax(a[:7], axis=1)),

@@ -25,6 +25,10 @@ const CLANG_FLAGS: &[&str] = &[
     "+ptx83",
 ];
 
+/// The assemblers of CUDA 12.8 and 12.9 refuse this.
+const LARGE_LOCAL_PROBE: &str =
+    "kernel void probe(global int *x) { local volatile int cells[40000]; *x = cells[*x]; }";
+
 /// A GPU generation, such as `sm_80`, or `sm_90a` with the features of that chip alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Architecture {
@@ -67,6 +71,8 @@ pub(crate) struct Toolchain {
     libclc: PathBuf,
     ptxas: Option<PathBuf>,
     versions: String,
+    /// Whether it makes `sm_90a` binaries with more than 48 KB of local memory.
+    pub has_large_local: bool,
 }
 
 impl Toolchain {
@@ -93,7 +99,7 @@ impl Toolchain {
         })?;
         let ptxas = assembles.then(|| which::which(setting(PTXAS_VARIABLE, "ptxas")));
         let ptxas = ptxas.transpose().map_err(|_| {
-            let advice = "install the CUDA toolkit or the Python package nvidia-cuda-nvcc-cu12, \
+            let advice = "install the CUDA toolkit or the Python package nvidia-cuda-nvcc, \
                           and put it on PATH or set GALILEO_PTXAS to its path";
             missing("ptxas", advice)
         })?;
@@ -102,7 +108,11 @@ impl Toolchain {
         for tool in std::iter::once(&clang).chain(&ptxas) {
             versions += &run(Command::new(tool).arg("--version"))?;
         }
-        Ok(Self { architecture, clang, libclc, ptxas, versions })
+        let mut tools =
+            Self { architecture, clang, libclc, ptxas, versions, has_large_local: false };
+        tools.has_large_local =
+            tools.audience() == Audience::HOPPER && tools.compile(LARGE_LOCAL_PROBE).is_ok();
+        Ok(tools)
     }
 
     pub fn target_name(&self) -> String {
@@ -130,15 +140,39 @@ impl Toolchain {
         clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(&self.libclc);
         translate(&mut clang, &cl, &ptx)?;
 
-        let Some(ptxas) = &self.ptxas else { return Ok(fs::read(ptx)?) };
+        let assembly = hoist_directives(&fs::read_to_string(&ptx)?);
+        let Some(ptxas) = &self.ptxas else { return Ok(assembly.into_bytes()) };
+        fs::write(&ptx, assembly)?;
         translate(Command::new(ptxas).arg(format!("-arch={}", self.architecture)), &ptx, &cubin)?;
         Ok(fs::read(cubin)?)
     }
 }
 
+/// Moves what follows each "kernel directive" comment in front of its kernel's body. OpenCL C has
+/// no way to ask clang for a directive such as a limit on registers.
+fn hoist_directives(ptx: &str) -> String {
+    let mut pieces = ptx.split("\n{");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for body in pieces {
+        for (_, directive) in
+            body.lines().filter_map(|line| line.split_once("// kernel directive:"))
+        {
+            text += &format!("\n{directive}");
+        }
+        text += &format!("\n{{{body}");
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_directive_goes_before_the_body_of_its_own_kernel() {
+        let ptx = ".entry a()\n{\n}\n.entry b()\n{\n\t// kernel directive: .maxnreg 64\n}";
+        assert!(hoist_directives(ptx).starts_with(".entry a()\n{\n}\n.entry b()\n .maxnreg 64\n{"));
+    }
 
     #[test]
     fn names_round_trip() {

@@ -118,12 +118,20 @@ pub fn build_pack(report: impl Fn(Progress) + Sync) -> Result<BuiltPack, Error> 
         ));
     }
 
+    if targets.iter().any(Target::lacks_large_local) {
+        warnings.push(
+            "this ptxas refuses large local arrays, so some FFTs will take an extra pass on \
+             sm_90a: use the ptxas of CUDA 13 or 12.6"
+                .into(),
+        );
+    }
+
     let folder = env::var_os(CACHE_VARIABLE).map(PathBuf::from);
     let cache = folder.or_else(|| Some(cache_root()?.join("build"))).map(Cache::new);
     let identities: Vec<_> = targets.iter().map(Target::identity).collect();
     let mut jobs = Vec::new();
     for (target, identity) in targets.iter().zip(&identities) {
-        for &program in programs.iter().filter(|p| target.has_fp64() || !p.needs_fp64()) {
+        for &program in programs.iter().filter(|&&program| target.has(program)) {
             let source = program.source(target.style(), target.has_fp64());
             let mut job = Job { target, identity, program, source, sealed: OnceCell::new() };
             if let Some(sealed) = cache.as_ref().and_then(|cache| cache.get_sealed(&job.key())) {

@@ -49,7 +49,8 @@ mod tests {
     #[test]
     fn families_and_types_both_narrow_the_choice() {
         assert_eq!(names("").len(), Program::all().count());
-        assert_eq!(names("fft, copy,f32"), ["copy_32bit", "fft_complex64"]);
+        assert_eq!(names("matmul, copy,f32"), ["copy_32bit", "matmul_f32"]);
+        assert_eq!(names("fft,f32")[0], "fft_complex64_any");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! `GALILEO_TARGETS`: what programs are compiled for.
 
-use galileo_kernels::Style;
 use galileo_kernels::pack::Audience;
+use galileo_kernels::{Program, Style};
 
 use crate::driver::{self, Device};
 use crate::nvidia::{Architecture, Toolchain};
@@ -38,6 +38,16 @@ impl Target {
             Self::Driver { device, .. } => device.facts.fp64,
             Self::Nvidia(_) => true,
         }
+    }
+
+    pub fn has(&self, program: Program) -> bool {
+        let is_hopper = matches!(self, Self::Nvidia(toolchain) if toolchain.has_large_local);
+        program.suits(self.style(), self.has_fp64(), is_hopper)
+    }
+
+    pub fn lacks_large_local(&self) -> bool {
+        matches!(self, Self::Nvidia(toolchain) if !toolchain.has_large_local)
+            && self.audience() == Audience::HOPPER
     }
 
     pub fn audience(&self) -> Audience {

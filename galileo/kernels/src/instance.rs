@@ -36,6 +36,8 @@ pub enum Page {
     Hyperbolic,
     Special,
     Statistics,
+    #[strum(disabled)]
+    Fft(fft::Variant),
 }
 
 /// One page of a family's kernels for one type: the unit that is compiled, stored and loaded.
@@ -72,7 +74,7 @@ impl Kernel {
             Self::Reduce(reducer, dtype) | Self::Scan(reducer, dtype) => {
                 (Family::Reduce, reducer.page(), dtype)
             }
-            Self::Fft(_, dtype) => (Family::Fft, Page::Basic, dtype),
+            Self::Fft(variant, dtype) => (Family::Fft, Page::Fft(variant), dtype),
             Self::Matmul(_, dtype) => (Family::Matmul, Page::Basic, dtype),
         };
         Program { family, dtype, page }
@@ -86,54 +88,63 @@ impl Kernel {
             Self::Take(_) => "take_along".into(),
             Self::Reduce(reducer, _) => format!("reduce_{reducer}"),
             Self::Scan(reducer, _) => format!("reduce_{reducer}_scan"),
-            Self::Fft(variant, _) => variant.kernel_name(),
+            Self::Fft(variant, _) => format!("fft_{variant}"),
             Self::Matmul(stage, _) => format!("matmul_{stage}"),
         }
     }
 }
 
 impl Program {
-    /// Every program.
+    /// Every program that any device has.
     pub fn all() -> impl Iterator<Item = Program> {
         let pages = |family, dtype| Page::iter().map(move |page| Program { family, dtype, page });
+        let transforms =
+            |&dtype| fft::Variant::all().map(move |variant| Kernel::Fft(variant, dtype).program());
         Family::iter()
             .flat_map(move |family| DType::iter().flat_map(move |dtype| pages(family, dtype)))
             .filter(|program| program.exists())
+            .chain(fft::TYPES.iter().flat_map(transforms))
     }
 
     fn exists(self) -> bool {
         match self.family {
-            Family::Fft => self.page == Page::Basic && fft::TYPES.contains(&self.dtype),
+            Family::Fft => false,
             Family::Matmul => self.page == Page::Basic && matmul::TYPES.contains(&self.dtype),
             Family::Reduce => reduce::reducers(self).next().is_some(),
             _ => elementwise::functions(self).next().is_some(),
         }
     }
 
-    /// Whether the program builds only on a device with `cl_khr_fp64`.
-    pub fn needs_fp64(self) -> bool {
-        self.family != Family::Copy && self.dtype.needs_fp64()
+    /// Whether `style` has it, on a device with or without `fp64`. `is_hopper` admits those that
+    /// work only as `sm_90a` binaries.
+    pub fn suits(self, style: Style, fp64: bool, is_hopper: bool) -> bool {
+        let needs_hopper = match self.page {
+            Page::Fft(variant) => variant.is_large(self.dtype, style),
+            _ => Some(false),
+        };
+        (fp64 || self.family == Family::Copy || !self.dtype.needs_fp64())
+            && needs_hopper.is_some_and(|needs| is_hopper || !needs)
     }
 
     /// Its kernels in `style`.
     pub fn kernels(self, style: Style) -> Vec<Kernel> {
         let dtype = self.dtype;
-        match self.family {
-            Family::Fft => {
-                fft::variants(style).into_iter().map(|v| Kernel::Fft(v, dtype)).collect()
+        match (self.family, self.page) {
+            (_, Page::Fft(variant)) => vec![Kernel::Fft(variant, dtype)],
+            (Family::Matmul, _) => {
+                matmul::Stage::iter().map(|s| Kernel::Matmul(s, dtype)).collect()
             }
-            Family::Matmul => matmul::Stage::iter().map(|s| Kernel::Matmul(s, dtype)).collect(),
-            Family::Reduce => reduce::kernels(self),
+            (Family::Reduce, _) => reduce::kernels(self),
             _ => elementwise::kernels(self, style),
         }
     }
 
     /// Its OpenCL C source in `style`, for a device with or without `fp64`.
     pub fn source(self, style: Style, fp64: bool) -> String {
-        match self.family {
-            Family::Fft => fft::source(self.dtype, style),
-            Family::Matmul => matmul::source(self.dtype, style),
-            Family::Reduce => reduce::source(self, style, fp64),
+        match (self.family, self.page) {
+            (_, Page::Fft(variant)) => fft::source(variant, self.dtype, style),
+            (Family::Matmul, _) => matmul::source(self.dtype, style),
+            (Family::Reduce, _) => reduce::source(self, style, fp64),
             _ => elementwise::source(self, style, fp64),
         }
         .finish()
@@ -145,6 +156,7 @@ impl fmt::Display for Program {
         match (self.family, self.page) {
             (Family::Copy, _) => write!(f, "copy_{}bit", 8 * self.dtype.size()),
             (family, Page::Basic) => write!(f, "{family}_{}", self.dtype),
+            (family, Page::Fft(variant)) => write!(f, "{family}_{}_{variant}", self.dtype),
             (family, page) => write!(f, "{family}_{}_{page}", self.dtype),
         }
     }
@@ -162,7 +174,7 @@ mod tests {
     fn every_kernel_has_its_own_name_in_its_own_program() {
         for style in [CPU, Style::Gpu, Style::Nvidia] {
             let mut names = HashSet::new();
-            for program in Program::all() {
+            for program in Program::all().filter(|program| program.suits(style, true, true)) {
                 for kernel in program.kernels(style) {
                     assert_eq!(kernel.program(), program);
                     assert!(names.insert((program.to_string(), kernel.name())), "{kernel:?}");
@@ -173,6 +185,7 @@ mod tests {
 
     #[test]
     fn cpu_kernels_stay_inside_the_build_budget() {
-        assert!(Program::all().map(|program| program.kernels(CPU).len()).sum::<usize>() <= 1400);
+        let programs = Program::all().filter(|program| program.suits(CPU, true, false));
+        assert!(programs.map(|program| program.kernels(CPU).len()).sum::<usize>() <= 1400);
     }
 }

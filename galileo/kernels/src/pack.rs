@@ -37,6 +37,11 @@ pub enum Audience {
     Ptx,
 }
 
+impl Audience {
+    /// That of `sm_90a`.
+    pub const HOPPER: Self = Self::Cubin { major: 9, minor: 0, exact: true };
+}
+
 /// The binaries of one build target.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Section {
@@ -48,6 +53,11 @@ pub struct Section {
 }
 
 impl Section {
+    /// Whether it has a binary of the program with this name.
+    pub fn holds(&self, program: &str) -> bool {
+        self.programs.iter().any(|(name, _)| name == program)
+    }
+
     /// How many programs it holds.
     pub fn program_count(&self) -> usize {
         self.programs.len()

@@ -1,6 +1,7 @@
 //! The ops. Each validates its arguments, plans, and launches.
 
 mod cast;
+mod convolve;
 mod creation;
 mod destination;
 mod elementwise;
@@ -12,7 +13,8 @@ mod pad;
 mod reduce;
 mod select;
 
-pub use fft::{FftKind, FftNorm, FftOptions};
+pub use convolve::{ConvolveMode, ConvolveOptions};
+pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};
 use galileo_kernels::DType;
 pub use matmul::MatmulOptions;
 pub use operand::Operand;

@@ -1,62 +1,61 @@
-//! A bounded cache of tables that are computed on the host and read by kernels.
+//! A context's bounded cache of the tables that kernels read.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use galileo_kernels::DType;
+use galileo_kernels::families::fft::Fixed;
 
-use super::{Buffer, Queue, lock, refuse_forked_child};
+use super::{Buffer, Queue, Recent, refuse_forked_child};
 use crate::Result;
 
-const MAX_TABLES: usize = 64;
+const MAX_TABLES: usize = 128;
+const MAX_BYTES: usize = 256 << 20;
 
-/// Names a table.
+/// What a table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ConstantKey {
-    Twiddles { dtype: DType, points: usize, real: bool },
+pub(crate) enum Table {
+    /// The twiddles of a kernel for one length.
+    Twiddles(Fixed),
+    /// The passes, cells and twiddles of a scheduled transform, of whose sequences each has
+    /// `lanes` lines.
+    Schedule { points: usize, is_real: bool, lanes: usize },
+    /// The factors before and after Bluestein's convolution.
+    Chirp { length: usize },
+    /// The conjugate spectrum of that convolution's filter, on `points` points.
+    Filter { length: usize, results: usize, points: usize },
 }
 
-/// The most recently used table is last.
-#[derive(Default)]
-pub(super) struct Constants(Mutex<Vec<(ConstantKey, Arc<Buffer>)>>);
+/// A table and the type of its numbers.
+type ConstantKey = (Table, DType);
+
+pub(super) struct Constants(Recent<ConstantKey, Arc<Buffer>>);
+
+impl Default for Constants {
+    fn default() -> Self {
+        Self(Recent::new(MAX_TABLES, MAX_BYTES))
+    }
+}
 
 impl Constants {
-    fn get(&self, key: ConstantKey) -> Option<Arc<Buffer>> {
-        let mut tables = lock(&self.0);
-        let place = tables.iter().rposition(|(known, _)| *known == key)?;
-        tables[place..].rotate_left(1);
-        tables.last().map(|(_, buffer)| buffer.clone())
-    }
-
-    fn put(&self, key: ConstantKey, buffer: Arc<Buffer>) {
-        let mut tables = lock(&self.0);
-        tables.retain(|(known, _)| *known != key);
-        if tables.len() == MAX_TABLES {
-            tables.remove(0);
-        }
-        tables.push((key, buffer));
-    }
-
     pub fn clear(&self) {
-        lock(&self.0).clear();
+        self.0.clear();
     }
 }
 
 impl Queue {
-    /// The table `key` on the device. `compute` makes its bytes if it is not there.
+    /// The table `key` on the device. `make` gives it and its size if it is not there.
     pub(crate) fn constant(
         &self,
-        key: ConstantKey,
-        compute: impl FnOnce() -> Vec<u8>,
+        key: (Table, DType),
+        make: impl FnOnce() -> Result<(Arc<Buffer>, usize)>,
     ) -> Result<Arc<Buffer>> {
         refuse_forked_child()?;
-        let constants = &self.context().0.constants;
-        if let Some(buffer) = constants.get(key) {
+        let constants = &self.context().0.constants.0;
+        if let Some(buffer) = constants.get(&key) {
             return Ok(buffer);
         }
-        let bytes = compute();
-        let buffer = Arc::new(self.allocate(bytes.len())?);
-        self.write_buffer(&buffer, 0, &bytes)?;
-        constants.put(key, buffer.clone());
+        let (buffer, bytes) = make()?;
+        constants.put(key, buffer.clone(), bytes);
         Ok(buffer)
     }
 }

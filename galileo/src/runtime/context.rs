@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver;
-use galileo_kernels::{DType, DeviceFacts, Kernel, Style};
+use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style};
 use rustc_hash::FxHashMap;
 
 use super::constants::Constants;
@@ -89,12 +89,24 @@ impl Context {
         refuse_forked_child()?;
         let programs = galileo_compiler::select(selection)
             .map_err(|entry| error!(InvalidArgument, "the selection has the {entry}"))?;
-        for program in
-            programs.into_iter().filter(|program| self.0.facts.fp64 || !program.needs_fp64())
-        {
-            self.0.programs.get(&self.0.raw, program)?;
+        for program in programs {
+            let suits = |is_hopper| program.suits(self.0.style, self.0.facts.fp64, is_hopper);
+            if suits(false) {
+                self.load(program)?;
+            } else if suits(true) {
+                self.loads_natively(program);
+            }
         }
         Ok(())
+    }
+
+    pub(crate) fn load(&self, program: Program) -> Result<()> {
+        self.0.programs.get(&self.0.raw, program).map(drop)
+    }
+
+    /// Whether `program`, which works only as an `sm_90a` binary, is loaded or can be.
+    pub(crate) fn loads_natively(&self, program: Program) -> bool {
+        refuse_forked_child().is_ok() && self.0.programs.get_native(&self.0.raw, program).is_some()
     }
 
     /// Where its programs have come from.

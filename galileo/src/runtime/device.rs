@@ -117,7 +117,12 @@ impl Device {
 
     /// How many programs the library has for this device, embedded or as source.
     pub fn program_count(self) -> usize {
-        Program::all().filter(|program| self.facts().fp64 || !program.needs_fp64()).count()
+        let (facts, style) = (self.facts(), self.facts().style());
+        let is_available = |&program: &Program| {
+            let suits = |is_hopper| program.suits(style, facts.fp64, is_hopper);
+            suits(false) || (suits(true) && embedded::holds(program, facts))
+        };
+        Program::all().filter(is_available).count()
     }
 
     pub(super) fn raw(self) -> &'static driver::Device {

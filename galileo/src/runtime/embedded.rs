@@ -45,6 +45,13 @@ pub(super) fn describe(device: &DeviceFacts) -> Vec<EmbeddedTarget> {
     PACK.sections.iter().map(describe).collect()
 }
 
+/// Whether a section that suits `device` holds `program`.
+pub(super) fn holds(program: Program, device: &DeviceFacts) -> bool {
+    let name = program.to_string();
+    let is_suitable = |section: &&Section| suits(&section.audience, device, device.style());
+    PACK.sections.iter().filter(is_suitable).any(|section| section.holds(&name))
+}
+
 /// The embedded binaries of `program` that suit `device`: the native ones, or else the PTX.
 pub(super) fn binaries(
     program: Program,

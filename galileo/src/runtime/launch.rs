@@ -21,6 +21,8 @@ pub(crate) enum Argument<'a> {
     Write(&'a Buffer),
     /// A pointer that it never follows.
     Unused,
+    /// So many bytes of local memory.
+    Local(usize),
     /// Plain data.
     Bytes(&'a [u8]),
 }
@@ -80,6 +82,7 @@ impl Queue {
             let memory: ffi::cl_mem;
             let (size, pointer) = match *argument {
                 Argument::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
+                Argument::Local(bytes) => (bytes, null()),
                 Argument::Unused => (size_of::<ffi::cl_mem>(), null()),
                 Argument::Read(buffer) | Argument::Write(buffer) => {
                     memory = buffer.raw();
@@ -94,7 +97,7 @@ impl Queue {
         let uses = arguments.iter().filter_map(|argument| match *argument {
             Argument::Read(buffer) => Some((buffer, Mode::Read)),
             Argument::Write(buffer) => Some((buffer, Mode::Write)),
-            Argument::Unused | Argument::Bytes(_) => None,
+            Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
         });
         let items = grid.groups * grid.group_size;
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.

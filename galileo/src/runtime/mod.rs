@@ -12,10 +12,11 @@ mod order;
 mod pool;
 mod programs;
 mod queue;
+mod recent;
 mod staging;
 mod transfer;
 
-pub(crate) use constants::ConstantKey;
+pub(crate) use constants::Table;
 pub use context::Context;
 pub use device::{Device, DeviceChoice};
 pub use embedded::EmbeddedTarget;
@@ -26,6 +27,7 @@ pub(crate) use pool::Buffer;
 pub use pool::MemoryStats;
 pub use programs::ProgramStats;
 pub use queue::{Queue, QueueOptions};
+pub(crate) use recent::Recent;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -39,7 +41,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Comes before anything that takes a lock or calls the driver.
 #[inline]
-fn refuse_forked_child() -> Result<()> {
+pub(crate) fn refuse_forked_child() -> Result<()> {
     ensure!(
         !galileo_compiler::driver::is_forked_child(),
         Forked,

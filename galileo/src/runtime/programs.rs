@@ -76,6 +76,28 @@ impl Programs {
         })
     }
 
+    /// As [`Programs::get`], from an embedded native binary only.
+    pub fn get_native(
+        &self,
+        context: &driver::Context,
+        program: Program,
+    ) -> Option<&driver::Program> {
+        let load = || {
+            let loaded = self.load_native(context, program).ok_or(())?;
+            self.count(program, Origin::Embedded);
+            Ok::<_, ()>(loaded)
+        };
+        self.loaded[&program].get_or_try_init(load).ok()
+    }
+
+    fn load_native(&self, context: &driver::Context, program: Program) -> Option<driver::Program> {
+        if self.embedded_use != EmbeddedUse::All {
+            return None;
+        }
+        embedded::binaries(program, &self.device.facts, self.style, true)
+            .find_map(|binary| driver::Program::from_binary(context, self.device, &binary).ok())
+    }
+
     fn count(&self, program: Program, origin: Origin) {
         let mut stats = lock(&self.stats);
         match origin {
@@ -98,12 +120,7 @@ impl Programs {
         // A binary that the driver refuses is no error while another origin is left.
         let accept =
             |binary: Vec<u8>| driver::Program::from_binary(context, self.device, &binary).ok();
-        let from_pack =
-            |native| embedded::binaries(program, facts, self.style, native).find_map(accept);
-
-        if self.embedded_use == EmbeddedUse::All
-            && let Some(loaded) = from_pack(true)
-        {
+        if let Some(loaded) = self.load_native(context, program) {
             return Ok((loaded, Origin::Embedded));
         }
 
@@ -129,7 +146,8 @@ impl Programs {
             facts.name
         );
         if self.embedded_use != EmbeddedUse::None
-            && let Some(loaded) = from_pack(false)
+            && let Some(loaded) =
+                embedded::binaries(program, facts, self.style, false).find_map(accept)
         {
             return Ok((loaded, Origin::Intermediate));
         }

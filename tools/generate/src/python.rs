@@ -18,7 +18,12 @@ pub fn python_name(dtype: DType) -> String {
 }
 
 fn exports(mut names: Vec<String>) -> String {
-    names.sort();
+    // Ruff's order, in which "log2" comes before "log10".
+    names.sort_by_cached_key(|name| {
+        let (word, rest) =
+            name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
+        (word.to_owned(), rest.trim_end_matches(char::is_alphabetic).parse::<u32>().ok())
+    });
     let lines: String = names.iter().map(|name| format!("    \"{name}\",\n")).collect();
     format!("__all__ = [\n{lines}]\n")
 }

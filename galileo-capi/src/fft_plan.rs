@@ -1,0 +1,121 @@
+//! Plans for Fourier transforms that the caller holds.
+
+use galileo::{DType, FftKind, FftPlan};
+
+use crate::arguments::{known, required, sizes};
+use crate::dtype::galileo_dtype;
+use crate::fft::{convert, galileo_fft_kind, galileo_fft_options};
+use crate::queue::{self, galileo_queue};
+use crate::status::{galileo_status, guard};
+use crate::tensor::{create, galileo_tensor, tensor};
+use crate::{handle, options};
+
+/// A transform of one type and shape, with its tables on the device whatever the caches forget.
+pub struct galileo_fft_plan(FftPlan);
+
+/// `shape` stays valid as long as the plan does.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct galileo_fft_plan_info {
+    /// The temporary device memory that a call takes from the pool, for row-major tensors that lie
+    /// apart.
+    pub scratch_bytes: u64,
+    /// The same when the output starts where the input does.
+    pub in_place_scratch_bytes: u64,
+    /// The dimensions, shape and type of the result.
+    pub ndim: usize,
+    pub shape: *const i64,
+    pub dtype: galileo_dtype,
+    pub reserved: i32,
+}
+
+/// Plans galileo_fft for inputs of `dtype` and `shape`, on the context of `queue`, which may not be
+/// NULL, and loads what it needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_plan_new(
+    queue: *mut galileo_queue,
+    kind: galileo_fft_kind,
+    dtype: galileo_dtype,
+    ndim: usize,
+    shape: *const i64,
+    options: *const galileo_fft_options,
+    out: *mut *mut galileo_fft_plan,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        handle::create(out, || {
+            let kind = known("kind", kind, FftKind::from_repr)?;
+            let (dtype, shape) =
+                (known("dtype", dtype, DType::from_repr)?, sizes("shape", ndim, shape)?);
+            let plan =
+                required("queue", queue)?.0.fft_plan(kind, dtype, shape, &convert(options)?)?;
+            Ok(galileo_fft_plan(plan))
+        })
+    }
+}
+
+/// Fills in `*out`, whose size is `size`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_plan_get_info(
+    plan: *const galileo_fft_plan,
+    out: *mut galileo_fft_plan_info,
+    size: usize,
+) -> galileo_status {
+    let describe = |galileo_fft_plan(plan): &galileo_fft_plan| galileo_fft_plan_info {
+        scratch_bytes: plan.scratch_bytes(false) as u64,
+        in_place_scratch_bytes: plan.scratch_bytes(true) as u64,
+        ndim: plan.shape().len(),
+        shape: plan.shape().as_ptr().cast(),
+        dtype: plan.dtype() as galileo_dtype,
+        reserved: 0,
+    };
+    // SAFETY: the C contract.
+    unsafe { options::fill(out, size, || required("plan", plan).map(describe)) }
+}
+
+/// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_planned(
+    queue: *mut galileo_queue,
+    plan: *const galileo_fft_plan,
+    x: *const galileo_tensor,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            let (plan, x) = (&required("plan", plan)?.0, tensor("x", x)?);
+            Ok(queue::or_default(queue, x).fft_planned(plan, x)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_planned_into(
+    queue: *mut galileo_queue,
+    plan: *const galileo_fft_plan,
+    x: *const galileo_tensor,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        let (plan, x) = (&required("plan", plan)?.0, tensor("x", x)?);
+        Ok(queue::or_default(queue, x).fft_planned_into(plan, x, tensor("out", out)?)?)
+    })
+}
+
+/// Adds a reference, and returns its argument.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_plan_retain(
+    plan: *mut galileo_fft_plan,
+) -> *mut galileo_fft_plan {
+    // SAFETY: the C contract.
+    unsafe { handle::retain(plan) }
+}
+
+/// Drops a reference.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_fft_plan_release(plan: *mut galileo_fft_plan) {
+    // SAFETY: the C contract.
+    unsafe { handle::release(plan) }
+}

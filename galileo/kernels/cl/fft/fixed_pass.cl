@@ -1,0 +1,42 @@
+// A Stockham pass, which joins transforms of SPAN points into ones of SPAN * RADIX.
+//
+// The instance defines PASS, RADIX, SPAN and NEXT_RADIX, which is 0 for the last pass. To avoid
+// bank conflicts, PAD cells are left out after every PERIOD on the way to the next pass.
+
+INLINE void PASS(pair *v, local cell *cells, seat own, seat next, global const PART *table) {
+    UNROLL for (int turn = 0; turn < TURNS(RADIX); turn++) {
+        if (!IS_HELD(RADIX, turn * RADIX, own.rank)) continue;
+        pair *u = v + turn * RADIX;
+#if SPAN > 1
+        // Where the table is large, products of a few twiddles cost less than loading them all.
+        const int base = SPAN * RADIX > 256 && RADIX >= 8 ? 4 : RADIX;
+        global const PART *column = table + 2 * (SPAN - 1 + (uint)(own.rank + turn * TEAM) % SPAN);
+        pair w[RADIX];
+        UNROLL for (int r = 1; r < RADIX; r++) {
+            const bool is_loaded = r < base || r % base == 0;
+            w[r] = is_loaded ? pair_at(column, (r - 1) * SPAN)
+                             : pair_multiply(w[r % base], w[r - r % base]);
+            u[r] = pair_multiply(u[r], w[r]);
+        }
+#endif
+        PASTE(dft_, RADIX)(u);
+    }
+
+#if NEXT_RADIX
+#define PADDED(index) ((index) + (uint)(index) / PERIOD * PAD)
+    UNROLL for (int round = 0; round < ROUNDS; round++) {
+        if (SPAN > 1 || round > 0) barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_HELD(RADIX, i, own.rank) {
+            const uint j = own.rank + i / RADIX * TEAM, first = j / SPAN * SPAN * RADIX + j % SPAN;
+            PUT((cells + own.line * PITCH + PADDED(first))[i % RADIX * SPAN], v[i], round);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_HELD(NEXT_RADIX, i, next.rank) {
+            const int j = next.rank + i / NEXT_RADIX * TEAM, step = POINTS / NEXT_RADIX;
+            local const cell *first = cells + next.line * PITCH + PADDED(j);
+            GET(first[i % NEXT_RADIX * PADDED(step)], v[i], round);
+        }
+    }
+#undef PADDED
+#endif
+}

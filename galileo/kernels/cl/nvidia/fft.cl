@@ -1,0 +1,30 @@
+// NVIDIA's own instructions, in place of the portable forms of fft/gpu_basics.cl.
+
+// The compiler turns this comment into a directive for ptxas.
+#define AT_MOST_REGISTERS(count) REGISTER_COMMENT(count)
+#define REGISTER_COMMENT(count) __asm__ volatile("// kernel directive: .maxnreg " #count)
+
+// ptxas 13.0 miscompiles the 64-bit product that libclc's mul_hi makes.
+INLINE uint high_product(uint a, uint b) {
+    uint product;
+    __asm__("mul.hi.u32 %0, %1, %2;" : "=r"(product) : "r"(a), "r"(b));
+    return product;
+}
+
+// Starts moving a line of memory into the second-level cache.
+INLINE void request(global const PART *p) { __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
+
+// Reads a point without pushing the tables out of the first-level cache.
+INLINE pair streamed(global const PART *p) {
+    pair z;
+#if PART_BYTES == 8
+    __asm__ volatile("ld.global.L1::no_allocate.v2.f64 {%0, %1}, [%2];"
+                     : "=d"(z.re), "=d"(z.im)
+                     : "l"(p));
+#else
+    __asm__ volatile("ld.global.L1::no_allocate.v2.f32 {%0, %1}, [%2];"
+                     : "=f"(z.re), "=f"(z.im)
+                     : "l"(p));
+#endif
+    return z;
+}

@@ -1,0 +1,210 @@
+//! The GPU kernels that are specialised for one length, and how each shares out its work.
+
+use strum::Display;
+
+use super::banks::{self, Exchange};
+use super::factors::balanced;
+use crate::source::{Source, template};
+use crate::{DType, Style};
+
+/// The local memory that a kernel may have on any NVIDIA GPU, and in an `sm_90a` binary.
+const NVIDIA_LOCAL_BYTES: usize = 48 << 10;
+const HOPPER_LOCAL_BYTES: usize = 160 << 10;
+
+/// Lengths of signals, images and video that get a kernel, apart from the powers of two.
+const COMMON: [u16; 30] = [
+    96, 100, 192, 200, 320, 360, 384, 400, 480, 500, 640, 720, 768, 800, 960, 1000, 1080, 1200,
+    1280, 1440, 1536, 1920, 2000, 2160, 3000, 3072, 3840, 4000, 6000, 10_000,
+];
+
+/// What a kernel for one length does. `fft/fixed.cl` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Role {
+    Rows,
+    Columns,
+    Turning,
+    RealForward,
+    RealInverse,
+    Chirp,
+}
+
+/// A kernel for one length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fixed {
+    /// What it does.
+    pub role: Role,
+    /// Complex points in a line.
+    pub points: u16,
+}
+
+/// How a kernel for one length shares out its work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The radix of each pass.
+    pub radices: Vec<usize>,
+    /// Work-items for each line.
+    pub team: usize,
+    /// Lines in a group.
+    pub lines: usize,
+    /// Whether it has more local memory than any binary but one for `sm_90a` may.
+    pub is_large: bool,
+    /// Whether real and imaginary parts pass through local memory one after the other.
+    is_split: bool,
+    /// The most cells that a line may have.
+    room: usize,
+}
+
+impl Fixed {
+    /// Every one that some GPU has.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let powers = [
+            (Role::Rows, 1..=14),
+            (Role::Columns, 1..=12),
+            (Role::Turning, 5..=11),
+            (Role::RealForward, 3..=14),
+            (Role::RealInverse, 3..=14),
+            (Role::Chirp, 5..=14),
+        ];
+        let powers = powers
+            .into_iter()
+            .flat_map(|(role, bits)| bits.map(move |bit| Self { role, points: 1 << bit }));
+        powers.chain(COMMON.map(|points| Self { role: Role::Rows, points }))
+    }
+
+    fn reads_across(self) -> bool {
+        matches!(self.role, Role::Columns | Role::Turning)
+    }
+
+    fn radices(self, dtype: DType) -> Vec<usize> {
+        let (points, is_single) = (self.points as usize, dtype == DType::Complex64);
+        let largest = match points {
+            _ if !points.is_power_of_two() => 20,
+            8192.. if is_single => 32,
+            512 if is_single && self.reads_across() => 32,
+            // Short rows need large teams, whose accesses fill sectors of memory.
+            _ if self.reads_across() => 16,
+            ..=8 => 2,
+            16 | 32 => 4,
+            64 => 8,
+            _ => 16,
+        };
+        balanced(points, largest)
+    }
+
+    /// Its shape, if GPUs of `style` can run it.
+    pub fn shape(self, dtype: DType, style: Style) -> Option<Shape> {
+        let (max_group, usual, most) = match style {
+            Style::Cpu { .. } => return None,
+            Style::Gpu => {
+                let bytes = Style::GPU_LOCAL_BYTES as usize;
+                (Style::GPU_GROUP, bytes, bytes)
+            }
+            Style::Nvidia => (1024, NVIDIA_LOCAL_BYTES, HOPPER_LOCAL_BYTES),
+        };
+        let (points, size, radices) = (self.points as usize, dtype.size(), self.radices(dtype));
+        let work =
+            |team: usize| radices.iter().map(|&r| held(points, team, r) * team).sum::<usize>();
+        let teams = radices.iter().map(|radix| points / radix);
+        let team = teams.min_by_key(|&team| (work(team), team))?;
+
+        let lines = if self.reads_across() {
+            // Neighbouring lines fill a cache line, or at least a sector if they are long.
+            let fitting = |bytes: usize| bytes / (points * size);
+            let bytes = (fitting(64 << 10) * size).clamp(64, 128).min(fitting(128 << 10) * size);
+            (bytes / size).max(128 / team).min(max_group / team)
+        } else {
+            let idle = |lines: usize| (lines * team).next_multiple_of(32) * 1000 / (lines * team);
+            (128_usize.div_ceil(team)..=(256 / team).max(1)).min_by_key(|&lines| idle(lines))?
+        };
+        let needed = |is_split: bool| lines * (points + points / 16) * (size >> u8::from(is_split));
+        // Splitting leaves more of the first-level cache, but costs a real transform more.
+        let stays_whole = self.role == Role::RealForward && dtype == DType::Complex64;
+        let is_split = needed(false) > if stays_whole { most } else { usual };
+        let is_large = needed(is_split) > usual;
+        let fits = needed(is_split) <= most
+            && (1..=max_group).contains(&(lines * team))
+            && lines * points * size <= 128 << 10
+            && (!self.reads_across() || lines * size >= 32);
+        let cells =
+            if is_large { most } else { usual } / lines.max(1) / (size >> u8::from(is_split));
+        let room = cells.min(points + (points / 8).max(24));
+        fits.then_some(Shape { radices, team, lines, is_large, is_split, room })
+    }
+
+    pub(super) fn instantiate(self, source: &mut Source, name: &str, dtype: DType, style: Style) {
+        let shape = self.shape(dtype, style).expect("only kernels with a shape are compiled");
+        let Shape { ref radices, team, lines, is_split, .. } = shape;
+        let points = self.points as usize;
+        let most_held = radices.iter().map(|&radix| held(points, team, radix)).max().unwrap_or(1);
+        let exchanges: Vec<_> = (1..radices.len())
+            .map(|next| Exchange {
+                points,
+                span: radices[..next - 1].iter().product(),
+                radix: radices[next - 1],
+                next_radix: radices[next],
+                writes_across: self.reads_across(),
+                reads_across: self.reads_across()
+                    && (self.role == Role::Columns || next + 1 < radices.len()),
+            })
+            .collect();
+        let cell_bytes = dtype.size() >> u8::from(is_split);
+        let (pitch, paddings) =
+            banks::lay_out(&exchanges, points, team, lines, cell_bytes, shape.room);
+
+        source.define(&[
+            ("POINTS", &points),
+            ("TEAM", &team),
+            ("LINES", &lines),
+            ("HELD", &most_held),
+            ("PITCH", &pitch),
+            ("IS_SPLIT", &u8::from(is_split)),
+        ]);
+        source.include(template!("fft/fixed_seats.cl"));
+        let mut calls = Vec::new();
+        for (i, radix) in radices.iter().enumerate() {
+            let padding = paddings.get(i).copied().unwrap_or_default();
+            source.instantiate(
+                template!("fft/fixed_pass.cl"),
+                &[
+                    ("PASS", &format!("pass_{i}")),
+                    ("RADIX", radix),
+                    ("SPAN", &radices[..i].iter().product::<usize>()),
+                    ("NEXT_RADIX", radices.get(i + 1).unwrap_or(&0)),
+                    ("PERIOD", &padding.period),
+                    ("PAD", &padding.cells),
+                ],
+            );
+            // A turning kernel changes seats in its last exchange.
+            let seat = |pass: usize| if pass + 1 < radices.len() { "first" } else { "last" };
+            calls.push(format!("pass_{i}(v, cells, {}, {}, table)", seat(i), seat(i + 1)));
+        }
+
+        // The points and as many registers again, unless the group could then not run at all.
+        let group = (lines * team).next_multiple_of(128);
+        let extra =
+            if matches!(self.role, Role::Chirp | Role::RealInverse) && group < 256 { 5 } else { 4 };
+        let registers =
+            ((most_held * dtype.size() / 2).clamp(64, 128) * extra / 4).min((65_536 / group) & !7);
+        for role in ["rows", "columns", "turning", "real_forward", "real_inverse", "chirp"] {
+            let flag = u8::from(self.role.to_string() == role);
+            source.define(&[(&format!("IS_{}", role.to_uppercase()), &flag)]);
+        }
+        source.instantiate(
+            template!("fft/fixed.cl"),
+            &[
+                ("NAME", &name),
+                ("REGISTERS", &registers),
+                ("FIRST_RADIX", &radices[0]),
+                ("LAST_RADIX", &radices[radices.len() - 1]),
+                ("PASSES", &calls.join(", ")),
+            ],
+        );
+    }
+}
+
+/// The points that each of a team holds in a pass of `radix`.
+fn held(points: usize, team: usize, radix: usize) -> usize {
+    (points / radix).div_ceil(team) * radix
+}

@@ -1,0 +1,116 @@
+//! The tiles and the grid of a stage on a CPU.
+
+use galileo_kernels::families::fft::{Form, Lines, Port};
+
+use super::Step;
+use super::route::Route;
+use super::side::Side;
+use super::stage::{Folding, POINTS_PER_CPU_ITEM, Stage};
+use crate::runtime::{Grid, Table};
+
+/// The most bytes of a CPU's tile, and of the tiles of one turn: about a second-level cache.
+const CPU_TILE_BYTES: usize = 448 << 10;
+const CPU_TURN_BYTES: usize = 288 << 10;
+
+/// Larger turns leave no room in that cache for what would be prefetched.
+const PREFETCHED_BYTES: usize = 160 << 10;
+
+/// Past this length, a sequence across the lanes is faster than one in each.
+const WIDE_FROM: usize = 2048;
+
+impl Stage {
+    /// How many points at the start of each line a CPU can move as blocks of rows.
+    fn row_points(&self, side: &Side, port: &Port, lanes: usize) -> usize {
+        let (points, is_whole) = (port.points as usize, self.lines.is_empty());
+        let has_pairs = side.line_stride() == 2 && side.imaginary == 1 && side.imaginary_count > 0;
+        let has_reals = side.line_stride() == 1 && side.imaginary_count == 0;
+        let (count, block) = match side.form {
+            _ if side.is_half || !(has_pairs || has_reals) => return 0,
+            Form::Plain if !side.is_bare() => return 0,
+            Form::Plain if is_whole && has_reals => (points.min(side.real_count), lanes),
+            Form::Plain if is_whole => (points.min(side.imaginary_count), lanes / 2),
+            Form::Plain if side.factors.is_none() && self.fills(side, points) => {
+                (points, lanes / 2)
+            }
+            Form::Hartley if is_whole && side.mirror > 0 && side.factors.is_none() => {
+                (side.mirror, lanes)
+            }
+            _ => return 0,
+        };
+        if count >= block { count } else { 0 }
+    }
+}
+
+impl Route {
+    pub(super) fn cpu_step(&self, stage: &Stage, mut step: Step) -> Option<Step> {
+        let (job, lanes) = (&mut step.job, self.lanes());
+        let tile_bytes = job.pitch as usize * lanes * self.dtype.size();
+        let room = self.machine.local_bytes.min(CPU_TILE_BYTES);
+        let (along, line_count) = (job.dim[0].size as usize, job.line_count as usize);
+        let turns_of = |tiles: usize| line_count / along * along.div_ceil(tiles * lanes);
+        // Neighbouring tiles share the fetching of pages and cache lines.
+        let is_across = job.input.is_across + job.output.is_across > 0;
+        let suits = |&tiles: &usize| {
+            let budget = match (is_across, tiles) {
+                (false, _) => 16 << 10,
+                (true, ..=4) => CPU_TURN_BYTES,
+                (true, _) => CPU_TURN_BYTES / 3,
+            };
+            tiles * tile_bytes <= room.min(budget) && turns_of(tiles) >= self.machine.cores
+        };
+        let together = (1..=along.div_ceil(lanes).min(16)).rfind(suits).unwrap_or(1);
+        let pieces = (line_count * stage.points / POINTS_PER_CPU_ITEM).min(turns_of(together));
+        step.grid = Grid::on_cpu(pieces, self.machine.cores);
+        step.local_bytes = together * tile_bytes;
+        (job.together, job.groups) = (together as i32, step.grid.groups as i32);
+        // Tiles that are dense on both sides are prefetched.
+        let is_dense = |port: &Port, across: i64| {
+            port.stride == 2 && (across - 2 * stage.points as i64).abs() <= 2
+        };
+        if is_dense(&job.input, job.dim[0].input)
+            && is_dense(&job.output, job.dim[0].output)
+            && together * tile_bytes <= PREFETCHED_BYTES
+        {
+            job.ahead = (together * lanes) as i32 * job.dim[0].input as i32;
+        }
+
+        job.input.row_points = stage.row_points(&stage.from, &job.input, lanes) as i32;
+        job.output.row_points = stage.row_points(&stage.to, &job.output, lanes) as i32;
+        (tile_bytes <= room).then_some(step)
+    }
+
+    /// A CPU's step in which the lanes of a vector share a sequence, if `stage` can have one. Its
+    /// tile is no larger than the sequence.
+    fn wide_step(&self, stage: &Stage) -> Option<Step> {
+        let (Stage { from, to, .. }, lanes) = (stage, self.lanes());
+        let points = stage.points / lanes;
+        let are_rows = !from.is_across() && !to.is_across();
+        if !(self.is_cpu()
+            && are_rows
+            && stage.folding == Folding::None
+            && points * lanes == stage.points
+            && points >= lanes)
+        {
+            return None;
+        }
+        let (every, results) =
+            (Side { step: lanes, ..from.clone() }, Side { step: points, ..to.clone() });
+        let across = Lines { size: lanes as i64, input: from.stride, output: to.stride, place: 1 };
+        let mut step =
+            self.step(&Stage { lines: vec![across], ..Stage::new(points, &every, &results) })?;
+        step.tables[0] = Some(Table::Schedule { points, is_real: false, lanes });
+        let job = &mut step.job;
+        let is_dense = from.stride == 2 && to.stride == 2 && step.local_bytes <= PREFETCHED_BYTES;
+        job.ahead = if is_dense { job.dim[1].input.try_into().unwrap_or(0) } else { 0 };
+        job.is_wide = 1;
+        (job.dim[0] == across).then_some(step)
+    }
+
+    pub(super) fn whole_cpu_step(&self, stage: &Stage) -> Option<Step> {
+        let fills_lanes = |step: &Step| 2 * step.job.dim[0].size >= self.lanes() as i64;
+        let tall = self.step(stage);
+        let is_best = tall.as_ref().is_some_and(fills_lanes) && stage.points <= WIDE_FROM;
+        let wide = if is_best { None } else { self.wide_step(stage) };
+        wide.or(tall.filter(|step| stage.points < 1024 || fills_lanes(step)))
+    }
+}

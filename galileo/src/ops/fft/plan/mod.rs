@@ -1,0 +1,264 @@
+//! Turns a transform into a list of launches. Pure: no device is involved.
+//!
+//! This file orders the axes and cuts batches into pieces, `route` breaks the transform along one
+//! axis into stages, and `cpu` and `gpu` find each stage's kernel and grid.
+
+mod cpu;
+mod gpu;
+mod route;
+mod side;
+mod stage;
+
+use galileo_kernels::families::Dim;
+use galileo_kernels::families::fft::{Job, LINE_DIMS, lanes};
+use galileo_kernels::{DType, Kernel, Program, Style};
+pub(super) use stage::chirp_step;
+
+use self::route::{Domain, Route};
+use self::side::Side;
+use super::call::Call;
+use crate::runtime::{Grid, Table};
+use crate::tensor::{Layout, merge_dims};
+
+/// The dimensions of a batch that one launch takes. The passes of a long transform need the rest.
+const BATCH_DIMS: usize = LINE_DIMS - 4;
+
+/// The size of the pieces in which a batch goes through several launches. On a CPU a piece stays in
+/// the cache between them; on a GPU the size only bounds the scratch.
+const CPU_PIECE_BYTES: usize = 4 << 20;
+const GPU_PIECE_BYTES: usize = 256 << 20;
+
+/// What a plan needs to know of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Machine {
+    pub style: Style,
+    pub cores: usize,
+    pub local_bytes: usize,
+    /// Whether it may use the kernels that only an `sm_90a` binary can hold.
+    pub is_hopper: bool,
+}
+
+/// All that a plan depends on. Neither tensor is empty, and there is an axis.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Problem {
+    pub call: Call,
+    pub input: Layout,
+    pub output: Layout,
+    pub is_in_place: bool,
+    pub machine: Machine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Memory {
+    Input,
+    Output,
+    Scratch(usize),
+}
+
+/// One launch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub kernel: Kernel,
+    pub grid: Grid,
+    pub job: Job,
+    pub local_bytes: usize,
+    pub from: Memory,
+    pub to: Memory,
+    /// Its twiddles, and the factors of its input and of its output.
+    pub tables: [Option<Table>; 3],
+    /// Whether only an `sm_90a` binary can hold its kernel.
+    pub is_large: bool,
+}
+
+/// Steps that transform one piece of a batch along one axis, and the pieces that they repeat for.
+#[derive(Debug)]
+pub(super) struct Sweep {
+    pub steps: Vec<Step>,
+    /// The memories that the first two strides of each repeat move through.
+    moved: [Memory; 2],
+    repeats: Vec<Dim>,
+}
+
+impl Sweep {
+    pub fn repeat_count(&self) -> i64 {
+        self.repeats.iter().map(|dim| dim.size).product()
+    }
+
+    /// How far `memory` has moved on in this repeat.
+    pub fn shift(&self, mut repeat: i64, memory: Memory) -> i64 {
+        let Some(operand) = self.moved.iter().position(|&moved| moved == memory) else { return 0 };
+        let shifts = self.repeats.iter().map(|dim| {
+            let index = repeat % dim.size;
+            repeat /= dim.size;
+            index * dim.stride[operand]
+        });
+        shifts.sum()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    /// The complex type that it computes in.
+    pub dtype: DType,
+    pub sweeps: Vec<Sweep>,
+    /// The bytes of each [`Memory::Scratch`].
+    pub scratch: Vec<usize>,
+}
+
+/// A tensor as a plan sees it.
+#[derive(Clone)]
+struct View {
+    memory: Memory,
+    dtype: DType,
+    layout: Layout,
+}
+
+impl Plan {
+    pub fn new(problem: &Problem) -> Self {
+        let Problem { call, machine, .. } = problem;
+        let mut plan = Self { dtype: call.computed(), sweeps: Vec::new(), scratch: Vec::new() };
+        let output =
+            View { memory: Memory::Output, dtype: call.dtype, layout: problem.output.clone() };
+        let mut from = View {
+            memory: if problem.is_in_place { Memory::Output } else { Memory::Input },
+            dtype: call.input_type,
+            layout: problem.input.clone(),
+        };
+
+        // Real samples are read first or written last. Between axes, results wait in the output if
+        // they fit there at full precision.
+        let (rank, gives_reals) = (call.axes.len(), call.kind.gives_reals());
+        let mut order: Vec<_> = (0..rank).rev().collect();
+        order.rotate_left(gives_reals.into());
+        let mut between = output.clone();
+        if rank > 1 && call.dtype != plan.dtype {
+            let (mut shape, last) = (call.shape.clone(), call.axes[rank - 1]);
+            shape[last] = if gives_reals { call.used_shape[last] } else { shape[last] };
+            let layout = Layout::row_major(&shape).expect("it is no larger than the output");
+            plan.scratch.push(layout.count() * plan.dtype.size());
+            between = View { memory: Memory::Scratch(0), dtype: plan.dtype, layout };
+        }
+
+        let (sign, reserved) =
+            (if call.kind.is_inverse() { -1.0 } else { 1.0 }, plan.scratch.len());
+        for (turn, &i) in order.iter().enumerate() {
+            let (axis, is_final) = (call.axes[i], turn + 1 == rank);
+            let mut to = if is_final { output.clone() } else { between.clone() };
+            // Lines that are all padding are left out, and read as zeros along their own axes.
+            to.layout.shape = from.layout.shape.clone();
+            to.layout.shape[axis] = call.shape[axis];
+            let domain = match i + 1 == rank {
+                true if call.kind.takes_reals() => Domain::FromReals,
+                true if gives_reals => Domain::ToReals,
+                _ => Domain::Complex,
+            };
+            let scale = if is_final { call.scale() } else { 1.0 };
+            let (mut source, mut target, batch) = sides(&from, &to, axis);
+            source.scale[1] = if domain == Domain::FromReals { 1.0 } else { sign };
+            target.scale = [scale, if domain == Domain::ToReals { scale } else { scale * sign }];
+            let route = |batch: &[Dim], source: &Side, target: &Side| {
+                let route = Route::new(*machine, plan.dtype, batch, reserved);
+                route.transform(domain, call.lengths[i], source, target)
+            };
+            let line_bytes = call.lengths[i] * plan.dtype.size();
+            for (route, repeats) in in_pieces(*machine, line_bytes, batch, source, target, route) {
+                plan.scratch.resize(plan.scratch.len().max(reserved + route.scratch.len()), 0);
+                for (most, &bytes) in plan.scratch[reserved..].iter_mut().zip(&route.scratch) {
+                    *most = bytes.max(*most);
+                }
+                let moved = [from.memory, to.memory];
+                plan.sweeps.push(Sweep { steps: route.steps, moved, repeats });
+            }
+            from = to;
+        }
+        plan
+    }
+
+    pub fn scratch_bytes(&self) -> usize {
+        self.scratch.iter().sum()
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.sweeps.iter().flat_map(|sweep| &sweep.steps)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = Program> {
+        self.steps().map(|step| step.kernel.program())
+    }
+
+    /// Those that only an `sm_90a` binary can hold.
+    pub fn large_programs(&self) -> impl Iterator<Item = Program> {
+        self.steps().filter(|step| step.is_large).map(|step| step.kernel.program())
+    }
+}
+
+/// The lines of both views along `axis`, and the dimensions of their batch, innermost first.
+fn sides(from: &View, to: &View, axis: usize) -> (Side, Side, Vec<Dim>) {
+    let in_parts = |view: &View, elements: isize| elements as i64 * view.dtype.parts() as i64;
+    let mut shape = from.layout.shape.clone();
+    shape[axis] = 1;
+    let mut offsets = [from, to].map(|view| in_parts(view, view.layout.offset as isize));
+    let strides_of = |d: usize| [from, to].map(|view| in_parts(view, view.layout.strides[d]));
+    let mut batch = merge_dims(&shape, strides_of, &mut offsets).to_vec();
+    batch.retain(|dim| dim.size > 1);
+    let [source, target] = [(0, from), (1, to)].map(|(operand, view)| {
+        let strides = batch.iter().map(|dim| dim.stride[operand]).collect();
+        let (stride, count) = (strides_of(axis)[operand], view.layout.shape[axis]);
+        Side::new(view.memory, view.dtype, offsets[operand], stride, count, strides)
+    });
+    (source, target, batch)
+}
+
+/// The routes that cover `batch`, each with the dimensions over which it repeats.
+fn in_pieces(
+    machine: Machine,
+    line_bytes: usize,
+    batch: Vec<Dim>,
+    source: Side,
+    target: Side,
+    route: impl Fn(&[Dim], &Side, &Side) -> Route,
+) -> Vec<(Route, Vec<Dim>)> {
+    // The route of the first `d` dimensions whole and `count` of the next, from `first` on.
+    let piece = |d: usize, first: i64, count: i64| {
+        let mut dims = batch[..batch.len().min(d + 1)].to_vec();
+        let mut ends = [source.clone(), target.clone()];
+        for (operand, side) in ends.iter_mut().enumerate() {
+            side.batch.truncate(dims.len());
+            side.offset += dims.get(d).map_or(0, |dim| first * dim.stride[operand]);
+        }
+        if let Some(dim) = dims.get_mut(d) {
+            dim.size = count;
+        }
+        route(&dims, &ends[0], &ends[1])
+    };
+    let Some(last) = batch.len().min(BATCH_DIMS).checked_sub(1) else {
+        return vec![(piece(0, 0, 1), Vec::new())];
+    };
+    let whole = piece(last, 0, batch[last].size);
+    let lines_in = |dims: usize| batch[..dims].iter().map(|dim| dim.size).product::<i64>();
+    let (is_cpu, scratch) =
+        (matches!(machine.style, Style::Cpu { .. }), whole.scratch.iter().sum::<usize>());
+    let budget = if is_cpu { CPU_PIECE_BYTES } else { GPU_PIECE_BYTES };
+    let mut lines = (budget / line_bytes.max(scratch / lines_in(last + 1) as usize)) as i64;
+    // Lines that share cache lines stay together.
+    lines = lines.max(if source.is_across() || target.is_across() { 16 } else { 1 });
+    if lines >= lines_in(last + 1) || whole.steps.len() == 1 || !(is_cpu || scratch > 0) {
+        return vec![(whole, batch[last + 1..].to_vec())];
+    }
+
+    let d = (0..=last).rfind(|&d| lines_in(d) <= lines).unwrap_or(0);
+    let tiles =
+        (lanes(whole.dtype, machine.style) * if is_cpu { machine.cores } else { 16 }) as i64;
+    let mut count = lines / lines_in(d);
+    count -= if count > tiles { count % tiles } else { 0 };
+    let (Dim { size, stride }, outer) = (batch[d], &batch[d + 1..]);
+    let repeats =
+        [&[Dim { size: size / count, stride: stride.map(|stride| stride * count) }], outer];
+    let rest = size % count;
+    let mut pieces = vec![(piece(d, 0, count), repeats.concat())];
+    pieces.extend((rest > 0).then(|| (piece(d, size - rest, rest), outer.to_vec())));
+    pieces
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,67 @@
+//! Makes the tables that the FFT kernels read: short ones on the host, in f64, and those that are
+//! as long as a transform on the device.
+
+use std::sync::Arc;
+
+use galileo_kernels::DType;
+use galileo_kernels::families::fft::{Role, root};
+use num_complex::Complex;
+
+use super::plan::chirp_step;
+use super::schedule::Schedule;
+use super::{FftKind, FftOptions};
+use crate::runtime::{Buffer, Table};
+use crate::{Queue, Result, Tensor};
+
+pub(super) fn bytes_of(roots: impl Iterator<Item = Complex<f64>>, dtype: DType) -> Vec<u8> {
+    let parts = roots.flat_map(|z| [z.re, z.im]);
+    match dtype {
+        DType::Complex128 => parts.flat_map(f64::to_ne_bytes).collect(),
+        _ => parts.flat_map(|part| (part as f32).to_ne_bytes()).collect(),
+    }
+}
+
+/// For each Stockham pass, the twiddles of each input of a butterfly after the first. Then, for a
+/// real transform, those that fold its bins.
+fn stockham_twiddles(radices: &[usize], is_real: bool) -> impl Iterator<Item = Complex<f64>> {
+    let points: usize = radices.iter().product();
+    let of_passes = radices.iter().enumerate().flat_map(|(pass, &radix)| {
+        let span: usize = radices[..pass].iter().product();
+        (1..radix).flat_map(move |input| (0..span).map(move |k| root(input * k, span * radix)))
+    });
+    of_passes.chain((0..if is_real { points } else { 0 }).map(move |k| root(k, 2 * points)))
+}
+
+impl Queue {
+    pub(super) fn fft_table(&self, table: Table, dtype: DType) -> Result<Arc<Buffer>> {
+        let style = self.context().style();
+        self.constant((table, dtype), || {
+            let upload = |bytes: Vec<u8>| self.upload(&bytes, &[bytes.len()]);
+            let made = match table {
+                Table::Twiddles(fixed) => {
+                    let shape = fixed.shape(dtype, style).expect("plans use kernels that exist");
+                    let is_real = matches!(fixed.role, Role::RealForward | Role::RealInverse);
+                    upload(bytes_of(stockham_twiddles(&shape.radices, is_real), dtype))
+                }
+                Table::Schedule { points, is_real, lanes } => {
+                    upload(Schedule::new(points, is_real, dtype, style).to_bytes(lanes))
+                }
+                Table::Chirp { length } => self.chirp(length, length, length, dtype),
+                Table::Filter { length, results, points } => {
+                    let chirp = self.chirp(length, results, points, dtype)?;
+                    self.fft(FftKind::Inverse, &chirp, &FftOptions::default())
+                }
+            }?;
+            Ok((made.buffer.clone(), made.count() * made.dtype().size()))
+        })
+    }
+
+    /// The chirp of `length` on a circle of `points`, from `1 - length` up to `results`.
+    fn chirp(&self, length: usize, results: usize, points: usize, dtype: DType) -> Result<Tensor> {
+        let (context, out) = (self.context(), self.empty(dtype, &[points])?);
+        let cores = context.facts().compute_units;
+        let step = chirp_step(length, results, points, dtype, context.style(), cores);
+        self.launch_step(&step, None, &out.buffer, [None; 3])?;
+        Ok(out)
+    }
+}

@@ -1,0 +1,122 @@
+"""The six kinds of transform, along one axis or several."""
+
+from collections.abc import Sequence
+from ctypes import byref
+from typing import Any, Literal, Protocol, TypeAlias, get_args
+
+from .. import _native
+from .._array import Array, require_array, run
+from .._native import FftOptions, constant, fill, lib
+
+Kind: TypeAlias = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
+Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
+Integers: TypeAlias = Sequence[int] | None
+
+
+def kind_number(kind: Kind) -> int:
+    return 1 + constant("kind", kind, get_args(Kind))
+
+
+def options_of(lengths: Integers, axes: Integers, norm: Norm, rank: int) -> FftOptions:
+    """`rank` counts the last axes that are transformed if neither lengths nor axes are given."""
+    options = fill(lib.galileo_fft_options_init, FftOptions())
+    scalings = "backward", "ortho", "forward"
+    options.norm = 0 if norm is None else constant("norm", norm, scalings)
+    if lengths is not None:
+        options.lengths = sizes = _native.axes(lengths)
+        rank = len(sizes)
+    if axes is not None:
+        options.axes = named = _native.axes(axes)
+        if lengths is not None and len(named) != rank:
+            raise ValueError(f"an fft over {len(named)} axes has {rank} lengths")
+        rank = len(named)
+    options.rank = rank
+    return options
+
+
+def _transform(kind: int, x: Array, s: Integers, axes: Integers, norm: Norm, out: Any) -> Array:
+    handle = require_array("x", x)._handle
+    options = options_of(s, axes, norm, x.ndim if axes is None else 0)
+    return run(lib.galileo_fft, lib.galileo_fft_into, x, out, kind, handle, byref(options))
+
+
+class AlongOneAxis(Protocol):
+    def __call__(
+        self,
+        x: Array,
+        /,
+        *,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Norm = "backward",
+        out: Array | None = None,
+    ) -> Array: ...
+
+
+class AlongAxes(Protocol):
+    def __call__(
+        self,
+        x: Array,
+        /,
+        *,
+        s: Integers = None,
+        axes: Integers = ...,
+        norm: Norm = "backward",
+        out: Array | None = None,
+    ) -> Array: ...
+
+
+def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
+    number = kind_number(kind)
+
+    def transform(
+        x: Array,
+        /,
+        *,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Norm = "backward",
+        out: Array | None = None,
+    ) -> Array:
+        if n == -1:
+            raise ValueError("the length of an fft is -1, and cannot be negative")
+        return _transform(number, x, None if n is None else (n,), (axis,), norm, out)
+
+    transform.__name__ = transform.__qualname__ = kind
+    transform.__doc__ = summary
+    return transform
+
+
+def _along_axes(kind: Kind, suffix: str, default_axes: Integers) -> AlongAxes:
+    number = kind_number(kind)
+
+    def transform(
+        x: Array,
+        /,
+        *,
+        s: Integers = None,
+        axes: Integers = default_axes,
+        norm: Norm = "backward",
+        out: Array | None = None,
+    ) -> Array:
+        return _transform(number, x, s, axes, norm, out)
+
+    transform.__name__ = transform.__qualname__ = kind + suffix
+    transform.__doc__ = (
+        f"`{kind}` along the last of `axes`, and complex transforms along the others.\n\n"
+        "`axes=None` means all, or as many last ones as `s` has. In `s`, -1 is the input's size."
+    )
+    return transform
+
+
+fft = _along_one_axis("fft", "The discrete Fourier transform.")
+ifft = _along_one_axis("ifft", "The inverse discrete Fourier transform.")
+rfft = _along_one_axis("rfft", "The first `n // 2 + 1` bins of the transform of real numbers.")
+irfft = _along_one_axis("irfft", "The inverse of `rfft`. By default `n` is `2 * (bins - 1)`.")
+hfft = _along_one_axis("hfft", "The real spectrum of a Hermitian signal, from its first half.")
+ihfft = _along_one_axis("ihfft", "The inverse of `hfft`.")
+
+fftn, fft2 = _along_axes("fft", "n", None), _along_axes("fft", "2", (-2, -1))
+ifftn, ifft2 = _along_axes("ifft", "n", None), _along_axes("ifft", "2", (-2, -1))
+rfftn, rfft2 = _along_axes("rfft", "n", None), _along_axes("rfft", "2", (-2, -1))
+irfftn, irfft2 = _along_axes("irfft", "n", None), _along_axes("irfft", "2", (-2, -1))
