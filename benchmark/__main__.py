@@ -1,8 +1,6 @@
 """Runs Galileo and its peers in turn on one device, and writes a table, JSON and a chart."""
 
 import argparse
-import dataclasses
-import json
 import re
 import sys
 from pathlib import Path
@@ -64,31 +62,23 @@ def main() -> None:
     with context:
         kinds = list(classes(is_gpu))
     rates = throughput.bandwidths(context, kinds[0].named[0].inputs(data)[0])
-    results = [
-        time_class(kind, np.random.default_rng([arguments.seed, number]))
-        for number, kind in enumerate(kinds)
-        if any(is_wanted(kind, problem) for problem in kind.named)
-    ]
-
     title = f"{device.name}, {device.platform} {device.driver_version}"
     notes = [contender.description for contender in contenders]
     notes += [f"Left out: {reason}" for reason in missing]
     notes += [", ".join(f"{name} {rate / 1e9:,.0f} GB/s" for name, rate in rates.items())]
     notes += [f"seed {arguments.seed}"]
-    parts = [f"### {title}", "\n".join(f"- {note}" for note in notes)]
-    parts += [report.throughput_table(results, rates["copy"])] if results else []
-    parts += [report.latency_table(latencies, is_gpu)] if latencies else []
-    text = "\n\n".join(parts) + "\n"
-    print(text)
+    record = report.Record(title, is_gpu, notes, rates, latencies, [])
 
-    arguments.output.mkdir(parents=True, exist_ok=True)
+    # Saving after each class keeps what has been measured if a later one fails.
     stem = arguments.output / device.kind
-    stem.with_suffix(".md").write_text(text)
-    record = {"device": title, "notes": notes, "bandwidths": rates, "latencies": latencies}
-    timed = [dataclasses.asdict(result) for result in results]
-    stem.with_suffix(".json").write_text(json.dumps({**record, "classes": timed}, indent=1))
-    if results:
-        report.chart(results, title, stem.with_suffix(".png"))
+    record.save(stem)
+    for number, kind in enumerate(kinds):
+        if any(is_wanted(kind, problem) for problem in kind.named):
+            record.classes.append(time_class(kind, np.random.default_rng([arguments.seed, number])))
+            record.save(stem)
+    print(record.markdown())
+    if record.classes:
+        report.chart(record.classes, title, stem.with_suffix(".png"))
 
 
 if __name__ == "__main__":

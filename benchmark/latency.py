@@ -10,7 +10,7 @@ from pathlib import Path
 import galileo
 
 ROOT = Path(__file__).parents[1]
-OPS = ["add", "exp", "fft", "matmul", *(f"fft {n}" for n in (1009, 6006, 45045, 65521, 65536))]
+OPS = ["add", "exp", "fft", "matmul", *(f"fft {n}" for n in (6006, 65521, 65536))]
 PROCESSES = 3
 
 

@@ -82,6 +82,9 @@ class Problem:
         return slice((self.length - 1) % step, None, step)
 
     def inputs(self, rng: np.random.Generator) -> list[Input]:
+        if self.op == "irfft":
+            # Bins that must be real are, or cuFFT's result is undefined.
+            return [Input(draw_pattern(rng, "float64", -2, 2).astype(self.dtype), self.shapes[0])]
         domain, last = DOMAINS.get(self.op, (-2, 2)), len(self.shapes) - 1
         return [
             Input(draw_pattern(rng, self.dtype, *domain), shape, self.is_transposed and i == last)

@@ -1,6 +1,7 @@
 """Turns timings into a Markdown table and a chart."""
 
 import dataclasses
+import json
 import statistics
 from pathlib import Path
 
@@ -118,6 +119,29 @@ def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     figure = f"{ours * 1e6:.2f} µs, {ours / by_hand:.2f} x by hand"
     rows.append(_row("enqueueing a small add", figure, _verdict(1.3, ours <= 1.3 * by_hand, "≤")))
     return _table(["From C", "Time", "Target"], rows)
+
+
+@dataclasses.dataclass
+class Record:
+    """All that a run has measured."""
+
+    device: str
+    is_gpu: bool
+    notes: list[str]
+    bandwidths: dict[str, float]
+    latencies: dict[str, dict[str, float]]
+    classes: list[ClassResult]
+
+    def markdown(self) -> str:
+        parts = [f"# {self.device}", "\n".join(f"- {note}" for note in self.notes)]
+        parts += [throughput_table(self.classes, self.bandwidths["copy"])] if self.classes else []
+        parts += [latency_table(self.latencies, self.is_gpu)] if self.latencies else []
+        return "\n\n".join(parts) + "\n"
+
+    def save(self, stem: Path) -> None:
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        stem.with_suffix(".md").write_text(self.markdown())
+        stem.with_suffix(".json").write_text(json.dumps(dataclasses.asdict(self), indent=1))
 
 
 def chart(results: list[ClassResult], title: str, path: Path) -> None:

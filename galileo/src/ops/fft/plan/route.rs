@@ -119,7 +119,7 @@ impl Route {
     /// Cooley and Tukey's algorithm over memory. The first pass reads columns and leaves the digits
     /// of the input's positions in reverse order, so that all later ones work in place.
     fn in_passes(&mut self, Stage { points, from, to, is_real, .. }: Stage) {
-        let factors = balanced(points, self.longest_pass(points).min(points / 2));
+        let factors = balanced(points, self.longest_pass(points, [&from, &to]).min(points / 2));
         // Real input makes half of the first pass's results the conjugates of the others.
         let mut kept = factors.clone();
         kept[0] = if is_real { factors[0] / 2 + 1 } else { factors[0] };

@@ -203,14 +203,15 @@ impl Route {
         self.step(stage).expect("a pass fits in local memory")
     }
 
-    /// The most points of a pass of a transform of `points`.
-    pub(super) fn longest_pass(&self, points: usize) -> usize {
+    /// The most points of a pass of a transform of `points` between these sides.
+    pub(super) fn longest_pass(&self, points: usize, sides: [&Side; 2]) -> usize {
         // Padding adds less than a third to a line.
         let fitting = |bytes: usize, cell_bytes: usize| (bytes / cell_bytes * 3 / 4).min(1024);
         if self.is_cpu() {
             return fitting(self.machine.local_bytes, self.lanes() * self.dtype.size());
         }
-        let specialised = self.longest_turning().filter(|_| points.is_power_of_two());
+        let has_kernels = points.is_power_of_two() && sides.iter().all(|side| side.is_simple());
+        let specialised = self.longest_turning().filter(|_| has_kernels);
         specialised.unwrap_or(fitting(self.usual_local_bytes(), SECTOR_BYTES))
     }
 
