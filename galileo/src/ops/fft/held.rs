@@ -88,7 +88,8 @@ impl Queue {
 
         let mut prepared = Vec::new();
         if input.count() > 0 && output.count() > 0 && !call.axes.is_empty() {
-            let bytes = |layout: &Layout| layout.count().checked_mul(16).map(isize::try_from);
+            // With its scratch, an element takes fewer bytes than this.
+            let bytes = |layout: &Layout| layout.count().checked_mul(256).map(isize::try_from);
             ensure!(
                 [&given, &output].into_iter().all(|layout| matches!(bytes(layout), Some(Ok(_)))),
                 Overflow,
