@@ -7,7 +7,7 @@
 // Multiplies point j of each line by exp(-2 pi i j place / period).
 OUTLINE void twiddle_tile(local pair *cells, global const ushort *entries, int points, run r,
                           int period) {
-    const positions places = r.position + r.drift * min(LANE_NUMBERS, r.count - 1);
+    const positions places = r.position + r.drift * min(LANE_NUMBERS, (positions)(r.count - 1));
     pair steps[16];
     const int block = points > 64 ? 16 : 4;
     for (int i = 0; i < min(block, points); i++) steps[i] = unit_root(places * i, period);

@@ -28,7 +28,7 @@ POINTWISE void fft_unfold(PARAMETERS, fft_job job) {
         from.count = to.count = (int)min(end - first, (long)from.count);
         first += from.count;
 
-        const positions k = min(positions_of(from), job.points);
+        const positions k = min(positions_of(from), (positions)job.points);
         const pair z = read_run(&job.in, in, from);
         pair mirror = read_run(&job.in, in, mirrored(&job.in, from, job.points));
         const mask is_first = TO(MASK_PART, k) == 0;

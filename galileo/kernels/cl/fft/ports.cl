@@ -150,7 +150,8 @@ INLINE pair read_point(const port *p, global const PART *memory, global const PA
     if (p->form != PLAIN) {
         const pair mirror = signed_input(p, read_run(p, memory, mirrored(p, r, p->end)));
         if (p->form == FOLDED) {
-            z = fold(z, mirror, unit_root(min(positions_of(r), p->end), 2 * p->end)).plus;
+            const positions k = min(positions_of(r), (positions)p->end);
+            z = fold(z, mirror, unit_root(k, 2 * p->end)).plus;
         } else {
             z = make_pair(z.re + z.im + (mirror.re - mirror.im), 0);
         }
