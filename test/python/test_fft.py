@@ -193,6 +193,14 @@ def test_half_precision_is_rounded_once(rng, name, length):
         np.testing.assert_allclose(part(wide(got)), part(expected), rtol=2**-11, atol=5e-6)
 
 
+@pytest.mark.parametrize("length", [2**20, 2**22])
+def test_a_long_power_of_two_in_half_precision(rng, length):
+    """A GPU's kernels for one length do not read halves, so its passes must be shorter."""
+    x = galileo.astype(galileo.asarray(random(rng, length, np.complex64)), galileo.complex32)
+    expected = np.fft.fft(np.asarray(x).astype(np.complex128), norm="ortho")
+    assert relative_error(galileo.fft.fft(x, norm="ortho"), expected) < 2**-11
+
+
 @pytest.mark.parametrize("name", KINDS)
 def test_real_and_integer_inputs_are_promoted(rng, name):
     values = galileo.asarray(random(rng, (2, 60), np.int8))
