@@ -12,7 +12,7 @@ from ._array import Array, allocate, require_array, run, upload, warn_of_lost_pa
 from ._dtype import BY_NUMBER, DType, as_dtype
 from ._dtypes import complex64, float32
 from ._native import check, create, int64, lib
-from ._runtime import Context, DeviceLike, context_of, current_queue
+from ._runtime import Context, DeviceLike, context_of, queue_in_use
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 
@@ -86,9 +86,8 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
 
 def made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
     """Call a function that makes an array from numbers alone."""
-    default = context.queue
-    queue = current_queue(context) or default._handle
-    return Array(create(function, queue, *arguments, as_dtype(dtype).number, None), context)
+    queue = queue_in_use(context)
+    return Array(create(function, queue._handle, *arguments, as_dtype(dtype).number, None), context)
 
 
 def arange(

@@ -262,16 +262,24 @@ class Queue(Handle):
         _entered.set(_entered.get()[:-1])
 
 
-def current_queue(context: Context) -> c_void_p | None:
-    """The innermost entered queue of `context`, or None for its default one."""
+def _entered_queue(context: Context) -> Queue | None:
     for queue in reversed(_entered.get()):
         if queue.context is context:
-            return queue._handle
+            return queue
     return None
+
+
+def current_queue(context: Context) -> c_void_p | None:
+    """The innermost entered queue of `context`, or None for its default one."""
+    queue = _entered_queue(context)
+    return None if queue is None else queue._handle
+
+
+def queue_in_use(context: Context) -> Queue:
+    """The innermost entered queue of `context`, or its default one, for calls that take no NULL."""
+    return _entered_queue(context) or context.queue
 
 
 def synchronize(device: DeviceLike = None) -> None:
     """Wait for the work on the current queue of `device`."""
-    context = context_of(device)
-    default = context.queue
-    check(lib.galileo_queue_synchronize(current_queue(context) or default._handle))
+    queue_in_use(context_of(device)).synchronize()

@@ -25,21 +25,11 @@ pub(crate) enum Table {
     Filter { length: usize, results: usize, points: usize },
 }
 
-/// A table and the type of its numbers.
-type ConstantKey = (Table, DType);
+/// Keyed by a table and the type of its numbers.
+pub(super) type Constants = Recent<(Table, DType), Arc<Buffer>>;
 
-pub(super) struct Constants(Recent<ConstantKey, Arc<Buffer>>);
-
-impl Default for Constants {
-    fn default() -> Self {
-        Self(Recent::new(MAX_TABLES, MAX_BYTES))
-    }
-}
-
-impl Constants {
-    pub fn clear(&self) {
-        self.0.clear();
-    }
+pub(super) fn empty() -> Constants {
+    Recent::new(MAX_TABLES, MAX_BYTES)
 }
 
 impl Queue {
@@ -50,7 +40,7 @@ impl Queue {
         make: impl FnOnce() -> Result<(Arc<Buffer>, usize)>,
     ) -> Result<Arc<Buffer>> {
         refuse_forked_child()?;
-        let constants = &self.context().0.constants.0;
+        let constants = &self.context().0.constants;
         if let Some(buffer) = constants.get(&key) {
             return Ok(buffer);
         }

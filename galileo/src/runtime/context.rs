@@ -7,7 +7,7 @@ use galileo_compiler::driver;
 use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style};
 use rustc_hash::FxHashMap;
 
-use super::constants::Constants;
+use super::constants::{self, Constants};
 use super::pool::Pool;
 use super::programs::Programs;
 use super::queue::OpenStream;
@@ -59,7 +59,7 @@ impl Context {
             style,
             programs,
             kernels: Mutex::default(),
-            constants: Constants::default(),
+            constants: constants::empty(),
             staging: Staging::default(),
             pool: Arc::new(Pool::new(raw.clone(), facts, options)),
             default_stream: OpenStream::new(&raw, device, &QueueOptions::default())?,
@@ -106,7 +106,7 @@ impl Context {
 
     /// Whether `program`, which works only as an `sm_90a` binary, is loaded or can be.
     pub(crate) fn loads_natively(&self, program: Program) -> bool {
-        refuse_forked_child().is_ok() && self.0.programs.get_native(&self.0.raw, program).is_some()
+        self.0.programs.get_native(&self.0.raw, program).is_some()
     }
 
     /// Where its programs have come from.

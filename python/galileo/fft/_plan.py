@@ -6,7 +6,7 @@ from .._array import Array, require_array, run
 from .._creation import Shape, as_shape
 from .._dtype import BY_NUMBER, DType, as_dtype
 from .._native import FftPlanInfo, Handle, create, fill, int64s, lib
-from .._runtime import DeviceLike, context_of, current_queue
+from .._runtime import DeviceLike, context_of, queue_in_use
 from ._transforms import Integers, Kind, Norm, kind_number, options_of
 
 
@@ -33,10 +33,10 @@ class Plan(Handle):
         device: DeviceLike = None,
     ) -> None:
         self.device = context_of(device)
-        default, sizes = self.device.queue, int64s(as_shape(shape))
-        queue, options = current_queue(self.device) or default._handle, options_of(s, axes, norm, 1)
+        queue, sizes = queue_in_use(self.device), int64s(as_shape(shape))
+        options = options_of(s, axes, norm, 1)
         arguments = kind_number(kind), as_dtype(dtype).number, len(sizes), sizes, byref(options)
-        super().__init__(create(lib.galileo_fft_plan_new, queue, *arguments))
+        super().__init__(create(lib.galileo_fft_plan_new, queue._handle, *arguments))
 
         info = fill(lib.galileo_fft_plan_get_info, FftPlanInfo(), self._handle)
         self.result_shape: tuple[int, ...] = tuple(info.shape[: info.ndim])

@@ -38,6 +38,16 @@ impl Call {
     }
 }
 
+/// Refuses a length past the limit.
+pub(super) fn check_length(length: usize) -> Result<()> {
+    ensure!(
+        length <= FftOptions::MAX_LENGTH,
+        Unsupported,
+        "an fft of length {length} is unsupported; the limit is 2^29"
+    );
+    Ok(())
+}
+
 impl Queue {
     /// The float or complex type in which `op` takes `dtype`: f32 for bf16, which has no complex
     /// type, and the default float for integers.
@@ -84,11 +94,7 @@ impl Queue {
                 Shape,
                 "an fft needs at least one point, and the length along axis {axis} is 0"
             );
-            ensure!(
-                length <= FftOptions::MAX_LENGTH,
-                Unsupported,
-                "an fft of length {length} is unsupported; the limit is 2^29"
-            );
+            check_length(length)?;
             let bins_if =
                 |is_halved: bool| if is_last && is_halved { length / 2 + 1 } else { length };
             used_shape[d] = given[d].min(bins_if(kind.gives_reals()));

@@ -13,19 +13,14 @@ use galileo_kernels::families::fft::next_product;
 pub use held::FftPlan;
 pub use options::{FftKind, FftNorm, FftOptions};
 
-use self::call::Call;
+use self::call::{Call, check_length};
 use super::destination::{Destination, New};
-use crate::error::ensure;
 use crate::{Queue, Result, Tensor};
 
 /// The least length from `target` on that transforms quickly. Its prime factors are at most 11, or
 /// at most 5 if `is_real`, as in SciPy.
 pub fn next_fast_len(target: usize, is_real: bool) -> Result<usize> {
-    ensure!(
-        target <= FftOptions::MAX_LENGTH,
-        Unsupported,
-        "an fft of length {target} is unsupported; the limit is 2^29"
-    );
+    check_length(target)?;
     Ok(next_product(target, if is_real { &[2, 3, 5] } else { &[2, 3, 5, 7, 11] }))
 }
 

@@ -85,8 +85,7 @@ impl Route {
         let (Stage { from, to, .. }, lanes) = (stage, self.lanes());
         let points = stage.points / lanes;
         let are_rows = !from.is_across() && !to.is_across();
-        if !(self.is_cpu()
-            && are_rows
+        if !(are_rows
             && stage.folding == Folding::None
             && points * lanes == stage.points
             && points >= lanes)
