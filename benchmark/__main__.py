@@ -79,6 +79,7 @@ def main() -> None:
     print(record.markdown())
     if record.classes:
         report.chart(record.classes, title, stem.with_suffix(".png"))
+        report.size_chart(record.classes, title, stem.with_name(f"{device.kind}-matmul.png"))
 
 
 if __name__ == "__main__":

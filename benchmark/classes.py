@@ -9,6 +9,7 @@ import galileo
 from galileo._numbers import BINARY, UNARY
 
 from .fft_classes import fft_classes
+from .matmul_classes import matmul_classes
 from .problems import Class, Problem, near
 
 # Sizes drawn for each class, beyond the named ones.
@@ -62,13 +63,9 @@ def layout_classes(is_gpu: bool) -> Iterator[Class]:
 
 def classes(is_gpu: bool) -> Iterator[Class]:
     elements = 2**28 if is_gpu else 2**24
-    side = 4096 if is_gpu else 2048
 
     def elementwise(op: str, count: int) -> Problem:
         return Problem("elementwise", op, "float32", ((count,),) * getattr(np, op).nin)
-
-    def matmul(dtype: str, m: int, n: int, k: int) -> Problem:
-        return Problem("matmul", "matmul", dtype, ((m, k), (k, n)))
 
     yield Class(
         "add f32",
@@ -93,14 +90,4 @@ def classes(is_gpu: bool) -> Iterator[Class]:
     yield Class("every op", swept, mean, any_op, floor)
     yield from layout_classes(is_gpu)
     yield from fft_classes(is_gpu)
-    yield Class(
-        "matmul f32",
-        [matmul("float32", side, side, side)],
-        0.8 if is_gpu else 0.9,
-        lambda rng: matmul("float32", *(near(rng, side * 5 // 4) for _ in range(3))),
-    )
-
-    # The rest have no target, and show where the library stands.
-    yield Class("matmul f32, small", [matmul("float32", n, n, n) for n in (256, 1024)])
-    for dtype in ["float64", "complex64"]:
-        yield Class(f"matmul {dtype}", [matmul(dtype, side, side, side)])
+    yield from matmul_classes(is_gpu)

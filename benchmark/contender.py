@@ -1,6 +1,7 @@
 """The interface through which Galileo and each peer are timed, and Galileo's side of it."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ import numpy as np
 import galileo
 
 from .inputs import Host, Input
+from .matmul_classes import Product
 from .problems import Problem
 
 
@@ -45,7 +47,27 @@ class Galileo:
     def name(self, problem: Problem) -> str:
         return "Galileo"
 
+    @functools.cached_property
+    def _portable_context(self) -> galileo.Context:
+        return galileo.Context(self._context.device, style="gpu", jit=True)
+
+    def _prepare_product(self, problem: Product, inputs: list[Input]) -> Run:
+        context = self._portable_context if problem.is_portable else self._context
+        dtype = getattr(galileo, problem.dtype)
+        with context:
+            a, b = (x.build(galileo, lambda host: galileo.astype(galileo.asarray(host), dtype)) for x in inputs)
+        out = galileo.matmul(a, b, dtype=galileo.int32 if problem.dtype == "int8" else None)
+        out[...] = False
+        options: dict[str, Any] = {"out": out, "precision": problem.precision}
+        return Run(
+            lambda: galileo.matmul(a, b, **options),
+            context.queue.synchronize,
+            lambda y, rows: np.asarray(galileo.astype(y[rows], galileo.complex128)),
+        )
+
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        if isinstance(problem, Product):
+            return self._prepare_product(problem, inputs)
         with self._context:
             arrays = [x.build(galileo, galileo.asarray) for x in inputs]
         function = getattr(galileo.fft if problem.family == "fft" else galileo, problem.op)

@@ -52,10 +52,12 @@ class Problem:
 
     @property
     def flops(self) -> float | None:
-        if self.family != "matmul":
-            return None
-        (m, k), (_, n) = self.shapes
-        return m * n * k * (8.0 if "complex" in self.dtype else 2.0)
+        return None
+
+    @property
+    def tolerance(self) -> float:
+        """The largest relative error that a contender's result may have."""
+        return 0.0 if "int" in self.dtype else 100 * float(np.finfo(self.dtype).eps)
 
     @property
     def has_out(self) -> bool:
@@ -94,8 +96,6 @@ class Problem:
     def reference(self, inputs: list[Input], rows: slice) -> Host:
         """Some rows of the result, in double precision."""
         x = inputs[0]
-        if self.family == "matmul":
-            return np.asarray(x.exact(rows) @ inputs[1].exact(slice(None)))
         if self.family == "fft":
             transform = getattr(scipy.fft, self.op)
             if not self.op.endswith("n"):

@@ -5,6 +5,7 @@ import json
 import statistics
 from pathlib import Path
 
+from .matmul_classes import BY_SIZE
 from .throughput import Timing
 
 # A memory-bound target is also met at this share of the copy's bandwidth.
@@ -90,7 +91,7 @@ def _drawn_row(result: ClassResult) -> str:
 
 def throughput_table(results: list[ClassResult], copy_rate: float) -> str:
     rows = []
-    for result in results:
+    for result in (result for result in results if not result.name.startswith(BY_SIZE)):
         if result.floor:
             rows += _swept_rows(result, result.floor, copy_rate)
         else:
@@ -148,11 +149,13 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
     from matplotlib.figure import Figure
 
     bars: dict[str, list[float]] = {}
-    for result in results:
+    for result in (result for result in results if not result.name.startswith(BY_SIZE)):
         for timing in (timing for timing in result.named if timing.ratios()):
-            is_grouped = result.floor or timing.problem.family == "fft"
-            detail = timing.problem.dtype if is_grouped else timing.problem.size.partition(",")[0]
-            label = f"{result.name}, {detail} ({next(iter(timing.ratios()))})"
+            problem = timing.problem
+            is_grouped = result.floor or problem.family == "fft"
+            detail = problem.dtype if is_grouped else problem.size.partition(",")[0]
+            name = result.name if problem.family == "matmul" else f"{result.name}, {detail}"
+            label = f"{name} ({next(iter(timing.ratios()))})"
             bars.setdefault(label, []).append(_first_ratio(timing))
     labels, ratios = list(bars), [statistics.geometric_mean(group) for group in bars.values()]
     figure = Figure(figsize=(9, 1.2 + 0.27 * len(bars)), layout="constrained")
@@ -163,4 +166,29 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
     axes.invert_yaxis()
     axes.margins(x=0.08, y=0.01)
     axes.set(title=title, xlabel="Galileo's speed as a multiple of the peer's")
+    figure.savefig(path, dpi=100)
+
+
+def size_chart(results: list[ClassResult], title: str, path: Path) -> None:
+    """Draws the matmul classes that go through the sizes, if there are any."""
+    from matplotlib.figure import Figure
+
+    curves = [result for result in results if result.name.startswith(BY_SIZE)]
+    if not curves:
+        return
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for result in curves:
+        sides = [timing.problem.shapes[0][0] for timing in result.named]
+        ratios = [_first_ratio(timing) for timing in result.named]
+        axes.plot(sides, ratios, marker="o", label=result.name.rpartition(" ")[2])
+    axes.axhline(1, color="black", linewidth=0.8)
+    axes.set_xscale("log")
+    axes.minorticks_off()
+    axes.set_xticks(sides[::2], map(str, sides[::2]))
+    peer = next(iter(curves[0].named[0].ratios()), "the peer")
+    axes.set(title=title, xlabel="M = N = K", ylabel=f"matmul speed, as a multiple of {peer}'s")
+    axes.set_ylim(bottom=0)
+    axes.grid(alpha=0.3)
+    axes.legend()
     figure.savefig(path, dpi=100)

@@ -70,7 +70,7 @@ def measure(
             written = result.size * result.dtype.itemsize
         distance = np.linalg.norm(sample.astype(np.complex128) - expected)
         error = distance / max(float(np.linalg.norm(expected.astype(np.complex128))), 1.0)
-        if not error <= (0 if "int" in problem.dtype else 100 * np.finfo(problem.dtype).eps):
+        if not error <= problem.tolerance:
             raise AssertionError(f"{name} is wrong on {problem}: relative error {error:.1e}")
     rest = CPU_REST_SECONDS if problem.family == "matmul" and not is_gpu else 0.0
     read = sum(math.prod(x.shape) * x.pattern.itemsize for x in inputs)

@@ -17,7 +17,6 @@ C_TESTS = ["bad_input", "fft", "lifetimes", "ops", "options"]
 
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]
-MULTIPLIED = [np.int32, *FLOATS, *COMPLEXES]
 STORED = [np.dtype(code).type for code in "?bhilBHILefdFD"]
 INTEGERS = STORED[1:9]
 

@@ -2,6 +2,7 @@
 
 from ..contender import Run
 from ..inputs import Input
+from ..matmul_classes import Product
 from ..problems import Problem
 
 TORCH_NAMES = {
@@ -19,12 +20,13 @@ class PyTorch:
 
         if not torch.cuda.is_available():
             raise OSError("PyTorch finds no CUDA device")
-        torch.backends.cuda.matmul.allow_tf32 = False
         self._torch = torch
-        self.description = f"PyTorch {torch.__version__} with its cuBLAS (no TF32) and cuFFT"
+        self.description = f"PyTorch {torch.__version__} with its cuBLAS (TF32 only in tf32) and cuFFT"
 
     def name(self, problem: Problem) -> str | None:
         torch = self._torch
+        if isinstance(problem, Product):
+            return None if problem.is_portable else "cuBLAS"
         if problem.family == "elementwise":
             x = torch.ones(1, dtype=getattr(torch, problem.dtype), device="cuda")
             try:
@@ -35,9 +37,23 @@ class PyTorch:
             # Its reciprocal of integers is another op than NumPy's.
             if "int" in problem.dtype and result.is_floating_point():
                 return None
-        return {"matmul": "cuBLAS", "fft": "cuFFT"}.get(problem.family, "PyTorch")
+        return "cuFFT" if problem.family == "fft" else "PyTorch"
+
+    def _prepare_product(self, problem: Product, inputs: list[Input]) -> Run:
+        torch, dtype = self._torch, getattr(self._torch, problem.dtype)
+        torch.backends.cuda.matmul.allow_tf32 = problem.precision == "tf32"
+        a, b = (x.build(torch, lambda host: torch.from_numpy(host).cuda().to(dtype)) for x in inputs)
+        function = torch._int_mm if problem.dtype == "int8" else torch.matmul
+        out = torch.zeros_like(function(a, b))
+        return Run(
+            lambda: function(a, b, out=out),
+            torch.cuda.synchronize,
+            lambda y, rows: y[rows].to(torch.cdouble).cpu().numpy(),
+        )
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
+        if isinstance(problem, Product):
+            return self._prepare_product(problem, inputs)
         torch, options = self._torch, problem.options
         arrays = [x.build(torch, lambda host: torch.from_numpy(host).cuda()) for x in inputs]
         module = torch.fft if problem.family == "fft" else torch

@@ -10,7 +10,8 @@ import numpy as np
 import galileo
 
 from ..contender import Run
-from ..inputs import Host, Input
+from ..inputs import Input
+from ..matmul_classes import Product
 from ..problems import Problem
 
 
@@ -25,9 +26,6 @@ class _OnDevice:
             raise OSError(f"PyOpenCL's loader does not list {device.name}")
         self.queue = pyopencl.CommandQueue(pyopencl.Context(same[:1]))
         self._array = pyopencl.array
-
-    def upload(self, host: Host) -> Any:
-        return self._array.to_device(self.queue, host)
 
     def build(self, x: Input) -> Any:
         """A row-major input, repeated on the device."""
@@ -57,12 +55,15 @@ class CLBlast(_OnDevice):
         self.description = "CLBlast, with the tuning that it ships"
 
     def name(self, problem: Problem) -> str | None:
-        return "CLBlast" if problem.family == "matmul" and "float" in problem.dtype else None
+        if not isinstance(problem, Product) or problem.dtype not in ("float32", "float64"):
+            return None
+        is_plain = problem.precision == "default" and len(problem.shapes[1]) == 2
+        return "CLBlast" if is_plain else None
 
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         (m, k), (_, n) = problem.shapes
-        a, b = map(self.build, inputs)
-        c = self.upload(np.zeros((m, n), problem.dtype))
+        a, b = (self.build(x.T if x.is_transposed else x) for x in inputs)
+        c = self._array.zeros(self.queue, (m, n), problem.dtype)
         is_single = problem.dtype == "float32"
         gemm = self._library.CLBlastSgemm if is_single else self._library.CLBlastDgemm
         number = ctypes.c_float if is_single else ctypes.c_double
@@ -72,7 +73,7 @@ class CLBlast(_OnDevice):
             return c_void_p(x.data.int_ptr), c_size_t(0), c_size_t(x.shape[1])
 
         def call() -> Any:
-            forms = self.ROW_MAJOR, self.NO_TRANSPOSE, self.NO_TRANSPOSE
+            forms = self.ROW_MAJOR, *(self.NO_TRANSPOSE + x.is_transposed for x in inputs)
             product = *map(c_size_t, (m, n, k)), number(1), *matrix(a), *matrix(b)
             if status := gemm(*forms, *product, number(0), *matrix(c), ctypes.byref(queue), None):
                 raise RuntimeError(f"CLBlast failed with status {status}")

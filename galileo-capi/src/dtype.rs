@@ -3,7 +3,7 @@
 use galileo::DType;
 
 use crate::arguments::{known, store};
-use crate::status::galileo_status;
+use crate::status::{Result, galileo_status};
 
 /// One of the GALILEO_DTYPE constants.
 pub type galileo_dtype = i32;
@@ -31,4 +31,9 @@ pub unsafe extern "C" fn galileo_dtype_promote(
     };
     // SAFETY: the C contract.
     unsafe { store(out, promoted) }
+}
+
+/// The `dtype` field of an options struct, where 0 is no type.
+pub(crate) fn optional_dtype(dtype: galileo_dtype) -> Result<Option<DType>> {
+    (dtype != 0).then(|| known("options->dtype", dtype, DType::from_repr)).transpose()
 }

@@ -2,10 +2,10 @@
 
 use std::ptr::null;
 
-use galileo::{CumulativeOp, CumulativeOptions, DType, ReduceOp, ReduceOptions};
+use galileo::{CumulativeOp, CumulativeOptions, ReduceOp, ReduceOptions};
 
 use crate::arguments::{flag, known, optional_axes};
-use crate::dtype::galileo_dtype;
+use crate::dtype::{galileo_dtype, optional_dtype};
 use crate::options::{self, Options};
 use crate::queue::{self, galileo_queue};
 use crate::status::{Result, galileo_status, guard};
@@ -81,10 +81,6 @@ pub unsafe extern "C" fn galileo_cumulative_options_init(
 ) -> galileo_status {
     // SAFETY: the C contract.
     unsafe { options::init(options, size) }
-}
-
-fn optional_dtype(dtype: galileo_dtype) -> Result<Option<DType>> {
-    (dtype != 0).then(|| known("options->dtype", dtype, DType::from_repr)).transpose()
 }
 
 /// # Safety

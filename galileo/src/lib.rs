@@ -21,6 +21,7 @@ mod runtime;
 mod tensor;
 
 pub use error::{Error, ErrorKind, Result};
+pub use galileo_kernels::families::matmul::Precision;
 pub use galileo_kernels::{
     BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS,
     ReduceOp, Scalar, UnaryOp, Visitor,

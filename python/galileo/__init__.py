@@ -6,6 +6,7 @@ return; `numpy.asarray(x)` waits for an array and copies it back.
 
 from . import _dtypes, _native, _ops, fft, linalg
 from ._array import Array, matmul
+from ._contractions import tensordot, vecdot
 from ._creation import (
     arange,
     asarray,
@@ -118,7 +119,9 @@ __all__ = [
     "synchronize",
     "take",
     "take_along_axis",
+    "tensordot",
     "var",
+    "vecdot",
     "vector_norm",
     "where",
     "zeros",

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from ctypes import byref, c_void_p
 from types import EllipsisType
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -16,6 +16,8 @@ from ._numbers import BINARY, UNARY
 from ._runtime import Context, current_queue
 
 Operand: TypeAlias = "Array | complex | np.generic"
+Precision: TypeAlias = Literal["default", "tf32", "split"]
+_PRECISIONS = get_args(Precision)
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | None
 _Operator: TypeAlias = Callable[["Array", Any], "Array"]
 
@@ -294,10 +296,32 @@ def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
 
 
 def matmul(
-    x1: Array, x2: Array, /, *, out: Array | None = None, alpha: complex = 1, beta: complex = 0
+    x1: Array,
+    x2: Array,
+    /,
+    *,
+    out: Array | None = None,
+    alpha: complex = 1,
+    beta: complex = 0,
+    precision: Precision = "default",
+    dtype: DType | DTypeLike | None = None,
+    conjugate: tuple[bool, bool] = (False, False),
 ) -> Array:
-    """`alpha * x1 @ x2 + beta * out`, with NumPy's rules for vectors and batches."""
-    options = fill(lib.galileo_matmul_options_init, _native.MatmulOptions())
-    options.alpha, options.beta = _native.scalar(alpha), _native.scalar(beta)
+    """`alpha * x1 @ x2 + beta * out`, with NumPy's rules for vectors and batches.
+
+    `precision` is the arithmetic that float32 and complex64 may use. `dtype` is the product's type,
+    as if both inputs were cast to it. `conjugate` says which of them are conjugated first.
+    """
+    options = product_options(precision, dtype)
+    if alpha != 1 or beta != 0:
+        options.alpha, options.beta = _native.scalar(alpha), _native.scalar(beta)
+    options.conjugate_a, options.conjugate_b = conjugate
     arguments = require_array("x1", x1)._handle, require_array("x2", x2)._handle, byref(options)
     return run(lib.galileo_matmul, lib.galileo_matmul_into, x1, out, *arguments)
+
+
+def product_options(precision: Precision, dtype: DType | DTypeLike | None) -> _native.MatmulOptions:
+    options = fill(lib.galileo_matmul_options_init, _native.MatmulOptions())
+    options.precision = _native.constant("precision", precision, _PRECISIONS)
+    options.dtype = 0 if dtype is None else as_dtype(dtype).number
+    return options

@@ -106,7 +106,15 @@ class ConvolveOptions(ctypes.Structure):
 
 
 class MatmulOptions(ctypes.Structure):
-    _fields_ = (("struct_size", c_size_t), ("alpha", Scalar), ("beta", Scalar))
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("alpha", Scalar),
+        ("beta", Scalar),
+        ("precision", c_int32),
+        ("dtype", c_int32),
+        ("conjugate_a", c_int32),
+        ("conjugate_b", c_int32),
+    )
 
 
 class ReduceOptions(ctypes.Structure):
@@ -148,6 +156,8 @@ _OPS: dict[str, tuple[Any, ...]] = {
     "convolve": (_P, _P),
     "correlate": (_P, _P),
     "matmul": (_P, _P),
+    "vecdot": (_P, _P, _L),
+    "tensordot": (_P, _P, _Z, _P, _P),
 }
 
 # The parameters of the functions that return a status.

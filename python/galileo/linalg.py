@@ -1,10 +1,11 @@
 """The part of the standard's linear algebra extension that Galileo has."""
 
 from ._array import Array, matmul
+from ._contractions import tensordot, vecdot
 from ._reductions import Axes, reduce
 from ._views import matrix_transpose
 
-__all__ = ["matmul", "matrix_transpose", "vector_norm"]
+__all__ = ["matmul", "matrix_transpose", "tensordot", "vecdot", "vector_norm"]
 
 
 def vector_norm(

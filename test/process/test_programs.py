@@ -98,7 +98,7 @@ def test_compiling_can_be_forbidden(tmp_path, monkeypatch):
 
 def test_warming_loads_each_program_once():
     context = galileo.Context(jit=False, embedded="all", style="auto")
-    context.warm("matmul,f32")
+    context.warm("copy,f32")
     assert context.program_stats().embedded == 1
     context.warm()
     assert context.program_stats() == galileo.ProgramStats(context.device.programs, 0, 0, 0, 0)

@@ -120,8 +120,8 @@ pub fn build_pack(report: impl Fn(Progress) + Sync) -> Result<BuiltPack, Error> 
 
     if targets.iter().any(Target::lacks_large_local) {
         warnings.push(
-            "this ptxas refuses large local arrays, so some FFTs will take an extra pass on \
-             sm_90a: use the ptxas of CUDA 13 or 12.6"
+            "this ptxas refuses large local arrays, so sm_90a will lack its fastest matmul and \
+             FFT kernels: use the ptxas of CUDA 13 or 12.6"
                 .into(),
         );
     }

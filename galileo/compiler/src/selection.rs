@@ -1,6 +1,7 @@
 //! `GALILEO_KERNELS`: which programs are compiled ahead.
 
 use galileo_kernels::families::elementwise::copied_as;
+use galileo_kernels::families::matmul::kernel_type;
 use galileo_kernels::{DType, Family, Program};
 
 use crate::UnknownEntry;
@@ -30,6 +31,7 @@ pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
     let serves = |program: Program, dtype: DType| match program.family {
         Family::Copy => copied_as(dtype) == program.dtype,
         Family::Fft => dtype.part() == program.dtype.part(),
+        Family::Matmul => kernel_type(dtype) == program.dtype,
         _ => dtype == program.dtype,
     };
     Ok(Program::all()
@@ -49,7 +51,7 @@ mod tests {
     #[test]
     fn families_and_types_both_narrow_the_choice() {
         assert_eq!(names("").len(), Program::all().count());
-        assert_eq!(names("matmul, copy,f32"), ["copy_32bit", "matmul_f32"]);
+        assert_eq!(names("matmul, copy,u32")[..2], ["copy_32bit", "matmul_i32_direct"]);
         assert_eq!(names("fft,f32")[0], "fft_complex64_any");
     }
 

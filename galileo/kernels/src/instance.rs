@@ -38,6 +38,8 @@ pub enum Page {
     Statistics,
     #[strum(disabled)]
     Fft(fft::Variant),
+    #[strum(disabled)]
+    Matmul(matmul::Variant),
 }
 
 /// One page of a family's kernels for one type: the unit that is compiled, stored and loaded.
@@ -61,7 +63,7 @@ pub enum Kernel {
     Reduce(Reducer, DType),
     Scan(Reducer, DType),
     Fft(fft::Variant, DType),
-    Matmul(matmul::Stage, DType),
+    Matmul(matmul::Variant, DType),
 }
 
 impl Kernel {
@@ -75,7 +77,7 @@ impl Kernel {
                 (Family::Reduce, reducer.page(), dtype)
             }
             Self::Fft(variant, dtype) => (Family::Fft, Page::Fft(variant), dtype),
-            Self::Matmul(_, dtype) => (Family::Matmul, Page::Basic, dtype),
+            Self::Matmul(variant, dtype) => (Family::Matmul, Page::Matmul(variant), dtype),
         };
         Program { family, dtype, page }
     }
@@ -89,7 +91,7 @@ impl Kernel {
             Self::Reduce(reducer, _) => format!("reduce_{reducer}"),
             Self::Scan(reducer, _) => format!("reduce_{reducer}_scan"),
             Self::Fft(variant, _) => format!("fft_{variant}"),
-            Self::Matmul(stage, _) => format!("matmul_{stage}"),
+            Self::Matmul(variant, _) => format!("matmul_{variant}"),
         }
     }
 }
@@ -100,16 +102,19 @@ impl Program {
         let pages = |family, dtype| Page::iter().map(move |page| Program { family, dtype, page });
         let transforms =
             |&dtype| fft::Variant::all().map(move |variant| Kernel::Fft(variant, dtype).program());
+        let products = |&dtype| {
+            matmul::Variant::all(dtype).map(move |variant| Kernel::Matmul(variant, dtype).program())
+        };
         Family::iter()
             .flat_map(move |family| DType::iter().flat_map(move |dtype| pages(family, dtype)))
             .filter(|program| program.exists())
             .chain(fft::TYPES.iter().flat_map(transforms))
+            .chain(matmul::TYPES.iter().flat_map(products))
     }
 
     fn exists(self) -> bool {
         match self.family {
-            Family::Fft => false,
-            Family::Matmul => self.page == Page::Basic && matmul::TYPES.contains(&self.dtype),
+            Family::Fft | Family::Matmul => false,
             Family::Reduce => reduce::reducers(self).next().is_some(),
             _ => elementwise::functions(self).next().is_some(),
         }
@@ -120,6 +125,7 @@ impl Program {
     pub fn suits(self, style: Style, fp64: bool, is_hopper: bool) -> bool {
         let needs_hopper = match self.page {
             Page::Fft(variant) => variant.is_large(self.dtype, style),
+            Page::Matmul(variant) => variant.is_large(self.dtype, style),
             _ => Some(false),
         };
         (fp64 || self.family == Family::Copy || !self.dtype.needs_fp64())
@@ -131,9 +137,7 @@ impl Program {
         let dtype = self.dtype;
         match (self.family, self.page) {
             (_, Page::Fft(variant)) => vec![Kernel::Fft(variant, dtype)],
-            (Family::Matmul, _) => {
-                matmul::Stage::iter().map(|s| Kernel::Matmul(s, dtype)).collect()
-            }
+            (_, Page::Matmul(variant)) => vec![Kernel::Matmul(variant, dtype)],
             (Family::Reduce, _) => reduce::kernels(self),
             _ => elementwise::kernels(self, style),
         }
@@ -143,7 +147,7 @@ impl Program {
     pub fn source(self, style: Style, fp64: bool) -> String {
         match (self.family, self.page) {
             (_, Page::Fft(variant)) => fft::source(variant, self.dtype, style),
-            (Family::Matmul, _) => matmul::source(self.dtype, style),
+            (_, Page::Matmul(variant)) => matmul::source(variant, self.dtype, style),
             (Family::Reduce, _) => reduce::source(self, style, fp64),
             _ => elementwise::source(self, style, fp64),
         }
@@ -157,6 +161,7 @@ impl fmt::Display for Program {
             (Family::Copy, _) => write!(f, "copy_{}bit", 8 * self.dtype.size()),
             (family, Page::Basic) => write!(f, "{family}_{}", self.dtype),
             (family, Page::Fft(variant)) => write!(f, "{family}_{}_{variant}", self.dtype),
+            (family, Page::Matmul(variant)) => write!(f, "{family}_{}_{variant}", self.dtype),
             (family, page) => write!(f, "{family}_{}_{page}", self.dtype),
         }
     }

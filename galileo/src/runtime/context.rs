@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver;
+use galileo_kernels::families::matmul::Method;
 use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style};
 use rustc_hash::FxHashMap;
 
 use super::constants::{self, Constants};
+use super::options::forced_matmul;
 use super::pool::Pool;
 use super::programs::Programs;
 use super::queue::OpenStream;
@@ -29,6 +31,7 @@ pub(super) struct Shared {
     pub device: Device,
     pub facts: &'static DeviceFacts,
     pub style: Style,
+    pub forced_matmul: Option<Method>,
     pub programs: Programs,
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
     /// and each buffer's record of its uses must follow the order of enqueueing.
@@ -57,6 +60,7 @@ impl Context {
             device,
             facts,
             style,
+            forced_matmul: forced_matmul()?,
             programs,
             kernels: Mutex::default(),
             constants: constants::empty(),
@@ -139,6 +143,11 @@ impl Context {
     #[inline]
     pub(crate) fn style(&self) -> Style {
         self.0.style
+    }
+
+    #[inline]
+    pub(crate) fn forced_matmul(&self) -> Option<Method> {
+        self.0.forced_matmul
     }
 
     /// A buffer for use on any queue.

@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use galileo_kernels::families::matmul::Method;
 use galileo_kernels::{DeviceFacts, Style};
 use strum::{EnumString, VariantNames};
 
@@ -81,6 +82,15 @@ fn choice<T: FromStr + VariantNames + Default>(given: Option<T>, name: &str) -> 
         }),
         (given, _) => Ok(given.unwrap_or_default()),
     }
+}
+
+/// The kernel that `GALILEO_MATMUL_KERNEL` names, for tests and tuning.
+pub(super) fn forced_matmul() -> Result<Option<Method>> {
+    let Some(name) = variable("GALILEO_MATMUL_KERNEL") else { return Ok(None) };
+    Method::all().find(|method| method.to_string() == name).map(Some).ok_or_else(|| {
+        let names: Vec<_> = Method::all().map(|method| method.to_string()).collect();
+        error!(InvalidArgument, "GALILEO_MATMUL_KERNEL is {name:?}; it takes {}", names.join(", "))
+    })
 }
 
 impl ContextOptions {

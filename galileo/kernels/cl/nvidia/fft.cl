@@ -1,9 +1,5 @@
 // NVIDIA's own instructions, in place of the portable forms of fft/gpu_basics.cl.
 
-// The compiler turns this comment into a directive for ptxas.
-#define AT_MOST_REGISTERS(count) REGISTER_COMMENT(count)
-#define REGISTER_COMMENT(count) __asm__ volatile("// kernel directive: .maxnreg " #count)
-
 // ptxas 13.0 miscompiles the 64-bit product that libclc's mul_hi makes.
 INLINE uint high_product(uint a, uint b) {
     uint product;

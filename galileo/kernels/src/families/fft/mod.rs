@@ -158,6 +158,9 @@ pub(crate) fn source(variant: Variant, dtype: DType, style: Style) -> Source {
         Style::Gpu => template!("fft/gpu_basics.cl"),
         Style::Nvidia => template!("nvidia/fft.cl"),
     });
+    if style == Style::Nvidia {
+        source.include(template!("nvidia/registers.cl"));
+    }
     source.include(template!("fft/job.cl"));
     source.include(template!("fft/roots.cl"));
     source.include(template!("fft/ports.cl"));

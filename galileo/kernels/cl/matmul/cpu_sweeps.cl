@@ -1,0 +1,74 @@
+// CPU products with at most ROWS rows and a B that is dense across K. They only have to stream B:
+// a few of its rows at a time are scaled and added to sums that stay in the L1 cache.
+
+#define SLAB (64 * 8 / VALUE_BYTES)
+#define SUM_VECTORS (16384 / (LANES * VALUE_BYTES))
+#define STEPS 4
+
+// Vectors of each row of B that registers hold.
+#define WIDTH (2 / PARTS)
+
+// Adds `steps` rows of B, from `at` on, to `width` vectors of sums in each row of the task.
+INLINE void sweep(const product *p, int rows, SCRATCH const PART *factors, global const void *b,
+                  long at, long stride, int count, const int steps, const int width,
+                  SCRATCH value *sums) {
+    value held[STEPS][WIDTH];
+    UNROLL for (int u = 0; u < steps; u++) {
+        request(b, at + (u + STEPS) * p->b.along);
+        UNROLL for (int j = 0; j < width; j++) {
+            held[u][j] = load_stored(b, at + u * p->b.along + j * LANES, stride, count);
+        }
+    }
+    ROLLED for (int i = 0; i < rows; i++, factors += SLAB) {
+        UNROLL for (int j = 0; j < width; j++) {
+            value sum = sums[j * rows + i];
+            UNROLL for (int u = 0; u < steps; u++) {
+                sum = multiply_add(REPEATED(factors + u, ROWS * SLAB), held[u][j], sum);
+            }
+            sums[j * rows + i] = sum;
+        }
+    }
+}
+
+INLINE void sweep_columns(const product *p, task t, SCRATCH const PART *factors,
+                          global const void *b, long at, const int steps, SCRATCH value *sums) {
+    int x = 0;
+    for (; p->b.across == 1 && x + WIDTH * LANES <= t.columns; x += WIDTH * LANES) {
+        sweep(p, t.rows, factors, b, at + x, 1, LANES, steps, WIDTH, sums + x / LANES * t.rows);
+    }
+    for (; x < t.columns; x += LANES) {
+        sweep(p, t.rows, factors, b, at + x * p->b.across, p->b.across, min(t.columns - x, LANES),
+              steps, 1, sums + x / LANES * t.rows);
+    }
+}
+
+INLINE void run_task(const product *p, task t, global void *c, global const void *a,
+                     global const void *b, SCRATCH PART *factors, SCRATCH value *sums) {
+    const placing in_factors = {SLAB, 0, 0, ROWS * SLAB};
+    for (int i = 0; i < blocks_in(t.columns, LANES) * t.rows; i++) sums[i] = ZERO;
+    for (long k0 = 0; k0 < t.depth; k0 += SLAB) {
+        const int steps = min(t.depth - k0, (long)SLAB);
+        const long at = first_of_b(p, t) + k0 * p->b.along;
+        copy_block(factors, in_factors, rows_of_a(p, t, a, 0, t.rows, k0, steps));
+        int k = 0;
+        for (; k + STEPS <= steps; k += STEPS) {
+            sweep_columns(p, t, factors + k, b, at + k * p->b.along, STEPS, sums);
+        }
+        for (; k < steps; k++) sweep_columns(p, t, factors + k, b, at + k * p->b.along, 1, sums);
+    }
+    for (int i = 0; i < t.rows; i++) {
+        for (int x = 0; x < t.columns; x += LANES) {
+            update(p, c, index_of(p->c, t.c, i, x), p->c.along, min(t.columns - x, LANES),
+                   sums[x / LANES * t.rows + i]);
+        }
+    }
+}
+
+kernel GROUP_OF(1) void KERNEL(global void *c, global const void *a, global const void *b,
+                               product p) {
+    SCRATCH PART factors[ROWS * SLAB * PARTS] LINE_ALIGNED;
+    SCRATCH value sums[SUM_VECTORS] LINE_ALIGNED;
+    const long most_columns = SUM_VECTORS / min(p.m, (long)ROWS) / WIDTH * WIDTH * LANES;
+    const long columns = min(p.block_n, most_columns);
+    FOR_EACH_TASK(t, ROWS, columns, run_task(&p, t, c, a, b, factors, sums))
+}

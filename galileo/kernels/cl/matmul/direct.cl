@@ -1,0 +1,33 @@
+// Each work-item makes whole elements of C by itself, on a CPU or a GPU: the product of tiny
+// matrices or, with IS_COMBINING, the total of the sums that K's slices have left in A.
+
+// Summing so many steps apart keeps rounding errors small when K is deep.
+#define RUN 32
+
+kernel void KERNEL(global void *c, global const stored *a, global const stored *b, product p) {
+    const ulong count = task_count(&p, 1, p.block_n), share = blocks_in(count, get_global_size(0));
+    const ulong first = get_global_id(0) * share;
+    for (ulong number = first; number < min(first + share, count); number++) {
+        const task t = task_of(&p, number, 1, p.block_n);
+        for (int j = 0; j < t.columns; j++) {
+            const long a_at = first_of_a(&p, t), b_at = first_of_b(&p, t) + j * p.b.across;
+            value sum = ZERO;
+            for (long k0 = 0; k0 < t.depth; k0 += RUN) {
+                value part = ZERO;
+                const int steps = min(t.depth - k0, (long)RUN);
+                _Pragma("unroll 4") for (int step = 0; step < steps; step++) {
+                    const long k = k0 + step;
+#if IS_COMBINING
+                    const long at = a_at + t.n0 + j + k * p.a.along;
+                    part = add(part, from_wide(((global const wide *)a)[at]));
+#else
+                    const value x = conjugated(widen(a[a_at + k * p.a.along]), p.conjugates_a);
+                    part = multiply_add(x, widen(b[b_at + k * p.b.along]), part);
+#endif
+                }
+                sum = add(sum, part);
+            }
+            update(&p, c, t.c + j * p.c.along, sum);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The matrix kernels. Each is a program of its own, so that a first call loads only what it runs.
+
+mod product;
+mod source;
+mod tiles;
+
+use std::fmt;
+
+pub use product::{Product, Strides};
+pub(crate) use source::source;
+use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
+pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, THIN_COLUMNS, THIN_ROWS, thin_steps};
+
+use crate::{DType, Style};
+
+/// The types of the inputs that there are kernels for.
+pub const TYPES: &[DType] = &[
+    DType::I8,
+    DType::I16,
+    DType::I32,
+    DType::I64,
+    DType::F16,
+    DType::Bf16,
+    DType::F32,
+    DType::F64,
+    DType::Complex32,
+    DType::Complex64,
+    DType::Complex128,
+];
+
+/// The type whose kernels multiply `dtype`. Signed and unsigned integers wrap to the same bits.
+pub fn kernel_type(dtype: DType) -> DType {
+    match dtype {
+        DType::U8 => DType::I8,
+        DType::U16 => DType::I16,
+        DType::U32 => DType::I32,
+        DType::U64 => DType::I64,
+        _ => dtype,
+    }
+}
+
+/// The type in which the kernels of `dtype` add up their products.
+pub fn sum_type(dtype: DType) -> DType {
+    match dtype {
+        DType::I8 | DType::I16 | DType::I32 => DType::U32,
+        DType::I64 => DType::U64,
+        _ => dtype.computed(),
+    }
+}
+
+/// The arithmetic that a product of f32 or complex64 may use. A device that lacks a mode uses the
+/// default, as do other types and the problems that the default does faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumIter, FromRepr)]
+#[strum(serialize_all = "lowercase")]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum Precision {
+    /// IEEE f32 multiply-adds.
+    #[default]
+    Default = 0,
+    /// One pass on tensor cores, with the inputs rounded to 11 significant bits.
+    Tf32 = 1,
+    /// Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
+    Split = 2,
+}
+
+/// How large a kernel's tile is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Size {
+    Small,
+    Medium,
+    Large,
+}
+
+/// A way to multiply, or a step around one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// One element at a time, for tiny matrices.
+    Direct,
+    /// The CPU's register tiles.
+    Packed,
+    /// The CPU's kernel for few rows and a B that is dense along K.
+    Dots,
+    /// The same for a B that is dense across K.
+    Sweeps,
+    /// The GPU's kernel for one row.
+    Vector,
+    /// The same for a few rows.
+    Skinny,
+    /// The GPU's register tiles.
+    #[strum(to_string = "tiled_{0}")]
+    Tiled(Size),
+    /// The tensor cores of compute capability 8.0 and later.
+    #[strum(to_string = "mma_{0}")]
+    Mma(Size),
+    /// Hopper's own instructions for its tensor cores.
+    #[strum(to_string = "wgmma_{0}")]
+    Wgmma(Size),
+    /// Adds up the sums of K's slices.
+    Combine,
+    /// Splits an input for [`Method::Wgmma`].
+    Halve,
+}
+
+impl Method {
+    /// Those that multiply.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let sized = |size| [Self::Tiled(size), Self::Mma(size), Self::Wgmma(size)];
+        [Self::Direct, Self::Packed, Self::Dots, Self::Sweeps, Self::Vector, Self::Skinny]
+            .into_iter()
+            .chain(Size::iter().flat_map(sized).filter(|&each| each != Self::Mma(Size::Medium)))
+    }
+}
+
+/// A matmul kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Variant {
+    pub method: Method,
+    pub precision: Precision,
+}
+
+impl From<Method> for Variant {
+    fn from(method: Method) -> Self {
+        Self { method, precision: Precision::Default }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.precision {
+            Precision::Default => self.method.fmt(f),
+            precision => write!(f, "{}_{precision}", self.method),
+        }
+    }
+}
+
+impl Variant {
+    /// Those that some style has for `dtype`.
+    pub(crate) fn all(dtype: DType) -> impl Iterator<Item = Self> {
+        let styles = [Style::Cpu { vector_bytes: 16 }, Style::Gpu, Style::Nvidia];
+        Method::all()
+            .chain([Method::Combine, Method::Halve])
+            .flat_map(|method| Precision::iter().map(move |precision| Self { method, precision }))
+            .filter(move |each| styles.iter().any(|&style| each.is_large(dtype, style).is_some()))
+    }
+
+    /// None if `style` lacks it for `dtype`, and otherwise whether only an `sm_90a` binary can
+    /// hold it.
+    pub fn is_large(self, dtype: DType, style: Style) -> Option<bool> {
+        let (is_cpu, is_nvidia) = (matches!(style, Style::Cpu { .. }), style == Style::Nvidia);
+        let is_default = self.precision == Precision::Default;
+        let is_small_number = matches!(dtype, DType::I8 | DType::F16 | DType::Bf16);
+        let is_double = dtype.needs_fp64();
+        let exists = match self.method {
+            Method::Direct | Method::Combine => is_default,
+            Method::Packed | Method::Dots | Method::Sweeps => is_default && is_cpu,
+            Method::Vector | Method::Skinny => is_default && !is_cpu,
+            Method::Tiled(Size::Large) if is_nvidia => is_default && !is_small_number && !is_double,
+            Method::Tiled(_) => is_default && !is_cpu,
+            Method::Mma(_) if is_default => is_nvidia && (is_small_number || is_double),
+            Method::Mma(_) => is_nvidia && dtype.part() == DType::F32,
+            Method::Wgmma(_) if is_default => is_nvidia && is_small_number,
+            // A split product keeps two sets of sums, and the largest tile has no room for them.
+            Method::Wgmma(Size::Large) if self.precision == Precision::Split => false,
+            Method::Wgmma(_) => is_nvidia && dtype == DType::F32,
+            Method::Halve => is_default && is_nvidia && dtype == DType::F32,
+        };
+        exists.then_some(matches!(self.method, Method::Wgmma(_) | Method::Halve))
+    }
+}

@@ -1,0 +1,150 @@
+//! The shapes in which the matrix kernels work.
+
+use super::{Method, Precision, Size, Variant};
+use crate::{DType, Style};
+
+/// The most rows that the kernels for thin products take at once.
+pub const THIN_ROWS: usize = 8;
+
+/// Columns for each work-item of the GPU's thin kernels.
+pub const THIN_COLUMNS: usize = 4;
+
+/// The side of the squares that [`Method::Halve`] copies.
+pub const SQUARE: usize = 32;
+
+/// Work-items in a group of that kernel.
+pub const SQUARE_GROUP: usize = 128;
+
+/// Steps along K that a work-item of the GPU's thin kernels loads before it uses one.
+pub fn thin_steps(dtype: DType) -> usize {
+    (32 / dtype.size()).min(8)
+}
+
+/// The register tile of the CPU kernel, and its cache blocking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CpuTile {
+    /// Elements in a vector.
+    pub lanes: usize,
+    /// Rows of the tile.
+    pub m: usize,
+    /// Columns of the tile.
+    pub n: usize,
+    /// The most rows in a task.
+    pub block_m: usize,
+    /// The most columns in a task.
+    pub block_n: usize,
+}
+
+impl CpuTile {
+    /// Sums fill 12 of 16 vector registers, or 24 of AVX-512's 32. A slab of B takes half of a
+    /// 512 KB L2 cache, and all the scratch memory about half of the smallest usual stack, 2 MB.
+    pub fn of(dtype: DType, vector_bytes: usize) -> Self {
+        let sums = super::sum_type(dtype);
+        let lanes = vector_bytes / sums.part().size();
+        let vectors = if vector_bytes == 64 { 4 } else { 2 };
+        let n = vectors / sums.parts() * lanes;
+        Self { lanes, m: 6, n, block_m: 768, block_n: 1024 / sums.size() }
+    }
+}
+
+/// The tile of a GPU kernel. `benchmark/tune_matmul.py` times each beside the planner's choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GpuTile {
+    /// Rows of C for each group.
+    pub m: usize,
+    /// Columns of C for each group.
+    pub n: usize,
+    /// Steps along K in each stage.
+    pub k: usize,
+    /// Rows and columns for each work-item or, on tensor cores, for each warp.
+    pub share: [usize; 2],
+    /// Tiles that local memory holds at once.
+    pub stages: usize,
+    /// Work-items in a group.
+    pub group: usize,
+    /// Whether it reads its inputs element by element, and so takes any strides.
+    pub is_gathered: bool,
+}
+
+impl Variant {
+    /// Its tile, if it is a tiled GPU kernel.
+    pub fn tile(self, dtype: DType, style: Style) -> Option<GpuTile> {
+        let (size, is_split) = (super::sum_type(dtype).size(), self.precision == Precision::Split);
+        let tile = |[m, n, k]: [usize; 3], share: [usize; 2], stages, items_in_share| {
+            let group = m / share[0] * (n / share[1]) * items_in_share;
+            GpuTile { m, n, k, share, stages, group, is_gathered: false }
+        };
+        let gathered =
+            |sides, share| GpuTile { is_gathered: true, ..tile(sides, share, 2, 1) };
+        Some(match self.method {
+            Method::Tiled(Size::Small) => gathered([32, 32, 64 / size], [4, 4]),
+            Method::Tiled(Size::Medium) if size == 4 => gathered([64, 64, 16], [8, 4]),
+            Method::Tiled(Size::Medium) => gathered([64, 64, 64 / size], [4, 4]),
+            Method::Tiled(Size::Large) => match (style, size) {
+                (_, 4) if dtype.size() < size => gathered([128, 128, 8], [8, 8]),
+                (_, 8) if dtype.size() < size => gathered([64, 128, 4], [4, 8]),
+                (Style::Nvidia, 4) => tile([128, 128, 16], [8, 8], 3, 1),
+                (Style::Nvidia, 8) => tile([128, 128, 8], [8, 8], 3, 1),
+                (_, 4) => tile([128, 128, 8], [8, 8], 2, 1),
+                (_, 8) => tile([64, 128, 8], [4, 8], 2, 1),
+                _ => tile([64, 64, 8], [4, 4], 2, 1),
+            },
+            Method::Mma(extent) => {
+                // A split product needs registers for the halves, as if its sums were wider.
+                let (m, n, share, stages) = match (extent, size << usize::from(is_split)) {
+                    (Size::Large, 4) => (128, 128, [64, 64], 3),
+                    (Size::Large, 8) => (128, 128, [64, 32], 3),
+                    (Size::Large, _) => (128, 64, [32, 32], 4),
+                    (_, 4 | 8) => (64, 64, [32, 32], 4),
+                    _ => (64, 32, [32, 16], 4),
+                };
+                tile([m, n, 64 / dtype.size()], share, stages, 32)
+            }
+            Method::Wgmma(extent) => {
+                let (m, n, stages) = match extent {
+                    Size::Large => (128, 256, 4),
+                    Size::Medium => (128, 128, 6),
+                    Size::Small => (64, 128, 4),
+                };
+                let workers = tile([m, n, 128 / dtype.size()], [16, n], stages, 32);
+                GpuTile { group: workers.group + 32, ..workers }
+            }
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{TYPES, sum_type};
+    use super::*;
+
+    #[test]
+    fn portable_tiles_fit_their_style_and_divide_among_their_work_items() {
+        for &dtype in TYPES {
+            for tile in Variant::all(dtype).filter_map(|variant| {
+                variant.is_large(dtype, Style::Gpu).and(variant.tile(dtype, Style::Gpu))
+            }) {
+                let size = sum_type(dtype).size();
+                let padding = if tile.is_gathered { 32 } else { 0 };
+                let bytes = tile.stages * tile.k * ((tile.m + tile.n) * size + padding);
+                assert!(tile.group <= Style::GPU_GROUP && bytes as u64 <= Style::GPU_LOCAL_BYTES);
+                let copied = if tile.is_gathered { size } else { 16 };
+                for width in [tile.m, tile.n] {
+                    assert_eq!(width * tile.k * size % (copied * tile.group), 0);
+                    assert_eq!(tile.group % (width * size / copied), 0);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn cpu_blocks_hold_whole_tiles() {
+        for vector_bytes in [16, 32, 64] {
+            for &dtype in TYPES {
+                let tile = CpuTile::of(dtype, vector_bytes);
+                assert_eq!((tile.block_m % tile.m, tile.block_n % tile.n), (0, 0));
+            }
+        }
+    }
+}

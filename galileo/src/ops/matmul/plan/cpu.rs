@@ -1,0 +1,81 @@
+//! Plans for the CPU's kernels.
+
+use galileo_kernels::families::matmul::{CpuTile, Method, THIN_ROWS};
+
+use super::{Machine, Plan, Problem};
+use crate::runtime::Grid;
+
+/// Up to this many multiply-adds in a matrix, vectors do not repay setting them up.
+const TINY: usize = 128;
+
+/// The multiply-adds that repay waking another core.
+const WORK_PER_CORE: usize = 1 << 16;
+
+/// The fewest steps in a slice of K.
+const LEAST_SLICE: usize = 1024;
+
+/// The most steps that a thin kernel adds up in one run, which bounds its rounding errors.
+const LONGEST_THIN_SLICE: usize = 1 << 16;
+
+/// What copying an element of an input to scratch memory costs, in multiply-adds of a vector.
+const COPY_COST: usize = 2;
+
+pub(super) fn grid(problem: &Problem, tasks: usize, cores: usize) -> Grid {
+    let work = problem.blocks([1, 1]).saturating_mul(problem.k.max(1));
+    Grid::on_cpu(tasks.min(work.div_ceil(WORK_PER_CORE)), cores)
+}
+
+pub(super) fn plan(problem: &Problem, machine: Machine, vector_bytes: usize) -> Plan {
+    let ([m, n], k, cores) = (problem.widths, problem.k, machine.cores);
+    let method = machine.forced.unwrap_or(match m {
+        _ if (m * n).saturating_mul(k) <= TINY && k < 32 => Method::Direct,
+        ..=THIN_ROWS if problem.inputs[1].runs_along() => Method::Dots,
+        ..=THIN_ROWS => Method::Sweeps,
+        _ => Method::Packed,
+    });
+    let tile = CpuTile::of(problem.dtype, vector_bytes);
+    let block = match method {
+        Method::Direct => return Plan::direct(problem, machine),
+        Method::Dots => [THIN_ROWS, 64],
+        Method::Sweeps => [THIN_ROWS, sweep_width(problem, tile, cores)],
+        _ => packed_block(problem, tile, cores),
+    };
+
+    let tasks = problem.blocks(block);
+    let for_accuracy = if method == Method::Packed { 1 } else { k.div_ceil(LONGEST_THIN_SLICE) };
+    let wanted = if tasks < cores { cores / tasks } else { 1 };
+    let slice = problem.slice_for(wanted.max(for_accuracy), LEAST_SLICE, 64);
+    Plan::unpacked(method, block, slice, grid(problem, tasks * problem.slices(slice), cores))
+}
+
+/// Long runs of B stream best, so a deep K is shared out before the columns are.
+fn sweep_width(problem: &Problem, tile: CpuTile, cores: usize) -> usize {
+    let [m, n] = problem.widths;
+    let most = 16 * tile.block_n / m.min(THIN_ROWS) / tile.n * tile.n;
+    let sharers = cores.div_ceil(problem.matrices());
+    let mut cuts = n.div_ceil(most);
+    if cuts > 1 || problem.k < sharers * LEAST_SLICE {
+        cuts = cuts.next_multiple_of(sharers);
+    }
+    n.div_ceil(cuts).next_multiple_of(tile.n)
+}
+
+/// The block with which the busiest core ends first. Smaller ones share out more evenly, and copy
+/// the inputs more often.
+fn packed_block(problem: &Problem, tile: CpuTile, cores: usize) -> [usize; 2] {
+    let [m, n] = problem.widths;
+    let sides = |size: usize, most: usize, unit: usize| {
+        let fewest = size.div_ceil(most);
+        (fewest..fewest + cores.min(16)).map(move |cuts| size.div_ceil(cuts).next_multiple_of(unit))
+    };
+    let time = |&[rows, columns]: &[usize; 2]| {
+        let each = rows * columns / tile.lanes + COPY_COST * (rows + columns);
+        let tasks = problem.blocks([rows, columns]);
+        let slices = (cores / tasks).min(problem.k / LEAST_SLICE).max(1);
+        tasks.div_ceil(cores).saturating_mul(each) / slices
+    };
+    sides(m, tile.block_m, tile.m)
+        .flat_map(|rows| sides(n, tile.block_n, tile.n).map(move |columns| [rows, columns]))
+        .min_by_key(time)
+        .expect("there is a core")
+}

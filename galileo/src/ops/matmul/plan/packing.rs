@@ -1,0 +1,99 @@
+//! Which inputs a tiled GPU kernel cannot read as they are, and the copies that it reads instead.
+
+use galileo_kernels::families::Dim;
+use galileo_kernels::families::matmul::{GpuTile, Method, Precision, Strides, Variant};
+
+use super::super::problem::{C, INPUTS, Problem};
+
+/// The copy engine counts elements, and steps of 16 bytes between matrices, in 31 bits.
+const ENGINE_LIMIT: usize = 1 << 30;
+
+/// How a copy of an input is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in super::super) enum Form {
+    /// Rows along K, each padded to a multiple of this many elements.
+    Along(usize),
+    /// The same across K.
+    Across(usize),
+    /// As `halve.cl` writes it.
+    Halves,
+}
+
+/// The copy of one input into a workspace of `elements`.
+#[derive(Debug)]
+pub(in super::super) struct Pack {
+    /// Its A is the input, and its C the workspace, with N the steps that are written along K.
+    pub copy: Problem,
+    pub elements: usize,
+}
+
+impl Problem {
+    /// The form that `variant` needs input `i` copied to, if any. None if it cannot read it at all.
+    pub(super) fn form_for(&self, i: usize, variant: Variant, tile: GpuTile) -> Option<Option<Form>> {
+        let (input, width) = (self.inputs[i], self.widths[i]);
+        let chunk = 16 / self.dtype.size() as i64;
+        let batch = || self.batch.iter().map(|dim| (dim.size, dim.stride[INPUTS[i]]));
+        let has_rows = |dense: i64, apart: i64| {
+            let mut starts = batch().map(|dim| dim.1).chain([input.offset, apart]);
+            dense == 1 && apart > 0 && starts.all(|start| start % chunk == 0)
+        };
+        let is_along = has_rows(input.along, input.across);
+        let is_across = has_rows(input.across, input.along);
+        let (is_ready, form) = match variant.method {
+            _ if tile.is_gathered => return Some(None),
+            Method::Tiled(_) => {
+                let conjugates = i == 0 && self.conjugates[0] != self.conjugates[1];
+                let is_whole = width as i64 % chunk == 0;
+                (is_across && is_whole && !conjugates, Form::Across(tile.m.min(tile.n)))
+            }
+            Method::Mma(_) => (is_along, Form::Along(tile.k)),
+            _ => {
+                let padded_bytes = self.input_bytes(i) / width.min(self.k) * (width.min(self.k) + tile.k);
+                if width.max(self.k) >= ENGINE_LIMIT / 2 || padded_bytes / 8 >= ENGINE_LIMIT {
+                    return None;
+                }
+                let reach: i64 = batch().map(|(size, stride)| (size - 1) * stride).sum();
+                let is_in_reach = batch().all(|dim| dim.1 >= 0) && reach / chunk < ENGINE_LIMIT as i64;
+                let turns = self.dtype.size() == 2 && !input.runs_along();
+                match (variant.precision, turns) {
+                    (Precision::Split, _) => (false, Form::Halves),
+                    (_, true) => (is_across && input.along != 1 && is_in_reach, Form::Across(tile.k)),
+                    (_, false) => (is_along && is_in_reach, Form::Along(tile.k)),
+                }
+            }
+        };
+        Some((!is_ready).then_some(form))
+    }
+
+    /// Plans the copy of input `i` to `form`, and points the problem at the result. A matrix that
+    /// the batch shares is copied once.
+    pub(in super::super) fn pack(&mut self, i: usize, form: Form) -> Pack {
+        let (width, k) = (self.widths[i], self.k);
+        let (depth, across, along, mut elements) = match form {
+            Form::Along(unit) => (k, k.next_multiple_of(unit), 1, width * k.next_multiple_of(unit)),
+            Form::Across(unit) => (k, 1, width.next_multiple_of(unit), k * width.next_multiple_of(unit)),
+            Form::Halves => {
+                let pitch = 2 * k.next_multiple_of(16);
+                (k.next_multiple_of(8), pitch, 1, width * pitch)
+            }
+        };
+        let packed = Strides { offset: 0, across: across as i64, along: along as i64 };
+        let mut copy = Problem {
+            widths: [width, depth],
+            inputs: [self.inputs[i]; 2],
+            c: Strides { along: if form == Form::Halves { 2 } else { packed.along }, ..packed },
+            batch: Default::default(),
+            conjugates: [matches!(form, Form::Across(_)) && self.conjugates[0] != self.conjugates[1] && i == 0, false],
+            ..*self
+        };
+        for dim in self.batch.iter_mut().filter(|dim| dim.stride[INPUTS[i]] != 0) {
+            let mut own = Dim { size: dim.size, stride: [dim.stride[INPUTS[i]]; 4] };
+            (own.stride[C], dim.stride[INPUTS[i]]) = (elements as i64, elements as i64);
+            copy.batch.push(own);
+            elements = elements.saturating_mul(dim.size as usize);
+        }
+        self.inputs[i] = packed;
+        self.conjugates[0] ^= copy.conjugates[0];
+        Pack { copy, elements }
+    }
+}
