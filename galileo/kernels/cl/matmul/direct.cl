@@ -1,5 +1,4 @@
-// Each work-item makes whole elements of C by itself, on a CPU or a GPU: the product of tiny
-// matrices or, with IS_COMBINING, the total of the sums that K's slices have left in A.
+// Products of tiny matrices, on a CPU or a GPU: each work-item makes elements of C by itself.
 
 // Summing so many steps apart keeps rounding errors small when K is deep.
 #define RUN 32
@@ -17,13 +16,8 @@ kernel void KERNEL(global void *c, global const stored *a, global const stored *
                 const int steps = min(t.depth - k0, (long)RUN);
                 _Pragma("unroll 4") for (int step = 0; step < steps; step++) {
                     const long k = k0 + step;
-#if IS_COMBINING
-                    const long at = a_at + t.n0 + j + k * p.a.along;
-                    part = add(part, from_wide(((global const wide *)a)[at]));
-#else
                     const value x = conjugated(widen(a[a_at + k * p.a.along]), p.conjugates_a);
                     part = multiply_add(x, widen(b[b_at + k * p.b.along]), part);
-#endif
                 }
                 sum = add(sum, part);
             }

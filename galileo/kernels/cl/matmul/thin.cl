@@ -13,6 +13,21 @@ typedef struct {
     int down, y, rows;
 } seat;
 
+// Copies a slab of A to `staged`, with zeros past its last step.
+INLINE void stage_a(const product *p, const seat *s, local wide *staged, int steps) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ROLLED for (int k = get_local_id(0); k < s->down * STEPS; k += get_local_size(0)) {
+        stored held[ROWS];
+        UNROLL for (int i = 0; i < ROWS; i++) {
+            held[i] = s->a[index_of(p->a, 0, min(i, s->rows - 1), min(k, steps - 1))];
+        }
+        UNROLL for (int i = 0; i < ROWS; i++) {
+            const value x = conjugated(widen(k < steps ? held[i] : (stored)0), p->conjugates_a);
+            staged[k * (ROWS + PADDING) + i] = to_wide(x);
+        }
+    }
+}
+
 INLINE void take_slab(const product *p, seat *s, local wide *staged, int steps, const bool is_whole,
                       value sum[ROWS][COLUMNS]) {
     stored held[STEPS][COLUMNS];
@@ -23,24 +38,22 @@ INLINE void take_slab(const product *p, seat *s, local wide *staged, int steps, 
         }
     }
 #if ROWS > 1
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int slab = s->down * STEPS, slab_bits = 31 - clz(slab);
-    _Pragma("unroll 4") for (int cell = get_local_id(0); cell < ROWS * slab;
-                             cell += get_local_size(0)) {
-        const int i = cell >> slab_bits, k = cell & slab - 1;
-        const stored x = i < s->rows && k < steps ? s->a[index_of(p->a, 0, i, k)] : (stored)0;
-        staged[k * (ROWS + PADDING) + i] = to_wide(conjugated(widen(x), p->conjugates_a));
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
+    stage_a(p, s, staged, steps);
+#else
+    stored factors[STEPS];
     UNROLL for (int u = 0; u < STEPS; u++) {
         const int k = s->y + u * s->down;
+        factors[u] = is_whole || k < steps ? s->a[k * p->a.along] : (stored)0;
+    }
+#endif
+    // This also keeps the compiler from putting loads off until they are needed.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    UNROLL for (int u = 0; u < STEPS; u++) {
         UNROLL for (int i = 0; i < ROWS; i++) {
 #if ROWS > 1
-            const value x = from_wide(staged[k * (ROWS + PADDING) + i]);
+            const value x = from_wide(staged[(s->y + u * s->down) * (ROWS + PADDING) + i]);
 #else
-            const stored bits = is_whole || k < steps ? s->a[k * p->a.along] : (stored)0;
-            const value x = conjugated(widen(bits), p->conjugates_a);
+            const value x = conjugated(widen(factors[u]), p->conjugates_a);
 #endif
             UNROLL for (int j = 0; j < COLUMNS; j++) {
                 sum[i][j] = multiply_add(x, widen(held[u][j]), sum[i][j]);

@@ -90,9 +90,9 @@ impl Queue {
             ..sliced.argument(plan.block)
         };
         self.launch_product(&problem, plan.variant, plan.grid, [&sums, a, b], product)?;
-        let Plan { block, grid, .. } = Plan::direct(&combined, machine);
+        let Plan { variant, block, grid, .. } = Plan::combining(&combined, machine);
         let product = finishing(combined.argument(block));
-        self.launch_product(&problem, Method::Combine.into(), grid, [&out.buffer, &sums, &sums], product)
+        self.launch_product(&problem, variant, grid, [&out.buffer, &sums, &sums], product)
     }
 
     /// Plans for Hopper's kernels unless the one that is chosen cannot be loaded.

@@ -9,11 +9,25 @@
 #define STAGE ((TILE_M + TILE_N) * 4)
 #define COPIES (STAGE / GROUP)
 
+// An instruction on doubles wants those of two rows in alternate registers, so they are read singly.
+// Real rows have their halves swapped in every other pair, which keeps those reads in separate banks.
+#define SWAPS_HALVES (PART_BYTES == 8 && PARTS == 1)
+
+// This lane's share of the 8 rows at `rows`.
+INLINE uint4 share_of(local const chunk *rows) {
+    const uint lane = get_local_id(0) % 32;
+    if (PART_BYTES != 8) return rows[lane].bits;
+    const uint first = SWAPS_HALVES ? lane / 4 * 8 + lane % 4 + (lane >> 1 & 4) : 2 * lane;
+    local const volatile ulong *numbers = (local const volatile ulong *)rows;
+    return (uint4)(as_uint2(numbers[first]), as_uint2(numbers[first ^ (SWAPS_HALVES ? 4 : 1)]));
+}
+
 // `left` is how many bytes the row still has, from this work-item's chunk on.
 INLINE void begin_stage(local chunk *stage, global const char **from, long *left) {
     const int bytes = clamp(*left, 0L, 16L);
+    const uint id = get_local_id(0), cell = SWAPS_HALVES ? id ^ (id >> 2 & 2) : id;
     UNROLL for (int i = 0; i < COPIES; i++) {
-        begin_copy(stage + get_local_id(0) + i * GROUP, from[i], bytes, 0);
+        begin_copy(stage + cell + i * GROUP, from[i], bytes, 0);
         from[i] += 64;
     }
     *left -= 64;
@@ -43,12 +57,12 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a, globa
     }
 
     PART sum[WARP_M / 16][WARP_N / 8][PARTS][4] = {0};
-    local const chunk *a_cells = ring + row * 4 + id % 32;
-    local const chunk *b_cells = ring + (TILE_M + column) * 4 + id % 32;
+    local const chunk *a_cells = ring + row * 4;
+    local const chunk *b_cells = ring + (TILE_M + column) * 4;
     await_batches();
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint4 top = a_cells[0].bits, bottom = a_cells[32].bits, b_next[WARP_N / 8];
-    UNROLL for (int j = 0; j < WARP_N / 8; j++) b_next[j] = b_cells[j * 32].bits;
+    uint4 top = share_of(a_cells), bottom = share_of(a_cells + 32), b_next[WARP_N / 8];
+    UNROLL for (int j = 0; j < WARP_N / 8; j++) b_next[j] = share_of(b_cells + j * 32);
 
     // Each block of rows is read while the one before is multiplied, across the barrier too.
     int reading = 0, writing = (STAGES - 1) * STAGE;
@@ -65,11 +79,11 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a, globa
                 writing = reading;
                 reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
                 UNROLL for (int j = 0; j < WARP_N / 8; j++) {
-                    b_next[j] = b_cells[reading + j * 32].bits;
+                    b_next[j] = share_of(b_cells + reading + j * 32);
                 }
             }
-            top = a_cells[reading + next * 64].bits;
-            bottom = a_cells[reading + next * 64 + 32].bits;
+            top = share_of(a_cells + reading + next * 64);
+            bottom = share_of(a_cells + reading + next * 64 + 32);
             multiply_blocks(sum[i], top_now, bottom_now, b_now);
             if (i == 0) {
                 if (left >= STAGES) begin_stage(ring + writing, from, &bytes_left);

@@ -111,7 +111,7 @@ impl Method {
         let sized = |size| [Self::Tiled(size), Self::Mma(size), Self::Wgmma(size)];
         [Self::Direct, Self::Packed, Self::Dots, Self::Sweeps, Self::Vector, Self::Skinny]
             .into_iter()
-            .chain(Size::iter().flat_map(sized).filter(|&each| each != Self::Mma(Size::Medium)))
+            .chain(Size::iter().flat_map(sized))
     }
 }
 

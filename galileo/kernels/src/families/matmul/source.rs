@@ -31,7 +31,7 @@ pub(crate) fn source(variant: Variant, dtype: DType, style: Style) -> Source {
             source.include(template!("matmul/elements.cl"));
             match tile {
                 Some(tile) => include_tiled(&mut source, variant, dtype, style, tile),
-                None => include_untiled(&mut source, variant.method, dtype),
+                None => include_untiled(&mut source, variant.method, dtype, style),
             }
         }
     }
@@ -71,7 +71,7 @@ fn include_cpu(source: &mut Source, method: Method, tile: CpuTile) {
     }
 }
 
-fn include_untiled(source: &mut Source, method: Method, dtype: DType) {
+fn include_untiled(source: &mut Source, method: Method, dtype: DType, style: Style) {
     match method {
         Method::Vector | Method::Skinny => source.instantiate(
             template!("matmul/thin.cl"),
@@ -87,10 +87,11 @@ fn include_untiled(source: &mut Source, method: Method, dtype: DType) {
             &[template!("nvidia/matmul/tf32.cl"), template!("nvidia/matmul/halve.cl")],
             &[("SQUARE", &SQUARE), ("GROUP", &SQUARE_GROUP)],
         ),
-        _ => source.instantiate(
-            template!("matmul/direct.cl"),
-            &[("IS_COMBINING", &u8::from(method == Method::Combine))],
-        ),
+        Method::Combine => {
+            let group = if matches!(style, Style::Cpu { .. }) { 1 } else { Style::GPU_GROUP };
+            source.instantiate(template!("matmul/combine.cl"), &[("GROUP", &group)]);
+        }
+        _ => source.include(template!("matmul/direct.cl")),
     }
 }
 

@@ -20,6 +20,9 @@ const SHALLOW: usize = 16;
 /// Below this depth the default's errors are so small that "split" would more than double them.
 const LEAST_SPLIT_DEPTH: usize = 256;
 
+/// The bytes of B from which the copy engine repays its slower start.
+const LEAST_STREAMED: usize = 8 << 20;
+
 const LAUNCH_CYCLES: f64 = 6000.0;
 
 /// What memory gives one multiprocessor in a cycle.
@@ -34,6 +37,12 @@ pub(super) fn plan(problem: &Problem, precision: Precision, machine: Machine) ->
         ..=THIN_ROWS => Some(Method::Skinny),
         _ => None,
     });
+    if machine.forced.is_none()
+        && matches!(method, Some(Method::Vector | Method::Skinny))
+        && let Some(plan) = streamed(problem, machine)
+    {
+        return plan;
+    }
     match method {
         Some(Method::Direct) => Plan::direct(problem, machine),
         Some(method @ (Method::Vector | Method::Skinny)) => thin(problem, method, machine.cores),
@@ -52,6 +61,15 @@ pub(super) fn plan(problem: &Problem, precision: Precision, machine: Machine) ->
     }
 }
 
+/// A thin product of small numbers on Hopper, whose copy engine streams them faster than loads of
+/// single elements can.
+fn streamed(problem: &Problem, machine: Machine) -> Option<Plan> {
+    let variant = machine.variant(Method::Wgmma(Size::Small), Precision::Default, problem)?;
+    let (_, plan) = tiled(problem, variant, machine)?;
+    let is_large = problem.widths[1] >= plan.block[1] && problem.input_bytes(1) >= LEAST_STREAMED;
+    (is_large && plan.forms[1].is_none()).then_some(plan)
+}
+
 fn thin(problem: &Problem, method: Method, cores: usize) -> Plan {
     let (rows, deepest) = if method == Method::Vector { (1, 256) } else { (THIN_ROWS, 32) };
     let steps = thin_steps(problem.dtype);
@@ -63,7 +81,9 @@ fn thin(problem: &Problem, method: Method, cores: usize) -> Plan {
         let down = most_down.min(Style::GPU_GROUP >> spare.clamp(1, 8).ilog2());
         (most_over.min(Style::GPU_GROUP / down), down)
     } else {
-        (most_over, most_down.min(Style::GPU_GROUP / most_over))
+        // With few columns, narrow groups need fewer slices.
+        let over = most_over.min((problem.blocks([rows, THIN_COLUMNS]) / 64).next_power_of_two().max(8));
+        (over, most_down.min(Style::GPU_GROUP / over))
     };
 
     let (block, group_size, slab) = ([rows, over * THIN_COLUMNS], over * down, down * steps);

@@ -90,8 +90,8 @@ impl Plan {
         }
     }
 
-    /// The plan for [`Method::Direct`], whose shape [`Method::Combine`] shares.
-    pub fn direct(problem: &Problem, machine: Machine) -> Self {
+    /// The plan for [`Method::Direct`].
+    fn direct(problem: &Problem, machine: Machine) -> Self {
         let is_cpu = matches!(machine.style, Style::Cpu { .. });
         let block = [1, if is_cpu { 256 } else { 1 }];
         let tasks = problem.blocks(block);
@@ -103,6 +103,19 @@ impl Plan {
             (slice, Grid { groups, group_size: Style::GPU_GROUP })
         };
         Self::unpacked(Method::Direct, block, slice, grid)
+    }
+
+    /// The plan that adds up the `problem.k` slices of each element of C.
+    pub fn combining(problem: &Problem, machine: Machine) -> Self {
+        let Self { block, grid, .. } = Self::direct(problem, machine);
+        if matches!(machine.style, Style::Cpu { .. }) {
+            return Self::unpacked(Method::Combine, block, problem.k, grid);
+        }
+        let count = problem.blocks(block);
+        let wanted = (gpu::ITEMS_PER_CORE * machine.cores / count).min(problem.k / 4);
+        let sharers = 1 << wanted.clamp(1, Style::GPU_GROUP).ilog2();
+        let groups = (count * sharers).div_ceil(Style::GPU_GROUP);
+        Self::unpacked(Method::Combine, [sharers, 1], problem.k, Grid { groups, ..grid })
     }
 
     fn unpacked(method: Method, block: [usize; 2], slice: usize, grid: Grid) -> Self {
