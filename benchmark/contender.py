@@ -55,7 +55,10 @@ class Galileo:
         context = self._portable_context if problem.is_portable else self._context
         dtype = getattr(galileo, problem.dtype)
         with context:
-            a, b = (x.build(galileo, lambda host: galileo.astype(galileo.asarray(host), dtype)) for x in inputs)
+            a, b = (
+                x.build(galileo, lambda host: galileo.astype(galileo.asarray(host), dtype))
+                for x in inputs
+            )
         out = galileo.matmul(a, b, dtype=galileo.int32 if problem.dtype == "int8" else None)
         out[...] = False
         options: dict[str, Any] = {"out": out, "precision": problem.precision}

@@ -42,7 +42,7 @@ class Product(Problem):
     @property
     def tolerance(self) -> float:
         if self.dtype in HALVES:
-            return float(ml_dtypes.finfo(HALVES[self.dtype]).eps)
+            return 2**-10 if self.dtype == "float16" else 2**-7
         return 1e-3 if self.precision == "tf32" else super().tolerance
 
     def inputs(self, rng: np.random.Generator) -> list[Input]:

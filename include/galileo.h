@@ -250,6 +250,15 @@
 // As the axis of galileo_concat: the elements in row-major order, in one dimension.
 #define GALILEO_AXIS_FLAT 9223372036854775807
 
+// IEEE f32 multiply-adds.
+#define GALILEO_PRECISION_DEFAULT 0
+
+// One pass on tensor cores, with the inputs rounded to 11 significant bits.
+#define GALILEO_PRECISION_TF32 1
+
+// Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
+#define GALILEO_PRECISION_SPLIT 2
+
 #define GALILEO_SCALAR_BOOL 1
 
 #define GALILEO_SCALAR_I64 2
@@ -427,12 +436,23 @@ typedef struct galileo_fft_plan_info {
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
 
+// For galileo_matmul, galileo_vecdot and galileo_tensordot.
 typedef struct galileo_matmul_options {
     size_t struct_size;
     // The factor of the product. By default 1.
     struct galileo_scalar alpha;
-    // The factor of what `out` holds, for galileo_matmul_into. By default 0: `out` is not read.
+    // The factor of what `out` holds, for the _into forms. By default 0: `out` is not read.
     struct galileo_scalar beta;
+    // A GALILEO_PRECISION constant: the arithmetic that f32 and complex64 may use. A device that
+    // lacks it uses the default.
+    int32_t precision;
+    // The type of the product, which is as if both inputs were cast to it. By default 0, for the
+    // type that they promote to. f32 for 16-bit floats, and i32 for i8, need no cast.
+    galileo_dtype dtype;
+    // 1 if `a` is conjugated first.
+    int32_t conjugate_a;
+    // 1 if `b` is conjugated first.
+    int32_t conjugate_b;
 } galileo_matmul_options;
 
 typedef struct galileo_queue_options {
@@ -1015,12 +1035,48 @@ galileo_status galileo_matmul(struct galileo_queue *queue,
                               const struct galileo_matmul_options *options,
                               struct galileo_tensor **out);
 
-// out = alpha * a @ b + beta * out
+// out = alpha * a @ b + beta * out. If `out` is wider than inputs of 16-bit floats or i8, it gets
+// their sums before they are narrowed.
 galileo_status galileo_matmul_into(struct galileo_queue *queue,
                                    const struct galileo_tensor *a,
                                    const struct galileo_tensor *b,
                                    const struct galileo_matmul_options *options,
                                    struct galileo_tensor *out);
+
+// The sums of conj(a) * b along `axis` of each. Their other axes broadcast.
+galileo_status galileo_vecdot(struct galileo_queue *queue,
+                              const struct galileo_tensor *a,
+                              const struct galileo_tensor *b,
+                              int64_t axis,
+                              const struct galileo_matmul_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_vecdot_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *a,
+                                   const struct galileo_tensor *b,
+                                   int64_t axis,
+                                   const struct galileo_matmul_options *options,
+                                   struct galileo_tensor *out);
+
+// The sums of a * b over `axis_count` pairs of their axes. The result has the other axes of `a`,
+// then those of `b`.
+galileo_status galileo_tensordot(struct galileo_queue *queue,
+                                 const struct galileo_tensor *a,
+                                 const struct galileo_tensor *b,
+                                 size_t axis_count,
+                                 const int64_t *a_axes,
+                                 const int64_t *b_axes,
+                                 const struct galileo_matmul_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_tensordot_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *a,
+                                      const struct galileo_tensor *b,
+                                      size_t axis_count,
+                                      const int64_t *a_axes,
+                                      const int64_t *b_axes,
+                                      const struct galileo_matmul_options *options,
+                                      struct galileo_tensor *out);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_queue_options_init(struct galileo_queue_options *options, size_t size);

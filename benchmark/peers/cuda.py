@@ -21,7 +21,9 @@ class PyTorch:
         if not torch.cuda.is_available():
             raise OSError("PyTorch finds no CUDA device")
         self._torch = torch
-        self.description = f"PyTorch {torch.__version__} with its cuBLAS (TF32 only in tf32) and cuFFT"
+        self.description = (
+            f"PyTorch {torch.__version__} with its cuBLAS (TF32 only in tf32) and cuFFT"
+        )
 
     def name(self, problem: Problem) -> str | None:
         torch = self._torch
@@ -42,7 +44,9 @@ class PyTorch:
     def _prepare_product(self, problem: Product, inputs: list[Input]) -> Run:
         torch, dtype = self._torch, getattr(self._torch, problem.dtype)
         torch.backends.cuda.matmul.allow_tf32 = problem.precision == "tf32"
-        a, b = (x.build(torch, lambda host: torch.from_numpy(host).cuda().to(dtype)) for x in inputs)
+        a, b = (
+            x.build(torch, lambda host: torch.from_numpy(host).cuda().to(dtype)) for x in inputs
+        )
         function = torch._int_mm if problem.dtype == "int8" else torch.matmul
         out = torch.zeros_like(function(a, b))
         return Run(

@@ -1,5 +1,5 @@
-/* Reductions, selection and data movement, each with a call that must be refused. The Python tests
- * cover their values in every type and layout. */
+/* Reductions, products, selection and data movement, each with a call that must be refused. The
+ * Python tests cover their values in every type and layout. */
 #include "check.h"
 
 static void reductions(galileo_tensor *x) {
@@ -91,11 +91,38 @@ static void samples(galileo_context *context) {
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) galileo_tensor_release(all[i]);
 }
 
+static void products(galileo_tensor *x) {
+    galileo_tensor *dots, *square, *total;
+    OK(galileo_vecdot(NULL, x, x, -1, NULL, &dots));
+    HOLDS(dots, float, 5, 50);
+
+    galileo_matmul_options options;
+    OK(galileo_matmul_options_init(&options, sizeof options));
+    options.precision = GALILEO_PRECISION_SPLIT;
+    options.dtype = GALILEO_DTYPE_F64;
+    OK(galileo_tensordot(NULL, x, x, 1, SIZES(1), SIZES(-1), &options, &square));
+    HOLDS(square, double, 5, 14, 14, 50);
+    OK(galileo_tensordot(NULL, x, x, 2, SIZES(0, 1), SIZES(0, 1), NULL, &total));
+    options.beta = galileo_scalar_i64(2);
+    OK(galileo_tensordot_into(NULL, x, x, 2, SIZES(1, 0), SIZES(1, 0), &options, total));
+    HOLDS(total, float, 165);
+    OK(galileo_vecdot_into(NULL, x, x, 1, &options, dots));
+    HOLDS(dots, float, 15, 150);
+
+    REFUSED(galileo_tensordot_into(NULL, x, x, 1, NULL, SIZES(0), NULL, total), NULL, "a_axes");
+    options.precision = 9;
+    REFUSED(galileo_vecdot_into(NULL, x, x, 1, &options, dots), INVALID_ARGUMENT, "precision");
+
+    galileo_tensor *const all[] = {dots, square, total};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++) galileo_tensor_release(all[i]);
+}
+
 int main(void) {
     galileo_context *context;
     OK(galileo_context_new(NULL, NULL, &context));
     galileo_tensor *x = counting(context, 2, 3);
     reductions(x);
+    products(x);
     galileo_queue *queue;
     OK(galileo_queue_new(context, NULL, &queue));
     selection(queue, x);

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import galileo
-from products import SUMS, TYPES, assert_holds, framed, on_device, on_host, poison, whole_numbers
+from products import SUMS, TYPES, assert_holds, framed, on_device, poison, whole_numbers
 from support import assert_same, random, relative_error, scattered
 
-HAS_TENSOR_CORES = "NVIDIA" in galileo.Device().platform and "GALILEO_KERNEL_STYLE" not in os.environ
+HAS_TENSOR_CORES = (
+    "NVIDIA" in galileo.Device().platform and "GALILEO_KERNEL_STYLE" not in os.environ
+)
 
 # Tiny, thin either way, deep, shallow, and large.
 SIZES = [
@@ -98,10 +100,13 @@ def test_inputs_that_repeat_their_rows(rng, dtype):
 
 @pytest.mark.parametrize("dtype", TYPES)
 def test_each_type_gives_itself_and_integers_wrap(rng, dtype):
-    a, b = whole_numbers(rng, (2, 70, 70), dtype) * (2**20 if "int" in dtype else 1) + 3
+    a, b = whole_numbers(rng, (2, 70, 70), dtype) * (2**20 + 1 if "int" in dtype else 1)
     x, y = on_device(a, dtype), on_device(b, dtype)
     assert (x @ y).dtype == x.dtype
-    assert_same(on_host(x @ y), np.asarray(x) @ np.asarray(y)) if "int" in dtype else assert_holds(x @ y, a @ b)
+    if "int" in dtype:
+        assert_same(x @ y, np.asarray(x) @ np.asarray(y))
+    else:
+        assert_holds(x @ y, a @ b)
 
 
 @pytest.mark.parametrize(("dtype", "sums"), SUMS.items())
@@ -158,7 +163,9 @@ def test_the_error_of_each_precision(rng, dtype, k):
 
 @pytest.mark.parametrize("scale", [2.0**-100, 2.0**125])
 def test_split_keeps_its_accuracy_across_its_range(rng, scale):
-    a, b = (rng.uniform(1, 8, (2, 1024, 1024)) * [[[scale]], [[2.0**-20 / scale**0.5]]]).astype("f4")
+    a, b = (rng.uniform(1, 8, (2, 1024, 1024)) * [[[scale]], [[2.0**-20 / scale**0.5]]]).astype(
+        "f4"
+    )
     a[0, 0] = np.finfo("f4").max if scale > 1 else a[0, 0]
     got = galileo.matmul(galileo.asarray(a), galileo.asarray(b), precision="split")
     assert relative_error(got[::31], a[::31].astype("f8") @ b) < 1e-6

@@ -8,6 +8,7 @@ import pytest
 
 import galileo
 from products import SUMS, assert_holds, framed, on_device, on_host, poison, whole_numbers
+from support import random
 
 TYPES = ["int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"]
 TYPES += ["complex32", "complex64", "complex128"]
@@ -27,7 +28,7 @@ TILES = {
     "tiled_large": (128, 128),
     "mma_small": (64, 64),
     "mma_large": (128, 128),
-    "wgmma_small": (64, 128),
+    "wgmma_small": (64, 64),
     "wgmma_medium": (128, 128),
     "wgmma_large": (128, 256),
 }
@@ -43,7 +44,9 @@ def kernels():
     for kernel, dtype in itertools.product(TILES, TYPES):
         family, on_tensor_cores = kernel.partition("_")[0], dtype in SMALL_NUMBERS + DOUBLES
         modes = ["tf32", "split"] if dtype in ("float32", "complex64") else []
-        if family == "mma":
+        if kernel == "mma_large" and dtype in DOUBLES:
+            precisions = []
+        elif family == "mma":
             precisions = (["default"] if on_tensor_cores else modes) * is_nvidia
         elif family == "wgmma":
             modes = modes[: 1 if kernel == "wgmma_large" else 2] * (dtype == "float32")
@@ -57,7 +60,9 @@ def kernels():
 
 
 KERNELS = list(kernels())
-each_kernel = pytest.mark.parametrize(("kernel", "dtype", "precision"), KERNELS, indirect=["kernel"])
+each_kernel = pytest.mark.parametrize(
+    ("kernel", "dtype", "precision"), KERNELS, indirect=["kernel"]
+)
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +86,9 @@ def test_below_at_and_above_its_tile_in_every_transpose(rng, kernel, dtype, prec
     sizes = [(max(rows - 1, 1), max(columns - 1, 1), 127), (rows, columns, 256), (3, 5, 1)]
     sizes += [(rows + 1, columns + 1, 257), (2 * rows + 9, 2 * columns + 16, 7)]
     forms = itertools.product([False, True], [False, True], [16, 3])
-    for case, ((m, n, k), (a_turned, b_turned, margin)) in enumerate(itertools.product(sizes, forms)):
+    for case, ((m, n, k), (a_turned, b_turned, margin)) in enumerate(
+        itertools.product(sizes, forms)
+    ):
         a, b = whole_numbers(rng, (m, k), dtype), whole_numbers(rng, (k, n), dtype)
         x, y = framed(a, dtype, a_turned, margin)[0], framed(b, dtype, b_turned, margin)[0]
         written, form = SUMS.get(dtype, dtype) if case % 3 else dtype, (case % 5 == 4, margin)
@@ -103,8 +110,12 @@ def test_factors_conjugates_and_broadcast_batches(rng, kernel, dtype, precision,
     for case, conjugate in enumerate(itertools.product([False, True], repeat=2)):
         a, b, c = (whole_numbers(rng, shape, dtype) for shape in shapes)
         x, y = framed(a, dtype, case == 1)[0], framed(b[::-1], dtype, case > 1)[0][::-1]
-        out, _ = framed(c, SUMS.get(dtype, dtype) if case % 2 else dtype, margin=3 if case == 3 else 16)
-        galileo.matmul(x, y, out=out, alpha=alpha, beta=beta, precision=precision, conjugate=conjugate)
+        out, _ = framed(
+            c, SUMS.get(dtype, dtype) if case % 2 else dtype, margin=3 if case == 3 else 16
+        )
+        galileo.matmul(
+            x, y, out=out, alpha=alpha, beta=beta, precision=precision, conjugate=conjugate
+        )
         left, right = (np.conj(z) if does else z for z, does in zip((a, b), conjugate, strict=True))
         assert_holds(out, alpha * (left @ right) + beta * c)
 
@@ -120,7 +131,8 @@ def test_many_tasks_with_rounding_or_wrapping(rng, kernel, dtype, precision):
         a, b = (rng.integers(limits.min, limits.max, shape, dtype, True) for shape in shapes)
         got = galileo.asarray(a) @ galileo.asarray(b)
         return np.testing.assert_array_equal(np.asarray(got)[::37], a[::37] @ b, strict=True)
-    x, y = (on_device(rng.normal(size=s) * (1 + 2j * rng.random(s) if "complex" in dtype else 1), dtype) for s in shapes)
+    drawn = np.complex128 if "complex" in dtype else np.float64
+    x, y = (on_device(random(rng, shape, drawn), dtype) for shape in shapes)
     sums = SUMS.get(dtype, dtype)
     got = galileo.matmul(x, y, precision=precision, dtype=getattr(galileo, sums))
     expected = on_host(x) @ on_host(y)
@@ -131,7 +143,7 @@ def test_many_tasks_with_rounding_or_wrapping(rng, kernel, dtype, precision):
 @each_kernel
 def test_the_edge_cases_of_blas(kernel, dtype, precision):
     def product(a, b, c, **options):
-        a, b, out = (on_device(np.asarray(z, complex if "complex" in dtype else float), dtype) for z in (a, b, c))
+        a, b, out = (on_device(np.asarray(z, float), dtype) for z in (a, b, c))
         return galileo.matmul(a, b, out=out, precision=precision, **options)
 
     assert_holds(product([[1]], [[1]], [[poison(dtype)]]), [[1]])

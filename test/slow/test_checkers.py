@@ -21,7 +21,7 @@ def test_address_sanitizer(tmp_path, name):
     ("module", "chosen"),
     [
         ("fft", "(padding or in_place) and (512 or 910 or 1155 or 45045 or 65536 or 8209)"),
-        ("matmul", "not float64 and not complex128"),
+        ("matmul_kernels", "(float32 or tiled_medium-complex32 or vector-int8) and not many"),
         ("layouts", "float32 or fortran or sixteen or overlaps"),
         ("reductions", "float32 and (split or sum or argmax or var)"),
         ("selection", "float32 or out_of_range"),
@@ -43,8 +43,6 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
         x, y = galileo.asarray(a), galileo.asarray(b)
         pairs = [
             (x[1:, 3:] + y.T[1:, 3:], a[1:, 3:] + b.T[1:, 3:]),
-            (x[:, :17] @ y[:17], a[:, :17] @ b[:17]),
-            (x[:3] @ y[:, :5], a[:3] @ b[:, :5]),
             (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
             (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
             (galileo.fft.irfft2(x[:6, :9], s=(6, 15)), np.fft.irfft2(a[:6, :9], s=(6, 15))),
@@ -60,8 +58,30 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
         for got, expected in pairs:
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
     """
+    assert_clean_under_oclgrind(code, tmp_path, GALILEO_KERNEL_STYLE=style)
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    ["direct", "packed", "dots", "sweeps", "vector", "skinny", "tiled_small", "tiled_large"],
+)
+def test_matmul_kernels_under_oclgrind(tmp_path, kernel):
+    code = """
+        assert "Oclgrind" in galileo.Device().name
+        rng = np.random.default_rng(1)
+        for m, n, k in [(9, 37, 35), (2, 3, 300)]:
+            a, b = rng.standard_normal((m, k), "f4"), rng.standard_normal((k, n), "f4")
+            for y in [galileo.asarray(b), galileo.asarray(b.T.copy()).T]:
+                np.testing.assert_allclose(np.asarray(galileo.asarray(a) @ y), a @ b, atol=1e-4)
+    """
+    style = "cpu" if kernel in ("packed", "dots", "sweeps") else "gpu"
+    variables = {"GALILEO_KERNEL_STYLE": style, "GALILEO_MATMUL_KERNEL": kernel}
+    assert_clean_under_oclgrind(code, tmp_path, **variables)
+
+
+def assert_clean_under_oclgrind(code, tmp_path, **variables):
     checker = ["oclgrind", "--data-races", "--check-api", "--log", tmp_path / "log"]
     # Its interpreter lacks instructions that optimising and inlining make.
     checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
-    run_python(code, *checker, GALILEO_KERNEL_STYLE=style, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None)
+    run_python(code, *checker, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None, **variables)
     assert (tmp_path / "log").read_text() == ""

@@ -13,7 +13,9 @@ use std::sync::Arc;
 
 pub(crate) use dims::{Dims, merge_dims};
 use galileo_kernels::DType;
-pub(crate) use layout::{AxisSet, Layout, Shape, axis_index, broadcast_shapes, checked_shape, tuple};
+pub(crate) use layout::{
+    AxisSet, Layout, Shape, axis_index, broadcast_shapes, checked_shape, tuple,
+};
 pub(crate) use map::Input;
 pub use transfer::PendingRead;
 pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};

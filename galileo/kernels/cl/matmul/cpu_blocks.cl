@@ -9,6 +9,9 @@
 #define VALUE_BYTES (PART_BYTES * PARTS)
 #define LINE_ALIGNED __attribute__((aligned(64)))
 
+// PoCL unrolls before it inlines, so it must see a loop's bound in the function itself.
+#define UNROLL_UP_TO(i, most, count) UNROLL for (int i = 0; i < most; i++) if (i < count)
+
 // Elements of an input in a cache line.
 #define LINE (64 / BYTES)
 

@@ -1,7 +1,7 @@
 // CPU products with at most ROWS rows and a B that is dense along K. They only have to stream B:
-// a few of its columns at a time meet a slab of A that stays in the L1 cache.
+// a few of its columns at a time meet a slab of A that stays in the cache.
 
-#define STAGED (16384 / VALUE_BYTES)
+#define STAGED ((HAS_ROOM ? 65536 : 16384) / VALUE_BYTES)
 #define MOST_COLUMNS 64
 
 // Columns whose sums registers hold, for up to two rows.
@@ -32,7 +32,7 @@ INLINE value first_lanes(value x, int count) {
 
 // Adds a slab's products of `rows` rows of A and the columns of B at `at` to their sums.
 INLINE void dot_rows(const product *p, const int rows, SCRATCH const PART *a, int slab,
-                     global const void *b, const long *at, int steps, long ahead,
+                     global const void *b, const long *at, int steps,
                      SCRATCH value *sums, int x) {
     value sum[2][WIDTH];
     UNROLL for (int i = 0; i < 2 * WIDTH; i++) sum[i / WIDTH][i % WIDTH] = ZERO;
@@ -40,8 +40,8 @@ INLINE void dot_rows(const product *p, const int rows, SCRATCH const PART *a, in
     for (; p->b.along == 1 && k + LANES <= steps; k += LANES) {
         UNROLL for (int j = 0; j < WIDTH; j++) {
             const value y = load_stored(b, at[j] + k, 1, LANES);
-            request(b, at[j] + k + ahead);
-            UNROLL for (int i = 0; i < rows; i++) {
+            if (rows > 1) request(b, at[j] + k + WIDTH * p->b.across);
+            UNROLL_UP_TO(i, 2, rows) {
                 sum[i][j] = multiply_add(PLACED(a + i * slab + k, STAGED), y, sum[i][j]);
             }
         }
@@ -50,13 +50,13 @@ INLINE void dot_rows(const product *p, const int rows, SCRATCH const PART *a, in
         const int count = min(steps - k, LANES);
         UNROLL for (int j = 0; j < WIDTH; j++) {
             const value y = load_stored(b, at[j] + k * p->b.along, p->b.along, count);
-            UNROLL for (int i = 0; i < rows; i++) {
+            UNROLL_UP_TO(i, 2, rows) {
                 sum[i][j] = multiply_add(first_lanes(PLACED(a + i * slab + k, STAGED), count),
                                          first_lanes(y, count), sum[i][j]);
             }
         }
     }
-    UNROLL for (int i = 0; i < rows; i++) {
+    UNROLL_UP_TO(i, 2, rows) {
         UNROLL for (int j = 0; j < WIDTH; j++) {
             SCRATCH PART *to = (SCRATCH PART *)(sums + (i * MOST_COLUMNS + x + j) / LANES);
 #if PARTS == 2
@@ -71,7 +71,8 @@ INLINE void dot_rows(const product *p, const int rows, SCRATCH const PART *a, in
 
 INLINE void run_task(const product *p, task t, global void *c, global const void *a,
                      global const void *b, SCRATCH PART *staged, SCRATCH value *sums) {
-    const int slab = STAGED / t.rows / LANES * LANES;
+    // One row only streams. Several use each part of B again, so theirs must fit the L1 cache.
+    const int slab = t.rows == 1 ? STAGED : 16384 / VALUE_BYTES / t.rows / LANES * LANES;
     const placing in_staged = {slab, 0, 0, STAGED};
     for (int i = 0; i < t.rows; i++) {
         for (int x = 0; x < t.columns + WIDTH - 1 && x < MOST_COLUMNS; x += LANES) {
@@ -86,15 +87,13 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
             UNROLL for (int j = 0; j < WIDTH; j++) {
                 at[j] = index_of(p->b, first_of_b(p, t), min(x + j, t.columns - 1), k0);
             }
-            // Short slabs end before the hardware has seen the stream, so they ask for the next.
-            const long ahead = t.rows > 1 ? WIDTH * p->b.across : 8 * LINE;
             int i = 0;
             for (; i + 2 <= t.rows; i += 2) {
-                dot_rows(p, 2, staged + i * slab, slab, b, at, steps, ahead,
+                dot_rows(p, 2, staged + i * slab, slab, b, at, steps,
                          sums + i * MOST_COLUMNS / LANES, x);
             }
             if (i < t.rows) {
-                dot_rows(p, 1, staged + i * slab, slab, b, at, steps, ahead,
+                dot_rows(p, 1, staged + i * slab, slab, b, at, steps,
                          sums + i * MOST_COLUMNS / LANES, x);
             }
         }

@@ -76,6 +76,13 @@ OUTLINE void multiply_panels(SCRATCH const PART *a, SCRATCH const PART *b, int s
     }
 }
 
+INLINE void request_tile(const product *p, global const char *c, long at) {
+    const int bytes = p->is_wide ? VALUE_BYTES : BYTES;
+    UNROLL for (int i = 0; i < TILE_M; i++) {
+        PREFETCH(c + (at + i * p->c.across + TILE_N) * bytes - 1);
+    }
+}
+
 INLINE void write_tile(const product *p, global void *c, long at, int rows, int columns,
                        SCRATCH const value *sums) {
     const bool is_whole = columns >= TILE_N && p->c.along == 1;
@@ -95,7 +102,7 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
                      SCRATCH value *all_sums) {
     const placing in_strip = {A_PITCH, 0, 0, A_PLANE};
     const placing in_panels = {TILE_N * PARTS, TILE_N, PANEL, TILE_N};
-    const int over = blocks_in(t.columns, TILE_N), c_bytes = p->is_wide ? VALUE_BYTES : BYTES;
+    const int over = blocks_in(t.columns, TILE_N);
 
     // Even slabs: a thin last one would cost as much in copies of the sums as a full one.
     const int slab = blocks_in(blocks_in(t.depth, blocks_in(t.depth, SLAB)), LANES) * LANES;
@@ -124,11 +131,7 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
                 for (int j = 0; j < over; j++) {
                     const long at = index_of(p->c, t.c, i0 + i, j * TILE_N);
                     request_dose(&f);
-                    if (is_last) {
-                        UNROLL for (int line = 0; line < TILE_M; line++) {
-                            PREFETCH((global char *)c + (at + line * p->c.across + TILE_N) * c_bytes - 1);
-                        }
-                    }
+                    if (is_last) request_tile(p, c, at);
                     multiply_panels(strip + i * A_PITCH, panels + j * PANEL, steps, sums, k == 0);
                     if (is_last) write_tile(p, c, at, rows - i, t.columns - j * TILE_N, sums);
                     if (t.depth > slab) sums += TILE_M * TILE_VECTORS;

@@ -1,29 +1,30 @@
 // CPU products with at most ROWS rows and a B that is dense across K. They only have to stream B:
-// a few of its rows at a time are scaled and added to sums that stay in the L1 cache.
+// a few of its rows at a time are scaled and added to sums that stay in the cache. Those rows
+// are far apart in their slab, so that each continues a long stream.
 
 #define SLAB (64 * 8 / VALUE_BYTES)
-#define SUM_VECTORS (16384 / (LANES * VALUE_BYTES))
+#define SUM_VECTORS ((HAS_ROOM ? SWEPT_BYTES : 16384) / (LANES * VALUE_BYTES))
 #define STEPS 4
 
 // Vectors of each row of B that registers hold.
 #define WIDTH (2 / PARTS)
 
-// Adds `steps` rows of B, from `at` on, to `width` vectors of sums in each row of the task.
+// Adds `steps` rows of B, from `at` on and `gap` apart, to `width` vectors of sums in each row.
 INLINE void sweep(const product *p, int rows, SCRATCH const PART *factors, global const void *b,
-                  long at, long stride, int count, const int steps, const int width,
+                  long at, long stride, int count, int gap, const int steps, const int width,
                   SCRATCH value *sums) {
     value held[STEPS][WIDTH];
-    UNROLL for (int u = 0; u < steps; u++) {
-        request(b, at + (u + STEPS) * p->b.along);
-        UNROLL for (int j = 0; j < width; j++) {
-            held[u][j] = load_stored(b, at + u * p->b.along + j * LANES, stride, count);
+    UNROLL_UP_TO(u, STEPS, steps) {
+        if (rows > 1) request(b, at + (u * gap + 1) * p->b.along);
+        UNROLL_UP_TO(j, WIDTH, width) {
+            held[u][j] = load_stored(b, at + u * gap * p->b.along + j * LANES, stride, count);
         }
     }
     ROLLED for (int i = 0; i < rows; i++, factors += SLAB) {
-        UNROLL for (int j = 0; j < width; j++) {
+        UNROLL_UP_TO(j, WIDTH, width) {
             value sum = sums[j * rows + i];
-            UNROLL for (int u = 0; u < steps; u++) {
-                sum = multiply_add(REPEATED(factors + u, ROWS * SLAB), held[u][j], sum);
+            UNROLL_UP_TO(u, STEPS, steps) {
+                sum = multiply_add(REPEATED(factors + u * gap, ROWS * SLAB), held[u][j], sum);
             }
             sums[j * rows + i] = sum;
         }
@@ -31,14 +32,16 @@ INLINE void sweep(const product *p, int rows, SCRATCH const PART *factors, globa
 }
 
 INLINE void sweep_columns(const product *p, task t, SCRATCH const PART *factors,
-                          global const void *b, long at, const int steps, SCRATCH value *sums) {
+                          global const void *b, long at, int gap, const int steps,
+                          SCRATCH value *sums) {
     int x = 0;
     for (; p->b.across == 1 && x + WIDTH * LANES <= t.columns; x += WIDTH * LANES) {
-        sweep(p, t.rows, factors, b, at + x, 1, LANES, steps, WIDTH, sums + x / LANES * t.rows);
+        sweep(p, t.rows, factors, b, at + x, 1, LANES, gap, steps, WIDTH,
+              sums + x / LANES * t.rows);
     }
     for (; x < t.columns; x += LANES) {
         sweep(p, t.rows, factors, b, at + x * p->b.across, p->b.across, min(t.columns - x, LANES),
-              steps, 1, sums + x / LANES * t.rows);
+              gap, steps, 1, sums + x / LANES * t.rows);
     }
 }
 
@@ -50,11 +53,13 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
         const int steps = min(t.depth - k0, (long)SLAB);
         const long at = first_of_b(p, t) + k0 * p->b.along;
         copy_block(factors, in_factors, rows_of_a(p, t, a, 0, t.rows, k0, steps));
-        int k = 0;
-        for (; k + STEPS <= steps; k += STEPS) {
-            sweep_columns(p, t, factors + k, b, at + k * p->b.along, STEPS, sums);
+        const int gap = steps / STEPS;
+        for (int k = 0; k < gap; k++) {
+            sweep_columns(p, t, factors + k, b, at + k * p->b.along, gap, STEPS, sums);
         }
-        for (; k < steps; k++) sweep_columns(p, t, factors + k, b, at + k * p->b.along, 1, sums);
+        for (int k = gap * STEPS; k < steps; k++) {
+            sweep_columns(p, t, factors + k, b, at + k * p->b.along, 0, 1, sums);
+        }
     }
     for (int i = 0; i < t.rows; i++) {
         for (int x = 0; x < t.columns; x += LANES) {

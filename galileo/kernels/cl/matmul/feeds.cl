@@ -40,9 +40,14 @@ INLINE void open_feed(feed *f, const int tile, global const stored *from, stride
 }
 
 INLINE void begin_tile(feed *f, const int tile, local chunk *stage, int steps) {
-    UNROLL for (int i = 0; i < COPIES(tile); i++) {
-        const bool exists = i < f->count && (steps == TILE_K || f->k + i * f->k_hop < steps);
-        f->held[i] = exists ? f->from[i * f->hop] : (stored)0;
+    global const stored *from = f->from;
+    if (f->count == COPIES(tile) && steps == TILE_K) {
+        UNROLL for (int i = 0; i < COPIES(tile); i++, from += f->hop) f->held[i] = *from;
+    } else {
+        UNROLL for (int i = 0; i < COPIES(tile); i++, from += f->hop) {
+            const bool exists = i < f->count && (steps == TILE_K || f->k + i * f->k_hop < steps);
+            f->held[i] = exists ? *from : (stored)0;
+        }
     }
     f->from += steps * f->along;
 }

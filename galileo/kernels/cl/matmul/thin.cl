@@ -66,6 +66,10 @@ INLINE void take_slab(const product *p, seat *s, local wide *staged, int steps, 
 kernel void KERNEL(global void *c, global const stored *a, global const stored *b, product p) {
     local wide staged[ROWS > 1 ? STAGED * (ROWS + PADDING) : 1] __attribute__((aligned(16)));
     local wide totals[COLUMNS][GROUP];
+#if defined(STYLE_NVIDIA) && ROWS > 1 && BYTES < 16
+    // Two groups then fit on a multiprocessor.
+    AT_MOST_REGISTERS(128);
+#endif
     const task t = task_of(&p, (uint)get_group_id(0), ROWS, p.block_n);
     const uint id = get_local_id(0), over = (uint)p.block_n / COLUMNS;
     const uint down = (uint)get_local_size(0) / over;

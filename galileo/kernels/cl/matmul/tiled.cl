@@ -55,6 +55,7 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
         }
         end_batch();
     }
+    if (HOLDS_COPIES && tiles > 1) begin_tiles(&a, &b, ring, TILE_K);
 
     value sum[ITEM_M][ITEM_N];
     UNROLL for (int i = 0; i < ITEM_M; i++) {
@@ -72,6 +73,8 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
         UNROLL for (int k = 0; k < TILE_K; k++) {
             if (k == TILE_K - 1) {
                 if (more) land_tiles(&a, &b, ring + writing);
+                // Before a barrier, the compiler cannot put these loads off until they are needed.
+                if (HOLDS_COPIES && left > 2) begin_tiles(&a, &b, ring, TILE_K);
                 await_batches();
                 barrier(CLK_LOCAL_MEM_FENCE);
                 writing = reading;
@@ -79,7 +82,7 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
             }
             read_step(ring + reading, (k + 1) % TILE_K, y, x, a_now[(k + 1) % 2],
                       b_now[(k + 1) % 2]);
-            if (k == 0) {
+            if (k == 0 && !HOLDS_COPIES) {
                 if (more) begin_tiles(&a, &b, ring + writing, TILE_K);
                 end_batch();
             }

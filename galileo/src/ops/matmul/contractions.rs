@@ -170,7 +170,8 @@ impl Queue {
         );
         let shape = checked_shape(&[x_kept, y_kept].concat())?;
         let [m, n, k] = [x_kept, y_kept, x_summed].map(|sizes| sizes.iter().product());
-        let matrices = [self.as_matrix(&x, [m, k])?, self.as_matrix(&y, [n, k])?.matrix_transpose()?];
+        let matrices =
+            [self.as_matrix(&x, [m, k])?, self.as_matrix(&y, [n, k])?.matrix_transpose()?];
         Ok(Flattened { matrices, shape })
     }
 }

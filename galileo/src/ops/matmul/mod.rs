@@ -94,7 +94,8 @@ impl Queue {
         let sums = self.empty(written, &call.shape)?;
         self.multiply(call, read, (unit(written.computed()), None), &sums)?;
         let times = |x, factor| self.binary(BinaryOp::Multiply, &*self.in_type(x, scaled)?, factor);
-        let mut result = if alpha.complex() == 1.0.into() { sums.clone() } else { times(&sums, alpha)? };
+        let mut result =
+            if alpha.complex() == 1.0.into() { sums.clone() } else { times(&sums, alpha)? };
         if let Some(beta) = beta {
             result = self.binary(BinaryOp::Add, &result, &times(out, beta)?)?;
         }

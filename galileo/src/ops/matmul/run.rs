@@ -6,9 +6,9 @@ use galileo_kernels::families::matmul::{
 };
 use galileo_kernels::{Kernel, UnaryOp};
 
-use super::{Factors, unit};
 use super::plan::{Form, Machine, Pack, Plan};
 use super::problem::{C, INPUTS, Problem};
+use super::{Factors, unit};
 use crate::runtime::{Argument, Buffer, Grid};
 use crate::tensor::{Input, Layout};
 use crate::{Queue, Result, Tensor};
@@ -62,10 +62,16 @@ impl Queue {
         let slices = problem.slices(plan.slice);
         if slices == 1 {
             let product = finishing(problem.argument(plan.block));
-            return self.launch_product(&problem, plan.variant, plan.grid, [&out.buffer, a, b], product);
+            return self.launch_product(
+                &problem,
+                plan.variant,
+                plan.grid,
+                [&out.buffer, a, b],
+                product,
+            );
         }
 
-        // Each slice writes its own dense copy of C, which the last kernel reads as a step of its A.
+        // Each slice writes its own dense copy of C, which the last kernel reads as a step of A.
         let ([m, n], count) = (problem.widths, problem.blocks([1, 1]));
         let sums = self.allocate(slices * count * sum_type(problem.dtype).size())?;
         let dense = Strides { offset: 0, across: n as i64, along: 1 };

@@ -1,7 +1,7 @@
 // Multiplies 16 rows by 8 columns, 64 bytes deep, with a warp's mma.sync instructions.
 //
-// Lane 4g + t holds a quarter of row g of each input, and of row g + 8 of A. Theirs need not be the order
-// along K that the instruction names, but both inputs are in the same one, so the sum is the same.
+// Lane 4g + t holds a quarter of row g of each input, and of row g + 8 of A. Their order along
+// K is not the one that the instruction names, but both inputs share it, so the sum is the same.
 //
 // The program defines INSTRUCTION, IS_TF32 and IS_SPLIT.
 

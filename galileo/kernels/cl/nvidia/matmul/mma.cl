@@ -9,8 +9,8 @@
 #define STAGE ((TILE_M + TILE_N) * 4)
 #define COPIES (STAGE / GROUP)
 
-// An instruction on doubles wants those of two rows in alternate registers, so they are read singly.
-// Real rows have their halves swapped in every other pair, which keeps those reads in separate banks.
+// An instruction wants the doubles of two rows in alternate registers, so they are read singly.
+// Every other pair of real rows has its halves swapped, which keeps those reads in separate banks.
 #define SWAPS_HALVES (PART_BYTES == 8 && PARTS == 1)
 
 // This lane's share of the 8 rows at `rows`.
@@ -97,10 +97,11 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a, globa
         UNROLL for (int j = 0; j < WARP_N; j += PATCH_COLUMNS) {
             value sums[PATCH_COLUMNS / 2];
             UNROLL for (int e = 0; e < PATCH_COLUMNS / 2; e++) {
+                const int block = j / 8 + e / 4;
 #if PARTS == 2
-                sums[e] = make_pair(sum[i][j / 8 + e / 4][0][e % 4], sum[i][j / 8 + e / 4][1][e % 4]);
+                sums[e] = make_pair(sum[i][block][0][e % 4], sum[i][block][1][e % 4]);
 #else
-                sums[e] = sum[i][j / 8 + e / 4][0][e % 4];
+                sums[e] = sum[i][block][0][e % 4];
 #endif
             }
             drain(&p, t, c, ring + warp * PATCH, row + i * 16, column + j, sums);

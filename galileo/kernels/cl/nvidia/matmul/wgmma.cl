@@ -28,11 +28,17 @@ INLINE void step_on(cursor *at) {
 
 INLINE bool is_turned(strides s) { return BYTES == 2 && s.along != 1; }
 
+// The lines of 128 bytes that a stage gets of an input. The engine is slow to make zeros, so none
+// is asked for past a narrow input: what lies there reaches only sums that are dropped.
+INLINE int lines_of(strides s, long width, int tile) {
+    return is_turned(s) ? tile : min(width, (long)tile);
+}
+
 INLINE void describe(global uint *map, local uint *draft, global const stored *base, strides s,
                      long width, long depth, int tile) {
     const bool turned = is_turned(s);
     write_map(map, draft, base, turned ? width : depth, turned ? depth : width,
-              turned ? s.along : s.across, turned ? TILE_K : tile);
+              turned ? s.along : s.across, turned ? TILE_K : lines_of(s, width, tile));
 }
 
 INLINE void begin_tile(local uchar *to, global const uint *map, strides s, long matrix, int x,
@@ -54,7 +60,8 @@ INLINE ulong descriptor(local const uchar *tile) {
 
 // Starts multiplying 32 bytes of depth, with the results added to `s` or in its place.
 #define WGMMA(s, a_at, b_at, adds, a_turned, b_turned)                                             \
-    __asm__ volatile(INSTRUCTION " {" SUM_NAMES "}, %[a], %[b], " #adds OPTIONS(a_turned, b_turned) \
+    __asm__ volatile(INSTRUCTION " {" SUM_NAMES "}, %[a], %[b], " #adds                            \
+                     OPTIONS(a_turned, b_turned)                                                   \
                      : SUM_LIST(s)                                                                 \
                      : [a] "l"(a_at), [b] "l"(b_at))
 #if BYTES == 1
@@ -87,7 +94,8 @@ INLINE void release(ring_view r, int stage) {
 INLINE void multiply(const product *p, ring_view r, cursor *at, int tiles, PART *sum) {
     PART fresh[SUMS] = {0};
     ROLLED for (; tiles > 0; tiles--, step_on(at)) {
-        const ulong a = descriptor(r.a + at->stage * STAGE), b = descriptor(r.b + at->stage * STAGE);
+        const ulong a = descriptor(r.a + at->stage * STAGE);
+        const ulong b = descriptor(r.b + at->stage * STAGE);
         await(r.full + at->stage, at->lap);
         OPEN_BATCH(fresh);
         WGMMA(fresh, a + 2, b, 0, 0, 0);
@@ -160,13 +168,14 @@ kernel GROUP_OF(WORKERS + 32) void KERNEL(global void *c, global const stored *a
         describe(a_map, drafts[0], a + p.a.offset, p.a, p.m, p.k, TILE_M);
         describe(b_map, drafts[1], b + p.b.offset, p.b, p.n, p.k, TILE_N);
         if (id > WORKERS) return;
+        const uint bytes = 128 * (lines_of(p.a, p.m, TILE_M) + lines_of(p.b, p.n, TILE_N));
         ROLLED for (uint number = get_group_id(0); number < count; number += groups) {
             const task t = task_of(&p, number, TILE_M, TILE_N);
             ROLLED for (int k = t.k0; k < t.k0 + t.depth; k += TILE_K, step_on(&at)) {
                 local uchar *stage = ring + at.stage * STAGE;
                 local ulong *barrier = full + at.stage;
                 await(empty + at.stage, at.lap ^ 1);
-                arrive_expecting(barrier, STAGE);
+                arrive_expecting(barrier, bytes);
                 begin_tile(stage, a_map, p.a, t.a - p.a.offset, t.m0, k, TILE_M, barrier);
                 begin_tile(stage + B_START, b_map, p.b, t.b - p.b.offset, t.n0, k, TILE_N, barrier);
             }
@@ -182,8 +191,14 @@ kernel GROUP_OF(WORKERS + 32) void KERNEL(global void *c, global const stored *a
         const task t = task_of(&p, number, TILE_M, TILE_N);
         PART sum[SUMS] = {0};
         multiply(&p, r, &at, blocks_in(t.depth, TILE_K), sum);
-        UNROLL for (int j = 0; j < TILE_N; j += PATCH_COLUMNS) {
-            drain(&p, t, c, patches[warp], warp * 16, j, sum + j / 2);
+        if (!is_usual(&p, t)) {
+            UNROLL for (int j = 0; j < TILE_N; j += PATCH_COLUMNS) {
+                drain(&p, t, c, patches[warp], warp * 16, j, sum + j / 2);
+            }
+        } else if (BYTES == 2 && !p.is_wide) {
+            drain_quickly(&p, t, c, patches[warp], warp * 16, sum, 2);
+        } else {
+            drain_quickly(&p, t, c, patches[warp], warp * 16, sum, 4);
         }
     }
 }

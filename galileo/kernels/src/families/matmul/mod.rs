@@ -9,7 +9,7 @@ use std::fmt;
 pub use product::{Product, Strides};
 pub(crate) use source::source;
 use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
-pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, THIN_COLUMNS, THIN_ROWS, thin_steps};
+pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
 
 use crate::{DType, Style};
 
@@ -111,7 +111,7 @@ impl Method {
         let sized = |size| [Self::Tiled(size), Self::Mma(size), Self::Wgmma(size)];
         [Self::Direct, Self::Packed, Self::Dots, Self::Sweeps, Self::Vector, Self::Skinny]
             .into_iter()
-            .chain(Size::iter().flat_map(sized))
+            .chain(Size::iter().flat_map(sized).filter(|&each| each != Self::Mma(Size::Medium)))
     }
 }
 
@@ -161,6 +161,8 @@ impl Variant {
             Method::Vector | Method::Skinny => is_default && !is_cpu,
             Method::Tiled(Size::Large) if is_nvidia => is_default && !is_small_number && !is_double,
             Method::Tiled(_) => is_default && !is_cpu,
+            // Doubles are faster with several small groups on a multiprocessor.
+            Method::Mma(Size::Large) if is_double => false,
             Method::Mma(_) if is_default => is_nvidia && (is_small_number || is_double),
             Method::Mma(_) => is_nvidia && dtype.part() == DType::F32,
             Method::Wgmma(_) if is_default => is_nvidia && is_small_number,

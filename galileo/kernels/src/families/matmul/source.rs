@@ -1,6 +1,6 @@
 //! Puts the source of each matrix kernel together.
 
-use super::tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, THIN_COLUMNS, THIN_ROWS, thin_steps};
+use super::tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
 use super::{Method, Precision, Size, Variant, sum_type};
 use crate::source::{Source, template};
 use crate::{DType, Kind, MAX_DIMS, Style};
@@ -29,6 +29,9 @@ pub(crate) fn source(variant: Variant, dtype: DType, style: Style) -> Source {
         }
         _ => {
             source.include(template!("matmul/elements.cl"));
+            if style == Style::Nvidia {
+                source.include(template!("nvidia/registers.cl"));
+            }
             match tile {
                 Some(tile) => include_tiled(&mut source, variant, dtype, style, tile),
                 None => include_untiled(&mut source, variant.method, dtype, style),
@@ -55,10 +58,10 @@ fn of_elements(dtype: DType, style: Style) -> Source {
 
 fn include_cpu(source: &mut Source, method: Method, tile: CpuTile) {
     source.include(template!("matmul/cpu_blocks.cl"));
-    let rows = [("ROWS", &THIN_ROWS as _)];
+    let thin = [("ROWS", &THIN_ROWS as _), ("SWEPT_BYTES", &SWEPT_BYTES as _)];
     match method {
-        Method::Dots => source.instantiate(template!("matmul/cpu_dots.cl"), &rows),
-        Method::Sweeps => source.instantiate(template!("matmul/cpu_sweeps.cl"), &rows),
+        Method::Dots => source.instantiate(template!("matmul/cpu_dots.cl"), &thin),
+        Method::Sweeps => source.instantiate(template!("matmul/cpu_sweeps.cl"), &thin),
         _ => source.instantiate(
             template!("matmul/cpu_packed.cl"),
             &[
@@ -73,16 +76,17 @@ fn include_cpu(source: &mut Source, method: Method, tile: CpuTile) {
 
 fn include_untiled(source: &mut Source, method: Method, dtype: DType, style: Style) {
     match method {
-        Method::Vector | Method::Skinny => source.instantiate(
-            template!("matmul/thin.cl"),
-            &[
-                ("ROWS", &if method == Method::Vector { 1 } else { THIN_ROWS }),
-                ("COLUMNS", &THIN_COLUMNS),
-                ("STEPS", &thin_steps(dtype)),
+        Method::Vector | Method::Skinny => {
+            let tile = ThinTile::of(method, dtype);
+            source.define(&[
+                ("ROWS", &tile.rows),
+                ("COLUMNS", &tile.columns),
+                ("STEPS", &tile.steps),
                 ("PADDING", &(16 / sum_type(dtype).size())),
                 ("GROUP", &Style::GPU_GROUP),
-            ],
-        ),
+            ]);
+            source.include(template!("matmul/thin.cl"));
+        }
         Method::Halve => source.instantiate_all(
             &[template!("nvidia/matmul/tf32.cl"), template!("nvidia/matmul/halve.cl")],
             &[("SQUARE", &SQUARE), ("GROUP", &SQUARE_GROUP)],
@@ -107,14 +111,11 @@ fn include_tiled(source: &mut Source, variant: Variant, dtype: DType, style: Sty
     ]);
     source.include(template!("matmul/chunks.cl"));
     source.include(template!("matmul/copies.cl"));
-    if style == Style::Nvidia {
-        source.include(template!("nvidia/registers.cl"));
-    }
     let Method::Tiled(size) = variant.method else {
         return include_tensor_cores(source, variant, dtype, tile);
     };
-    if style == Style::Nvidia && size == Size::Large && sum_bytes == 4 {
-        // Two groups then fit on a multiprocessor.
+    if style == Style::Nvidia && size != Size::Small && sum_bytes == 4 {
+        // 512 work-items then fit on a multiprocessor.
         source.define(&[("REGISTERS", &128)]);
     }
     source.define(&[("ITEM_M", &tile.share[0]), ("ITEM_N", &tile.share[1])]);
@@ -159,11 +160,15 @@ fn include_tensor_cores(source: &mut Source, variant: Variant, dtype: DType, til
 
     let list = |each: fn(usize) -> String| (0..tile.n / 2).map(each).collect::<Vec<_>>().join(", ");
     source.define(&[
-        ("INSTRUCTION", &format!("\"wgmma.mma_async.sync.aligned.m64n{}k{depth}.{types}\"", tile.n)),
+        (
+            "INSTRUCTION",
+            &format!("\"wgmma.mma_async.sync.aligned.m64n{}k{depth}.{types}\"", tile.n),
+        ),
         ("SUM_NAMES", &format!("\"{}\"", list(|i| format!("%{i}")))),
         ("SUM_LIST(s)", &list(|i| format!("SUM(s[{i}])"))),
         ("ELEMENT_CODE", &element_code),
     ]);
+    source.include(template!("nvidia/matmul/quick_drain.cl"));
     source.include(template!("nvidia/matmul/tensor_copies.cl"));
     source.include(template!("nvidia/matmul/wgmma.cl"));
 }

@@ -6,8 +6,8 @@ use crate::{DType, Style};
 /// The most rows that the kernels for thin products take at once.
 pub const THIN_ROWS: usize = 8;
 
-/// Columns for each work-item of the GPU's thin kernels.
-pub const THIN_COLUMNS: usize = 4;
+/// The bytes of sums in a task of [`Method::Sweeps`].
+pub const SWEPT_BYTES: usize = 64 << 10;
 
 /// The side of the squares that [`Method::Halve`] copies.
 pub const SQUARE: usize = 32;
@@ -15,9 +15,26 @@ pub const SQUARE: usize = 32;
 /// Work-items in a group of that kernel.
 pub const SQUARE_GROUP: usize = 128;
 
-/// Steps along K that a work-item of the GPU's thin kernels loads before it uses one.
-pub fn thin_steps(dtype: DType) -> usize {
-    (32 / dtype.size()).min(8)
+/// What a work-item of the GPU's thin kernels holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ThinTile {
+    /// Rows of C.
+    pub rows: usize,
+    /// Columns of C.
+    pub columns: usize,
+    /// Steps along K that it loads before it uses one.
+    pub steps: usize,
+}
+
+impl ThinTile {
+    /// For [`Method::Vector`] or [`Method::Skinny`]. The loads take 32 registers, and the sums no
+    /// more than that where they can.
+    pub fn of(method: Method, dtype: DType) -> Self {
+        let size = super::sum_type(dtype).size();
+        let rows = if method == Method::Vector { 1 } else { THIN_ROWS };
+        let columns = if rows * size > 32 { 2 } else { 4 };
+        Self { rows, columns, steps: 128 / columns / size }
+    }
 }
 
 /// The register tile of the CPU kernel, and its cache blocking.
@@ -37,13 +54,13 @@ pub struct CpuTile {
 
 impl CpuTile {
     /// Sums fill 12 of 16 vector registers, or 24 of AVX-512's 32. A slab of B takes half of a
-    /// 512 KB L2 cache, and all the scratch memory about half of the smallest usual stack, 2 MB.
+    /// 512 KB L2 cache, and all the scratch memory two thirds of the smallest usual stack, 2 MB.
     pub fn of(dtype: DType, vector_bytes: usize) -> Self {
         let sums = super::sum_type(dtype);
         let lanes = vector_bytes / sums.part().size();
         let vectors = if vector_bytes == 64 { 4 } else { 2 };
         let n = vectors / sums.parts() * lanes;
-        Self { lanes, m: 6, n, block_m: 768, block_n: 1024 / sums.size() }
+        Self { lanes, m: 6, n, block_m: 1032, block_n: 1024 / sums.size() }
     }
 }
 
@@ -74,8 +91,7 @@ impl Variant {
             let group = m / share[0] * (n / share[1]) * items_in_share;
             GpuTile { m, n, k, share, stages, group, is_gathered: false }
         };
-        let gathered =
-            |sides, share| GpuTile { is_gathered: true, ..tile(sides, share, 2, 1) };
+        let gathered = |sides, share| GpuTile { is_gathered: true, ..tile(sides, share, 2, 1) };
         Some(match self.method {
             Method::Tiled(Size::Small) => gathered([32, 32, 64 / size], [4, 4]),
             Method::Tiled(Size::Medium) if size == 4 => gathered([64, 64, 16], [8, 4]),
@@ -95,8 +111,6 @@ impl Variant {
                     (Size::Large, 4) => (128, 128, [64, 64], 3),
                     (Size::Large, 8) => (128, 128, [64, 32], 3),
                     (Size::Large, _) => (128, 64, [32, 32], 4),
-                    (Size::Medium, 4 | 8) => (128, 64, [64, 32], 4),
-                    (Size::Medium, _) => (64, 64, [32, 32], 4),
                     (_, 4 | 8) => (64, 64, [32, 32], 4),
                     _ => (64, 32, [32, 16], 4),
                 };
@@ -106,7 +120,7 @@ impl Variant {
                 let (m, n, stages) = match extent {
                     Size::Large => (128, 256, 4),
                     Size::Medium => (128, 128, 6),
-                    Size::Small => (64, 128, 4),
+                    Size::Small => (64, 64, 6),
                 };
                 let workers = tile([m, n, 128 / dtype.size()], [16, n], stages, 32);
                 GpuTile { group: workers.group + 32, ..workers }

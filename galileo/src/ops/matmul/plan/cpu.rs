@@ -1,6 +1,6 @@
 //! Plans for the CPU's kernels.
 
-use galileo_kernels::families::matmul::{CpuTile, Method, THIN_ROWS};
+use galileo_kernels::families::matmul::{CpuTile, Method, SWEPT_BYTES, THIN_ROWS, sum_type};
 
 use super::{Machine, Plan, Problem};
 use crate::runtime::Grid;
@@ -51,7 +51,7 @@ pub(super) fn plan(problem: &Problem, machine: Machine, vector_bytes: usize) -> 
 /// Long runs of B stream best, so a deep K is shared out before the columns are.
 fn sweep_width(problem: &Problem, tile: CpuTile, cores: usize) -> usize {
     let [m, n] = problem.widths;
-    let most = 16 * tile.block_n / m.min(THIN_ROWS) / tile.n * tile.n;
+    let most = SWEPT_BYTES / sum_type(problem.dtype).size() / m.min(THIN_ROWS) / tile.n * tile.n;
     let sharers = cores.div_ceil(problem.matrices());
     let mut cuts = n.div_ceil(most);
     if cuts > 1 || problem.k < sharers * LEAST_SLICE {

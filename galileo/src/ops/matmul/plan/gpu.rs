@@ -4,7 +4,7 @@
 //! H100, and elsewhere only their ratios count.
 
 use galileo_kernels::families::matmul::{
-    GpuTile, Method, Precision, Size, THIN_COLUMNS, THIN_ROWS, Variant, sum_type, thin_steps,
+    GpuTile, Method, Precision, Size, THIN_ROWS, ThinTile, Variant, sum_type,
 };
 use galileo_kernels::{DType, Style};
 
@@ -12,7 +12,7 @@ use super::{Form, Machine, Plan, Problem};
 use crate::runtime::Grid;
 
 /// The work-items that keep a multiprocessor's loads under way.
-pub(super) const ITEMS_PER_CORE: usize = 2048;
+pub(super) const ITEMS_PER_CORE: usize = 1024;
 
 /// Up to this depth, a thin product has too little to add up to share it among work-items.
 const SHALLOW: usize = 16;
@@ -23,7 +23,7 @@ const LEAST_SPLIT_DEPTH: usize = 256;
 /// The bytes of B from which the copy engine repays its slower start.
 const LEAST_STREAMED: usize = 8 << 20;
 
-const LAUNCH_CYCLES: f64 = 6000.0;
+const LAUNCH_CYCLES: f64 = 7000.0;
 
 /// What memory gives one multiprocessor in a cycle.
 const BYTES_PER_CYCLE: f64 = 12.0;
@@ -48,7 +48,8 @@ pub(super) fn plan(problem: &Problem, precision: Precision, machine: Machine) ->
         Some(method @ (Method::Vector | Method::Skinny)) => thin(problem, method, machine.cores),
         _ => {
             let is_too_shallow = precision == Precision::Split && problem.k < LEAST_SPLIT_DEPTH;
-            let precision = if is_too_shallow && method.is_none() { Precision::Default } else { precision };
+            let precision =
+                if is_too_shallow && method.is_none() { Precision::Default } else { precision };
             let fastest = |forced: Option<Method>| {
                 Method::all()
                     .filter(|&each| forced.is_none_or(|forced| forced == each))
@@ -71,24 +72,24 @@ fn streamed(problem: &Problem, machine: Machine) -> Option<Plan> {
 }
 
 fn thin(problem: &Problem, method: Method, cores: usize) -> Plan {
-    let (rows, deepest) = if method == Method::Vector { (1, 256) } else { (THIN_ROWS, 32) };
-    let steps = thin_steps(problem.dtype);
-    let most_over = problem.widths[1].div_ceil(THIN_COLUMNS).next_power_of_two().min(32);
+    let ThinTile { rows, columns, steps } = ThinTile::of(method, problem.dtype);
+    // Several rows take more registers, and their steps of A must fit local memory.
+    let (items, deepest) = if rows == 1 { (ITEMS_PER_CORE, 256) } else { (ITEMS_PER_CORE / 2, 32) };
+    let most_over = problem.widths[1].div_ceil(columns).next_power_of_two().min(32);
     let most_down = problem.k.div_ceil(steps).next_power_of_two().min(deepest);
     let (over, down) = if problem.inputs[1].runs_along() {
         // Wider groups read A less often, as long as there are enough of them.
-        let spare = problem.blocks([rows, THIN_COLUMNS]) * Style::GPU_GROUP / ITEMS_PER_CORE / cores;
+        let spare = problem.blocks([rows, columns]) * Style::GPU_GROUP / (2 * items * cores);
         let down = most_down.min(Style::GPU_GROUP >> spare.clamp(1, 8).ilog2());
         (most_over.min(Style::GPU_GROUP / down), down)
     } else {
         // With few columns, narrow groups need fewer slices.
-        let over = most_over.min((problem.blocks([rows, THIN_COLUMNS]) / 64).next_power_of_two().max(8));
+        let over = most_over.min((problem.blocks([rows, columns]) / 64).next_power_of_two().max(8));
         (over, most_down.min(Style::GPU_GROUP / over))
     };
 
-    let (block, group_size, slab) = ([rows, over * THIN_COLUMNS], over * down, down * steps);
+    let (block, group_size, slab) = ([rows, over * columns], over * down, down * steps);
     let tasks = problem.blocks(block);
-    let items = std::env::var("TMP_ITEMS").map_or(ITEMS_PER_CORE, |v| v.parse().unwrap());
     let slice = problem.slice_for(items * cores / group_size / tasks, 2 * slab, slab);
     Plan::unpacked(method, block, slice, Grid { groups: tasks * problem.slices(slice), group_size })
 }
@@ -114,17 +115,18 @@ fn speed(variant: Variant, dtype: DType, tile: GpuTile) -> Speed {
     let tensor = match dtype.part() {
         DType::F64 => 128.0,
         part => 4096.0 / part.size() as f64,
-    } / parts / passes;
+    } / parts
+        / passes;
     let is_double = dtype.needs_fp64();
     let (rate, warps, overhead) = match variant.method {
-        Method::Tiled(Size::Small) => (0.5 * plain, 12.0, 1000.0),
-        Method::Tiled(Size::Medium) => (0.65 * plain, 12.0, 1500.0),
+        Method::Tiled(Size::Small) => (0.62 * plain, 12.0, 1000.0),
+        Method::Tiled(Size::Medium) => (0.74 * plain, 12.0, 1500.0),
         Method::Tiled(Size::Large) => (0.87 * plain, 9.0, 4000.0),
-        Method::Mma(Size::Large) => (if is_double { 0.85 } else { 0.45 } * tensor, 8.0, 4000.0),
-        Method::Mma(_) => (if is_double { 0.7 } else { 0.3 } * tensor, 8.0, 1500.0),
+        Method::Mma(Size::Large) => (0.4 * tensor, 8.0, 4000.0),
+        Method::Mma(_) => (if is_double { 0.9 } else { 0.3 } * tensor, 8.0, 1500.0),
         Method::Wgmma(Size::Large) => (0.8 * tensor, 0.0, 4000.0),
         Method::Wgmma(Size::Medium) => (0.68 * tensor, 0.0, 2500.0),
-        _ => (0.5 * tensor, 0.0, 1500.0),
+        _ => (0.4 * tensor, 0.0, 1500.0),
     };
     Speed { rate, groups: warps * 32.0 / tile.group as f64, overhead }
 }
@@ -142,7 +144,8 @@ fn tiled(problem: &Problem, variant: Variant, machine: Machine) -> Option<(f64, 
             Some(Form::Halves) => (3.0, bytes),
             Some(_) => (2.0, 0),
         };
-        packing += if form.is_some() { LAUNCH_CYCLES + streaming(passes * bytes as f64) } else { 0.0 };
+        packing +=
+            if form.is_some() { LAUNCH_CYCLES + streaming(passes * bytes as f64) } else { 0.0 };
         spare_bytes = spare_bytes.saturating_add(spare);
     }
 
@@ -159,7 +162,8 @@ fn tiled(problem: &Problem, variant: Variant, machine: Machine) -> Option<(f64, 
         packing + crowd * each + if slices > 1 { combining } else { 0.0 }
     };
     let most = problem.most_slices(spare_bytes).min(problem.k / (4 * tile.k));
-    let filling = (1..=4).map(|turns| (turns * turns * machine.cores / tasks).clamp(1, most.max(1)));
+    let filling =
+        (1..=4).map(|turns| (turns * turns * machine.cores / tasks).clamp(1, most.max(1)));
     let (time, slice) = [1, most.clamp(1, 2)]
         .into_iter()
         .chain(filling)

@@ -42,12 +42,13 @@ pub(super) struct Plan {
 impl Machine {
     /// The form of `method` that multiplies `problem` in `precision` here.
     fn variant(self, method: Method, precision: Precision, problem: &Problem) -> Option<Variant> {
-        [precision, Precision::Default].map(|precision| Variant { method, precision }).into_iter().find(
-            |variant| {
+        [precision, Precision::Default]
+            .map(|precision| Variant { method, precision })
+            .into_iter()
+            .find(|variant| {
                 let is_large = variant.is_large(problem.dtype, self.style);
                 is_large.is_some_and(|is_large| self.is_hopper || !is_large)
-            },
-        )
+            })
     }
 }
 
@@ -80,7 +81,8 @@ impl Plan {
         let is_thin = m.min(n) <= THIN_ROWS;
         let is_c_turned = problem.c.across.abs() < problem.c.along.abs();
         let is_one_side_thin = is_thin && (m.max(n) > THIN_ROWS || m.min(n) == 1);
-        if if is_one_side_thin { n < m } else { is_c_turned } {
+        let is_better_turned = if is_one_side_thin { n < m } else { is_c_turned };
+        if is_better_turned {
             problem.transpose();
         }
         match machine.style {

@@ -5,8 +5,9 @@ use galileo_kernels::families::matmul::{GpuTile, Method, Precision, Strides, Var
 
 use super::super::problem::{C, INPUTS, Problem};
 
-/// The copy engine counts elements, and steps of 16 bytes between matrices, in 31 bits.
-const ENGINE_LIMIT: usize = 1 << 30;
+/// The copy engine counts elements, and steps of 16 bytes between matrices, in 31 bits. Splitting
+/// an input doubles both.
+const ENGINE_LIMIT: usize = (1 << 30) - 64;
 
 /// How a copy of an input is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +29,18 @@ pub(in super::super) struct Pack {
 }
 
 impl Problem {
+    /// Whether a kernel would have to conjugate input `i`, and not just its sums.
+    fn conjugates_input(&self, i: usize) -> bool {
+        i == 0 && self.conjugates[0] != self.conjugates[1]
+    }
+
     /// The form that `variant` needs input `i` copied to, if any. None if it cannot read it at all.
-    pub(super) fn form_for(&self, i: usize, variant: Variant, tile: GpuTile) -> Option<Option<Form>> {
+    pub(super) fn form_for(
+        &self,
+        i: usize,
+        variant: Variant,
+        tile: GpuTile,
+    ) -> Option<Option<Form>> {
         let (input, width) = (self.inputs[i], self.widths[i]);
         let chunk = 16 / self.dtype.size() as i64;
         let batch = || self.batch.iter().map(|dim| (dim.size, dim.stride[INPUTS[i]]));
@@ -42,22 +53,25 @@ impl Problem {
         let (is_ready, form) = match variant.method {
             _ if tile.is_gathered => return Some(None),
             Method::Tiled(_) => {
-                let conjugates = i == 0 && self.conjugates[0] != self.conjugates[1];
                 let is_whole = width as i64 % chunk == 0;
-                (is_across && is_whole && !conjugates, Form::Across(tile.m.min(tile.n)))
+                (
+                    is_across && is_whole && !self.conjugates_input(i),
+                    Form::Across(tile.m.min(tile.n)),
+                )
             }
             Method::Mma(_) => (is_along, Form::Along(tile.k)),
             _ => {
-                let padded_bytes = self.input_bytes(i) / width.min(self.k) * (width.min(self.k) + tile.k);
-                if width.max(self.k) >= ENGINE_LIMIT / 2 || padded_bytes / 8 >= ENGINE_LIMIT {
+                let shorter = width.min(self.k);
+                let padded_bytes = (self.input_bytes(i) / shorter).saturating_mul(shorter + tile.k);
+                if width.max(self.k).max(padded_bytes / 16) >= ENGINE_LIMIT {
                     return None;
                 }
-                let reach: i64 = batch().map(|(size, stride)| (size - 1) * stride).sum();
-                let is_in_reach = batch().all(|dim| dim.1 >= 0) && reach / chunk < ENGINE_LIMIT as i64;
+                let reach: i64 = batch().map(|(size, stride)| (size - 1) * stride / chunk).sum();
+                let is_in_reach = batch().all(|dim| dim.1 >= 0) && reach < ENGINE_LIMIT as i64;
                 let turns = self.dtype.size() == 2 && !input.runs_along();
                 match (variant.precision, turns) {
                     (Precision::Split, _) => (false, Form::Halves),
-                    (_, true) => (is_across && input.along != 1 && is_in_reach, Form::Across(tile.k)),
+                    (_, true) => (is_across && is_in_reach, Form::Across(tile.k)),
                     (_, false) => (is_along && is_in_reach, Form::Along(tile.k)),
                 }
             }
@@ -71,19 +85,22 @@ impl Problem {
         let (width, k) = (self.widths[i], self.k);
         let (depth, across, along, mut elements) = match form {
             Form::Along(unit) => (k, k.next_multiple_of(unit), 1, width * k.next_multiple_of(unit)),
-            Form::Across(unit) => (k, 1, width.next_multiple_of(unit), k * width.next_multiple_of(unit)),
+            Form::Across(unit) => {
+                (k, 1, width.next_multiple_of(unit), k * width.next_multiple_of(unit))
+            }
             Form::Halves => {
                 let pitch = 2 * k.next_multiple_of(16);
                 (k.next_multiple_of(8), pitch, 1, width * pitch)
             }
         };
         let packed = Strides { offset: 0, across: across as i64, along: along as i64 };
+        let conjugates = matches!(form, Form::Across(_)) && self.conjugates_input(i);
         let mut copy = Problem {
             widths: [width, depth],
             inputs: [self.inputs[i]; 2],
             c: Strides { along: if form == Form::Halves { 2 } else { packed.along }, ..packed },
             batch: Default::default(),
-            conjugates: [matches!(form, Form::Across(_)) && self.conjugates[0] != self.conjugates[1] && i == 0, false],
+            conjugates: [conjugates, false],
             ..*self
         };
         for dim in self.batch.iter_mut().filter(|dim| dim.stride[INPUTS[i]] != 0) {
@@ -93,7 +110,7 @@ impl Problem {
             elements = elements.saturating_mul(dim.size as usize);
         }
         self.inputs[i] = packed;
-        self.conjugates[0] ^= copy.conjugates[0];
+        self.conjugates[0] ^= conjugates;
         Pack { copy, elements }
     }
 }
