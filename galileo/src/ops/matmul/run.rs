@@ -49,7 +49,7 @@ impl Queue {
         }
         let [a, b] = [0, 1].map(|i| &*packed[i].as_ref().unwrap_or(inputs[i]).buffer);
         if plan.forms[0] == Some(Form::Halves) {
-            (problem.k, plan.slice) = (2 * problem.k.next_multiple_of(8), 2 * plan.slice);
+            (problem.k, plan.slice) = (2 * problem.k.next_multiple_of(16), 2 * plan.slice);
         }
 
         let finishing = |product: Product| Product {

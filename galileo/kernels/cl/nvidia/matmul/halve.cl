@@ -1,5 +1,7 @@
-// Copies A to C as the rows along K that the "split" wgmma kernel reads: the high halves of 8
-// numbers, then their low halves. N is K rounded up to 8, and zeros fill the rest.
+// Copies A to C as the "split" wgmma kernel reads it. N is K rounded up to 16, with zeros.
+//
+// Each 16 steps are a matrix of their own, so that a stage is one run of memory. Its rows hold the
+// high halves of 8 numbers, then their low halves, and then the same for the other 8.
 
 #define SQUARE_ROWS (GROUP / SQUARE)
 
@@ -17,7 +19,8 @@ kernel GROUP_OF(GROUP) void KERNEL(global uint *c, global const uint *a, global 
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int i = 0; i < SQUARE; i += SQUARE_ROWS) {
         if (far + i < t.rows && near < t.columns) {
-            global uint *to = c + t.c + (far + i) * p.c.across + near / 8 * 16 + near % 8;
+            global uint *to =
+                c + index_of(p.c, t.c, far + i, near / 16 * 16) + near % 16 / 8 * 16 + near % 8;
             const uint2 halves = halved(square[far + i][near]);
             to[0] = halves.x;
             to[8] = halves.y;

@@ -37,6 +37,7 @@ INLINE int lines_of(strides s, long width, int tile) {
 INLINE void describe(global uint *map, local uint *draft, global const stored *base, strides s,
                      long width, long depth, int tile) {
     const bool turned = is_turned(s);
+    if (IS_SPLIT) depth = TILE_K;
     write_map(map, draft, base, turned ? width : depth, turned ? depth : width,
               turned ? s.along : s.across, turned ? TILE_K : lines_of(s, width, tile));
 }
@@ -44,7 +45,7 @@ INLINE void describe(global uint *map, local uint *draft, global const stored *b
 INLINE void begin_tile(local uchar *to, global const uint *map, strides s, long matrix, int x,
                        int k, const int tile, local ulong *barrier) {
     if (!is_turned(s)) {
-        begin_box(to, map, matrix, k, x, barrier);
+        begin_box(to, map, IS_SPLIT ? matrix + k * s.along : matrix, IS_SPLIT ? 0 : k, x, barrier);
         return;
     }
     UNROLL for (int i = 0; i < tile / 64; i++) {

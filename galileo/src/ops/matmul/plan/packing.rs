@@ -88,17 +88,14 @@ impl Problem {
             Form::Across(unit) => {
                 (k, 1, width.next_multiple_of(unit), k * width.next_multiple_of(unit))
             }
-            Form::Halves => {
-                let pitch = 2 * k.next_multiple_of(16);
-                (k.next_multiple_of(8), pitch, 1, width * pitch)
-            }
+            Form::Halves => (k.next_multiple_of(16), 32, width, width * 2 * k.next_multiple_of(16)),
         };
         let packed = Strides { offset: 0, across: across as i64, along: along as i64 };
         let conjugates = matches!(form, Form::Across(_)) && self.conjugates_input(i);
         let mut copy = Problem {
             widths: [width, depth],
             inputs: [self.inputs[i]; 2],
-            c: Strides { along: if form == Form::Halves { 2 } else { packed.along }, ..packed },
+            c: Strides { along: packed.along << u8::from(form == Form::Halves), ..packed },
             batch: Default::default(),
             conjugates: [conjugates, false],
             ..*self
