@@ -21,6 +21,10 @@ pub enum ErrorKind {
     WrongContext = 106,
     /// Elements of an output share memory with each other.
     OverlappingOutput = 107,
+    /// A module is cut, damaged, too large or of a newer format.
+    InvalidModule = 108,
+    /// A tensor is read-only, is mapped to the host, or has yet to be copied from there.
+    Access = 109,
     /// The call is valid, but this release or this device has no kernel for it.
     Unsupported = 200,
     /// A program would have to be compiled, and the context forbids that.
@@ -31,6 +35,14 @@ pub enum ErrorKind {
     OutOfMemory = 301,
     /// The process was forked after its parent had used a device.
     Forked = 302,
+    /// On-chip memory was required, and the device has none or no room in it.
+    NoOnChipMemory = 303,
+    /// A file cannot be read or written.
+    Io = 304,
+    /// A wait has reached its timeout.
+    Timeout = 305,
+    /// The caller's progress callback has ended the call.
+    Cancelled = 306,
     /// The OpenCL driver reported a failure.
     Driver = 400,
 }

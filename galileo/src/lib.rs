@@ -2,7 +2,8 @@
 //! is built.
 //!
 //! A [`Context`] is one device. A [`Tensor`] is a strided view of a buffer on it. Every op and
-//! transfer is a method of [`Queue`]: ops enqueue their work and return, and reads wait.
+//! transfer is a method of [`Queue`]: ops enqueue their work and return, and reads wait. A
+//! [`Module`] holds kernels of your own, and [`interop`] shares objects with your OpenCL code.
 //!
 //! ```
 //! use galileo::{BinaryOp, Context, UnaryOp};
@@ -16,25 +17,30 @@
 //! ```
 
 mod error;
+pub mod interop;
+mod module;
 mod ops;
 mod runtime;
 mod tensor;
 
 pub use error::{Error, ErrorKind, Result};
 pub use galileo_kernels::families::matmul::Precision;
+pub use galileo_kernels::module::{Parameter, ParameterKind, Signature};
 pub use galileo_kernels::{
     BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS,
     ReduceOp, Scalar, UnaryOp, Visitor,
 };
+pub use module::{Argument, Kernel, Module, NdRange};
 pub use ops::{
     ConvolveMode, ConvolveOptions, CumulativeOptions, FftKind, FftNorm, FftOptions, FftPlan,
     MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
 };
 pub use runtime::{
-    Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, KernelStyle,
-    MemoryStats, ProgramStats, Queue, QueueOptions,
+    Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, EventStatus,
+    KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress, Queue,
+    QueueOptions, TensorOptions, WaitOptions,
 };
-pub use tensor::{PendingRead, Tensor};
-pub use {half, num_complex};
+pub use tensor::{HostOptions, Location, Mapping, PendingRead, Tensor};
+pub use {bytemuck, half, num_complex};
 
 const _: () = assert!(usize::BITS == 64, "sizes and strides cross to kernels as 64-bit integers");

@@ -1,7 +1,7 @@
 //! A content-addressed folder of sealed binaries, shared safely between processes.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use galileo_kernels::pack;
@@ -24,6 +24,11 @@ impl Cache {
     /// A cache in `folder`, which is created by the first [`Cache::put`].
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    /// Its folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     fn path(&self, key: &[&str]) -> PathBuf {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use galileo_kernels::module::ModuleError;
+
 use crate::driver::DriverError;
 
 /// An entry that a comma-separated list does not take.
@@ -16,9 +18,17 @@ pub struct UnknownEntry {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An environment variable holds something that it does not take.
+    /// A list, such as an environment variable, holds something that it does not take.
     #[error("{0} has the {1}")]
     Setting(&'static str, UnknownEntry),
+
+    /// A user's source or option cannot be used.
+    #[error("{0}")]
+    Input(String),
+
+    /// The result would not be a valid module.
+    #[error("cannot make the module: {0}")]
+    Module(#[from] ModuleError),
 
     /// Something that a target needs is not installed.
     #[error("the target {target} needs {tool}, which was not found: {advice}")]

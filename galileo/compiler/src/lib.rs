@@ -2,18 +2,33 @@
 //!
 //! The library's build script calls [`build_pack`] to compile every program for every target.
 //! At run time, the library uses [`driver`] and [`Cache`] for whatever that pack lacks.
+//! [`ModuleBuilder`] compiles users' own kernels, for the `galileo` command and for build scripts.
 
 mod cache;
+mod clang;
+#[doc(hidden)]
 pub mod driver;
 mod error;
+mod module;
 mod nvidia;
 mod pack;
+mod parallel;
 mod selection;
+mod spirv;
 mod target;
+mod tool;
 mod worker;
 
-pub use cache::{Cache, cache_root};
-pub use error::{Error, UnknownEntry};
-pub use pack::{BUILD_VARIABLES, BuiltPack, Progress, build_pack, first_target_source};
-pub use selection::select;
+pub use error::Error;
+pub use galileo_kernels::DType;
+pub use module::{Compiled, Emitted, Form, ModuleBuilder};
 pub use worker::serve_if_worker;
+#[doc(hidden)]
+pub use {
+    cache::{Cache, cache_root},
+    error::UnknownEntry,
+    pack::{BUILD_VARIABLES, BuiltPack, Progress, build_pack, first_target_source},
+    parallel::in_parallel,
+    selection::select,
+    worker::{compile_in_worker, has_workers},
+};

@@ -1,15 +1,15 @@
 //! NVIDIA binaries without a GPU: clang and libclc make PTX, and ptxas makes a cubin of it.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs};
 
 use galileo_kernels::pack::Audience;
 
 use crate::Error;
-use crate::worker::run;
+use crate::clang::{Clang, Product, find_program};
+use crate::tool::{Settings, run};
 
-pub(crate) const CLANG_VARIABLE: &str = "GALILEO_CLANG";
 pub(crate) const LIBCLC_VARIABLE: &str = "GALILEO_LIBCLC";
 pub(crate) const PTXAS_VARIABLE: &str = "GALILEO_PTXAS";
 
@@ -17,8 +17,6 @@ const CLANG_FLAGS: &[&str] = &[
     "-cl-std=CL1.2",
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "--target=nvptx64-nvidia-nvcl",
-    "-O3",
-    "-S",
     "-Xclang",
     "-target-feature",
     "-Xclang",
@@ -67,8 +65,7 @@ impl fmt::Display for Architecture {
 
 pub(crate) struct Toolchain {
     pub architecture: Architecture,
-    clang: PathBuf,
-    libclc: PathBuf,
+    pub clang: Clang,
     ptxas: Option<PathBuf>,
     versions: String,
     /// Whether it makes `sm_90a` binaries with more than 48 KB of local memory.
@@ -86,32 +83,31 @@ impl Toolchain {
 
     fn find(target: &str, architecture: Architecture, assembles: bool) -> Result<Self, Error> {
         let missing = |tool, advice| Error::MissingTool { target: target.into(), tool, advice };
-        let setting = |variable, default: &str| env::var_os(variable).unwrap_or(default.into());
-
-        let clang = which::which(setting(CLANG_VARIABLE, "clang-19")).map_err(|_| {
-            missing("clang 19", "install the package clang-19, or set GALILEO_CLANG to its path")
-        })?;
-        let libclc = PathBuf::from(setting(LIBCLC_VARIABLE, "/usr/lib/clc/nvptx64--nvidiacl.bc"));
+        let mut clang = Clang::find(target, CLANG_FLAGS)?;
+        let libclc = env::var_os(LIBCLC_VARIABLE).filter(|path| !path.is_empty());
+        let libclc = path::absolute(libclc.unwrap_or("/usr/lib/clc/nvptx64--nvidiacl.bc".into()))?;
         let library = fs::read(&libclc).map_err(|_| {
             let advice = "install the package libclc-19, or set GALILEO_LIBCLC to the path of \
                           nvptx64--nvidiacl.bc";
             missing("libclc", advice)
         })?;
-        let ptxas = assembles.then(|| which::which(setting(PTXAS_VARIABLE, "ptxas")));
-        let ptxas = ptxas.transpose().map_err(|_| {
+        let ptxas = assembles.then(|| find_program(PTXAS_VARIABLE, "ptxas").ok_or(()));
+        let ptxas = ptxas.transpose().map_err(|()| {
             let advice = "install the CUDA toolkit or the Python package nvidia-cuda-nvcc, \
                           and put it on PATH or set GALILEO_PTXAS to its path";
             missing("ptxas", advice)
         })?;
 
         let mut versions = blake3::hash(&library).to_string();
-        for tool in std::iter::once(&clang).chain(&ptxas) {
-            versions += &run(Command::new(tool).arg("--version"))?;
+        for tool in std::iter::once(&clang.path).chain(&ptxas) {
+            versions += &run(&tool.display().to_string(), Command::new(tool).arg("--version"))?;
         }
-        let mut tools =
-            Self { architecture, clang, libclc, ptxas, versions, has_large_local: false };
-        tools.has_large_local =
-            tools.audience() == Audience::HOPPER && tools.compile(LARGE_LOCAL_PROBE).is_ok();
+        clang.flags.push(format!("-march={}", architecture.for_clang()).into());
+        clang.flags.extend(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"].map(Into::into));
+        clang.flags.push(libclc.into());
+        let mut tools = Self { architecture, clang, ptxas, versions, has_large_local: false };
+        tools.has_large_local = tools.audience() == Audience::HOPPER
+            && tools.compile(LARGE_LOCAL_PROBE, &Settings::BUILT_IN).is_ok();
         Ok(tools)
     }
 
@@ -128,23 +124,18 @@ impl Toolchain {
         format!("{} {CLANG_FLAGS:?} {}", self.target_name(), self.versions)
     }
 
-    pub fn compile(&self, source: &str) -> Result<Vec<u8>, Error> {
-        let folder = tempfile::tempdir()?;
-        let [cl, ptx, cubin] = ["p.cl", "p.ptx", "p.cubin"].map(|name| folder.path().join(name));
-        let translate =
-            |tool: &mut Command, from: &Path, to: &Path| run(tool.arg(from).arg("-o").arg(to));
+    pub fn ptx(&self, source: &str, settings: &Settings) -> Result<String, Error> {
+        let assembly = self.clang.compile(source, Product::Assembly, settings)?;
+        Ok(hoist_directives(&String::from_utf8_lossy(&assembly)))
+    }
 
-        fs::write(&cl, source)?;
-        let mut clang = Command::new(&self.clang);
-        clang.args(CLANG_FLAGS).arg(format!("-march={}", self.architecture.for_clang()));
-        clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(&self.libclc);
-        translate(&mut clang, &cl, &ptx)?;
-
-        let assembly = hoist_directives(&fs::read_to_string(&ptx)?);
+    pub fn compile(&self, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
+        let assembly = self.ptx(source, settings)?;
         let Some(ptxas) = &self.ptxas else { return Ok(assembly.into_bytes()) };
-        fs::write(&ptx, assembly)?;
-        translate(Command::new(ptxas).arg(format!("-arch={}", self.architecture)), &ptx, &cubin)?;
-        Ok(fs::read(cubin)?)
+        let mut command = Command::new(ptxas);
+        command.arg(format!("-arch={}", self.architecture));
+        command.arg(format!("-O{}", settings.optimization));
+        settings.translate("ptxas", &mut command, ("p.ptx", assembly.as_bytes()))
     }
 }
 

@@ -1,18 +1,17 @@
 //! Compiles the selected programs for the selected targets, in parallel and through the build
 //! cache, into the pack that the library embeds.
 
-use std::num::NonZero;
+use std::env;
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, thread};
 
 use galileo_kernels::Program;
 use galileo_kernels::pack::{PackWriter, seal};
-use once_cell::sync::OnceCell;
 
-use crate::target::Target;
-use crate::{Cache, Error, cache_root, driver, nvidia, selection, target};
+use crate::target::{Target, setting};
+use crate::tool::Settings;
+use crate::{
+    Cache, Error, cache_root, clang, driver, in_parallel, nvidia, selection, spirv, target,
+};
 
 const CACHE_VARIABLE: &str = "GALILEO_BUILD_CACHE";
 
@@ -20,7 +19,9 @@ const CACHE_VARIABLE: &str = "GALILEO_BUILD_CACHE";
 pub const BUILD_VARIABLES: &[&str] = &[
     target::VARIABLE,
     selection::VARIABLE,
-    nvidia::CLANG_VARIABLE,
+    clang::VARIABLE,
+    spirv::CLANG_VARIABLE,
+    spirv::TRANSLATOR_VARIABLE,
     nvidia::LIBCLC_VARIABLE,
     nvidia::PTXAS_VARIABLE,
     "OCL_ICD_VENDORS",
@@ -57,7 +58,6 @@ struct Job<'a> {
     identity: &'a str,
     program: Program,
     source: String,
-    sealed: OnceCell<Vec<u8>>,
 }
 
 impl Job<'_> {
@@ -66,7 +66,8 @@ impl Job<'_> {
     }
 
     fn compile(&self) -> Result<Vec<u8>, Error> {
-        let binary = self.target.compile(&self.source).map_err(|cause| Error::Program {
+        let binary = self.target.compile(&self.source, &Settings::BUILT_IN);
+        let binary = binary.map_err(|cause| Error::Program {
             program: self.program.to_string(),
             target: self.target.name(),
             cause: Box::new(cause),
@@ -75,41 +76,21 @@ impl Job<'_> {
     }
 }
 
-/// Runs `work` on every job, on all cores. The first failure stops the jobs not yet started.
-fn in_parallel<J: Sync>(
-    jobs: &[J],
-    work: impl Fn(&J) -> Result<(), Error> + Sync,
-) -> Result<(), Error> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            work(job).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
-        }
-        Ok(())
-    };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().try_for_each(|handle| handle.join().expect("workers do not panic"))
-    })
-}
-
-fn setting(variable: &str) -> String {
-    env::var_os(variable).unwrap_or_default().display().to_string()
+fn targets() -> Result<Vec<Target>, Error> {
+    Ok(target::from_environment()?.into_iter().flat_map(Target::for_each_style).collect())
 }
 
 /// What the first target in `GALILEO_TARGETS`, if there is one, compiles for `program`.
 pub fn first_target_source(program: Program) -> Result<Option<String>, Error> {
-    let targets = target::resolve(&setting(target::VARIABLE))?;
-    Ok(targets.first().map(|target| program.source(target.style(), target.has_fp64())))
+    Ok(targets()?.first().map(|target| program.source(target.style(), target.has_fp64())))
 }
 
 /// Builds the pack that `GALILEO_TARGETS` and `GALILEO_KERNELS` ask for.
-pub fn build_pack(report: impl Fn(Progress) + Sync) -> Result<BuiltPack, Error> {
+pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     let programs = selection::select(&setting(selection::VARIABLE))
         .map_err(|entry| Error::Setting(selection::VARIABLE, entry))?;
     let wanted = setting(target::VARIABLE);
-    let targets = target::resolve(&wanted)?;
+    let targets = targets()?;
     let mut warnings = Vec::new();
     if targets.is_empty() && selection::entries(&wanted).next().is_none() {
         warnings.push(format!(
@@ -133,28 +114,27 @@ pub fn build_pack(report: impl Fn(Progress) + Sync) -> Result<BuiltPack, Error> 
     for (target, identity) in targets.iter().zip(&identities) {
         for &program in programs.iter().filter(|&&program| target.has(program)) {
             let source = program.source(target.style(), target.has_fp64());
-            let mut job = Job { target, identity, program, source, sealed: OnceCell::new() };
-            if let Some(sealed) = cache.as_ref().and_then(|cache| cache.get_sealed(&job.key())) {
-                job.sealed = sealed.into();
-            }
-            jobs.push(job);
+            jobs.push(Job { target, identity, program, source });
         }
     }
 
-    let missing: Vec<_> = jobs.iter().filter(|job| job.sealed.get().is_none()).collect();
-    let (done, cache_failure) = (Mutex::new(0), OnceCell::new());
-    in_parallel(&missing, |job| {
-        let sealed = job.sealed.get_or_try_init(|| job.compile())?;
-        if let Some(Err(error)) = cache.as_ref().map(|cache| cache.put(&job.key(), sealed)) {
-            cache_failure.get_or_init(|| error);
+    let mut sealed: Vec<_> =
+        jobs.iter().map(|job| cache.as_ref()?.get_sealed(&job.key())).collect();
+    let missing: Vec<_> = (0..jobs.len()).filter(|&i| sealed[i].is_none()).collect();
+    let (mut done, mut cache_failure) = (0, None);
+    let finish = |place: usize, binary: Vec<u8>| {
+        let job = &jobs[missing[place]];
+        if let Some(Err(error)) = cache.as_ref().map(|cache| cache.put(&job.key(), &binary)) {
+            cache_failure.get_or_insert(error);
         }
-        let mut done = done.lock().expect("workers do not panic");
-        *done += 1;
+        sealed[missing[place]] = Some(binary);
+        done += 1;
         let (program, target) = (job.program, job.target.name());
-        report(Progress { done: *done, total: missing.len(), program, target });
+        report(Progress { done, total: missing.len(), program, target });
         Ok(())
-    })?;
-    warnings.extend(cache_failure.get().map(|error| {
+    };
+    in_parallel(&missing, usize::MAX, |&i| jobs[i].compile(), finish)?;
+    warnings.extend(cache_failure.map(|error| {
         format!(
             "the build cache is not writable ({error}); set {CACHE_VARIABLE} to a folder that is"
         )
@@ -162,9 +142,9 @@ pub fn build_pack(report: impl Fn(Progress) + Sync) -> Result<BuiltPack, Error> 
 
     let mut writer = PackWriter::default();
     for target in &targets {
-        let own = jobs.iter().filter(|job| std::ptr::eq(job.target, target));
+        let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| std::ptr::eq(job.target, target));
         let binaries =
-            own.filter_map(|job| Some((job.program.to_string(), job.sealed.get()?.clone())));
+            own.filter_map(|(job, sealed)| Some((job.program.to_string(), sealed.take()?)));
         writer.add(target.name(), target.audience(), binaries);
     }
     Ok(BuiltPack {

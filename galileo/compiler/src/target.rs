@@ -1,12 +1,16 @@
 //! `GALILEO_TARGETS`: what programs are compiled for.
 
+use std::env;
+
 use galileo_kernels::pack::Audience;
 use galileo_kernels::{Program, Style};
 
+use crate::clang::Clang;
 use crate::driver::{self, Device};
 use crate::nvidia::{Architecture, Toolchain};
 use crate::selection::entries;
-use crate::{Error, UnknownEntry, worker};
+use crate::tool::Settings;
+use crate::{Error, UnknownEntry, spirv, worker};
 
 pub(crate) const VARIABLE: &str = "GALILEO_TARGETS";
 
@@ -16,6 +20,8 @@ pub(crate) enum Target {
     Driver { index: usize, device: &'static Device },
     /// PTX, and a cubin from it if the toolchain has an assembler.
     Nvidia(Toolchain),
+    /// SPIR-V.
+    Spirv(spirv::Toolchain),
 }
 
 impl Target {
@@ -23,6 +29,7 @@ impl Target {
         match self {
             Self::Driver { device, .. } => format!("host ({})", device.facts.name),
             Self::Nvidia(toolchain) => toolchain.target_name(),
+            Self::Spirv(toolchain) => toolchain.target_name(),
         }
     }
 
@@ -30,13 +37,14 @@ impl Target {
         match self {
             Self::Driver { device, .. } => device.facts.style(),
             Self::Nvidia(toolchain) => Style::for_nvidia(toolchain.architecture.major),
+            Self::Spirv(toolchain) => toolchain.style.unwrap_or(Style::Gpu),
         }
     }
 
     pub fn has_fp64(&self) -> bool {
         match self {
             Self::Driver { device, .. } => device.facts.fp64,
-            Self::Nvidia(_) => true,
+            Self::Nvidia(_) | Self::Spirv(_) => true,
         }
     }
 
@@ -56,6 +64,7 @@ impl Target {
                 Audience::Driver { fingerprint: device.facts.fingerprint(self.style()) }
             }
             Self::Nvidia(toolchain) => toolchain.audience(),
+            Self::Spirv(toolchain) => Audience::Spirv { style: toolchain.style },
         }
     }
 
@@ -64,13 +73,31 @@ impl Target {
         match self {
             Self::Driver { device, .. } => worker::identity(&device.facts),
             Self::Nvidia(toolchain) => toolchain.identity(),
+            Self::Spirv(toolchain) => toolchain.identity(),
         }
     }
 
-    pub fn compile(&self, source: &str) -> Result<Vec<u8>, Error> {
+    /// The clang that is its first stage, unless a driver compiles for it.
+    pub fn clang(&self) -> Option<&Clang> {
         match self {
-            Self::Driver { index, .. } => worker::compile(*index, source),
-            Self::Nvidia(toolchain) => toolchain.compile(source),
+            Self::Driver { .. } => None,
+            Self::Nvidia(toolchain) => Some(&toolchain.clang),
+            Self::Spirv(toolchain) => Some(&toolchain.clang),
+        }
+    }
+
+    /// Itself, or one for each style of built-in kernels where its devices differ in that.
+    pub fn for_each_style(self) -> Vec<Self> {
+        let Self::Spirv(toolchain) = self else { return vec![self] };
+        let cpus = [16, 32, 64].map(|vector_bytes| Style::Cpu { vector_bytes });
+        [Style::Gpu].into_iter().chain(cpus).map(|s| Self::Spirv(toolchain.in_style(s))).collect()
+    }
+
+    pub fn compile(&self, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Driver { index, .. } => worker::compile(*index, source, settings),
+            Self::Nvidia(toolchain) => toolchain.compile(source, settings),
+            Self::Spirv(toolchain) => toolchain.compile(source, settings),
         }
     }
 }
@@ -87,9 +114,17 @@ fn host_targets() -> impl Iterator<Item = Target> {
     })
 }
 
-/// The targets that `list` names, without repeats. An empty list means `host`, and is the only
-/// one that may find nothing to build for.
-pub(crate) fn resolve(list: &str) -> Result<Vec<Target>, Error> {
+pub(crate) fn setting(variable: &str) -> String {
+    env::var_os(variable).unwrap_or_default().display().to_string()
+}
+
+pub(crate) fn from_environment() -> Result<Vec<Target>, Error> {
+    resolve(VARIABLE, &setting(VARIABLE))
+}
+
+/// The targets in `list`, which an error calls `name`, without repeats. An empty list means `host`,
+/// and is the only one that may find nothing to build for.
+pub(crate) fn resolve(name: &'static str, list: &str) -> Result<Vec<Target>, Error> {
     let mut wanted = Vec::new();
     if entries(list).next().is_none() {
         wanted.extend(host_targets());
@@ -103,10 +138,11 @@ pub(crate) fn resolve(list: &str) -> Result<Vec<Target>, Error> {
             }
             "host" => wanted.extend(host_targets()),
             "ptx" => wanted.push(Target::Nvidia(Toolchain::for_ptx()?)),
+            "spirv" => wanted.push(Target::Spirv(spirv::Toolchain::find()?)),
             _ => {
                 let architecture = Architecture::parse(entry).ok_or_else(|| {
-                    let expected = "host, ptx, none and NVIDIA architectures such as sm_90a";
-                    Error::Setting(VARIABLE, UnknownEntry { entry: entry.into(), expected })
+                    let expected = "host, ptx, spirv, none and NVIDIA architectures such as sm_90a";
+                    Error::Setting(name, UnknownEntry { entry: entry.into(), expected })
                 })?;
                 wanted.push(Target::Nvidia(Toolchain::for_cubins(architecture)?));
             }

@@ -1,17 +1,21 @@
-//! Runs compilers as child processes.
+//! Runs an OpenCL driver's compiler as a child process.
 //!
-//! An OpenCL driver compiles inside the process that calls it, one program at a time, and reads
-//! its settings from the environment. So the running executable starts a copy of itself for each
+//! A driver compiles inside the process that calls it, one program at a time, and reads its
+//! settings from the environment. So the running executable starts a copy of itself for each
 //! program, which [`serve_if_worker`] turns into a compiler.
 
-use std::path::Path;
+use std::ffi::OsStr;
 use std::process::{self, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
 use galileo_kernels::DeviceFacts;
+use galileo_kernels::module::Signature;
 
 use crate::Error;
 use crate::driver::{self, Program};
+use crate::module::reflect;
+use crate::tool::Settings;
 
 const FLAG: &str = "--galileo-compile-worker";
 
@@ -19,56 +23,88 @@ const FLAG: &str = "--galileo-compile-worker";
 /// and the linker. It covers what the CPU skeletons use: groups of one, in small grids.
 const POCL_SPECIALIZE: (&str, &str) = ("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid");
 
-/// Runs a tool, and returns what it printed.
-pub(crate) fn run(command: &mut Command) -> Result<String, Error> {
-    let output = command.output()?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-    }
-    Err(Error::Tool {
-        tool: command.get_program().display().to_string(),
-        output: format!("{}{}", String::from_utf8_lossy(&output.stderr), output.status),
-    })
-}
+static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
-/// All that a worker's binary depends on apart from its source.
+/// All that a worker's binary of a built-in program depends on apart from its source.
 pub(crate) fn identity(facts: &DeviceFacts) -> String {
     format!("{} {} {POCL_SPECIALIZE:?}", facts.fingerprint(facts.style()), facts.build_options())
 }
 
+/// PoCL has a variant of each group's code with and without an offset, and for small and large
+/// ranges.
+fn specializations(settings: &Settings) -> String {
+    let Some(groups) = settings.groups else { return POCL_SPECIALIZE.1.into() };
+    let variants = groups.iter().flat_map(|[x, y, z]| {
+        ["", "-smallgrid", "-goffs0", "-goffs0-smallgrid"]
+            .map(|range| format!("{x}-{y}-{z}{range}"))
+    });
+    variants.collect::<Vec<_>>().join(",")
+}
+
+fn start(task: &str, device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
+    let mut command = Command::new(env::current_exe()?);
+    command.args([FLAG, task, &device.to_string(), &settings.optimization.to_string()]);
+    command.env(POCL_SPECIALIZE.0, specializations(settings));
+    let cache = tempfile::tempdir()?;
+    command.env("POCL_CACHE_DIR", cache.path());
+    settings.translate("the driver's compiler", &mut command, ("p.cl", source.as_bytes()))
+}
+
 /// Has the driver of device number `device` compile `source`.
-pub(crate) fn compile(device: usize, source: &str) -> Result<Vec<u8>, Error> {
-    let folder = tempfile::tempdir()?;
-    let (input, output) = (folder.path().join("p.cl"), folder.path().join("p.bin"));
-    fs::write(&input, source)?;
-    run(Command::new(env::current_exe()?)
-        .args([FLAG, &device.to_string()])
-        .args([&input, &output])
-        .env(POCL_SPECIALIZE.0, POCL_SPECIALIZE.1)
-        .env("POCL_CACHE_DIR", folder.path()))?;
-    Ok(fs::read(output)?)
+pub(crate) fn compile(device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
+    start("compile", device, source, settings)
 }
 
-fn serve(device: &driver::Device, input: &Path, output: &Path) -> Result<(), Error> {
+/// Has that driver describe the kernels in `source`.
+pub(crate) fn describe(
+    device: usize,
+    source: &str,
+    settings: &Settings,
+) -> Result<Vec<Signature>, Error> {
+    let answer: Result<_, String> =
+        postcard::from_bytes(&start("describe", device, source, settings)?)
+            .expect("a worker is this same executable");
+    answer.map_err(Error::Input)
+}
+
+/// Whether this executable can be its own worker.
+pub fn has_workers() -> bool {
+    CAN_SERVE.load(Ordering::Relaxed)
+}
+
+/// Has a worker compile a built-in program for device number `device`. It needs [`has_workers`].
+pub fn compile_in_worker(device: usize, source: &str) -> Result<Vec<u8>, Error> {
+    compile(device, source, &Settings::BUILT_IN)
+}
+
+fn serve(task: &OsStr, device: &driver::Device, level: u8, source: &str) -> Result<Vec<u8>, Error> {
     let context = device.create_context()?;
-    let program = Program::from_source(&context, device, &fs::read_to_string(input)?)?;
-    Ok(fs::write(output, program.binary()?)?)
+    if task == "compile" {
+        let options = driver::optimization_option(level);
+        return Ok(Program::from_source(&context, device, source, options)?.binary()?);
+    }
+    let answer = match reflect::signatures(&reflect::Driver { context, device }, source) {
+        Err(Error::Input(message)) => Err(message),
+        other => Ok(other?),
+    };
+    Ok(postcard::to_stdvec(&answer).expect("signatures always serialise"))
 }
 
-/// If this process was started as a worker, does the work and exits. Every executable that calls
-/// [`crate::build_pack`] must call this first.
+/// If this process was started as a worker, does the work and exits. Every executable that
+/// compiles for the `host` target must call this first.
 pub fn serve_if_worker() {
+    CAN_SERVE.store(true, Ordering::Relaxed);
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let [flag, device, input, output] = &arguments[..] else { return };
+    let [flag, task, device, level, input, _, output] = &arguments[..] else { return };
     if flag != FLAG {
         return;
     }
-    let device =
-        device.to_str().and_then(|index| driver::devices().get(index.parse::<usize>().ok()?));
-    let device = device.expect("a worker sees the devices that its parent saw");
-    if let Err(error) = serve(device, input.as_ref(), output.as_ref()) {
-        eprintln!("{error}");
-        process::exit(1);
-    }
-    process::exit(0);
+    let [device, level] = [device, level].map(|number| {
+        number.to_str().and_then(|text| text.parse::<u8>().ok()).expect("the parent gave a number")
+    });
+    let device = &driver::devices()[usize::from(device)];
+    let work = || -> Result<(), Error> {
+        Ok(fs::write(output, serve(task, device, level, &fs::read_to_string(input)?)?)?)
+    };
+    process::exit(work().inspect_err(|error| eprintln!("{error}")).map_or(1, |()| 0));
 }

@@ -27,7 +27,11 @@
 #define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p))
 #else
 #define PREFETCH(p)
+#ifdef IS_FOR_REAL_CPU
+#define SCRATCH private
+#else
 #define SCRATCH local
+#endif
 #endif
 
 // VECTOR(float) is float8 when LANES is 8, and VECTOR(vload) is vload8.

@@ -16,7 +16,7 @@ pub enum DeviceKind {
 }
 
 /// Which skeletons and tile sizes a program is made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Style {
     /// Groups of one work-item that loop over vectors. Runs on any device.
     Cpu {
@@ -85,6 +85,10 @@ pub struct DeviceFacts {
     pub exact_divide_sqrt: bool,
     /// Whether it shares the host's memory.
     pub unified_memory: bool,
+    /// Whether its driver takes SPIR-V.
+    pub takes_spirv: bool,
+    /// Bytes of global memory on the chip itself, from `cl_ti_msmc_buffers`.
+    pub on_chip_bytes: u64,
     /// Major and minor compute capability, on NVIDIA's driver.
     pub compute_capability: Option<(u32, u32)>,
 }
@@ -109,6 +113,8 @@ impl DeviceFacts {
             fp64: false,
             exact_divide_sqrt: false,
             unified_memory: false,
+            takes_spirv: false,
+            on_chip_bytes: 0,
             compute_capability: None,
         }
     }
@@ -135,6 +141,12 @@ impl DeviceFacts {
         let best =
             self.compute_capability.map_or(Style::Gpu, |(major, _)| Style::for_nvidia(major));
         fits.then_some(best)
+    }
+
+    /// Whether its driver is PoCL, which makes machine code for each size of group.
+    #[doc(hidden)]
+    pub fn is_pocl(&self) -> bool {
+        self.platform == "Portable Computing Language"
     }
 
     /// The options with which this device's driver builds a program.

@@ -8,6 +8,7 @@ mod dtype;
 mod element;
 pub mod families;
 mod instance;
+pub mod module;
 mod ops;
 pub mod pack;
 mod promotion;

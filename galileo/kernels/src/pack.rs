@@ -9,6 +9,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{DeviceFacts, Style};
+
 /// Compresses and checksums a binary.
 pub fn seal(binary: &[u8]) -> io::Result<Vec<u8>> {
     let frame = zstd::bulk::compress(binary, 12)?;
@@ -21,7 +23,7 @@ pub fn unseal(sealed: &[u8]) -> Option<Vec<u8>> {
     (blake3::hash(frame) == *hash).then(|| zstd::decode_all(frame).ok())?
 }
 
-/// The devices on which a binary runs.
+/// The devices on which a binary runs. Module files store this, so new variants go last.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Audience {
     /// Those whose driver would have made the same binary.
@@ -35,11 +37,36 @@ pub enum Audience {
     Cubin { major: u32, minor: u32, exact: bool },
     /// NVIDIA GPUs of compute capability 8.0 or later, after the driver has assembled it.
     Ptx,
+    /// Those whose driver takes SPIR-V, and compiles it. Built-in kernels have a style.
+    #[allow(missing_docs)]
+    Spirv { style: Option<Style> },
 }
 
 impl Audience {
     /// That of `sm_90a`.
     pub const HOPPER: Self = Self::Cubin { major: 9, minor: 0, exact: true };
+
+    /// Whether its binaries are machine code, which no driver has to compile.
+    pub fn is_native(&self) -> bool {
+        !matches!(self, Self::Ptx | Self::Spirv { .. })
+    }
+
+    /// Whether its binaries run on `device`, in a context whose kernels have `style`.
+    pub fn includes(&self, device: &DeviceFacts, style: Style) -> bool {
+        match (self, device.compute_capability) {
+            (Self::Driver { fingerprint }, _) => *fingerprint == device.fingerprint(style),
+            (Self::Spirv { style: None }, _) => device.takes_spirv,
+            (Self::Spirv { style: Some(own) }, _) => {
+                device.takes_spirv && device.fp64 && *own == style
+            }
+            (&Self::Cubin { major, minor, exact }, Some((own_major, own_minor))) => {
+                let minor_fits = if exact { own_minor == minor } else { own_minor >= minor };
+                own_major == major && minor_fits && style == Style::for_nvidia(major)
+            }
+            (Self::Ptx, Some(_)) => style == Style::Nvidia,
+            (_, None) => false,
+        }
+    }
 }
 
 /// The binaries of one build target.
@@ -119,6 +146,23 @@ impl<'a> Pack<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::DeviceKind;
+
+    fn runs(audience: &Audience, capability: Option<(u32, u32)>) -> bool {
+        let mut facts = DeviceFacts::minimal(DeviceKind::Gpu);
+        (facts.compute_capability, facts.max_group, facts.local_bytes) =
+            (capability, 1024, 48 << 10);
+        audience.includes(&facts, facts.style())
+    }
+
+    #[test]
+    fn a_cubin_runs_on_its_own_generation_and_ptx_on_later_ones() {
+        let sm_80 = Audience::Cubin { major: 8, minor: 0, exact: false };
+        let sm_90a = Audience::Cubin { major: 9, minor: 0, exact: true };
+        assert!(runs(&sm_80, Some((8, 6))) && !runs(&sm_80, Some((9, 0))) && !runs(&sm_80, None));
+        assert!(runs(&sm_90a, Some((9, 0))) && !runs(&sm_90a, Some((9, 1))));
+        assert!(runs(&Audience::Ptx, Some((12, 0))) && !runs(&Audience::Ptx, Some((7, 5))));
+    }
 
     #[test]
     fn any_cut_or_flipped_bit_is_caught() {

@@ -24,6 +24,7 @@ pub(crate) use template;
 /// The name of a macro and its value.
 pub(crate) type Parameter<'a> = (&'a str, &'a dyn Display);
 
+#[derive(Default)]
 pub(crate) struct Source(String);
 
 impl Source {
@@ -56,26 +57,37 @@ impl Source {
         // Elements of 16 bytes are moved as integers too.
         let parts = if stored.size() == 16 { 2 } else { computed.parts() };
         let mut source = Self::of_parts(style, computed.part(), parts, lanes);
-        let flag = u8::from;
+        source.define_kind(stored, computed);
         source.define(&[
+            ("MAX_DIMS", &MAX_DIMS),
+            ("LANE_LOOP", &if matches!(style, Style::Cpu { .. }) { "ROLLED" } else { "UNROLL" }),
+        ]);
+        source.include(template!("access.cl"));
+        source.include(template!("packets.cl"));
+        source.include_halves(style);
+        source.include(template!("formats.cl"));
+        source.include(template!("dims.cl"));
+        source
+    }
+
+    /// Defines what the math functions ask about elements of `stored` that compute in `computed`.
+    pub fn define_kind(&mut self, stored: DType, computed: DType) {
+        let flag = u8::from;
+        self.define(&[
             ("DTYPE", &stored),
             ("BYTES", &stored.size()),
             ("IS_BOOL", &flag(computed == DType::Bool)),
             ("IS_SIGNED", &flag(computed.kind() == Kind::Signed)),
             ("IS_FLOAT", &flag(computed.kind() >= Kind::Float)),
             ("IS_NARROW", &flag(stored != stored.computed())),
-            ("MAX_DIMS", &MAX_DIMS),
-            ("LANE_LOOP", &if matches!(style, Style::Cpu { .. }) { "ROLLED" } else { "UNROLL" }),
         ]);
-        source.include(template!("access.cl"));
-        source.include(template!("packets.cl"));
-        source.include(match style {
+    }
+
+    pub fn include_halves(&mut self, style: Style) {
+        self.include(match style {
             Style::Nvidia => template!("nvidia/halves.cl"),
             _ => template!("halves.cl"),
         });
-        source.include(template!("formats.cl"));
-        source.include(template!("dims.cl"));
-        source
     }
 
     /// Includes the functions that formulas in `computed` use.

@@ -1,15 +1,18 @@
 //! One open device, and all that its queues and tensors share.
 
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
-use galileo_compiler::driver;
+use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::families::matmul::Method;
 use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style};
+use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::constants::{self, Constants};
 use super::options::forced_matmul;
+use super::pinned::PinnedRanges;
 use super::pool::Pool;
 use super::programs::Programs;
 use super::queue::OpenStream;
@@ -39,6 +42,9 @@ pub(super) struct Shared {
     pub constants: Constants,
     pub staging: Staging,
     pub pool: Arc<Pool>,
+    pub pinned: PinnedRanges,
+    pub on_chip_used: Arc<AtomicU64>,
+    side_queue: OnceCell<Arc<driver::Queue>>,
     pub default_stream: Arc<OpenStream>,
     pub raw: Arc<driver::Context>,
 }
@@ -51,11 +57,22 @@ impl Context {
 
     /// Opens `device`.
     pub fn new(device: Device, options: &ContextOptions) -> Result<Self> {
+        Self::open(device, None, None, options)
+    }
+
+    /// Opens `device`, with the driver's context and default queue if they are given.
+    pub(super) fn open(
+        device: Device,
+        raw: Option<driver::Context>,
+        stream: Option<Arc<OpenStream>>,
+        options: &ContextOptions,
+    ) -> Result<Self> {
         refuse_forked_child()?;
         let facts = device.facts();
         let style = options.style_on(facts)?;
         let programs = Programs::new(device.raw(), style, options)?;
-        let raw = Arc::new(device.raw().create_context()?);
+        let raw = Arc::new(raw.map_or_else(|| device.raw().create_context(), Ok)?);
+        let new_stream = || OpenStream::new(&raw, device, &QueueOptions::default());
         Ok(Self(Arc::new(Shared {
             device,
             facts,
@@ -66,7 +83,10 @@ impl Context {
             constants: constants::empty(),
             staging: Staging::default(),
             pool: Arc::new(Pool::new(raw.clone(), facts, options)),
-            default_stream: OpenStream::new(&raw, device, &QueueOptions::default())?,
+            pinned: PinnedRanges::default(),
+            on_chip_used: Arc::default(),
+            side_queue: OnceCell::new(),
+            default_stream: stream.map_or_else(new_stream, Ok)?,
             raw,
         })))
     }
@@ -91,9 +111,7 @@ impl Context {
     /// `"fft,matmul,f32"`; an empty one means all.
     pub fn warm(&self, selection: &str) -> Result<()> {
         refuse_forked_child()?;
-        let programs = galileo_compiler::select(selection)
-            .map_err(|entry| error!(InvalidArgument, "the selection has the {entry}"))?;
-        for program in programs {
+        for program in Self::select(selection)? {
             let suits = |is_hopper| program.suits(self.0.style, self.0.facts.fp64, is_hopper);
             if suits(false) {
                 self.load(program)?;
@@ -102,6 +120,11 @@ impl Context {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn select(selection: &str) -> Result<Vec<Program>> {
+        galileo_compiler::select(selection)
+            .map_err(|entry| error!(InvalidArgument, "the selection has the {entry}"))
     }
 
     pub(crate) fn load(&self, program: Program) -> Result<()> {
@@ -148,6 +171,12 @@ impl Context {
     #[inline]
     pub(crate) fn forced_matmul(&self) -> Option<Method> {
         self.0.forced_matmul
+    }
+
+    /// A queue for the upkeep of memory, which should not wait behind the caller's work.
+    pub(super) fn side_queue(&self) -> Result<&Arc<driver::Queue>, DriverError> {
+        let create = || self.0.device.raw().create_queue(&self.0.raw, 0).map(Arc::new);
+        self.0.side_queue.get_or_try_init(create)
     }
 
     /// A buffer for use on any queue.

@@ -1,9 +1,13 @@
 //! The binaries that were compiled into the library, and which of them suit a device.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use galileo_kernels::pack::{Audience, Pack, Section};
 use galileo_kernels::{DeviceFacts, Program, Style};
+
+use super::Recipe;
+use crate::Result;
 
 static PACK: LazyLock<Pack<'static>> = LazyLock::new(|| {
     Pack::open(include_bytes!(concat!(env!("OUT_DIR"), "/programs.pack"))).unwrap_or_default()
@@ -19,28 +23,16 @@ pub struct EmbeddedTarget {
     pub programs: usize,
     /// Whether they run on the device.
     pub matches: bool,
-    /// Whether they are machine code. PTX is not: the driver must still assemble it.
+    /// Whether they are machine code. PTX and SPIR-V are not: the driver must still compile them.
     pub native: bool,
-}
-
-fn suits(audience: &Audience, device: &DeviceFacts, style: Style) -> bool {
-    match (audience, device.compute_capability) {
-        (Audience::Driver { fingerprint }, _) => *fingerprint == device.fingerprint(style),
-        (&Audience::Cubin { major, minor, exact }, Some((own_major, own_minor))) => {
-            let minor_fits = if exact { own_minor == minor } else { own_minor >= minor };
-            own_major == major && minor_fits && style == Style::for_nvidia(major)
-        }
-        (Audience::Ptx, Some(_)) => style == Style::Nvidia,
-        (_, None) => false,
-    }
 }
 
 pub(super) fn describe(device: &DeviceFacts) -> Vec<EmbeddedTarget> {
     let describe = |section: &Section| EmbeddedTarget {
         name: section.target.clone(),
         programs: section.program_count(),
-        matches: suits(&section.audience, device, device.style()),
-        native: section.audience != Audience::Ptx,
+        matches: section.audience.includes(device, device.style()),
+        native: section.audience.is_native(),
     };
     PACK.sections.iter().map(describe).collect()
 }
@@ -48,44 +40,38 @@ pub(super) fn describe(device: &DeviceFacts) -> Vec<EmbeddedTarget> {
 /// Whether a section that suits `device` holds `program`.
 pub(super) fn holds(program: Program, device: &DeviceFacts) -> bool {
     let name = program.to_string();
-    let is_suitable = |section: &&Section| suits(&section.audience, device, device.style());
+    let is_suitable = |section: &&Section| section.audience.includes(device, device.style());
     PACK.sections.iter().filter(is_suitable).any(|section| section.holds(&name))
 }
 
-/// The embedded binaries of `program` that suit `device`: the native ones, or else the PTX.
-pub(super) fn binaries(
-    program: Program,
-    device: &DeviceFacts,
-    style: Style,
-    native: bool,
-) -> impl Iterator<Item = Vec<u8>> {
-    let name = program.to_string();
-    PACK.sections
-        .iter()
-        .filter(move |section| (section.audience != Audience::Ptx) == native)
-        .filter(move |section| suits(&section.audience, device, style))
-        .filter_map(move |section| PACK.binary(section, &name))
+/// One of the library's own programs, for one device and style.
+pub(super) struct BuiltIn {
+    pub program: Program,
+    pub device: &'static DeviceFacts,
+    pub style: Style,
 }
 
-#[cfg(test)]
-mod tests {
-    use galileo_kernels::DeviceKind;
-
-    use super::*;
-
-    fn runs(audience: &Audience, capability: Option<(u32, u32)>) -> bool {
-        let mut facts = DeviceFacts::minimal(DeviceKind::Gpu);
-        (facts.compute_capability, facts.max_group, facts.local_bytes) =
-            (capability, 1024, 48 << 10);
-        suits(audience, &facts, facts.style())
+impl Recipe for BuiltIn {
+    fn binaries(&self, native: bool) -> impl Iterator<Item = (&Audience, Vec<u8>)> {
+        let name = self.program.to_string();
+        PACK.sections
+            .iter()
+            .filter(move |section| section.audience.is_native() == native)
+            .filter(|section| section.audience.includes(self.device, self.style))
+            .filter_map(move |section| Some((&section.audience, PACK.binary(section, &name)?)))
     }
 
-    #[test]
-    fn a_cubin_runs_on_its_own_generation_and_ptx_on_later_ones() {
-        let sm_80 = Audience::Cubin { major: 8, minor: 0, exact: false };
-        let sm_90a = Audience::Cubin { major: 9, minor: 0, exact: true };
-        assert!(runs(&sm_80, Some((8, 6))) && !runs(&sm_80, Some((9, 0))) && !runs(&sm_80, None));
-        assert!(runs(&sm_90a, Some((9, 0))) && !runs(&sm_90a, Some((9, 1))));
-        assert!(runs(&Audience::Ptx, Some((12, 0))) && !runs(&Audience::Ptx, Some((7, 5))));
+    fn source(&self) -> Result<String> {
+        Ok(self.program.source(self.style, self.device.fp64))
+    }
+
+    fn kernel_count(&self) -> usize {
+        self.program.kernels(self.style).len()
+    }
+}
+
+impl fmt::Display for BuiltIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the program {}", self.program)
     }
 }

@@ -1,40 +1,64 @@
 //! Points in a queue's work.
 
-use std::fmt;
+use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
-use galileo_compiler::driver::{self, DriverError, check};
+use galileo_compiler::driver::{self, DriverError, check, query};
 use ocl::ffi;
 
+use super::transfer::Release;
 use super::{Context, Queue, refuse_forked_child};
 use crate::Result;
 use crate::error::ensure;
 
-/// A point in a queue's work, which completes when the device reaches it.
+/// The future of a launch or a transfer, or a point in a queue's work. It completes when the device
+/// has done that work.
 #[derive(Clone)]
 pub struct Event {
     pub(super) raw: Arc<driver::Event>,
     pub(super) context: Context,
-    timed: bool,
+}
+
+/// How far an event's work has come. The numbers are part of the C ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum EventStatus {
+    /// It has not started.
+    Pending = 0,
+    /// The device is doing it. Not every driver tells this from `Pending`.
+    Running = 1,
+    /// It is done.
+    Complete = 2,
+    /// It has failed, and a wait says why.
+    Failed = 3,
+}
+
+/// How to wait for an [`Event`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WaitOptions {
+    /// When to give up, with [`crate::ErrorKind::Timeout`]. The work goes on.
+    pub timeout: Option<Duration>,
+    /// Whether the thread sleeps, where a driver would keep its core busy. The wait then ends up to
+    /// 3% or 0.1 ms late, whichever is more.
+    pub sleep: bool,
+}
+
+pub(super) fn raw_status(event: &driver::Event) -> Result<ffi::cl_int, DriverError> {
+    let fact = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
+    // SAFETY: the event is valid, and `query` passes as much room as it says.
+    query("clGetEventInfo", |room, to| unsafe {
+        ffi::clGetEventInfo(event.raw(), fact, room, to, null_mut())
+    })
 }
 
 /// Whether `event` has completed, or the error with which its work failed.
 pub(super) fn state_of(event: &driver::Event) -> Result<bool, DriverError> {
-    let mut status: ffi::cl_int = 0;
-    // SAFETY: the event is valid, and this fact is one cl_int.
-    let code = unsafe {
-        let fact = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
-        ffi::clGetEventInfo(
-            event.raw(),
-            fact,
-            size_of_val(&status),
-            (&raw mut status).cast(),
-            null_mut(),
-        )
-    };
-    check("clGetEventInfo", code)?;
+    let status = raw_status(event)?;
     check("work on the device", status.min(0))?;
     Ok(status == ffi::CL_COMPLETE)
 }
@@ -48,8 +72,9 @@ pub(super) fn wait_for(event: &driver::Event) -> Result<(), DriverError> {
 }
 
 impl Event {
+    /// `raw` must have been flushed, or a poll might never see it complete.
     pub(super) fn new(queue: &Queue, raw: Arc<driver::Event>) -> Self {
-        Self { raw, context: queue.context().clone(), timed: queue.stream().timing }
+        Self { raw, context: queue.context().clone() }
     }
 
     /// Whether it has completed. An error means that the work failed.
@@ -58,10 +83,47 @@ impl Event {
         Ok(state_of(&self.raw)?)
     }
 
+    /// How far its work has come.
+    pub fn status(&self) -> Result<EventStatus> {
+        refuse_forked_child()?;
+        Ok(match raw_status(&self.raw)? {
+            ..0 => EventStatus::Failed,
+            ffi::CL_COMPLETE => EventStatus::Complete,
+            ffi::CL_RUNNING => EventStatus::Running,
+            _ => EventStatus::Pending,
+        })
+    }
+
     /// Waits until it has completed.
     pub fn wait(&self) -> Result<()> {
         refuse_forked_child()?;
         Ok(wait_for(&self.raw)?)
+    }
+
+    /// As [`Event::wait`], in the way that `options` say.
+    pub fn wait_with(&self, options: &WaitOptions) -> Result<()> {
+        const NAPS: (Duration, Duration) = (Duration::from_micros(40), Duration::from_millis(10));
+        if options.timeout.is_none() && !options.sleep {
+            return self.wait();
+        }
+        let (start, timeout) = (Instant::now(), options.timeout.unwrap_or(Duration::MAX));
+        while !self.is_done()? {
+            let waited = start.elapsed();
+            ensure!(waited < timeout, Timeout, "the work did not end within {timeout:?}");
+            if options.sleep {
+                thread::sleep((waited / 32).clamp(NAPS.0, NAPS.1).min(timeout - waited));
+            } else {
+                thread::yield_now();
+            }
+        }
+        Ok(())
+    }
+
+    /// How long the device worked on this launch or transfer, after waiting for it. Its queue must
+    /// have been created with [`crate::QueueOptions::timing`].
+    pub fn device_time(&self) -> Result<Duration> {
+        let start = self.time(ffi::CL_PROFILING_COMMAND_START)?;
+        Ok(Duration::from_nanos(self.time(ffi::CL_PROFILING_COMMAND_END)?.saturating_sub(start)))
     }
 
     /// The device time from `start` to this event, after waiting for both. Both must come from
@@ -72,12 +134,8 @@ impl Event {
             WrongContext,
             "the two events belong to different contexts"
         );
-        ensure!(
-            self.timed && start.timed,
-            InvalidArgument,
-            "an event comes from a queue that was created without timing"
-        );
-        let (from, to) = (start.end_time()?, self.end_time()?);
+        let end = ffi::CL_PROFILING_COMMAND_END;
+        let (from, to) = (start.time(end)?, self.time(end)?);
         ensure!(
             from <= to,
             InvalidArgument,
@@ -87,27 +145,39 @@ impl Event {
         Ok(Duration::from_nanos(to - from))
     }
 
-    fn end_time(&self) -> Result<u64> {
+    fn time(&self, fact: ffi::cl_profiling_info) -> Result<u64> {
         self.wait()?;
-        let mut time = 0_u64;
-        // SAFETY: the event is valid, and this fact is one cl_ulong.
-        let code = unsafe {
-            let fact = ffi::CL_PROFILING_COMMAND_END;
-            ffi::clGetEventProfilingInfo(
-                self.raw.raw(),
-                fact,
-                size_of_val(&time),
-                (&raw mut time).cast(),
-                null_mut(),
-            )
-        };
-        check("clGetEventProfilingInfo", code)?;
-        Ok(time)
+        // SAFETY: the event is valid, and `query` passes as much room as it says.
+        let time = query("clGetEventProfilingInfo", |room, to| unsafe {
+            ffi::clGetEventProfilingInfo(self.raw.raw(), fact, room, to, null_mut())
+        });
+        ensure!(
+            !time.as_ref().is_err_and(|error| error.code == ffi::CL_PROFILING_INFO_NOT_AVAILABLE),
+            InvalidArgument,
+            "an event comes from a queue that was created without timing"
+        );
+        Ok(time?)
+    }
+
+    /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
+    pub(crate) fn then(&self, release: Release) {
+        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, release: *mut c_void) {
+            // SAFETY: this is the box that was leaked below, and it is called back once.
+            unsafe { Box::from_raw(release.cast::<Release>())() };
+        }
+        let (event, release) = (self.raw.raw(), Box::into_raw(Box::new(release)).cast());
+        // SAFETY: the event is valid, and the callback takes over the box.
+        let code = unsafe { ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), release) };
+        if check("clSetEventCallback", code).is_err() {
+            // The event still reports the outcome to whoever waits for it.
+            let _ = wait_for(&self.raw);
+            call(event, code, release);
+        }
     }
 }
 
 impl fmt::Debug for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Event").field("done", &self.is_done()).finish()
+        f.debug_struct("Event").field("status", &self.status()).finish()
     }
 }

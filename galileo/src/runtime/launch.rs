@@ -1,9 +1,10 @@
 //! Launching kernels.
 
 use std::ptr::null;
+use std::sync::Arc;
 
 use bytemuck::NoUninit;
-use galileo_compiler::driver::check;
+use galileo_compiler::driver::{self, check};
 use galileo_kernels::Kernel;
 use ocl::ffi;
 
@@ -34,8 +35,8 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// The range of a launch. It is always 1-D and has no offset: binaries built with libclc compute
-/// wrong ids for other ranges on NVIDIA.
+/// The range of a built-in kernel. It is always 1-D and has no offset: on NVIDIA, libclc's
+/// work-item functions are wrong for other ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub groups: usize,
@@ -52,6 +53,14 @@ impl Grid {
     pub fn on_cpu(pieces: usize, cores: usize) -> Self {
         Self { groups: pieces.clamp(1, cores * Self::ITEMS_PER_CORE), group_size: 1 }
     }
+}
+
+/// The range of a launch as the driver takes it. Dimensions past `dims` are ignored.
+pub(crate) struct Extent {
+    pub dims: u32,
+    pub offset: [usize; 3],
+    pub size: [usize; 3],
+    pub group: [usize; 3],
 }
 
 impl Queue {
@@ -77,7 +86,23 @@ impl Queue {
                 kernels.entry(kernel).or_insert(new).raw()
             }
         };
+        let (size, group) = ([grid.groups * grid.group_size; 3], [grid.group_size; 3]);
+        let extent = Extent { dims: 1, offset: [0; 3], size, group };
+        // SAFETY: the kernel is ours, and the lock is held.
+        unsafe { self.enqueue(raw, &extent, arguments, false) }.map(drop)
+    }
 
+    /// # Safety
+    /// The kernel `raw` must be sound with this extent and these arguments, and the caller must
+    /// hold the context's `kernels` lock.
+    #[inline]
+    pub(super) unsafe fn enqueue(
+        &self,
+        raw: ffi::cl_kernel,
+        extent: &Extent,
+        arguments: &[Argument],
+        wants_event: bool,
+    ) -> Result<Option<Arc<driver::Event>>> {
         for (index, argument) in (0..).zip(arguments) {
             let memory: ffi::cl_mem;
             let (size, pointer) = match *argument {
@@ -99,23 +124,23 @@ impl Queue {
             Argument::Write(buffer) => Some((buffer, Mode::Write)),
             Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
         });
-        let items = grid.groups * grid.group_size;
+        uses.clone().try_for_each(|(buffer, mode)| buffer.admit(mode))?;
+        let offset = if extent.offset == [0; 3] { null() } else { extent.offset.as_ptr() };
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.
-        unsafe {
-            self.submit("clEnqueueNDRangeKernel", uses, false, |c| {
+        Ok(unsafe {
+            self.submit("clEnqueueNDRangeKernel", uses, wants_event, |c| {
                 ffi::clEnqueueNDRangeKernel(
                     c.queue,
                     raw,
-                    1,
-                    null(),
-                    &items,
-                    &grid.group_size,
+                    extent.dims,
+                    offset,
+                    extent.size.as_ptr(),
+                    extent.group.as_ptr(),
                     c.wait_count,
                     c.waits,
                     c.event,
                 )
             })
-        }?;
-        Ok(())
+        }?)
     }
 }

@@ -1,12 +1,12 @@
 //! Asks the driver for memory.
 
 use std::ffi::c_void;
-use std::ptr::null_mut;
+use std::ptr::{null_mut, slice_from_raw_parts_mut};
 
 use galileo_compiler::driver::{self, DriverError, check};
 use ocl::ffi;
 
-/// A plain buffer, or with `CL_MEM_ALLOC_HOST_PTR` in `flags` a pinned one.
+/// A buffer in memory that the driver finds. `flags` may ask for a special kind.
 pub(super) fn create(
     context: &driver::Context,
     flags: ffi::cl_mem_flags,
@@ -22,6 +22,24 @@ pub(super) fn create(
                 null_mut(),
                 code,
             )
+        })
+    }
+}
+
+/// A buffer in the memory `host`.
+///
+/// # Safety
+/// That must outlive the buffer.
+pub(super) unsafe fn create_on(
+    context: &driver::Context,
+    access: ffi::cl_mem_flags,
+    host: *mut [u8],
+) -> Result<driver::Memory, DriverError> {
+    let flags = access | ffi::CL_MEM_USE_HOST_PTR;
+    // SAFETY: the caller's duty, and the call returns an owned buffer.
+    unsafe {
+        driver::Memory::create("clCreateBuffer", |code| {
+            ffi::clCreateBuffer(context.raw(), flags, host.len(), host.cast(), code)
         })
     }
 }
@@ -65,18 +83,9 @@ pub(super) fn create_on_huge_pages(
         libc::madvise(start, bytes, libc::MADV_HUGEPAGE)
     };
 
-    // SAFETY: the pages hold `bytes` and outlive the buffer, which the call returns owned.
-    let memory = unsafe {
-        driver::Memory::create("clCreateBuffer", |code| {
-            ffi::clCreateBuffer(
-                context.raw(),
-                ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_USE_HOST_PTR,
-                bytes,
-                start,
-                code,
-            )
-        })
-    }?;
+    let host = slice_from_raw_parts_mut(start.cast(), bytes);
+    // SAFETY: the pages outlive the buffer.
+    let memory = unsafe { create_on(context, ffi::CL_MEM_READ_WRITE, host) }?;
     let pages = Box::into_raw(pages).cast();
     // SAFETY: the buffer is valid, and the callback takes over the box.
     let code = unsafe { ffi::clSetMemObjectDestructorCallback(memory.raw(), Some(unmap), pages) };

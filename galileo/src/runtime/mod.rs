@@ -1,33 +1,47 @@
 //! Devices, contexts, queues, memory and program loading: all that talks to OpenCL.
 
+mod buffer;
 mod constants;
 mod context;
 mod device;
 mod embedded;
 mod event;
+mod host;
+pub(crate) mod interop;
 mod launch;
+mod mapping;
 mod memory;
 mod options;
 mod order;
+mod pinned;
+mod placement;
 mod pool;
+mod precompile;
 mod programs;
 mod queue;
 mod recent;
 mod staging;
 mod transfer;
+mod user_kernel;
 
+pub(crate) use buffer::Buffer;
 pub(crate) use constants::Table;
 pub use context::Context;
 pub use device::{Device, DeviceChoice};
 pub use embedded::EmbeddedTarget;
-pub use event::Event;
-pub(crate) use launch::{Argument, Grid};
+pub use event::{Event, EventStatus, WaitOptions};
+pub(crate) use launch::{Argument, Extent, Grid};
+pub use mapping::MapAccess;
 pub use options::{ContextOptions, EmbeddedUse, KernelStyle};
-pub(crate) use pool::Buffer;
+pub use pinned::PinnedBuffer;
+pub use placement::{OnChip, TensorOptions};
 pub use pool::MemoryStats;
+pub use precompile::Progress;
 pub use programs::ProgramStats;
+pub(crate) use programs::Recipe;
 pub use queue::{Queue, QueueOptions};
 pub(crate) use recent::Recent;
+pub(crate) use user_kernel::{KernelLimits, UserKernel, UserProgram};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -11,7 +11,7 @@ use strum::{EnumString, VariantNames};
 use crate::Result;
 use crate::error::error;
 
-/// Which embedded binaries a context may load.
+/// Which binaries, of the library and of modules, a context may load.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -19,7 +19,7 @@ pub enum EmbeddedUse {
     /// Any that suits the device.
     #[default]
     All,
-    /// PTX, but no native binary.
+    /// PTX or SPIR-V, but no native binary.
     Portable,
     /// None: programs come from the disk cache or from source.
     None,

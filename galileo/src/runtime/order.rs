@@ -7,12 +7,14 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use galileo_compiler::driver::{self, DriverError, check};
 use ocl::ffi;
 
+use super::event::wait_for;
 use super::queue::Stream;
-use super::{Buffer, Queue, lock};
+use super::{Buffer, Event, Queue, lock};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -34,6 +36,20 @@ pub(super) struct History {
 }
 
 impl History {
+    pub fn is_empty(&self) -> bool {
+        self.write.is_none() && self.reads.is_empty()
+    }
+
+    /// Waits until every use has ended, well or not.
+    pub fn wait(&self) {
+        for Use { stream, event } in self.write.iter().chain(&self.reads) {
+            let _ = match event {
+                Some(event) => wait_for(event),
+                None => stream.marker().and_then(|marker| wait_for(&marker)),
+            };
+        }
+    }
+
     /// Adds to `waits` the events that a use on `stream` must follow.
     #[inline]
     fn conflicts(
@@ -90,7 +106,7 @@ pub(super) struct Command {
 
 impl Queue {
     /// Enqueues a command that makes `uses` of buffers, and returns its event if it `wants_event`.
-    /// The caller holds the context's `kernels` lock.
+    /// The caller holds the context's `kernels` lock, and the buffers have admitted the uses.
     ///
     /// # Safety
     /// `enqueue` must pass its argument's fields to one OpenCL function, and return the result.
@@ -107,7 +123,8 @@ impl Queue {
         for (buffer, mode) in uses.clone() {
             let mut history = lock(buffer.history());
             history.conflicts(stream, mode, &mut waits)?;
-            wants_event |= history.has_crossed;
+            // With an event, giving lent memory back need not wait for the rest of the queue.
+            wants_event |= history.has_crossed || buffer.loan.is_some();
         }
 
         let raw_waits: Vec<_> = waits.iter().map(|event| event.raw()).collect();
@@ -137,7 +154,16 @@ impl Queue {
         let event = event.transpose()?.map(Arc::new);
         for (buffer, mode) in uses {
             lock(buffer.history()).record(stream, mode, event.as_ref());
+            buffer.is_blank.store(false, Relaxed);
         }
+        Ok(event)
+    }
+
+    /// As [`Queue::record`], with all work so far counting as a read of `buffer`.
+    pub(crate) fn note_read(&self, buffer: &Buffer) -> crate::Result<Event> {
+        let _order = lock(&self.context().0.kernels);
+        let event = self.record()?;
+        lock(buffer.history()).record(self.stream(), Mode::Read, Some(&event.raw));
         Ok(event)
     }
 }

@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::{DeviceFacts, DeviceKind};
-use ocl::ffi;
 
-use super::order::History;
-use super::{ContextOptions, lock, memory, refuse_forked_child};
+use super::buffer::{Block, Owner};
+use super::{Buffer, ContextOptions, lock, memory, refuse_forked_child};
 use crate::Result;
 use crate::error::{ensure, error};
 
@@ -32,47 +31,6 @@ pub struct MemoryStats {
     pub reuses: u64,
 }
 
-/// A driver's buffer. Its history stays with it through the pool, so its next owner waits for
-/// whatever other queues still do with it.
-struct Block {
-    memory: driver::Memory,
-    capacity: u64,
-    history: Mutex<History>,
-    /// The queue that it was last allocated for.
-    home: usize,
-}
-
-/// Device memory that goes back to its pool on drop.
-pub(crate) struct Buffer {
-    block: Option<Block>,
-    pool: Arc<Pool>,
-}
-
-impl Buffer {
-    #[inline]
-    fn block(&self) -> &Block {
-        self.block.as_ref().expect("only drop takes the block")
-    }
-
-    #[inline]
-    pub(super) fn raw(&self) -> ffi::cl_mem {
-        self.block().memory.raw()
-    }
-
-    #[inline]
-    pub(super) fn history(&self) -> &Mutex<History> {
-        &self.block().history
-    }
-}
-
-impl Drop for Buffer {
-    fn drop(&mut self) {
-        if let Some(block) = self.block.take().filter(|_| !driver::is_forked_child()) {
-            lock(&self.pool.state).put(block);
-        }
-    }
-}
-
 #[derive(Default)]
 struct State {
     /// By capacity; each list is in the order of return, with the time of it.
@@ -83,7 +41,6 @@ struct State {
 
 impl State {
     fn put(&mut self, block: Block) {
-        self.stats.used_bytes -= block.capacity;
         if block.capacity <= self.stats.pool_limit {
             self.shrink_to(self.stats.pool_limit - block.capacity);
             self.stats.pooled_bytes += block.capacity;
@@ -181,12 +138,21 @@ impl Pool {
                     false => cause.into(),
                 })?;
                 state.stats.driver_allocations += 1;
-                Block { memory, capacity, history: Mutex::default(), home }
+                Block::new(memory, capacity, home)
             }
         };
         state.stats.used_bytes += capacity;
         state.stats.peak_bytes = state.stats.peak_bytes.max(state.stats.used_bytes);
-        Ok(Buffer { block: Some(block), pool: self.clone() })
+        Ok(Buffer::new(block, Owner::Pool(self.clone())))
+    }
+
+    #[inline]
+    pub fn give_back(&self, block: Block, is_reusable: bool) {
+        let mut state = lock(&self.state);
+        state.stats.used_bytes -= block.capacity;
+        if is_reusable {
+            state.put(block);
+        }
     }
 
     fn create(&self, capacity: u64) -> Result<driver::Memory, DriverError> {

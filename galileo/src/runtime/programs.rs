@@ -1,26 +1,29 @@
-//! Gets each program from the first origin that works: an embedded native binary, the disk
-//! cache, embedded PTX, embedded source.
+//! Gets each program from the first origin that works: a native binary that was built ahead, the
+//! disk cache, PTX or SPIR-V, source.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Mutex;
 
 use galileo_compiler::{Cache, driver};
-use galileo_kernels::{Program, Style, pack};
+use galileo_kernels::pack::{self, Audience};
+use galileo_kernels::{Program, Style};
 use once_cell::sync::OnceCell;
 
-use super::{ContextOptions, EmbeddedUse, embedded, lock};
+use super::embedded::BuiltIn;
+use super::{ContextOptions, EmbeddedUse, lock};
 use crate::Result;
 use crate::error::ensure;
 
-/// Where a context's programs have come from.
+/// Where a context's programs, those of its modules included, have come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProgramStats {
-    /// Programs loaded as embedded machine code.
+    /// Programs loaded as machine code from the library or a module.
     pub embedded: u64,
     /// Programs loaded from the disk cache as machine code.
     pub disk_cache: u64,
-    /// Programs that the driver assembled from PTX.
+    /// Programs that the driver compiled from PTX or SPIR-V.
     pub intermediate: u64,
     /// Programs that the driver compiled from source.
     pub source: u64,
@@ -28,20 +31,35 @@ pub struct ProgramStats {
     pub kernels_compiled: u64,
 }
 
-#[derive(Clone, Copy)]
-enum Origin {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Provenance {
     Embedded,
     DiskCache,
     Intermediate,
     Source,
 }
 
+/// All the forms in which one program is at hand for one device. It prints as its name.
+pub(crate) trait Recipe: Display {
+    /// The binaries that suit the device: machine code, or else what the driver must compile.
+    fn binaries(&self, native: bool) -> impl Iterator<Item = (&Audience, Vec<u8>)>;
+
+    fn source(&self) -> Result<String>;
+
+    /// What the driver is told besides the device's usual options.
+    fn options(&self) -> &'static str {
+        ""
+    }
+
+    fn kernel_count(&self) -> usize;
+}
+
 pub(super) struct Programs {
     device: &'static driver::Device,
     style: Style,
-    allows_jit: bool,
+    pub allows_jit: bool,
     embedded_use: EmbeddedUse,
-    cache: Option<Cache>,
+    pub cache: Option<Cache>,
     loaded: HashMap<Program, OnceCell<driver::Program>>,
     stats: Mutex<ProgramStats>,
 }
@@ -67,13 +85,13 @@ impl Programs {
         *lock(&self.stats)
     }
 
+    pub fn built_in(&self, program: Program) -> BuiltIn {
+        BuiltIn { program, device: &self.device.facts, style: self.style }
+    }
+
     /// Loads `program` once, however many threads ask.
     pub fn get(&self, context: &driver::Context, program: Program) -> Result<&driver::Program> {
-        self.loaded[&program].get_or_try_init(|| {
-            let (loaded, origin) = self.load(context, program)?;
-            self.count(program, origin);
-            Ok(loaded)
-        })
+        self.loaded[&program].get_or_try_init(|| Ok(self.load(context, &self.built_in(program))?.0))
     }
 
     /// As [`Programs::get`], from an embedded native binary only.
@@ -83,82 +101,110 @@ impl Programs {
         program: Program,
     ) -> Option<&driver::Program> {
         let load = || {
-            let loaded = self.load_native(context, program).ok_or(())?;
-            self.count(program, Origin::Embedded);
+            let loaded = self.load_native(context, &self.built_in(program)).ok_or(())?;
+            lock(&self.stats).embedded += 1;
             Ok::<_, ()>(loaded)
         };
         self.loaded[&program].get_or_try_init(load).ok()
     }
 
-    fn load_native(&self, context: &driver::Context, program: Program) -> Option<driver::Program> {
-        if self.embedded_use != EmbeddedUse::All {
-            return None;
-        }
-        embedded::binaries(program, &self.device.facts, self.style, true)
-            .find_map(|binary| driver::Program::from_binary(context, self.device, &binary).ok())
+    /// The native binaries of `recipe` that may be used.
+    pub fn native_binaries(&self, recipe: &impl Recipe) -> impl Iterator<Item = Vec<u8>> {
+        let is_allowed = self.embedded_use == EmbeddedUse::All;
+        is_allowed.then(|| recipe.binaries(true)).into_iter().flatten().map(|(_, binary)| binary)
     }
 
-    fn count(&self, program: Program, origin: Origin) {
-        let mut stats = lock(&self.stats);
-        match origin {
-            Origin::Embedded => stats.embedded += 1,
-            Origin::DiskCache => stats.disk_cache += 1,
-            Origin::Intermediate => stats.intermediate += 1,
-            Origin::Source => stats.source += 1,
-        }
-        if matches!(origin, Origin::Intermediate | Origin::Source) {
-            stats.kernels_compiled += program.kernels(self.style).len() as u64;
-        }
+    /// A binary that the driver refuses is no error while another origin is left.
+    fn accept(&self, context: &driver::Context, binary: &[u8]) -> Option<driver::Program> {
+        driver::Program::from_binary(context, self.device, binary).ok()
     }
 
-    fn load(
+    fn load_native(
         &self,
         context: &driver::Context,
-        program: Program,
-    ) -> Result<(driver::Program, Origin)> {
+        recipe: &impl Recipe,
+    ) -> Option<driver::Program> {
+        self.native_binaries(recipe).find_map(|binary| self.accept(context, &binary))
+    }
+
+    /// All that the driver's binary of `recipe` depends on. The source is first.
+    pub fn cache_key(&self, recipe: &impl Recipe) -> Result<[String; 3]> {
         let facts = &self.device.facts;
-        // A binary that the driver refuses is no error while another origin is left.
-        let accept =
-            |binary: Vec<u8>| driver::Program::from_binary(context, self.device, &binary).ok();
-        if let Some(loaded) = self.load_native(context, program) {
-            return Ok((loaded, Origin::Embedded));
+        let options = format!("{} {}", facts.build_options(), recipe.options());
+        Ok([recipe.source()?, options, facts.fingerprint(self.style)])
+    }
+
+    /// Loads a program, and counts it.
+    pub fn load(
+        &self,
+        context: &driver::Context,
+        recipe: &impl Recipe,
+    ) -> Result<(driver::Program, Provenance)> {
+        let (program, provenance) = self.find(context, recipe)?;
+        let mut stats = lock(&self.stats);
+        match provenance {
+            Provenance::Embedded => stats.embedded += 1,
+            Provenance::DiskCache => stats.disk_cache += 1,
+            Provenance::Intermediate => stats.intermediate += 1,
+            Provenance::Source => stats.source += 1,
+        }
+        if matches!(provenance, Provenance::Intermediate | Provenance::Source) {
+            stats.kernels_compiled += recipe.kernel_count() as u64;
+        }
+        Ok((program, provenance))
+    }
+
+    fn find(
+        &self,
+        context: &driver::Context,
+        recipe: &impl Recipe,
+    ) -> Result<(driver::Program, Provenance)> {
+        if let Some(loaded) = self.load_native(context, recipe) {
+            return Ok((loaded, Provenance::Embedded));
         }
 
-        let (source, fingerprint) =
-            (program.source(self.style, facts.fp64), facts.fingerprint(self.style));
-        let key = [&source, facts.build_options(), &fingerprint];
+        let (facts, key) = (&self.device.facts, self.cache_key(recipe)?);
+        let key = key.each_ref().map(String::as_str);
         // What NVIDIA's driver calls a binary is PTX, so loading it still compiles.
         let cache_holds_ptx = facts.compute_capability.is_some();
-        if (self.allows_jit || !cache_holds_ptx)
-            && let Some(loaded) = self.cache.as_ref().and_then(|cache| accept(cache.get(&key)?))
+        if let Some(cache) = self.cache.as_ref().filter(|_| self.allows_jit || !cache_holds_ptx)
+            && let Some(loaded) = cache.get(&key).and_then(|binary| self.accept(context, &binary))
         {
-            return Ok((
-                loaded,
-                if cache_holds_ptx { Origin::Intermediate } else { Origin::DiskCache },
-            ));
+            let provenance =
+                if cache_holds_ptx { Provenance::Intermediate } else { Provenance::DiskCache };
+            return Ok((loaded, provenance));
         }
 
         ensure!(
             self.allows_jit,
             CompileForbidden,
-            "the program {program} has no native binary for {}, and compiling is forbidden by \
-             GALILEO_NO_JIT or the context's options",
+            "{recipe} has no native binary for {}, and compiling is forbidden by GALILEO_NO_JIT \
+             or the context's options",
             facts.name
         );
+        let keep = |compiled: &driver::Program| {
+            if let Some(cache) = &self.cache
+                && let Ok(binary) = compiled.binary()
+            {
+                // The cache is optional: a full disk or a read-only home only costs time.
+                let _ = pack::seal(&binary).and_then(|sealed| cache.put(&key, &sealed));
+            }
+        };
+        let translate = |(audience, binary): (&Audience, Vec<u8>)| match audience {
+            Audience::Spirv { .. } => {
+                driver::Program::from_spirv(context, self.device, &binary).ok().inspect(keep)
+            }
+            _ => self.accept(context, &binary),
+        };
         if self.embedded_use != EmbeddedUse::None
-            && let Some(loaded) =
-                embedded::binaries(program, facts, self.style, false).find_map(accept)
+            && let Some(loaded) = recipe.binaries(false).find_map(translate)
         {
-            return Ok((loaded, Origin::Intermediate));
+            return Ok((loaded, Provenance::Intermediate));
         }
 
-        let compiled = driver::Program::from_source(context, self.device, &source)?;
-        if let Some(cache) = &self.cache
-            && let Ok(binary) = compiled.binary()
-        {
-            // The cache is optional: a full disk or a read-only home only costs time.
-            let _ = pack::seal(&binary).and_then(|sealed| cache.put(&key, &sealed));
-        }
-        Ok((compiled, Origin::Source))
+        let compiled =
+            driver::Program::from_source(context, self.device, key[0], recipe.options())?;
+        keep(&compiled);
+        Ok((compiled, Provenance::Source))
     }
 }

@@ -1,7 +1,7 @@
 //! In-order queues.
 
 use std::fmt;
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use std::sync::{Arc, OnceLock};
 
 use galileo_compiler::driver::{self, DriverError, check};
@@ -16,7 +16,8 @@ use crate::error::ensure;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct QueueOptions {
-    /// Whether its events carry device times, for [`Event::elapsed_since`].
+    /// Whether its events carry device times, for [`Event::device_time`] and
+    /// [`Event::elapsed_since`].
     pub timing: bool,
 }
 
@@ -34,7 +35,6 @@ pub struct Queue {
 /// [`Queue`].
 pub(super) struct Stream {
     pub raw: driver::Queue,
-    pub timing: bool,
     /// Follows the last work, once no [`Queue`] is left to add more.
     end: OnceLock<driver::Event>,
 }
@@ -45,7 +45,7 @@ impl Stream {
         // SAFETY: the queue is valid, and the call stores an owned event.
         let event = unsafe {
             driver::Event::create("clEnqueueMarkerWithWaitList", |code| {
-                let mut event = std::ptr::null_mut();
+                let mut event = null_mut();
                 *code = ffi::clEnqueueMarkerWithWaitList(self.raw.raw(), 0, null(), &mut event);
                 event
             })
@@ -65,19 +65,6 @@ impl Stream {
     }
 }
 
-pub(super) fn create_raw(
-    context: &driver::Context,
-    device: Device,
-    properties: ffi::cl_command_queue_properties,
-) -> Result<driver::Queue, DriverError> {
-    // SAFETY: the context was made for this device, and the call returns an owned queue.
-    unsafe {
-        driver::Queue::create("clCreateCommandQueue", |code| {
-            ffi::clCreateCommandQueue(context.raw(), device.raw().raw(), properties, code)
-        })
-    }
-}
-
 /// The right to add work to a stream.
 pub(super) struct OpenStream(Arc<Stream>);
 
@@ -88,8 +75,11 @@ impl OpenStream {
         options: &QueueOptions,
     ) -> Result<Arc<Self>> {
         let properties = if options.timing { ffi::CL_QUEUE_PROFILING_ENABLE } else { 0 };
-        let raw = create_raw(context, device, properties)?;
-        Ok(Arc::new(Self(Arc::new(Stream { raw, timing: options.timing, end: OnceLock::new() }))))
+        Ok(Self::around(device.raw().create_queue(context, properties)?))
+    }
+
+    pub fn around(raw: driver::Queue) -> Arc<Self> {
+        Arc::new(Self(Arc::new(Stream { raw, end: OnceLock::new() })))
     }
 
     pub fn id(&self) -> usize {
@@ -150,21 +140,32 @@ impl Queue {
 
     /// Makes all later work on this queue wait for `event`, without blocking the caller.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.enqueue_barrier(&[event], null_mut())
+    }
+
+    /// Makes all later work on this queue wait for its earlier work and for `events`, without
+    /// blocking the caller. The event that it returns completes when all those have.
+    pub fn barrier(&self, events: &[&Event]) -> Result<Event> {
+        let mut raw = null_mut();
+        self.enqueue_barrier(events, &mut raw)?;
+        // SAFETY: the call succeeded, so it stored an owned event.
+        let barrier = unsafe { driver::Event::create("clEnqueueBarrierWithWaitList", |_| raw) }?;
+        self.stream().flush()?;
+        Ok(Event::new(self, Arc::new(barrier)))
+    }
+
+    fn enqueue_barrier(&self, events: &[&Event], out: *mut ffi::cl_event) -> Result<()> {
         refuse_forked_child()?;
         ensure!(
-            event.context == self.context,
+            events.iter().all(|event| event.context == self.context),
             WrongContext,
             "the event belongs to another context than the queue"
         );
-        // SAFETY: the queue and the one event are valid and share a context.
-        let code = unsafe {
-            ffi::clEnqueueBarrierWithWaitList(
-                self.stream().raw.raw(),
-                1,
-                &event.raw.raw(),
-                std::ptr::null_mut(),
-            )
-        };
+        let raw: Vec<_> = events.iter().map(|event| event.raw.raw()).collect();
+        let (count, list) = (raw.len() as u32, if raw.is_empty() { null() } else { raw.as_ptr() });
+        // SAFETY: the queue and the events are valid and share a context; `out` is null or ours.
+        let code =
+            unsafe { ffi::clEnqueueBarrierWithWaitList(self.stream().raw.raw(), count, list, out) };
         Ok(check("clEnqueueBarrierWithWaitList", code)?)
     }
 

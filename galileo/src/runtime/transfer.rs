@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
 
-use galileo_compiler::driver::{self, check};
+use galileo_compiler::driver;
 use ocl::ffi;
 
 use super::event::wait_for;
@@ -22,7 +22,7 @@ const STAGING_THRESHOLD: usize = 1 << 20;
 const BYTES_PER_THREAD: usize = 2 * SLOT_BYTES;
 
 /// Runs when the driver has finished with the caller's memory.
-type Release = Box<dyn FnOnce() + Send>;
+pub(crate) type Release = Box<dyn FnOnce() + Send>;
 
 /// Runs `work` on each item, the first on this thread and the others on their own.
 fn on_threads<T: Send>(
@@ -62,8 +62,23 @@ impl Queue {
         host: *mut u8,
         bytes: usize,
     ) -> Result<Arc<driver::Event>> {
+        // SAFETY: the caller's duty.
+        unsafe { self.start_copy_if(Buffer::admit, mode, buffer, offset, host, bytes) }
+    }
+
+    /// As [`Queue::start_copy`], if `admit` allows it.
+    unsafe fn start_copy_if(
+        &self,
+        admit: fn(&Buffer, Mode) -> Result<()>,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut u8,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
         refuse_forked_child()?;
         let _order = lock(&self.context().0.kernels);
+        admit(buffer, mode)?;
         let (uses, memory, host) = (once((buffer, mode)), buffer.raw(), host.cast::<c_void>());
         // SAFETY: the caller vouches for the host memory, and the driver checks the range.
         let event = unsafe {
@@ -101,8 +116,11 @@ impl Queue {
         Ok(event.expect("an event was asked for"))
     }
 
-    fn is_staged(&self, bytes: usize) -> bool {
-        bytes >= STAGING_THRESHOLD && !self.context().facts().unified_memory
+    fn is_staged(&self, data: &[u8]) -> bool {
+        let context = self.context();
+        data.len() >= STAGING_THRESHOLD
+            && !context.facts().unified_memory
+            && !context.has_pinned(data)
     }
 
     /// Lends `work` two slots: one for the host to copy while the device copies the other.
@@ -117,7 +135,7 @@ impl Queue {
 
     /// Copies `data` to the buffer at `offset`, and has finished with `data` on return.
     pub(crate) fn write_buffer(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<()> {
-        if !self.is_staged(data.len()) {
+        if !self.is_staged(data) {
             // SAFETY: the copy only reads `data`, and ends before this returns.
             let copy = unsafe {
                 self.start_copy(Mode::Write, buffer, offset, data.as_ptr().cast_mut(), data.len())
@@ -149,7 +167,7 @@ impl Queue {
         offset: usize,
         data: &mut [u8],
     ) -> Result<()> {
-        if !self.is_staged(data.len()) {
+        if !self.is_staged(data) {
             // SAFETY: `data` is borrowed mutably, and the copy ends before this returns.
             let copy = unsafe {
                 self.start_copy(Mode::Read, buffer, offset, data.as_mut_ptr(), data.len())
@@ -197,22 +215,24 @@ impl Queue {
         let copy = unsafe { self.start_copy(mode, buffer, offset, host.cast(), host.len()) }?;
         Ok(Event::new(self, copy))
     }
-}
 
-impl Event {
-    /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
-    pub(crate) fn then(&self, release: Release) {
-        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, release: *mut c_void) {
-            // SAFETY: this is the box that was leaked below, and it is called back once.
-            unsafe { Box::from_raw(release.cast::<Release>())() };
-        }
-        let (event, release) = (self.raw.raw(), Box::into_raw(Box::new(release)).cast());
-        // SAFETY: the event is valid, and the callback takes over the box.
-        let code = unsafe { ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), release) };
-        if check("clSetEventCallback", code).is_err() {
-            // The event still reports the outcome to whoever waits for it.
-            let _ = wait_for(&self.raw);
-            call(event, code, release);
-        }
+    /// As [`Queue::copy_borrowed`], with the host memory that `buffer` stands for. That also fills
+    /// a read-only buffer.
+    ///
+    /// # Safety
+    /// As there.
+    pub(crate) unsafe fn refresh(
+        &self,
+        to_device: bool,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut [u8],
+    ) -> Result<Event> {
+        let (admit, mode) =
+            (Buffer::admit_transfer, if to_device { Mode::Write } else { Mode::Read });
+        // SAFETY: the caller vouches for the memory.
+        let copy =
+            unsafe { self.start_copy_if(admit, mode, buffer, offset, host.cast(), host.len()) }?;
+        Ok(Event::new(self, copy))
     }
 }

@@ -95,6 +95,31 @@ impl Layout {
         Ok(Self { shape, strides, offset: 0 })
     }
 
+    /// The caller's layout (row-major without `strides`) with its lowest element at 0, and the
+    /// bytes from there to the end of its highest.
+    pub fn strided(
+        shape: &[usize],
+        strides: Option<&[isize]>,
+        element_size: usize,
+    ) -> Result<(Self, usize)> {
+        let mut layout = Self::row_major(shape)?;
+        let strides = strides.unwrap_or(&layout.strides).to_vec();
+        let describe = || format!("the shape {} with strides {}", tuple(shape), tuple(&strides));
+        ensure!(strides.len() == shape.len(), Shape, "{} has a different length", describe());
+        if layout.count() == 0 {
+            return Ok((layout, 0));
+        }
+        let mut span = 1_usize;
+        for d in (0..shape.len()).filter(|&d| shape[d] > 1) {
+            let reach = (shape[d] - 1).saturating_mul(strides[d].unsigned_abs());
+            layout.offset = layout.offset.saturating_add(if strides[d] < 0 { reach } else { 0 });
+            (layout.strides[d], span) = (strides[d], span.saturating_add(reach));
+        }
+        let bytes = span.saturating_mul(element_size);
+        ensure!(isize::try_from(bytes).is_ok(), Overflow, "{} spans 2^63 bytes", describe());
+        Ok((layout, bytes))
+    }
+
     #[inline]
     pub fn count(&self) -> usize {
         self.shape.iter().product()
@@ -124,19 +149,12 @@ impl Layout {
     }
 
     /// The bytes from its lowest element to its highest, unless it is empty.
-    fn extent(&self, element_size: usize) -> Option<Range<isize>> {
+    pub fn extent(&self, element_size: usize) -> Option<Range<usize>> {
         let (mut low, mut high) = (self.offset as isize, self.offset as isize);
         for (size, stride) in self.long_dims() {
             *(if stride < 0 { &mut low } else { &mut high }) += (size as isize - 1) * stride;
         }
-        let size = element_size as isize;
-        (self.count() > 0).then(|| low * size..(high + 1) * size)
-    }
-
-    /// False only if no element of one lies on an element of the other, given their sizes.
-    pub fn may_overlap(&self, size: usize, other: &Layout, other_size: usize) -> bool {
-        let extents = self.extent(size).zip(other.extent(other_size));
-        extents.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
+        (self.count() > 0).then(|| low as usize * element_size..(high as usize + 1) * element_size)
     }
 
     /// False only if all elements lie apart: each stride must clear all the smaller ones.
@@ -154,11 +172,10 @@ impl Layout {
         dims.into_iter().try_fold(0, clears).is_none()
     }
 
-    /// Whether, broadcast to `other`'s shape, each of its elements lies on the same one of `other`.
-    pub fn coincides_with(&self, other: &Layout) -> bool {
+    /// Whether, broadcast to `other`'s shape, it has the same strides.
+    pub fn steps_like(&self, other: &Layout) -> bool {
         let ndim = other.shape.len();
-        self.offset == other.offset
-            && (0..ndim).all(|d| self.broadcast_stride(d, ndim) == other.broadcast_stride(d, ndim))
+        (0..ndim).all(|d| self.broadcast_stride(d, ndim) == other.broadcast_stride(d, ndim))
     }
 }
 
@@ -186,11 +203,12 @@ mod tests {
     }
 
     #[test]
-    fn overlap_counts_reversed_dimensions() {
-        let first_half = layout(&[5], &[1], 0);
-        assert!(!first_half.may_overlap(4, &layout(&[5], &[-1], 9), 4));
-        assert!(first_half.may_overlap(4, &layout(&[6], &[-1], 9), 4));
-        assert!(!first_half.may_overlap(4, &layout(&[0], &[1], 2), 4));
-        assert!(first_half.may_overlap(4, &layout(&[1], &[1], 19), 1));
+    fn an_extent_counts_reversed_dimensions() {
+        assert_eq!(layout(&[6], &[-1], 9).extent(4), Some(16..40));
+        assert_eq!(layout(&[0], &[1], 2).extent(4), None);
+        let (tight, bytes) = Layout::strided(&[3, 2], Some(&[-10, 3]), 4).unwrap();
+        assert_eq!((tight.offset, tight.extent(4)), (20, Some(0..bytes)));
+        let huge = Layout::strided(&[3, 2], Some(&[isize::MIN, 1]), 1);
+        assert_eq!(huge.unwrap_err().kind(), ErrorKind::Overflow);
     }
 }

@@ -1,28 +1,47 @@
 //! The type-erased tensor: its layout, its views, and moving its elements.
 
 mod dims;
+pub(crate) mod foreign;
+mod host;
 mod layout;
 mod map;
+mod mapping;
 mod reinterpret;
 mod transfer;
 mod views;
 mod walk;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use dims::{Dims, merge_dims};
 use galileo_kernels::DType;
+pub use host::HostOptions;
 pub(crate) use layout::{
     AxisSet, Layout, Shape, axis_index, broadcast_shapes, checked_shape, tuple,
 };
 pub(crate) use map::Input;
+pub use mapping::Mapping;
 pub use transfer::PendingRead;
 pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};
 
 use crate::error::{ensure, error};
 use crate::runtime::Buffer;
-use crate::{Context, Queue, Result};
+use crate::{Context, Queue, Result, TensorOptions};
+
+/// Where a tensor's elements live. The numbers are part of the C ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum Location {
+    /// In the device's ordinary global memory.
+    Device = 0,
+    /// In global memory on the device's chip.
+    OnChip = 1,
+    /// In the caller's host memory, of which the device has no copy.
+    Host = 2,
+}
 
 /// A strided view of a buffer on a device.
 ///
@@ -42,6 +61,21 @@ impl Tensor {
         Self::allocate(context, dtype, shape, |bytes| context.allocate(bytes))
     }
 
+    /// As [`Tensor::empty`], placed as `options` say.
+    pub fn empty_with(
+        context: &Context,
+        dtype: DType,
+        shape: &[usize],
+        options: &TensorOptions,
+    ) -> Result<Self> {
+        Self::allocate(context, dtype, shape, |bytes| context.place(bytes, options))
+    }
+
+    #[inline]
+    fn on(context: &Context, buffer: Buffer, dtype: DType, layout: Layout) -> Self {
+        Self { context: context.clone(), buffer: Arc::new(buffer), dtype, layout }
+    }
+
     fn allocate(
         context: &Context,
         dtype: DType,
@@ -52,7 +86,7 @@ impl Tensor {
         let bytes = layout.count().checked_mul(dtype.size()).ok_or_else(|| {
             error!(OutOfMemory, "a {dtype} tensor of shape {} needs over 2^64 bytes", tuple(shape))
         })?;
-        Ok(Self { context: context.clone(), buffer: Arc::new(get(bytes)?), dtype, layout })
+        Ok(Self::on(context, get(bytes)?, dtype, layout))
     }
 
     /// The context that it belongs to.
@@ -100,16 +134,60 @@ impl Tensor {
         self.layout.is_contiguous()
     }
 
+    /// Where its elements live.
+    pub fn location(&self) -> Location {
+        match (self.buffer.is_on_chip(), self.buffer.is_in_host_memory()) {
+            (true, _) => Location::OnChip,
+            (_, true) => Location::Host,
+            _ => Location::Device,
+        }
+    }
+
+    /// Whether it lies in memory of the caller's that must not be written.
+    pub fn is_read_only(&self) -> bool {
+        self.buffer.is_read_only
+    }
+
+    #[inline]
+    fn byte_offset(&self) -> usize {
+        self.offset() * self.dtype.size()
+    }
+
+    /// The bytes of its buffer from its lowest element to its highest, unless it is empty.
+    fn extent(&self) -> Option<Range<usize>> {
+        self.layout.extent(self.dtype.size())
+    }
+
+    /// Whether each byte of its extent belongs to an element.
+    fn is_dense(&self) -> bool {
+        let distinct = self.distinct();
+        !distinct.layout.may_overlap_itself()
+            && self.extent().is_none_or(|bytes| bytes.len() == distinct.count() * self.dtype.size())
+    }
+
     /// Whether some element may lie in both tensors.
     #[inline]
     pub(crate) fn may_overlap(&self, other: &Tensor) -> bool {
-        Arc::ptr_eq(&self.buffer, &other.buffer)
-            && self.layout.may_overlap(self.dtype.size(), &other.layout, other.dtype.size())
+        let reach = |x: &Tensor| {
+            let start = x.buffer.origin.start;
+            x.extent().map(|bytes| start + bytes.start..start + bytes.end)
+        };
+        self.buffer.origin.space == other.buffer.origin.space
+            && reach(self)
+                .zip(reach(other))
+                .is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
     }
 
-    /// Whether, in one buffer and broadcast to `other`, each element lies on the same one of it.
+    /// Whether both start at one place of one buffer.
+    pub(crate) fn starts_with(&self, other: &Tensor) -> bool {
+        (self.buffer.origin, self.byte_offset()) == (other.buffer.origin, other.byte_offset())
+    }
+
+    /// Whether, broadcast to `other`, each element lies on the same one of it.
     pub(crate) fn coincides_with(&self, other: &Tensor) -> bool {
-        self.dtype.size() == other.dtype.size() && self.layout.coincides_with(&other.layout)
+        self.dtype.size() == other.dtype.size()
+            && self.starts_with(other)
+            && self.layout.steps_like(&other.layout)
     }
 
     /// The view in which each broadcast dimension has size 1.
@@ -153,6 +231,7 @@ impl Queue {
     #[inline]
     pub(crate) fn check_writable(&self, name: &str, tensor: &Tensor) -> Result<()> {
         self.check_owns(name, tensor)?;
+        ensure!(!tensor.is_read_only(), Access, "{name} is read-only");
         ensure!(
             !tensor.layout.may_overlap_itself(),
             OverlappingOutput,

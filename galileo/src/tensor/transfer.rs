@@ -45,10 +45,6 @@ impl<T: Element> Drop for PendingRead<T> {
 }
 
 impl Tensor {
-    fn byte_offset(&self) -> usize {
-        self.offset() * self.dtype.size()
-    }
-
     fn check_bytes(&self, bytes: usize) -> Result<()> {
         let needed = self.count() as u128 * self.dtype.size() as u128;
         ensure!(
@@ -61,7 +57,7 @@ impl Tensor {
         Ok(())
     }
 
-    fn check_element<T: Element>(&self) -> Result<()> {
+    pub(super) fn check_element<T: Element>(&self) -> Result<()> {
         ensure!(T::DTYPE == self.dtype, Type, "the tensor holds {}, not {}", self.dtype, T::DTYPE);
         Ok(())
     }

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use galileo_kernels::{DeviceFacts, DeviceKind};
 use ocl::ffi::{self, cl_int, cl_uint};
 
-use super::{Context, DriverError, handle};
+use super::{Context, DriverError, Queue, handle, query};
 
 /// What to do when no device is listed.
 pub const NO_DEVICE_ADVICE: &str = "install an OpenCL driver, such as your GPU vendor's or the \
@@ -18,6 +18,12 @@ pub const NO_DEVICE_ADVICE: &str = "install an OpenCL driver, such as your GPU v
 // From the extension cl_nv_device_attribute_query.
 const COMPUTE_CAPABILITY_MAJOR_NV: cl_uint = 0x4000;
 const COMPUTE_CAPABILITY_MINOR_NV: cl_uint = 0x4001;
+
+// From OpenCL 2.1 and cl_khr_il_program.
+const IL_VERSION: cl_uint = 0x105b;
+
+// From cl_ti_msmc_buffers.
+const MSMC_MEM_SIZE_TI: cl_uint = 0x4060;
 
 /// An OpenCL device.
 #[derive(Debug)]
@@ -44,6 +50,20 @@ impl Device {
         unsafe {
             Context::create("clCreateContext", |code| {
                 ffi::clCreateContext(null(), 1, &self.id, None, null_mut(), code)
+            })
+        }
+    }
+
+    /// A new queue for this device, in a context that has it.
+    pub fn create_queue(
+        &self,
+        context: &Context,
+        properties: ffi::cl_command_queue_properties,
+    ) -> Result<Queue, DriverError> {
+        // SAFETY: the handles are valid, and the call returns an owned queue.
+        unsafe {
+            Queue::create("clCreateCommandQueue", |code| {
+                ffi::clCreateCommandQueue(context.raw(), self.id, properties, code)
             })
         }
     }
@@ -92,12 +112,9 @@ pub(super) fn text(get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int) -> St
 
 /// A numeric fact, or 0 if the driver does not know it.
 fn number<T: Pod>(device: ffi::cl_device_id, fact: cl_uint) -> T {
-    let mut value = T::zeroed();
-    // SAFETY: the device is valid, and any bytes make a valid `T`.
-    unsafe {
-        ffi::clGetDeviceInfo(device, fact, size_of::<T>(), (&raw mut value).cast(), null_mut())
-    };
-    value
+    // SAFETY: the device is valid, and `query` passes as much room as it says.
+    let get = |room, to| unsafe { ffi::clGetDeviceInfo(device, fact, room, to, null_mut()) };
+    query("clGetDeviceInfo", get).unwrap_or(T::zeroed())
 }
 
 fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
@@ -132,6 +149,10 @@ fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
         & ffi::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
         != 0;
     facts.unified_memory = number::<u32>(id, ffi::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    facts.takes_spirv = of_device(IL_VERSION).contains("SPIR-V");
+    if has("cl_ti_msmc_buffers") {
+        facts.on_chip_bytes = number(id, MSMC_MEM_SIZE_TI);
+    }
     facts.compute_capability = has("cl_nv_device_attribute_query").then(|| {
         (number(id, COMPUTE_CAPABILITY_MAJOR_NV), number(id, COMPUTE_CAPABILITY_MINOR_NV))
     });

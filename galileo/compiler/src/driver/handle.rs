@@ -27,6 +27,8 @@ pub(super) fn watch_for_forks() {
 
 /// A class of OpenCL objects.
 pub trait Class {
+    /// Takes one more reference.
+    const RETAIN: unsafe extern "system" fn(*mut c_void) -> cl_int;
     /// Gives up one reference.
     const RELEASE: unsafe extern "system" fn(*mut c_void) -> cl_int;
 }
@@ -55,6 +57,16 @@ impl<C: Class> Handle<C> {
         Ok(Self(raw, PhantomData))
     }
 
+    /// Takes a reference of its own to someone else's object.
+    ///
+    /// # Safety
+    /// `raw` must be a live object of class `C`.
+    pub unsafe fn share(raw: *mut c_void) -> Result<Self, DriverError> {
+        // SAFETY: the caller's duty.
+        check("retaining the caller's object", unsafe { C::RETAIN(raw) })?;
+        Ok(Self(raw, PhantomData))
+    }
+
     /// The object, valid while `self` lives.
     #[inline]
     pub fn raw(&self) -> *mut c_void {
@@ -72,23 +84,24 @@ impl<C: Class> Drop for Handle<C> {
 }
 
 macro_rules! class {
-    ($($name:ident, $class:ident, $release:ident, $doc:literal;)+) => {$(
+    ($($name:ident, $class:ident, $retain:ident, $release:ident, $doc:literal;)+) => {$(
         #[doc = $doc]
         pub type $name = Handle<$class>;
 
         pub enum $class {}
 
         impl Class for $class {
+            const RETAIN: unsafe extern "system" fn(*mut c_void) -> cl_int = ffi::$retain;
             const RELEASE: unsafe extern "system" fn(*mut c_void) -> cl_int = ffi::$release;
         }
     )+};
 }
 
 class! {
-    Context, ContextClass, clReleaseContext, "An owned `cl_context`.";
-    Queue, QueueClass, clReleaseCommandQueue, "An owned `cl_command_queue`.";
-    Memory, MemoryClass, clReleaseMemObject, "An owned `cl_mem`.";
-    RawProgram, ProgramClass, clReleaseProgram, "An owned `cl_program`.";
-    Kernel, KernelClass, clReleaseKernel, "An owned `cl_kernel`.";
-    Event, EventClass, clReleaseEvent, "An owned `cl_event`.";
+    Context, ContextClass, clRetainContext, clReleaseContext, "An owned `cl_context`.";
+    Queue, QueueClass, clRetainCommandQueue, clReleaseCommandQueue, "An owned `cl_command_queue`.";
+    Memory, MemoryClass, clRetainMemObject, clReleaseMemObject, "An owned `cl_mem`.";
+    RawProgram, ProgramClass, clRetainProgram, clReleaseProgram, "An owned `cl_program`.";
+    Kernel, KernelClass, clRetainKernel, clReleaseKernel, "An owned `cl_kernel`.";
+    Event, EventClass, clRetainEvent, clReleaseEvent, "An owned `cl_event`.";
 }

@@ -4,12 +4,14 @@
 //! These go through `ocl::ffi`. The crate's higher layers panic on error codes that they do not
 //! know, and sleep for ten seconds when there is no platform.
 
+mod declarations;
 mod device;
 mod handle;
 mod program;
 mod status;
 
+pub(crate) use declarations::{DeclaredArgument, DeclaredKernel, Space, collect};
 pub use device::{Device, NO_DEVICE_ADVICE, devices};
 pub use handle::{Context, Event, Handle, Kernel, Memory, Queue, is_forked_child};
-pub use program::Program;
-pub use status::{DriverError, check};
+pub use program::{Program, optimization_option};
+pub use status::{DriverError, check, query};

@@ -1,6 +1,6 @@
 //! Built programs.
 
-use std::ffi::CString;
+use std::ffi::{CString, c_void};
 use std::ptr::null_mut;
 
 use ocl::ffi;
@@ -16,12 +16,32 @@ fn c_string(text: &str) -> CString {
     CString::new(text).expect("options and kernel names hold no NUL")
 }
 
+// From OpenCL 2.1, which `ocl` is not set up for.
+unsafe extern "system" {
+    fn clCreateProgramWithIL(
+        context: ffi::cl_context,
+        il: *const c_void,
+        length: usize,
+        code: *mut ffi::cl_int,
+    ) -> ffi::cl_program;
+}
+
+/// What a driver is told for a level of optimisation. It knows only on and off.
+pub fn optimization_option(level: u8) -> &'static str {
+    if level == 0 { "-cl-opt-disable" } else { "" }
+}
+
 impl Program {
-    /// Compiles OpenCL C.
+    pub(super) fn raw(&self) -> ffi::cl_program {
+        self.0.raw()
+    }
+
+    /// Compiles OpenCL C, with `options` besides the device's usual ones.
     pub fn from_source(
         context: &Context,
         device: &Device,
         source: &str,
+        options: &str,
     ) -> Result<Self, DriverError> {
         // SAFETY: one string is passed with its length, and the call returns an owned program.
         let program = unsafe {
@@ -30,7 +50,18 @@ impl Program {
                 ffi::clCreateProgramWithSource(context.raw(), 1, &text, &source.len(), code)
             })
         }?;
-        Self::build(program, device)
+        Self::build(program, device, options)
+    }
+
+    /// Compiles SPIR-V, on a device that takes it.
+    pub fn from_spirv(context: &Context, device: &Device, il: &[u8]) -> Result<Self, DriverError> {
+        // SAFETY: the bytes are passed with their length, and the call returns an owned program.
+        let program = unsafe {
+            RawProgram::create("clCreateProgramWithIL", |code| {
+                clCreateProgramWithIL(context.raw(), il.as_ptr().cast(), il.len(), code)
+            })
+        }?;
+        Self::build(program, device, "")
     }
 
     /// Loads a driver's binary, a cubin or PTX. It must be whole: drivers do not check.
@@ -54,12 +85,12 @@ impl Program {
                 )
             })
         }?;
-        Self::build(program, device)
+        Self::build(program, device, "")
     }
 
-    fn build(program: RawProgram, device: &Device) -> Result<Self, DriverError> {
-        let (raw, id, options) =
-            (program.raw(), device.raw(), c_string(device.facts.build_options()));
+    fn build(program: RawProgram, device: &Device, options: &str) -> Result<Self, DriverError> {
+        let options = c_string(format!("{} {options}", device.facts.build_options()).trim());
+        let (raw, id) = (program.raw(), device.raw());
         // SAFETY: the handles are valid, and the options end in NUL.
         let code = unsafe { ffi::clBuildProgram(raw, 1, &id, options.as_ptr(), None, null_mut()) };
         check("clBuildProgram", code).map_err(|error| DriverError {

@@ -1,7 +1,9 @@
 //! OpenCL's error codes.
 
+use std::ffi::c_void;
 use std::fmt;
 
+use bytemuck::Pod;
 use num_traits::FromPrimitive;
 use ocl::ffi::{self, cl_int};
 
@@ -46,4 +48,14 @@ pub fn check(call: &'static str, code: cl_int) -> Result<(), DriverError> {
     } else {
         Err(DriverError { call, code, log: String::new() })
     }
+}
+
+/// The fact of fixed size that `get` stores, given room for it.
+pub fn query<T: Pod>(
+    call: &'static str,
+    get: impl FnOnce(usize, *mut c_void) -> cl_int,
+) -> Result<T, DriverError> {
+    let mut value = T::zeroed();
+    check(call, get(size_of::<T>(), (&raw mut value).cast()))?;
+    Ok(value)
 }

@@ -64,8 +64,8 @@ impl Queue {
             let mut x = self.in_type(&x, call.input_type)?.into_owned();
             let overlaps = x.may_overlap(out);
             let is_in_place = overlaps
-                && (x.dtype(), x.offset(), x.strides())
-                    == (out.dtype(), out.offset(), out.strides());
+                && x.starts_with(out)
+                && (x.dtype(), x.strides()) == (out.dtype(), out.strides());
             if overlaps && !is_in_place {
                 x = self.copy(&x)?;
             }

@@ -1,0 +1,120 @@
+//! What comes before a user's source.
+//!
+//! A template gets the built-in kernels' own conversions and math, behind one function for each row
+//! of the op tables. Their names are short and may change, so all are renamed or undefined before
+//! the user's first line: only `T`, `galileo_*` and `GALILEO_*` are left.
+
+use std::collections::BTreeSet;
+
+use strum::IntoEnumIterator;
+
+use super::VIEW_DIMS;
+use crate::source::{Source, template};
+use crate::{BinaryOp, DType, Kind, OpRow, Output, Style, UnaryOp};
+
+/// The OpenCL C type that stores an element of `dtype` in a module.
+pub fn element_name(dtype: DType) -> String {
+    if dtype.kind() == Kind::Complex || dtype != dtype.computed() {
+        format!("galileo_{dtype}")
+    } else {
+        dtype.facts().cl_part.into()
+    }
+}
+
+/// The function `galileo_<op>` of the first `arity` of `a` and `b`, if the op takes `dtype`.
+fn function(row: &OpRow, arity: usize, dtype: DType) -> Option<String> {
+    let mut formula = row.formula(dtype)?.to_owned();
+    let (mut parameters, mut body) = (Vec::new(), String::new());
+    let uses_bits = dtype.kind() == Kind::Float && row.float.is_none();
+    for name in &["a", "b"][..arity] {
+        parameters.push(format!("galileo_value {name}_given"));
+        body += &format!("const value {name} = spread({name}_given); ");
+        if uses_bits {
+            body += &format!("const bits {name}_bits = AS_BITS({name}); ");
+        }
+    }
+    if uses_bits && row.output != Output::Bool {
+        formula = format!("AS_LANES({formula})");
+    }
+    let (result, expression) = match row.output {
+        Output::Same | Output::Quotient => ("galileo_value", format!("first_lane({formula})")),
+        Output::Real => ("galileo_part", format!("((lanes)({formula})).x")),
+        Output::Bool => ("bool", format!("((mask)({formula})).x != 0")),
+        Output::Complex => return None,
+    };
+    let (name, parameters) = (row.name, parameters.join(", "));
+    Some(format!("INLINE {result} galileo_{name}({parameters}) {{ {body}return {expression}; }}\n"))
+}
+
+fn arithmetic(style: Style, dtype: DType) -> String {
+    let computed = if dtype == DType::Bool { DType::U8 } else { dtype.computed() };
+    let mut source = Source::new(style, computed, 2);
+    source.define_kind(computed, computed);
+    source.include(template!("module/packets.cl"));
+    if dtype != dtype.computed() {
+        source.include_halves(style);
+    }
+    source.include(template!("module/element.cl"));
+    source.include_math(style, computed);
+    let rows =
+        UnaryOp::iter().map(|op| (op.row(), 1)).chain(BinaryOp::iter().map(|op| (op.row(), 2)));
+    source.finish() + &rows.filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The function, type or table that `line` declares at file scope.
+fn declared(line: &str) -> Option<&str> {
+    let last_before = |end| words(line.rsplit_once(end)?.0).next_back();
+    match words(line).next()? {
+        _ if line.starts_with([' ', '#', '/']) => None,
+        "INLINE" | "OUTLINE" => {
+            // The result's type may be a macro with arguments of its own.
+            let mut names = line.split('(').filter_map(|piece| words(piece).next_back());
+            names.find(|name| name.starts_with(char::is_lowercase))
+        }
+        "constant" => words(line.split_once('[')?.0).next_back(),
+        first if first.starts_with("DEFINE_") => words(line).nth(1),
+        _ => last_before(';'),
+    }
+}
+
+/// `text`, with the names that it declares or defines out of the way afterwards.
+fn hidden(text: &str) -> String {
+    let is_private = |name: &&str| !name.starts_with("galileo_");
+    // On NVIDIA, a macro pastes the names of the two encoders together.
+    let names: BTreeSet<_> = text.lines().filter_map(declared).filter(is_private).collect();
+    let names = &(&names - &["f16", "bf16"].into()) | &["encode_f16", "encode_bf16"].into();
+    let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define ")?).next());
+    let all: BTreeSet<_> = macros.chain(names.iter().copied()).collect();
+    let before = names.iter().map(|name| format!("#define {name} galileo_own_{name}\n"));
+    let after = all.iter().map(|name| format!("#undef {name}\n"));
+    before.chain([text.to_owned()]).chain(after).collect()
+}
+
+/// The prelude for a template with `dtype` as `T`, or for a source that is no template.
+/// `has_libclc` says that clang compiles it for NVIDIA.
+pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>) -> String {
+    let mut source = Source::default();
+    source.define(&[("GALILEO_VIEW_DIMS", &VIEW_DIMS)]);
+    for each in DType::iter() {
+        source.define(&[(&format!("GALILEO_DTYPE_{each}").to_uppercase(), &(each as i32))]);
+    }
+    source.include(template!("module/types.cl"));
+    source.include(template!("module/views.cl"));
+    if has_libclc {
+        source.include(template!("nvidia/ranges.cl"));
+    }
+    let Some(dtype) = dtype else { return source.finish() };
+    source.define(&[
+        ("T", &element_name(dtype)),
+        ("galileo_value", &element_name(dtype.computed())),
+        ("galileo_part", &element_name(dtype.computed().part())),
+        ("GALILEO_DTYPE", &(dtype as i32)),
+        ("GALILEO_IS_INTEGER", &u8::from(dtype.kind() < Kind::Float)),
+        ("GALILEO_IS_COMPLEX", &u8::from(dtype.kind() == Kind::Complex)),
+    ]);
+    source.finish() + &hidden(&arithmetic(style, dtype))
+}

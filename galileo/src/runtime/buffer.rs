@@ -1,0 +1,144 @@
+//! Memory on a device: where it came from, and which uses it allows.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicIsize};
+use std::sync::{Arc, Mutex};
+
+use galileo_compiler::driver;
+use ocl::ffi;
+
+use super::host::Loan;
+use super::lock;
+use super::order::{History, Mode};
+use super::placement::Reservation;
+use super::pool::Pool;
+use crate::Result;
+use crate::error::ensure;
+
+/// A driver's buffer. Its history stays with it through the pool, so its next owner waits for
+/// whatever other queues still do with it.
+pub(super) struct Block {
+    pub memory: driver::Memory,
+    pub capacity: u64,
+    pub history: Mutex<History>,
+    /// The queue that it was last allocated for.
+    pub home: usize,
+}
+
+impl Block {
+    pub fn new(memory: driver::Memory, capacity: u64, home: usize) -> Self {
+        Self { memory, capacity, history: Mutex::default(), home }
+    }
+}
+
+/// Who gets a buffer's memory back.
+pub(super) enum Owner {
+    Pool(Arc<Pool>),
+    Chip { _room: Reservation },
+    Caller,
+}
+
+/// Where a buffer starts. Two buffers can share bytes only if they lie in the same `space`: that of
+/// one `cl_mem`, or [`Origin::HOST`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub space: usize,
+    pub start: usize,
+}
+
+impl Origin {
+    pub const HOST: usize = 0;
+}
+
+/// The memory behind tensors.
+pub(crate) struct Buffer {
+    block: Option<Block>,
+    owner: Owner,
+    pub origin: Origin,
+    pub is_read_only: bool,
+    /// The caller's host memory that it stands for.
+    pub(super) loan: Option<Box<Loan>>,
+    /// Whether it is a copy of such memory, and nothing has been written to it yet.
+    pub(super) is_blank: AtomicBool,
+    /// The number of its mappings for reading, or -1 for the one for writing.
+    pub(super) mappings: AtomicIsize,
+    /// Whether the caller may hold its `cl_mem`, which then cannot be reused.
+    pub(super) is_exported: AtomicBool,
+}
+
+impl Buffer {
+    #[inline]
+    pub(super) fn new(block: Block, owner: Owner) -> Self {
+        Self {
+            origin: Origin { space: block.memory.raw().addr(), start: 0 },
+            block: Some(block),
+            owner,
+            is_read_only: false,
+            loan: None,
+            is_blank: false.into(),
+            mappings: 0.into(),
+            is_exported: false.into(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn block(&self) -> &Block {
+        self.block.as_ref().expect("only drop takes the block")
+    }
+
+    #[inline]
+    pub(super) fn raw(&self) -> ffi::cl_mem {
+        self.block().memory.raw()
+    }
+
+    #[inline]
+    pub(super) fn history(&self) -> &Mutex<History> {
+        &self.block().history
+    }
+
+    pub fn is_on_chip(&self) -> bool {
+        matches!(self.owner, Owner::Chip { .. })
+    }
+
+    /// Refuses a use that it does not allow now. The caller holds the context's `kernels` lock.
+    #[inline]
+    pub(super) fn admit(&self, mode: Mode) -> Result<()> {
+        ensure!(
+            mode == Mode::Read || !self.is_read_only,
+            Access,
+            "a read-only tensor cannot be written"
+        );
+        self.admit_transfer(mode)
+    }
+
+    /// As [`Buffer::admit`], for a copy between it and the host memory that it stands for.
+    #[inline]
+    pub(super) fn admit_transfer(&self, mode: Mode) -> Result<()> {
+        let (mappings, writes) = (self.mappings.load(Relaxed), mode == Mode::Write);
+        ensure!(
+            mappings == 0 || (mappings > 0 && !writes),
+            Access,
+            "a tensor is mapped to the host for {}: unmap it first",
+            if mappings > 0 { "reading, and cannot be written" } else { "writing" }
+        );
+        ensure!(
+            writes || !self.is_blank.load(Relaxed),
+            Access,
+            "a view of host memory is read before anything is in it: this device has its own \
+             memory, so call copy_to_device first"
+        );
+        Ok(())
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        let Some(block) = self.block.take().filter(|_| !driver::is_forked_child()) else { return };
+        if self.loan.is_some() {
+            lock(&block.history).wait();
+        }
+        if let Owner::Pool(pool) = &self.owner {
+            pool.give_back(block, !*self.is_exported.get_mut());
+        }
+    }
+}
