@@ -10,13 +10,18 @@ PYTHON := PYTHONPATH=python "$(VENV)/bin/python"
 SETUP := external/setup.sh
 LIB := $(if $(filter /%,$(LIBDIR)),$(LIBDIR),$(PREFIX)/$(LIBDIR))
 
+# A source's first line may give its options, after "// galileo compile".
+KERNEL_FOLDERS := test/kernels examples/mandelbrot examples/vector_sum
+MODULES := $(patsubst %.cl,build/modules/%.gmod,$(notdir $(wildcard $(KERNEL_FOLDERS:=/*.cl))))
+vpath %.cl $(KERNEL_FOLDERS)
+
 # These reach the programs that read them through the environment, so the shell never parses them.
 export WAV PNG
 
 # The ptxas that `make nvidia` installs, after any that the machine has.
 export PATH := $(PATH):$(VENV)/nvidia-bin
 
-.PHONY: build demo test test-full lint generate bench nvidia install clean help
+.PHONY: build modules demo test test-full lint generate bench nvidia install clean help
 .NOTPARALLEL:
 
 build: ## Build the library and the command into build/
@@ -29,18 +34,25 @@ build: ## Build the library and the command into build/
 	@ln -sf libgalileo.so.1 build/lib/libgalileo.so
 	@ln -sf ../../build/lib/libgalileo.so.1 python/galileo/libgalileo.so.1
 
+modules: build ## Compile the kernels of the tests, examples and benchmark into build/modules
+	@$(MAKE) --no-print-directory --silent $(MODULES)
+
+build/modules/%.gmod: %.cl build/bin/galileo
+	@mkdir -p $(@D)
+	build/bin/galileo compile $< -o $@ $(shell sed -n '1s|^// galileo compile||p' $<)
+
 demo: ## Make a log-mel spectrogram of speech (WAV=in.wav PNG=out.png)
 	@$(SETUP) build demo
 	@$(MAKE) --no-print-directory build GALILEO_KERNELS="$${GALILEO_KERNELS:-f32,complex64}"
 	@$(PYTHON) examples/spectrogram.py --output="$${PNG:-build/spectrogram.png}" -- $${WAV:+"$$WAV"}
 
-test: build ## Run the tests
+test: modules ## Run the tests
 	@$(SETUP) test
 	cargo test --workspace --locked
 	$(PYTHON) -m pytest
 
-test-full: build ## Run the slow checks: packages, sanitizers, other drivers and targets
-	@$(SETUP) test test-full nvidia
+test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
+	@$(SETUP) test test-full nvidia spirv pocl7
 	$(PYTHON) -m pytest -m slow
 
 lint: ## Run the linters, and check that generated files are current
@@ -55,13 +67,13 @@ lint: ## Run the linters, and check that generated files are current
 generate: ## Rewrite galileo.h, the Python op functions and docs/ops.md
 	cargo run --quiet --package galileo-generate
 
-bench: build ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
+bench: modules ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
 	@$(SETUP) bench
 	$(PYTHON) -m benchmark $(ARGS)
 
 nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX for the rest
 	@$(SETUP) build nvidia
-	@$(MAKE) --no-print-directory build GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_90a,ptx}"
+	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_90a,ptx}"
 
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build
@@ -71,6 +83,7 @@ install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	install -m 644 build/lib/libgalileo.a "$(DESTDIR)$(LIB)"
 	ln -sf libgalileo.so.1 "$(DESTDIR)$(LIB)/libgalileo.so"
 	install -d "$(DESTDIR)$(LIB)/pkgconfig" "$(DESTDIR)$(LIB)/cmake/Galileo"
+	install -m 644 packaging/GalileoAddKernel.cmake "$(DESTDIR)$(LIB)/cmake/Galileo"
 	@include=$$(realpath -m -s --relative-to="$(LIB)" "$(PREFIX)/include"); \
 	for file in pkgconfig/galileo.pc cmake/Galileo/GalileoConfig.cmake cmake/Galileo/GalileoConfigVersion.cmake; do \
 		sed "s|@VERSION@|$(VERSION)|; s|@INCLUDE_FROM_LIB@|$$include|" "packaging/$${file##*/}.in" \

@@ -48,6 +48,17 @@ install_python_packages() {
     echo "$wanted" >"$stamp"
 }
 
+# The tests of SPIR-V need a driver that takes it, and Debian's PoCL does not.
+install_pocl7() {
+    [[ -d $venv/pocl7/etc/OpenCL/vendors ]] && return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "PoCL 7 comes from conda-forge, and micromamba is not on PATH: install it" >&2
+        exit 1
+    fi
+    echo "Installing PoCL 7 from conda-forge in $venv/pocl7"
+    micromamba create --yes --quiet --prefix "$venv/pocl7" --channel conda-forge 'pocl-cpu>=7,<8'
+}
+
 if ! command -v cargo >/dev/null; then
     echo "Galileo is built with Rust, and cargo is not on PATH: install it from https://rustup.rs" >&2
     exit 1
@@ -55,4 +66,5 @@ fi
 install_system_packages "$@"
 for group in "$@"; do
     install_python_packages "$group"
+    if [[ $group == pocl7 ]]; then install_pocl7; fi
 done

@@ -213,10 +213,10 @@
 // For each setting of a context: what its environment variable says, else the usual value.
 #define GALILEO_DEFAULT -1
 
-// Load any embedded binary that suits the device.
+// Load any binary of the library or a module that suits the device.
 #define GALILEO_EMBEDDED_ALL 0
 
-// Load PTX, but no native binary.
+// Load PTX or SPIR-V, but no native binary.
 #define GALILEO_EMBEDDED_PORTABLE 1
 
 // Take programs from the disk cache or from source.
@@ -238,6 +238,16 @@
 // The places at which one input lies wholly inside the other.
 #define GALILEO_CONVOLVE_VALID 2
 
+#define GALILEO_EVENT_PENDING 0
+
+// Not every driver tells this from GALILEO_EVENT_PENDING.
+#define GALILEO_EVENT_RUNNING 1
+
+#define GALILEO_EVENT_COMPLETE 2
+
+// A wait says why.
+#define GALILEO_EVENT_FAILED 3
+
 // Scale the inverse transform by 1 / n.
 #define GALILEO_NORM_BACKWARD 0
 
@@ -250,6 +260,24 @@
 // As the axis of galileo_concat: the elements in row-major order, in one dimension.
 #define GALILEO_AXIS_FLAT 9223372036854775807
 
+#define GALILEO_ARGUMENT_TENSOR 1
+
+#define GALILEO_ARGUMENT_SCALAR 2
+
+#define GALILEO_ARGUMENT_VECTOR 3
+
+#define GALILEO_ARGUMENT_BYTES 4
+
+#define GALILEO_ARGUMENT_LOCAL 5
+
+// The host reads. Ops may read the tensor meanwhile.
+#define GALILEO_MAP_READ 1
+
+// The host writes every element. The old ones are unspecified, and need not be fetched.
+#define GALILEO_MAP_WRITE 2
+
+#define GALILEO_MAP_READ_WRITE 3
+
 // IEEE f32 multiply-adds.
 #define GALILEO_PRECISION_DEFAULT 0
 
@@ -258,6 +286,20 @@
 
 // Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
 #define GALILEO_PRECISION_SPLIT 2
+
+// A `global` or `constant` pointer: a contiguous tensor at offset 0.
+#define GALILEO_PARAMETER_POINTER 1
+
+// A GALILEO_VIEW: a tensor of any offset and strides.
+#define GALILEO_PARAMETER_VIEW 2
+
+#define GALILEO_PARAMETER_LOCAL 3
+
+#define GALILEO_PARAMETER_SCALAR 4
+
+#define GALILEO_PARAMETER_VECTOR 5
+
+#define GALILEO_PARAMETER_STRUCT 6
 
 #define GALILEO_SCALAR_BOOL 1
 
@@ -269,17 +311,58 @@
 
 #define GALILEO_SCALAR_COMPLEX 5
 
+#define GALILEO_ON_CHIP_NO 0
+
+// Use on-chip global memory if the device has it and there is room.
+#define GALILEO_ON_CHIP_PREFER 1
+
+// Use it, or fail with GALILEO_ERROR_NO_ON_CHIP_MEMORY.
+#define GALILEO_ON_CHIP_REQUIRE 2
+
+// The device's ordinary global memory.
+#define GALILEO_LOCATION_DEVICE 0
+
+#define GALILEO_LOCATION_ON_CHIP 1
+
+// The caller's host memory, of which the device has no copy.
+#define GALILEO_LOCATION_HOST 2
+
+typedef struct _cl_command_queue _cl_command_queue;
+
+// What a cl_context points at. These five need no OpenCL header, and agree with one.
+typedef struct _cl_context _cl_context;
+
+typedef struct _cl_device_id _cl_device_id;
+
+typedef struct _cl_event _cl_event;
+
+typedef struct _cl_mem _cl_mem;
+
 // An open device, with its loaded programs, its memory pool and a default queue.
 typedef struct galileo_context galileo_context;
 
 // An OpenCL device.
 typedef struct galileo_device galileo_device;
 
-// A point in a queue's work, which completes when the device reaches it.
+// The future of a launch or a transfer, or a point in a queue's work. It completes when the device
+// has done that work.
 typedef struct galileo_event galileo_event;
 
 // A transform of one type and shape, with its tables on the device whatever the caches forget.
 typedef struct galileo_fft_plan galileo_fft_plan;
+
+// One kernel of a module, for one type.
+typedef struct galileo_kernel galileo_kernel;
+
+// A tensor's elements in host memory. Releasing the last reference unmaps them.
+typedef struct galileo_mapping galileo_mapping;
+
+// Your own kernels, from `galileo compile`, checked and ready for one context.
+typedef struct galileo_module galileo_module;
+
+// Page-locked host memory. Transfers between any part of it and its context's tensors run at the
+// speed of the bus, and alongside kernels.
+typedef struct galileo_pinned galileo_pinned;
 
 // An in-order, asynchronous stream of work. A tensor may be used on several queues: each use
 // waits for the earlier ones that it conflicts with, and other work overlaps.
@@ -316,11 +399,11 @@ typedef int32_t galileo_dtype;
 
 // Where a context's programs have come from.
 typedef struct galileo_program_stats {
-    // Programs loaded as embedded machine code.
+    // Programs loaded as machine code, from the library or a module.
     uint64_t embedded;
     // Programs loaded from the disk cache as machine code.
     uint64_t disk_cache;
-    // Programs that the driver assembled from PTX.
+    // Programs that the driver compiled from PTX or SPIR-V.
     uint64_t intermediate;
     // Programs that the driver compiled from source.
     uint64_t source;
@@ -395,6 +478,8 @@ typedef struct galileo_device_info {
     uint64_t programs;
     // How many of those are embedded as machine code for it.
     uint64_t native_programs;
+    // Its global memory on the chip itself, which few devices have.
+    uint64_t on_chip_bytes;
 } galileo_device_info;
 
 // One of the GALILEO_UNARY constants.
@@ -402,6 +487,16 @@ typedef int32_t galileo_unary_op;
 
 // One of the GALILEO_BINARY constants.
 typedef int32_t galileo_binary_op;
+
+typedef struct galileo_wait_options {
+    size_t struct_size;
+    // The seconds after which the wait gives GALILEO_ERROR_TIMEOUT. By default infinity.
+    double timeout;
+    // 1 if the thread sleeps, where a driver would keep its core busy. By default 0.
+    int32_t sleep;
+    // Must be 0.
+    int32_t reserved;
+} galileo_wait_options;
 
 typedef struct galileo_fft_options {
     size_t struct_size;
@@ -433,8 +528,49 @@ typedef struct galileo_fft_plan_info {
     int32_t reserved;
 } galileo_fft_plan_info;
 
+// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
+// must not call Galileo or OpenCL.
+typedef void (*galileo_release_callback)(void *user_data);
+
+typedef struct galileo_host_options {
+    size_t struct_size;
+    // In elements, for each dimension. NULL: row-major.
+    const int64_t *strides;
+    // Is called with `user_data` once the memory is no longer needed. May be NULL.
+    galileo_release_callback release;
+    void *user_data;
+    // 1 if the memory must not be written. By default 0.
+    int32_t read_only;
+    // Must be 0.
+    int32_t reserved;
+} galileo_host_options;
+
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
+
+// One argument of a launch, from a galileo_argument_* function. What it points at is needed only
+// until the launch returns.
+typedef struct galileo_argument {
+    // A GALILEO_ARGUMENT constant.
+    int32_t kind;
+    // Must be 0.
+    int32_t reserved;
+    // A tensor, a vector's scalars, or bytes.
+    const void *pointer;
+    // The number of those scalars or bytes, or the bytes of local memory.
+    size_t size;
+    struct galileo_scalar scalar;
+} galileo_argument;
+
+// Each array has one entry for each dimension of the range.
+typedef struct galileo_launch_options {
+    size_t struct_size;
+    // The size of a work-group, which must divide the range's. NULL: the kernel's
+    // reqd_work_group_size, else one that suits the device.
+    const int64_t *group;
+    // The global id of the first work-item. NULL: zeros.
+    const int64_t *offset;
+} galileo_launch_options;
 
 // For galileo_matmul, galileo_vecdot and galileo_tensordot.
 typedef struct galileo_matmul_options {
@@ -455,9 +591,44 @@ typedef struct galileo_matmul_options {
     int32_t conjugate_b;
 } galileo_matmul_options;
 
+// Its name lives as long as the handle that it came from.
+typedef struct galileo_kernel_info {
+    const char *name;
+    size_t parameter_count;
+    // What its reqd_work_group_size says, or zeros.
+    int64_t group[3];
+    // What T stands for in it, or 0.
+    galileo_dtype dtype;
+    int32_t reserved;
+} galileo_kernel_info;
+
+// For a pointer or view, the type is what it points at. The strings live as long as the kernel.
+typedef struct galileo_parameter_info {
+    const char *name;
+    // In OpenCL C.
+    const char *type_name;
+    // A GALILEO_PARAMETER constant.
+    int32_t kind;
+    // 1 if the kernel only reads through it.
+    int32_t is_const;
+    // The type of its numbers, or 0 for a struct or void.
+    galileo_dtype dtype;
+    // How many numbers a vector has; otherwise 1.
+    int32_t lanes;
+    size_t size;
+    size_t alignment;
+} galileo_parameter_info;
+
+// Hears that `done` of `total` programs are compiled, the last being `program` ("" at the start).
+// It returns 0 to go on, or anything else to cancel.
+typedef int32_t (*galileo_progress_callback)(void *user_data,
+                                             size_t done,
+                                             size_t total,
+                                             const char *program);
+
 typedef struct galileo_queue_options {
     size_t struct_size;
-    // 1 if its events carry device times, for galileo_event_elapsed. By default 0.
+    // 1 if its events carry device times. By default 0.
     int32_t timing;
     // Must be 0.
     int32_t reserved;
@@ -495,6 +666,10 @@ typedef int32_t galileo_cumulative_op;
 
 typedef struct galileo_tensor_options {
     size_t struct_size;
+    // A GALILEO_ON_CHIP constant. By default GALILEO_ON_CHIP_NO.
+    int32_t on_chip;
+    // 1 to take the memory now. By default 0: most drivers take it, or fail to, at first use.
+    int32_t eager;
 } galileo_tensor_options;
 
 // The layout of a tensor. Its arrays live as long as the tensor's handle.
@@ -510,11 +685,11 @@ typedef struct galileo_tensor_info {
     int64_t offset;
     // The number of elements.
     int64_t count;
+    // A GALILEO_LOCATION constant.
+    int32_t location;
+    // 1 if it lies in memory of the caller's that must not be written.
+    int32_t is_read_only;
 } galileo_tensor_info;
-
-// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
-// must not call Galileo or OpenCL.
-typedef void (*galileo_release_callback)(void *user_data);
 
 // What the variable GALILEO_DEVICE names; without it the best GPU, else the CPU.
 #define GALILEO_DEVICE_AUTO 0
@@ -579,6 +754,12 @@ typedef void (*galileo_release_callback)(void *user_data);
 // Elements of an output share memory with each other.
 #define GALILEO_ERROR_OVERLAPPING_OUTPUT 107
 
+// A module is cut, damaged, too large or of a newer format.
+#define GALILEO_ERROR_INVALID_MODULE 108
+
+// A tensor is read-only, is mapped to the host, or has yet to be copied from there.
+#define GALILEO_ERROR_ACCESS 109
+
 // The call is valid, but this release or this device has no kernel for it.
 #define GALILEO_ERROR_UNSUPPORTED 200
 
@@ -593,6 +774,18 @@ typedef void (*galileo_release_callback)(void *user_data);
 
 // The process was forked after its parent had used a device.
 #define GALILEO_ERROR_FORKED 302
+
+// On-chip memory was required, and the device has none or no room in it.
+#define GALILEO_ERROR_NO_ON_CHIP_MEMORY 303
+
+// A file cannot be read or written.
+#define GALILEO_ERROR_IO 304
+
+// A wait has reached its timeout. The work goes on.
+#define GALILEO_ERROR_TIMEOUT 305
+
+// The caller's progress callback has ended the call.
+#define GALILEO_ERROR_CANCELLED 306
 
 // The OpenCL driver reported a failure.
 #define GALILEO_ERROR_DRIVER 400
@@ -852,10 +1045,23 @@ galileo_status galileo_iq_to_complex_into(struct galileo_queue *queue,
                                           const struct galileo_elementwise_options *options,
                                           struct galileo_tensor *out);
 
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_wait_options_init(struct galileo_wait_options *options, size_t size);
+
+// Stores a GALILEO_EVENT constant.
+galileo_status galileo_event_get_status(const struct galileo_event *event, int32_t *out);
+
 // Stores 1 if it has completed, else 0. A failure means that the work failed.
 galileo_status galileo_event_is_done(const struct galileo_event *event, int32_t *out);
 
 galileo_status galileo_event_wait(const struct galileo_event *event);
+
+galileo_status galileo_event_wait_with(const struct galileo_event *event,
+                                       const struct galileo_wait_options *options);
+
+// Waits for a launch or transfer on a queue with timing, and stores the seconds that the device
+// worked on it.
+galileo_status galileo_event_get_device_time(const struct galileo_event *event, double *out);
 
 // Waits for both events, which come from queues with timing, and stores the device's seconds
 // between them.
@@ -957,6 +1163,85 @@ galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
                                             const struct galileo_elementwise_options *options,
                                             struct galileo_tensor *out);
 
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_host_options_init(struct galileo_host_options *options, size_t size);
+
+// A view of the host memory whose first element is at `data`. A CPU device works on that memory
+// itself. Any other has its own copy, which only the next two calls bring up to date.
+//
+// Releasing the last view of it waits for the work on it, and then calls `options->release`. The
+// memory must stay valid until then. A call that fails does not call `release`.
+galileo_status galileo_tensor_from_host(struct galileo_context *context,
+                                        galileo_dtype dtype,
+                                        size_t ndim,
+                                        const int64_t *shape,
+                                        void *data,
+                                        const struct galileo_host_options *options,
+                                        struct galileo_tensor **out);
+
+// Starts copying the host memory behind such a view, or a view of one, to the device. On a CPU it
+// copies nothing. `out` gets an event, after which the host may write again, or is NULL.
+galileo_status galileo_tensor_copy_to_device(struct galileo_queue *queue,
+                                             struct galileo_tensor *tensor,
+                                             struct galileo_event **out);
+
+// Starts the copy the other way. `out` gets an event, after which the host may read, or is NULL.
+// Bytes between the elements keep their values, but must not be changed meanwhile.
+galileo_status galileo_tensor_copy_to_host(struct galileo_queue *queue,
+                                           const struct galileo_tensor *tensor,
+                                           struct galileo_event **out);
+
+// A context that works in the caller's. `queue` becomes its default queue; if that is NULL, it
+// makes one. `device` may be NULL if there is a `queue`, or if `context` has one device.
+//
+// Each _adopt call takes references of its own, and gives them up when Galileo has finished with
+// the objects.
+galileo_status galileo_context_adopt(struct _cl_context *context,
+                                     struct _cl_device_id *device,
+                                     struct _cl_command_queue *queue,
+                                     const struct galileo_context_options *options,
+                                     struct galileo_context **out);
+
+// A queue that adds its work to the caller's, which must be in-order.
+galileo_status galileo_queue_adopt(struct galileo_context *context,
+                                   struct _cl_command_queue *queue,
+                                   struct galileo_queue **out);
+
+// The caller's event, for waits on the host or in a queue.
+galileo_status galileo_event_adopt(struct galileo_context *context,
+                                   struct _cl_event *event,
+                                   struct galileo_event **out);
+
+// A tensor in the caller's buffer. `strides` (NULL: row-major) and `offset` count elements. Galileo
+// orders its own uses of the tensor; to order the caller's, share a queue or use events.
+galileo_status galileo_tensor_adopt(struct galileo_context *context,
+                                    struct _cl_mem *buffer,
+                                    galileo_dtype dtype,
+                                    size_t ndim,
+                                    const int64_t *shape,
+                                    const int64_t *strides,
+                                    int64_t offset,
+                                    struct galileo_tensor **out);
+
+// Each _get_cl call lends a handle: retain it to keep it longer than its owner.
+galileo_status galileo_context_get_cl(const struct galileo_context *context,
+                                      struct _cl_context **out);
+
+galileo_status galileo_device_get_cl(const struct galileo_device *device,
+                                     struct _cl_device_id **out);
+
+galileo_status galileo_queue_get_cl(const struct galileo_queue *queue,
+                                    struct _cl_command_queue **out);
+
+galileo_status galileo_event_get_cl(const struct galileo_event *event, struct _cl_event **out);
+
+// The buffer in which `tensor` lies, at its offset and strides. It may be longer than the tensor.
+galileo_status galileo_tensor_get_cl(const struct galileo_tensor *tensor, struct _cl_mem **out);
+
+// A new sub-buffer that is exactly the contiguous `tensor`. The caller must release it.
+galileo_status galileo_tensor_new_sub_buffer(const struct galileo_tensor *tensor,
+                                             struct _cl_mem **out);
+
 // `count` tensors one after another along `axis`, in their promoted type.
 galileo_status galileo_concat(struct galileo_queue *queue,
                               size_t count,
@@ -1025,6 +1310,67 @@ galileo_status galileo_pad_into(struct galileo_queue *queue,
                                 const struct galileo_elementwise_options *options,
                                 struct galileo_tensor *out);
 
+// For a `global` or `constant` pointer, or a GALILEO_VIEW.
+struct galileo_argument galileo_argument_tensor(const struct galileo_tensor *tensor);
+
+// For a scalar. The number takes the parameter's type, unless that is of a lower kind or too
+// narrow for an integer.
+struct galileo_argument galileo_argument_scalar(struct galileo_scalar scalar);
+
+// For a vector: one such number for each lane.
+struct galileo_argument galileo_argument_vector(const struct galileo_scalar *lanes, size_t count);
+
+// For a struct, scalar or vector: exactly its bytes.
+struct galileo_argument galileo_argument_bytes(const void *data, size_t size);
+
+// For a `local` pointer: how many bytes each group gets.
+struct galileo_argument galileo_argument_local(size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_launch_options_init(struct galileo_launch_options *options, size_t size);
+
+// Checks the arguments against the kernel's signature, and starts it for `range` work-items in
+// each of 1 to 3 dimensions. It must stay inside its tensors. `out` gets its event, or is NULL.
+galileo_status galileo_launch(struct galileo_queue *queue,
+                              const struct galileo_kernel *kernel,
+                              size_t ndim,
+                              const int64_t *range,
+                              size_t argument_count,
+                              const struct galileo_argument *arguments,
+                              const struct galileo_launch_options *options,
+                              struct galileo_event **out);
+
+// Waits for `tensor`, and gives the host its elements; on a CPU that copies nothing. Until it is
+// unmapped, its buffer refuses every use that conflicts with `access`, a GALILEO_MAP constant.
+galileo_status galileo_tensor_map(struct galileo_queue *queue,
+                                  struct galileo_tensor *tensor,
+                                  int32_t access,
+                                  struct galileo_mapping **out);
+
+// The address of the first element. The others lie at the tensor's strides from it.
+galileo_status galileo_mapping_get_data(const struct galileo_mapping *mapping, void **out);
+
+// Allocates `bytes`, whose contents are unspecified. That takes long, so use it again. Keep it
+// until the transfers and views that use it have finished with it.
+galileo_status galileo_pinned_new(struct galileo_context *context,
+                                  size_t bytes,
+                                  struct galileo_pinned **out);
+
+// Its address, which any transfer and galileo_tensor_from_host take.
+galileo_status galileo_pinned_get_data(const struct galileo_pinned *pinned, void **out);
+
+// Adds a reference, and returns its argument.
+struct galileo_mapping *galileo_mapping_retain(struct galileo_mapping *mapping);
+
+// Drops a reference. The last one unmaps.
+void galileo_mapping_release(struct galileo_mapping *mapping);
+
+// Adds a reference, and returns its argument.
+struct galileo_pinned *galileo_pinned_retain(struct galileo_pinned *pinned);
+
+// Drops a reference.
+void galileo_pinned_release(struct galileo_pinned *pinned);
+
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_matmul_options_init(struct galileo_matmul_options *options, size_t size);
 
@@ -1078,6 +1424,64 @@ galileo_status galileo_tensordot_into(struct galileo_queue *queue,
                                       const struct galileo_matmul_options *options,
                                       struct galileo_tensor *out);
 
+// Reads and checks a module file.
+galileo_status galileo_module_load(struct galileo_context *context,
+                                   const char *path,
+                                   struct galileo_module **out);
+
+// Checks and copies a module in memory.
+galileo_status galileo_module_from_bytes(struct galileo_context *context,
+                                         const void *data,
+                                         size_t size,
+                                         struct galileo_module **out);
+
+// The number of its kernels. Those of a template count once for each type.
+galileo_status galileo_module_kernel_count(const struct galileo_module *module, size_t *out);
+
+// Fills in `*out`, whose size is `size`, for the kernel at `index` of those.
+galileo_status galileo_module_get_kernel_info(const struct galileo_module *module,
+                                              size_t index,
+                                              struct galileo_kernel_info *out,
+                                              size_t size);
+
+// The kernel `name` with `dtype` as T. That may be 0 if there is no choice. This is the call that
+// hands the driver a binary, or else compiles the module's source.
+galileo_status galileo_module_get_kernel(const struct galileo_module *module,
+                                         const char *name,
+                                         galileo_dtype dtype,
+                                         struct galileo_kernel **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_kernel_get_info(const struct galileo_kernel *kernel,
+                                       struct galileo_kernel_info *out,
+                                       size_t size);
+
+// Fills in `*out`, whose size is `size`, for the parameter at `index`.
+galileo_status galileo_kernel_get_parameter_info(const struct galileo_kernel *kernel,
+                                                 size_t index,
+                                                 struct galileo_parameter_info *out,
+                                                 size_t size);
+
+// Adds a reference, and returns its argument.
+struct galileo_module *galileo_module_retain(struct galileo_module *module);
+
+// Drops a reference.
+void galileo_module_release(struct galileo_module *module);
+
+// Adds a reference, and returns its argument.
+struct galileo_kernel *galileo_kernel_retain(struct galileo_kernel *kernel);
+
+// Drops a reference.
+void galileo_kernel_release(struct galileo_kernel *kernel);
+
+// Compiles into the disk cache each program of `selection` (as for galileo_context_warm) that is
+// neither there nor embedded as machine code. `progress`, which may be NULL, runs on this thread.
+// After GALILEO_ERROR_CANCELLED, what is done stays.
+galileo_status galileo_context_precompile(const struct galileo_context *context,
+                                          const char *selection,
+                                          galileo_progress_callback progress,
+                                          void *user_data);
+
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_queue_options_init(struct galileo_queue_options *options, size_t size);
 
@@ -1101,6 +1505,13 @@ galileo_status galileo_queue_record(struct galileo_queue *queue, struct galileo_
 // Makes all later work on `queue` wait for `event`, without blocking the caller.
 galileo_status galileo_queue_wait_for(struct galileo_queue *queue,
                                       const struct galileo_event *event);
+
+// Makes all later work on `queue` wait for its earlier work and for `count` events, without
+// blocking the caller. `out` gets an event that completes when all those have, or is NULL.
+galileo_status galileo_queue_barrier(struct galileo_queue *queue,
+                                     size_t count,
+                                     struct galileo_event *const *events,
+                                     struct galileo_event **out);
 
 // Adds a reference, and returns its argument.
 struct galileo_queue *galileo_queue_retain(struct galileo_queue *queue);

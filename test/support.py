@@ -13,7 +13,8 @@ import galileo
 ROOT = Path(__file__).resolve().parents[1]
 LIB = ROOT / "build/lib"
 COMMAND = ROOT / "build/bin/galileo"
-C_TESTS = ["bad_input", "fft", "lifetimes", "ops", "options"]
+MODULES = ROOT / "build/modules"
+C_TESTS = ["bad_input", "fft", "interop", "lifetimes", "memory", "modules", "ops", "options"]
 
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]
@@ -105,6 +106,8 @@ def run_python(code, *wrapper, **options):
 def compile_c(source, output, *flags):
     strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-g"]
     link = [f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-lgalileo", "-lm", "-pthread"]
+    # A CUDA toolkit has the OpenCL headers where the system has none.
+    link += ["-l:libOpenCL.so.1", "-idirafter", "/usr/local/cuda/include"]
     run("cc", *strict, *flags, f"-I{ROOT / 'include'}", ROOT / source, "-o", output, *link)
     return output
 
@@ -112,3 +115,8 @@ def compile_c(source, output, *flags):
 def no_driver(folder):
     """Variables under which the OpenCL loader finds no platform."""
     return {"OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": None}
+
+
+def kernel(module, name, dtype=None, **options):
+    """From the sources in test/kernels, which `make modules` compiles."""
+    return galileo.Module(MODULES / f"{module}.gmod", **options).kernel(name, dtype)

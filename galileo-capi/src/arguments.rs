@@ -1,10 +1,15 @@
 //! Turns C's pointers and integers into Rust's references and enums.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, OsStr, c_char, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::ptr::{self, NonNull};
 
 use galileo::MAX_DIMS;
 
-use crate::status::{Failure, GALILEO_ERROR_SHAPE, Result, galileo_status, guard};
+use crate::status::{
+    Failure, GALILEO_ERROR_OVERFLOW, GALILEO_ERROR_SHAPE, Result, galileo_status, guard,
+};
 
 /// # Safety
 /// `pointer` is NULL or valid for `'a`.
@@ -37,6 +42,42 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a 
     // SAFETY: the caller's duty.
     let text = unsafe { CStr::from_ptr(required(name, pointer).map(|_| pointer)?) };
     text.to_str().map_err(|_| Failure::invalid(format!("{name} is not UTF-8")))
+}
+
+/// # Safety
+/// `pointer` is NULL or ends in NUL.
+pub(crate) unsafe fn path<'a>(name: &str, pointer: *const c_char) -> Result<&'a Path> {
+    // SAFETY: the caller's duty.
+    let text = unsafe { CStr::from_ptr(required(name, pointer).map(|_| pointer)?) };
+    Ok(OsStr::from_bytes(text.to_bytes()).as_ref())
+}
+
+/// The caller's `data`, which may be NULL if it has no bytes.
+pub(crate) fn bytes(data: *const c_void, bytes: usize) -> Result<*mut [u8]> {
+    if isize::try_from(bytes).is_err() {
+        return Err(Failure::new(
+            GALILEO_ERROR_OVERFLOW,
+            format!("bytes is {bytes}, more than any memory holds"),
+        ));
+    }
+    let start =
+        if bytes == 0 { Some(NonNull::dangling()) } else { NonNull::new(data.cast_mut().cast()) };
+    Ok(ptr::slice_from_raw_parts_mut(start.ok_or_else(|| Failure::null("data"))?.as_ptr(), bytes))
+}
+
+/// A list of a few things.
+///
+/// # Safety
+/// `pointer` is NULL or points at `count` of them.
+pub(crate) unsafe fn array<'a, T>(name: &str, pointer: *const T, count: usize) -> Result<&'a [T]> {
+    const MOST: usize = 1 << 16;
+    match (count, pointer.is_null()) {
+        (0, _) => Ok(&[]),
+        (_, true) => Err(Failure::null(name)),
+        // SAFETY: the caller's duty.
+        (..=MOST, _) => Ok(unsafe { std::slice::from_raw_parts(pointer, count) }),
+        _ => Err(Failure::invalid(format!("{name} has {count} entries, and at most {MOST} fit"))),
+    }
 }
 
 /// One integer for each of `ndim` dimensions.

@@ -1,11 +1,10 @@
 //! Contexts, their options and their counters.
 
-use std::ffi::{CStr, OsStr, c_char};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::c_char;
 
 use galileo::{Context, ContextOptions, Device, DeviceChoice, EmbeddedUse, KernelStyle};
 
-use crate::arguments::{known, required, store, text};
+use crate::arguments::{known, path, required, store, text};
 use crate::device::galileo_device;
 use crate::dtype::galileo_dtype;
 use crate::handle;
@@ -18,9 +17,9 @@ pub struct galileo_context(pub(crate) Context);
 /// For each setting of a context: what its environment variable says, else the usual value.
 pub const GALILEO_DEFAULT: i32 = -1;
 
-/// Load any embedded binary that suits the device.
+/// Load any binary of the library or a module that suits the device.
 pub const GALILEO_EMBEDDED_ALL: i32 = 0;
-/// Load PTX, but no native binary.
+/// Load PTX or SPIR-V, but no native binary.
 pub const GALILEO_EMBEDDED_PORTABLE: i32 = 1;
 /// Take programs from the disk cache or from source.
 pub const GALILEO_EMBEDDED_NONE: i32 = 2;
@@ -78,11 +77,11 @@ pub unsafe extern "C" fn galileo_context_options_init(
 /// Where a context's programs have come from.
 #[repr(C)]
 pub struct galileo_program_stats {
-    /// Programs loaded as embedded machine code.
+    /// Programs loaded as machine code, from the library or a module.
     pub embedded: u64,
     /// Programs loaded from the disk cache as machine code.
     pub disk_cache: u64,
-    /// Programs that the driver assembled from PTX.
+    /// Programs that the driver compiled from PTX or SPIR-V.
     pub intermediate: u64,
     /// Programs that the driver compiled from source.
     pub source: u64,
@@ -133,15 +132,15 @@ fn limit(name: &str, bytes: i64) -> Result<Option<u64>> {
 
 /// # Safety
 /// `given.cache_dir` is NULL or ends in NUL.
-unsafe fn convert(given: &galileo_context_options) -> Result<ContextOptions> {
+pub(crate) unsafe fn convert(given: &galileo_context_options) -> Result<ContextOptions> {
     let mut options = ContextOptions::default();
     options.jit = setting("options->jit", given.jit, SWITCHES)?;
     options.disk_cache = setting("options->disk_cache", given.disk_cache, SWITCHES)?;
     options.embedded = setting("options->embedded", given.embedded, EMBEDDED_USES)?;
     options.style = setting("options->style", given.style, STYLES)?;
     // SAFETY: the caller's duty.
-    let folder = (!given.cache_dir.is_null()).then(|| unsafe { CStr::from_ptr(given.cache_dir) });
-    options.cache_dir = folder.map(|folder| OsStr::from_bytes(folder.to_bytes()).into());
+    let folder = || unsafe { path("options->cache_dir", given.cache_dir) }.map(Into::into);
+    options.cache_dir = (!given.cache_dir.is_null()).then(folder).transpose()?;
     options.memory_limit = limit("options->memory_limit", given.memory_limit)?;
     options.pool_limit = limit("options->pool_limit", given.pool_limit)?;
     Ok(options)

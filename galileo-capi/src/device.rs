@@ -51,6 +51,8 @@ pub struct galileo_device_info {
     pub programs: u64,
     /// How many of those are embedded as machine code for it.
     pub native_programs: u64,
+    /// Its global memory on the chip itself, which few devices have.
+    pub on_chip_bytes: u64,
 }
 
 /// The number of devices of all installed drivers, which may be 0.
@@ -130,6 +132,7 @@ pub unsafe extern "C" fn galileo_device_get_info(
             memory_bytes: facts.memory_bytes,
             programs: device.program_count() as u64,
             native_programs: native.map(|target| target.programs as u64).max().unwrap_or(0),
+            on_chip_bytes: facts.on_chip_bytes,
         }
     };
     // SAFETY: the C contract.

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use galileo::{Queue, QueueOptions, Tensor};
 
-use crate::arguments::{known, required};
+use crate::arguments::{array, known, required};
 use crate::context::galileo_context;
-use crate::event::galileo_event;
+use crate::event::{self, galileo_event};
 use crate::handle;
 use crate::options::{self, Options};
-use crate::status::{galileo_status, guard};
+use crate::status::{Result, galileo_status, guard};
 
 /// An in-order, asynchronous stream of work. A tensor may be used on several queues: each use
 /// waits for the earlier ones that it conflicts with, and other work overlaps.
@@ -19,7 +19,7 @@ pub struct galileo_queue(pub(crate) Queue);
 #[derive(Clone, Copy)]
 pub struct galileo_queue_options {
     pub struct_size: usize,
-    /// 1 if its events carry device times, for galileo_event_elapsed. By default 0.
+    /// 1 if its events carry device times. By default 0.
     pub timing: i32,
     /// Must be 0.
     pub reserved: i32,
@@ -114,6 +114,25 @@ pub unsafe extern "C" fn galileo_queue_wait_for(
 ) -> galileo_status {
     // SAFETY: the C contract.
     guard(|| unsafe { Ok(required("queue", queue)?.0.wait_for(&required("event", event)?.0)?) })
+}
+
+/// Makes all later work on `queue` wait for its earlier work and for `count` events, without
+/// blocking the caller. `out` gets an event that completes when all those have, or is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_queue_barrier(
+    queue: *mut galileo_queue,
+    count: usize,
+    events: *const *mut galileo_event,
+    out: *mut *mut galileo_event,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        event::offer(out, || {
+            let events = array("events", events, count)?.iter();
+            let events = events.map(|&event| Ok(&required("one of the events", event)?.0));
+            Ok(required("queue", queue)?.0.barrier(&events.collect::<Result<Vec<_>>>()?)?)
+        })
+    }
 }
 
 /// Adds a reference, and returns its argument.

@@ -28,6 +28,10 @@ pub const GALILEO_ERROR_OVERFLOW: galileo_status = 105;
 pub const GALILEO_ERROR_WRONG_CONTEXT: galileo_status = 106;
 /// Elements of an output share memory with each other.
 pub const GALILEO_ERROR_OVERLAPPING_OUTPUT: galileo_status = 107;
+/// A module is cut, damaged, too large or of a newer format.
+pub const GALILEO_ERROR_INVALID_MODULE: galileo_status = 108;
+/// A tensor is read-only, is mapped to the host, or has yet to be copied from there.
+pub const GALILEO_ERROR_ACCESS: galileo_status = 109;
 /// The call is valid, but this release or this device has no kernel for it.
 pub const GALILEO_ERROR_UNSUPPORTED: galileo_status = 200;
 /// A program would have to be compiled, and the context forbids that.
@@ -38,6 +42,14 @@ pub const GALILEO_ERROR_NO_DEVICE: galileo_status = 300;
 pub const GALILEO_ERROR_OUT_OF_MEMORY: galileo_status = 301;
 /// The process was forked after its parent had used a device.
 pub const GALILEO_ERROR_FORKED: galileo_status = 302;
+/// On-chip memory was required, and the device has none or no room in it.
+pub const GALILEO_ERROR_NO_ON_CHIP_MEMORY: galileo_status = 303;
+/// A file cannot be read or written.
+pub const GALILEO_ERROR_IO: galileo_status = 304;
+/// A wait has reached its timeout. The work goes on.
+pub const GALILEO_ERROR_TIMEOUT: galileo_status = 305;
+/// The caller's progress callback has ended the call.
+pub const GALILEO_ERROR_CANCELLED: galileo_status = 306;
 /// The OpenCL driver reported a failure.
 pub const GALILEO_ERROR_DRIVER: galileo_status = 400;
 /// A bug in Galileo.
@@ -57,6 +69,12 @@ const _: () = assert!(
         && ErrorKind::NoDevice as i32 == GALILEO_ERROR_NO_DEVICE
         && ErrorKind::OutOfMemory as i32 == GALILEO_ERROR_OUT_OF_MEMORY
         && ErrorKind::Forked as i32 == GALILEO_ERROR_FORKED
+        && ErrorKind::InvalidModule as i32 == GALILEO_ERROR_INVALID_MODULE
+        && ErrorKind::Access as i32 == GALILEO_ERROR_ACCESS
+        && ErrorKind::NoOnChipMemory as i32 == GALILEO_ERROR_NO_ON_CHIP_MEMORY
+        && ErrorKind::Io as i32 == GALILEO_ERROR_IO
+        && ErrorKind::Timeout as i32 == GALILEO_ERROR_TIMEOUT
+        && ErrorKind::Cancelled as i32 == GALILEO_ERROR_CANCELLED
         && ErrorKind::Driver as i32 == GALILEO_ERROR_DRIVER
 );
 
@@ -81,6 +99,11 @@ impl Failure {
     #[cold]
     pub(crate) fn invalid(message: String) -> Self {
         Self::new(GALILEO_ERROR_INVALID_ARGUMENT, message)
+    }
+
+    /// The same failure, said of `whole`.
+    pub(crate) fn within(self, whole: impl std::fmt::Display) -> Self {
+        Self::new(self.status, format!("{whole}: {}", self.message))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Tensors, and scalars in their place.
 
-use galileo::{DType, Operand, Scalar, Tensor};
+use galileo::{DType, Location, OnChip, Operand, Scalar, Tensor, TensorOptions};
 
-use crate::arguments::{known, required, sizes};
+use crate::arguments::{flag, known, required, sizes};
 use crate::context::galileo_context;
 use crate::dtype::galileo_dtype;
 use crate::handle;
@@ -17,15 +17,38 @@ pub enum galileo_tensor {
     Scalar(Scalar),
 }
 
+pub const GALILEO_ON_CHIP_NO: i32 = 0;
+/// Use on-chip global memory if the device has it and there is room.
+pub const GALILEO_ON_CHIP_PREFER: i32 = 1;
+/// Use it, or fail with GALILEO_ERROR_NO_ON_CHIP_MEMORY.
+pub const GALILEO_ON_CHIP_REQUIRE: i32 = 2;
+
+/// The device's ordinary global memory.
+pub const GALILEO_LOCATION_DEVICE: i32 = 0;
+pub const GALILEO_LOCATION_ON_CHIP: i32 = 1;
+/// The caller's host memory, of which the device has no copy.
+pub const GALILEO_LOCATION_HOST: i32 = 2;
+
+const _: () = assert!(
+    Location::Device as i32 == GALILEO_LOCATION_DEVICE
+        && Location::OnChip as i32 == GALILEO_LOCATION_ON_CHIP
+        && Location::Host as i32 == GALILEO_LOCATION_HOST
+);
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct galileo_tensor_options {
     pub struct_size: usize,
+    /// A GALILEO_ON_CHIP constant. By default GALILEO_ON_CHIP_NO.
+    pub on_chip: i32,
+    /// 1 to take the memory now. By default 0: most drivers take it, or fail to, at first use.
+    pub eager: i32,
 }
 
 // SAFETY: its fields are integers, floats and pointers, with no padding.
 unsafe impl Options for galileo_tensor_options {
-    const DEFAULT: Self = Self { struct_size: size_of::<Self>() };
+    const DEFAULT: Self =
+        Self { struct_size: size_of::<Self>(), on_chip: GALILEO_ON_CHIP_NO, eager: 0 };
 }
 
 /// Sets every field to its default. `size` is `sizeof *options`.
@@ -52,6 +75,10 @@ pub struct galileo_tensor_info {
     pub offset: i64,
     /// The number of elements.
     pub count: i64,
+    /// A GALILEO_LOCATION constant.
+    pub location: i32,
+    /// 1 if it lies in memory of the caller's that must not be written.
+    pub is_read_only: i32,
 }
 
 /// # Safety
@@ -105,13 +132,17 @@ pub unsafe extern "C" fn galileo_tensor_new(
     // SAFETY: the C contract.
     unsafe {
         create(out, || {
-            options::read(options)?;
+            let (context, given) = (&required("context", context)?.0, options::read(options)?);
+            let mut options = TensorOptions::default();
+            options.on_chip = known("options->on_chip", given.on_chip, |wish| match wish {
+                GALILEO_ON_CHIP_NO => Some(OnChip::No),
+                GALILEO_ON_CHIP_PREFER => Some(OnChip::Prefer),
+                GALILEO_ON_CHIP_REQUIRE => Some(OnChip::Require),
+                _ => None,
+            })?;
+            options.eager = flag("options->eager", given.eager)?;
             let dtype = known("dtype", dtype, DType::from_repr)?;
-            Ok(Tensor::empty(
-                &required("context", context)?.0,
-                dtype,
-                sizes("shape", ndim, shape)?,
-            )?)
+            Ok(Tensor::empty_with(context, dtype, sizes("shape", ndim, shape)?, &options)?)
         })
     }
 }
@@ -141,6 +172,8 @@ pub unsafe extern "C" fn galileo_tensor_get_info(
         strides: tensor.strides().as_ptr().cast(),
         offset: tensor.offset() as i64,
         count: tensor.count() as i64,
+        location: tensor.location() as i32,
+        is_read_only: tensor.is_read_only().into(),
     };
     // SAFETY: the C contract.
     unsafe { options::fill(out, size, || self::tensor("tensor", tensor).map(describe)) }

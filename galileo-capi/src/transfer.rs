@@ -1,37 +1,24 @@
 //! Transfers between the host and a tensor.
 
 use std::ffi::c_void;
-use std::ptr::{self, NonNull};
 
 use crate::event::galileo_event;
-use crate::handle;
 use crate::queue::{self, galileo_queue};
-use crate::status::{Failure, GALILEO_ERROR_OVERFLOW, Result, galileo_status, guard};
+use crate::status::{galileo_status, guard};
 use crate::tensor::{self, galileo_tensor};
+use crate::{arguments, handle};
 
 /// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
 /// must not call Galileo or OpenCL.
 pub type galileo_release_callback = Option<unsafe extern "C" fn(user_data: *mut c_void)>;
 
-fn host_bytes(data: *const c_void, bytes: usize) -> Result<*mut [u8]> {
-    if isize::try_from(bytes).is_err() {
-        return Err(Failure::new(
-            GALILEO_ERROR_OVERFLOW,
-            format!("bytes is {bytes}, more than any memory holds"),
-        ));
-    }
-    let start =
-        if bytes == 0 { Some(NonNull::dangling()) } else { NonNull::new(data.cast_mut().cast()) };
-    Ok(ptr::slice_from_raw_parts_mut(start.ok_or_else(|| Failure::null("data"))?.as_ptr(), bytes))
-}
-
-struct Release(galileo_release_callback, *mut c_void);
+pub(crate) struct Release(pub galileo_release_callback, pub *mut c_void);
 
 // SAFETY: the header says that the callback may run on any thread.
 unsafe impl Send for Release {}
 
 impl Release {
-    fn call(self) {
+    pub(crate) fn call(self) {
         if let Self(Some(callback), user_data) = self {
             // SAFETY: the caller gave this function for this pointer.
             unsafe { callback(user_data) };
@@ -51,7 +38,8 @@ pub unsafe extern "C" fn galileo_tensor_write(
     // SAFETY: the C contract.
     guard(|| unsafe {
         let tensor = tensor::tensor("tensor", tensor)?;
-        Ok(queue::or_default(queue, tensor).write_bytes(tensor, &*host_bytes(data, bytes)?)?)
+        Ok(queue::or_default(queue, tensor)
+            .write_bytes(tensor, &*arguments::bytes(data, bytes)?)?)
     })
 }
 
@@ -66,7 +54,8 @@ pub unsafe extern "C" fn galileo_tensor_read(
     // SAFETY: the C contract.
     guard(|| unsafe {
         let tensor = tensor::tensor("tensor", tensor)?;
-        Ok(queue::or_default(queue, tensor).read_bytes(tensor, &mut *host_bytes(data, bytes)?)?)
+        Ok(queue::or_default(queue, tensor)
+            .read_bytes(tensor, &mut *arguments::bytes(data, bytes)?)?)
     })
 }
 
@@ -88,9 +77,11 @@ pub unsafe extern "C" fn galileo_tensor_write_async(
         handle::create(out, || {
             let tensor = tensor::tensor("tensor", tensor)?;
             let queue = queue::or_default(queue, tensor);
-            Ok(galileo_event(
-                queue.write_borrowed(tensor, host_bytes(data, bytes)?, || release.call())?,
-            ))
+            Ok(galileo_event(queue.write_borrowed(
+                tensor,
+                arguments::bytes(data, bytes)?,
+                || release.call(),
+            )?))
         })
     }
 }
@@ -113,9 +104,11 @@ pub unsafe extern "C" fn galileo_tensor_read_async(
         handle::create(out, || {
             let tensor = tensor::tensor("tensor", tensor)?;
             let queue = queue::or_default(queue, tensor);
-            Ok(galileo_event(
-                queue.read_borrowed(tensor, host_bytes(data, bytes)?, || release.call())?,
-            ))
+            Ok(galileo_event(queue.read_borrowed(
+                tensor,
+                arguments::bytes(data, bytes)?,
+                || release.call(),
+            )?))
         })
     }
 }

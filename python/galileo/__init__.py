@@ -4,7 +4,7 @@ Names and signatures are those of the Python array API standard. Calls enqueue t
 return; `numpy.asarray(x)` waits for an array and copies it back.
 """
 
-from . import _dtypes, _native, _ops, fft, linalg
+from . import _dtypes, _native, _ops, fft, interop, linalg
 from ._array import Array, matmul
 from ._contractions import tensordot, vecdot
 from ._creation import (
@@ -20,9 +20,14 @@ from ._creation import (
     result_type,
     zeros,
 )
+from ._device import Device, devices
 from ._dtype import DType
 from ._dtypes import *  # noqa: F403
+from ._event import Event
 from ._joining import concat, pad, roll, stack
+from ._memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
+from ._modules import Kernel, LocalMemory, Module, Parameter
+from ._native import NoOnChipMemoryError
 from ._ops import *  # noqa: F403
 from ._reductions import (
     all,
@@ -40,17 +45,7 @@ from ._reductions import (
     sum,
     var,
 )
-from ._runtime import (
-    Context,
-    Device,
-    Event,
-    MemoryStats,
-    ProgramStats,
-    Queue,
-    context_of,
-    devices,
-    synchronize,
-)
+from ._runtime import Context, MemoryStats, ProgramStats, Queue, context_of, synchronize
 from ._selection import clip, take, take_along_axis, where
 from ._views import (
     broadcast_to,
@@ -72,7 +67,12 @@ __all__ = [
     "DType",
     "Device",
     "Event",
+    "Kernel",
+    "LocalMemory",
     "MemoryStats",
+    "Module",
+    "NoOnChipMemoryError",
+    "Parameter",
     "ProgramStats",
     "Queue",
     "all",
@@ -86,6 +86,8 @@ __all__ = [
     "clip",
     "concat",
     "context_of",
+    "copy_to_device",
+    "copy_to_host",
     "count_nonzero",
     "cumulative_prod",
     "cumulative_sum",
@@ -94,11 +96,14 @@ __all__ = [
     "eye",
     "fft",
     "flip",
+    "from_host",
     "full",
     "imag",
+    "interop",
     "iq_to_complex",
     "linalg",
     "linspace",
+    "mapped",
     "matmul",
     "matrix_transpose",
     "max",
@@ -107,6 +112,7 @@ __all__ = [
     "ones",
     "pad",
     "permute_dims",
+    "pinned_empty",
     "prod",
     "real",
     "reshape",

@@ -9,7 +9,7 @@ from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
+from . import _native, _structs
 from ._dtype import BY_NUMBER, DType, as_dtype
 from ._native import INT64_MAX, INT64_MIN, Handle, check, create, fill, int64, int64s, lib
 from ._numbers import BINARY, UNARY
@@ -18,6 +18,7 @@ from ._runtime import Context, current_queue
 Operand: TypeAlias = "Array | complex | np.generic"
 Precision: TypeAlias = Literal["default", "tf32", "split"]
 _PRECISIONS = get_args(Precision)
+_LOCATIONS = ("device", "on_chip", "host")
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | None
 _Operator: TypeAlias = Callable[["Array", Any], "Array"]
 
@@ -56,8 +57,8 @@ class Array(_Tensor):
         self._handle = handle
         self._context = context
 
-    def _info(self) -> _native.TensorInfo:
-        return fill(lib.galileo_tensor_get_info, _native.TensorInfo(), self._handle)
+    def _info(self) -> _structs.TensorInfo:
+        return fill(lib.galileo_tensor_get_info, _structs.TensorInfo(), self._handle)
 
     def _view(self, function: Any, *arguments: object) -> "Array":
         return Array(create(function, self._handle, *arguments), self._context)
@@ -83,6 +84,22 @@ class Array(_Tensor):
     @property
     def size(self) -> int:
         return int(self._info().count)
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The distance between neighbours in each dimension, in elements."""
+        info = self._info()
+        return tuple(info.strides[: info.ndim])
+
+    @property
+    def offset(self) -> int:
+        """Where its first element lies in its buffer, in elements."""
+        return int(self._info().offset)
+
+    @property
+    def location(self) -> str:
+        """Where its elements live: "device", "on_chip", or "host" for the caller's own memory."""
+        return _LOCATIONS[int(self._info().location)]
 
     @property
     def mT(self) -> "Array":
@@ -245,10 +262,12 @@ def warn_of_lost_parts(source: DType, target: DType) -> None:
         warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=3)
 
 
-def allocate(shape: tuple[int, ...], dtype: DType, context: Context) -> Array:
+def allocate(
+    shape: tuple[int, ...], dtype: DType, context: Context, options: object = None
+) -> Array:
     sizes = int64s(shape)
-    handle = create(lib.galileo_tensor_new, context._handle, dtype.number, len(sizes), sizes, None)
-    return Array(handle, context)
+    arguments = context._handle, dtype.number, len(sizes), sizes, options
+    return Array(create(lib.galileo_tensor_new, *arguments), context)
 
 
 def upload(host: NDArray[Any], context: Context) -> Array:
@@ -320,8 +339,10 @@ def matmul(
     return run(lib.galileo_matmul, lib.galileo_matmul_into, x1, out, *arguments)
 
 
-def product_options(precision: Precision, dtype: DType | DTypeLike | None) -> _native.MatmulOptions:
-    options = fill(lib.galileo_matmul_options_init, _native.MatmulOptions())
+def product_options(
+    precision: Precision, dtype: DType | DTypeLike | None
+) -> _structs.MatmulOptions:
+    options = fill(lib.galileo_matmul_options_init, _structs.MatmulOptions())
     options.precision = _native.constant("precision", precision, _PRECISIONS)
     options.dtype = 0 if dtype is None else as_dtype(dtype).number
     return options

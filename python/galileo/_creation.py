@@ -3,15 +3,15 @@
 import ctypes
 import operator
 from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from . import _native
+from . import _native, _structs
 from ._array import Array, allocate, require_array, run, upload, warn_of_lost_parts
 from ._dtype import BY_NUMBER, DType, as_dtype
 from ._dtypes import complex64, float32
-from ._native import check, create, int64, lib
+from ._native import check, create, fill, int64, lib
 from ._runtime import Context, DeviceLike, context_of, queue_in_use
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
@@ -52,11 +52,26 @@ def asarray(
     return astype(asarray(obj, device=context), dtype, copy=False)
 
 
-def empty(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
-    """An array whose contents are unspecified."""
+def empty(
+    shape: Shape,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike = None,
+    on_chip: Literal["prefer", "require"] | None = None,
+    eager: bool = False,
+) -> Array:
+    """An array whose contents are unspecified.
+
+    `on_chip` asks for global memory on the device's own chip. `eager` takes the memory now, where
+    most drivers would at first use.
+    """
     context = context_of(device)
     dtype = context.default_float if dtype is None else as_dtype(dtype)
-    return allocate(as_shape(shape), dtype, context)
+    options = fill(lib.galileo_tensor_options_init, _structs.TensorOptions())
+    if on_chip is not None:
+        options.on_chip = 1 + _native.constant("on_chip", on_chip, ("prefer", "require"))
+    options.eager = bool(eager)
+    return allocate(as_shape(shape), dtype, context, ctypes.byref(options))
 
 
 def full(

@@ -1,136 +1,20 @@
-"""Loads libgalileo, and mirrors the structs and signatures of galileo.h."""
+"""Loads libgalileo, and mirrors the signatures of galileo.h."""
 
 import ctypes
 import operator
 import os
 from collections.abc import Iterable
-from ctypes import (
-    c_char_p,
-    c_double,
-    c_int32,
-    c_int64,
-    c_size_t,
-    c_uint32,
-    c_uint64,
-    c_void_p,
-)
+from concurrent.futures import CancelledError
+from ctypes import c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 
+from ._structs import PROGRESS_CALLBACK, Scalar
+
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
 UNSUPPORTED = 200
-
-
-class ScalarValue(ctypes.Union):
-    _fields_ = (("i64", c_int64), ("u64", c_uint64), ("f64", c_double), ("parts", c_double * 2))
-
-
-class Scalar(ctypes.Structure):
-    _fields_ = (("kind", c_int32), ("reserved", c_int32), ("value", ScalarValue))
-
-
-class DeviceInfo(ctypes.Structure):
-    _fields_ = (
-        ("label", c_char_p),
-        ("name", c_char_p),
-        ("platform", c_char_p),
-        ("driver_version", c_char_p),
-        ("kind", c_int32),
-        ("has_fp64", c_int32),
-        ("compute_units", c_uint64),
-        ("memory_bytes", c_uint64),
-        ("programs", c_uint64),
-        ("native_programs", c_uint64),
-    )
-
-
-class ContextOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("jit", c_int32),
-        ("disk_cache", c_int32),
-        ("embedded", c_int32),
-        ("style", c_int32),
-        ("cache_dir", c_char_p),
-        ("memory_limit", c_int64),
-        ("pool_limit", c_int64),
-    )
-
-
-class QueueOptions(ctypes.Structure):
-    _fields_ = (("struct_size", c_size_t), ("timing", c_int32), ("reserved", c_int32))
-
-
-class TensorInfo(ctypes.Structure):
-    _fields_ = (
-        ("dtype", c_int32),
-        ("is_contiguous", c_int32),
-        ("ndim", c_size_t),
-        ("shape", ctypes.POINTER(c_int64)),
-        ("strides", ctypes.POINTER(c_int64)),
-        ("offset", c_int64),
-        ("count", c_int64),
-    )
-
-
-class FftOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("norm", c_int32),
-        ("rank", c_uint32),
-        ("axes", ctypes.POINTER(c_int64)),
-        ("lengths", ctypes.POINTER(c_int64)),
-    )
-
-
-class FftPlanInfo(ctypes.Structure):
-    _fields_ = (
-        ("scratch_bytes", c_uint64),
-        ("in_place_scratch_bytes", c_uint64),
-        ("ndim", c_size_t),
-        ("shape", ctypes.POINTER(c_int64)),
-        ("dtype", c_int32),
-        ("reserved", c_int32),
-    )
-
-
-class ConvolveOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("mode", c_int32),
-        ("axis_count", c_uint32),
-        ("axes", ctypes.POINTER(c_int64)),
-    )
-
-
-class MatmulOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("alpha", Scalar),
-        ("beta", Scalar),
-        ("precision", c_int32),
-        ("dtype", c_int32),
-        ("conjugate_a", c_int32),
-        ("conjugate_b", c_int32),
-    )
-
-
-class ReduceOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("axes", ctypes.POINTER(c_int64)),
-        ("axis_count", c_size_t),
-        ("keep_dims", c_int32),
-        ("dtype", c_int32),
-        ("correction", c_double),
-        ("order", c_double),
-    )
-
-
-class CumulativeOptions(ctypes.Structure):
-    _fields_ = (("struct_size", c_size_t), ("dtype", c_int32), ("include_initial", c_int32))
 
 
 _P, _I, _L, _Z = c_void_p, c_int32, c_int64, c_size_t
@@ -184,7 +68,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "queue_record": (_P, _P),
     "queue_wait_for": (_P, _P),
     "event_is_done": (_P, _P),
-    "event_wait": (_P,),
     "event_elapsed": (_P, _P, _P),
     "tensor_new": (_P, _I, _Z, _P, _P, _P),
     "tensor_from_scalar": (Scalar, _P),
@@ -219,8 +102,52 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fft_planned_into": (_P, _P, _P, _P),
     "convolve_options_init": (_P, _Z),
     "matmul_options_init": (_P, _Z),
+    "context_precompile": (_P, _P, PROGRESS_CALLBACK, _P),
+    "queue_barrier": (_P, _Z, _P, _P),
+    "wait_options_init": (_P, _Z),
+    "event_wait_with": (_P, _P),
+    "event_get_status": (_P, _P),
+    "event_get_device_time": (_P, _P),
+    "module_load": (_P, _P, _P),
+    "module_from_bytes": (_P, _P, _Z, _P),
+    "module_kernel_count": (_P, _P),
+    "module_get_kernel_info": (_P, _Z, _P, _Z),
+    "module_get_kernel": (_P, _P, _I, _P),
+    "kernel_get_info": (_P, _P, _Z),
+    "kernel_get_parameter_info": (_P, _Z, _P, _Z),
+    "launch_options_init": (_P, _Z),
+    "launch": (_P, _P, _Z, _P, _Z, _P, _P, _P),
+    "tensor_options_init": (_P, _Z),
+    "host_options_init": (_P, _Z),
+    "tensor_from_host": (_P, _I, _Z, _P, _P, _P, _P),
+    "tensor_copy_to_device": (_P, _P, _P),
+    "tensor_copy_to_host": (_P, _P, _P),
+    "tensor_map": (_P, _P, _I, _P),
+    "mapping_get_data": (_P, _P),
+    "pinned_new": (_P, _Z, _P),
+    "pinned_get_data": (_P, _P),
+    "context_get_device": (_P, _P),
+    "context_adopt": (_P, _P, _P, _P, _P),
+    "queue_adopt": (_P, _P, _P),
+    "event_adopt": (_P, _P, _P),
+    "tensor_adopt": (_P, _P, _I, _Z, _P, _P, _L, _P),
+    "tensor_new_sub_buffer": (_P, _P),
+    **{f"{name}_get_cl": (_P, _P) for name in ("device", "context", "queue", "event", "tensor")},
     **{op + form: (_P, *own, _P, _P) for op, own in _OPS.items() for form in ("", "_into")},
 }
+
+_HANDLES = [
+    "device",
+    "context",
+    "queue",
+    "event",
+    "tensor",
+    "fft_plan",
+    "module",
+    "kernel",
+    "mapping",
+    "pinned",
+]
 
 
 def _load() -> ctypes.CDLL:
@@ -234,7 +161,7 @@ def _load() -> ctypes.CDLL:
         ) from error
     for name, parameters in SIGNATURES.items():
         getattr(library, f"galileo_{name}").argtypes = parameters
-    for name in ("device", "context", "queue", "event", "tensor", "fft_plan"):
+    for name in _HANDLES:
         release = getattr(library, f"galileo_{name}_release")
         release.argtypes, release.restype = (_P,), None
     library.galileo_last_error.restype = library.galileo_version.restype = c_char_p
@@ -243,12 +170,21 @@ def _load() -> ctypes.CDLL:
 
 lib = _load()
 
+
+class NoOnChipMemoryError(MemoryError):
+    """On-chip memory was required, and the device has none or no room in it."""
+
+
 _EXCEPTIONS: dict[int, type[Exception]] = {
     103: TypeError,
     104: IndexError,
     105: OverflowError,
     UNSUPPORTED: NotImplementedError,
     301: MemoryError,
+    303: NoOnChipMemoryError,
+    304: OSError,
+    305: TimeoutError,
+    306: CancelledError,
 }
 
 
@@ -293,6 +229,13 @@ def axes(axis: SupportsIndex | Iterable[SupportsIndex]) -> ctypes.Array[c_int64]
     return int64s(axis if isinstance(axis, Iterable) else (axis,))
 
 
+def c_text(name: str, text: str | bytes | os.PathLike[str]) -> bytes:
+    """Refuse text that C would cut short."""
+    if b"\0" in (encoded := os.fsencode(text)):
+        raise ValueError(f"{name} is {text!r}, which holds a NUL character")
+    return encoded
+
+
 def constant(name: str, value: str, choices: tuple[str, ...]) -> int:
     """The number of a C constant, which is its place among the choices."""
     if value not in choices:
@@ -327,6 +270,13 @@ class Handle:
 
     def __init__(self, handle: c_void_p) -> None:
         self._handle = handle
+
+    @classmethod
+    def _handle_of(cls, value: object) -> c_void_p:
+        """Refuse an object of another class, whose handle C would misread."""
+        if not isinstance(value, cls):
+            raise TypeError(f"expected a galileo {cls.__name__}, not {type(value).__name__}")
+        return value._handle
 
     def __del__(self) -> None:
         # A constructor that raised has left no handle.

@@ -3,7 +3,7 @@
 from ctypes import byref
 from typing import TypeAlias
 
-from . import _native
+from . import _native, _structs
 from ._array import Array, require_array, run
 from ._dtype import DType, as_dtype
 from ._native import fill, lib
@@ -23,7 +23,7 @@ def reduce(
     correction: float = 0.0,
     order: float = 2.0,
 ) -> Array:
-    options = fill(lib.galileo_reduce_options_init, _native.ReduceOptions())
+    options = fill(lib.galileo_reduce_options_init, _structs.ReduceOptions())
     if axis is not None:
         options.axes = axes = _native.axes(axis)
         options.axis_count = len(axes)
@@ -36,7 +36,7 @@ def reduce(
 def _cumulative(
     name: str, x: Array, axis: int | None, dtype: DType | None, initial: bool, out: Array | None
 ) -> Array:
-    options = fill(lib.galileo_cumulative_options_init, _native.CumulativeOptions())
+    options = fill(lib.galileo_cumulative_options_init, _structs.CumulativeOptions())
     options.dtype = 0 if dtype is None else as_dtype(dtype).number
     options.include_initial = bool(initial)
     arguments = CUMULATIVE[name], require_array("x", x)._handle, only_axis(x, axis), byref(options)

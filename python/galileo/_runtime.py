@@ -1,61 +1,19 @@
-"""Devices, contexts, queues and events."""
+"""Contexts and queues."""
 
 import ctypes
 import dataclasses
 import os
 import threading
+from collections.abc import Callable
 from contextvars import ContextVar
 from ctypes import byref, c_void_p
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from . import _native
+from . import _structs
+from ._device import Device
 from ._dtype import BY_NUMBER, DType
-from ._native import Handle, check, constant, create, fill, int64, lib
-
-
-class Device(Handle):
-    """An OpenCL device: "cpu", "gpu", "gpu:N", or by default what GALILEO_DEVICE names, else the
-    best GPU, else the CPU."""
-
-    _release = lib.galileo_device_release
-
-    def __init__(self, name: str | None = None) -> None:
-        if name is None:
-            self._describe(create(lib.galileo_device_choose, 0))
-        else:
-            self._describe(create(lib.galileo_device_named, name.encode()))
-
-    def _describe(self, handle: c_void_p) -> "Device":
-        self._handle = handle
-        info = fill(lib.galileo_device_get_info, _native.DeviceInfo(), handle)
-        self.label: str = info.label.decode()
-        self.kind: str = self.label.partition(":")[0]
-        self.name: str = info.name.decode()
-        self.platform: str = info.platform.decode()
-        self.driver_version: str = info.driver_version.decode()
-        self.has_fp64: bool = bool(info.has_fp64)
-        self.compute_units: int = info.compute_units
-        self.memory_bytes: int = info.memory_bytes
-        self.programs: int = info.programs
-        self.native_programs: int = info.native_programs
-        return self
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Device) and other.label == self.label
-
-    def __hash__(self) -> int:
-        return hash(self.label)
-
-    def __repr__(self) -> str:
-        return f"<Device {self.label}: {self.name}>"
-
-
-def devices() -> list[Device]:
-    """Every device of every installed driver."""
-    count = ctypes.c_size_t()
-    check(lib.galileo_device_count(byref(count)))
-    handles = (create(lib.galileo_device_get, index) for index in range(count.value))
-    return [Device.__new__(Device)._describe(handle) for handle in handles]
+from ._event import Event
+from ._native import Handle, c_text, check, constant, create, fill, int64, lib
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,6 +47,23 @@ _Stats = TypeVar("_Stats", ProgramStats, MemoryStats)
 _entered: ContextVar[tuple["Queue", ...]] = ContextVar("galileo_queues", default=())
 
 
+def context_options(**given: Any) -> _structs.ContextOptions:
+    """The keyword arguments of `Context`, as C takes them."""
+    options = fill(lib.galileo_context_options_init, _structs.ContextOptions())
+    conversions: dict[str, Callable[[Any], object]] = {
+        **dict.fromkeys(("jit", "disk_cache", "memory_limit", "pool_limit"), int64),
+        "cache_dir": lambda path: c_text("cache_dir", path),
+        "embedded": lambda name: constant("embedded", name, ("all", "portable", "none")),
+        "style": lambda name: constant("style", name, ("auto", "cpu", "gpu")),
+    }
+    for name, value in given.items():
+        if name not in conversions:
+            raise TypeError(f"a context has no option {name!r}")
+        if value is not None:
+            setattr(options, name, conversions[name](value))
+    return options
+
+
 class Context(Handle):
     """An open device, with its loaded programs, its memory pool and a default queue.
 
@@ -110,31 +85,22 @@ class Context(Handle):
         memory_limit: int | None = None,
         pool_limit: int | None = None,
     ) -> None:
-        options = fill(lib.galileo_context_options_init, _native.ContextOptions())
-        numbers = {
-            "jit": jit,
-            "disk_cache": disk_cache,
-            "memory_limit": memory_limit,
-            "pool_limit": pool_limit,
-        }
-        for name, number in numbers.items():
-            if number is not None:
-                setattr(options, name, int64(number))
-        if cache_dir is not None:
-            options.cache_dir = os.fsencode(cache_dir)
-        if embedded is not None:
-            options.embedded = constant("embedded", embedded, ("all", "portable", "none"))
-        if style is not None:
-            options.style = constant("style", style, ("auto", "cpu", "gpu"))
+        options = context_options(
+            jit=jit,
+            disk_cache=disk_cache,
+            cache_dir=cache_dir,
+            embedded=embedded,
+            style=style,
+            memory_limit=memory_limit,
+            pool_limit=pool_limit,
+        )
         self.device = device if isinstance(device, Device) else Device(device)
         super().__init__(create(lib.galileo_context_new, self.device._handle, byref(options)))
 
     @property
     def queue(self) -> "Queue":
         """Its default queue."""
-        queue = Queue.__new__(Queue)
-        queue._handle, queue.context = create(lib.galileo_context_get_queue, self._handle), self
-        return queue
+        return Queue._around(create(lib.galileo_context_get_queue, self._handle), self)
 
     @property
     def default_float(self) -> DType:
@@ -146,6 +112,30 @@ class Context(Handle):
     def warm(self, selection: str = "") -> None:
         """Load programs now: those of the families and types listed ("fft,f32"), or all."""
         check(lib.galileo_context_warm(self._handle, selection.encode()))
+
+    def precompile(
+        self, selection: str = "", progress: Callable[[int, int, str], bool | None] | None = None
+    ) -> None:
+        """Compile into the disk cache the selected programs that are neither there nor embedded.
+
+        `progress(done, total, program)` is called at the start and after each program. If it
+        returns True, the call ends with `concurrent.futures.CancelledError`; if it raises, with
+        that exception. What is done stays.
+        """
+        raised: list[BaseException] = []
+
+        def report(_: int, done: int, total: int, program: bytes) -> bool:
+            try:
+                return progress is not None and progress(done, total, program.decode()) is True
+            except BaseException as error:
+                raised.append(error)
+                return True
+
+        callback, chosen = _structs.PROGRESS_CALLBACK(report), c_text("the selection", selection)
+        status = lib.galileo_context_precompile(self._handle, chosen, callback, None)
+        if raised:
+            raise raised.pop()
+        check(status)
 
     def _stats(self, function: Any, kind: type[_Stats]) -> _Stats:
         counters = (ctypes.c_uint64 * len(dataclasses.fields(kind)))()
@@ -205,38 +195,22 @@ def context_of(device: DeviceLike = None) -> Context:
     return _shared[device]
 
 
-class Event(Handle):
-    """A point in a queue's work, from `Queue.record`."""
-
-    _release = lib.galileo_event_release
-
-    def is_done(self) -> bool:
-        """Whether the device has reached it."""
-        done = ctypes.c_int32()
-        check(lib.galileo_event_is_done(self._handle, byref(done)))
-        return bool(done.value)
-
-    def wait(self) -> None:
-        """Wait until the device has reached it."""
-        check(lib.galileo_event_wait(self._handle))
-
-    def elapsed_since(self, start: "Event") -> float:
-        """The device's seconds from `start` to here. Both need a queue with `timing=True`."""
-        seconds = ctypes.c_double()
-        check(lib.galileo_event_elapsed(start._handle, self._handle, byref(seconds)))
-        return seconds.value
-
-
 class Queue(Handle):
     """An in-order stream of work. Inside `with queue:`, work on its context goes to it."""
 
     _release = lib.galileo_queue_release
 
     def __init__(self, device: DeviceLike = None, *, timing: bool = False) -> None:
-        options = fill(lib.galileo_queue_options_init, _native.QueueOptions())
+        options = fill(lib.galileo_queue_options_init, _structs.QueueOptions())
         options.timing = timing
         self.context = context_of(device)
         super().__init__(create(lib.galileo_queue_new, self.context._handle, byref(options)))
+
+    @classmethod
+    def _around(cls, handle: c_void_p, context: Context) -> "Queue":
+        queue = cls.__new__(cls)
+        queue._handle, queue.context = handle, context
+        return queue
 
     def flush(self) -> None:
         """Send the work enqueued so far to the device, without waiting."""
@@ -252,7 +226,13 @@ class Queue(Handle):
 
     def wait_for(self, event: Event) -> None:
         """Make all later work on this queue wait for `event`."""
-        check(lib.galileo_queue_wait_for(self._handle, event._handle))
+        check(lib.galileo_queue_wait_for(self._handle, Event._handle_of(event)))
+
+    def barrier(self, *events: Event) -> Event:
+        """Make all later work on this queue wait for its earlier work and for `events`. The result
+        completes when all those have."""
+        handles = (c_void_p * len(events))(*map(Event._handle_of, events))
+        return Event(create(lib.galileo_queue_barrier, self._handle, len(handles), handles))
 
     def __enter__(self) -> "Queue":
         _entered.set((*_entered.get(), self))

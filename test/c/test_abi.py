@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from galileo import _native
+from galileo import _native, _structs
 from support import C_TESTS, LIB, ROOT, compile_c, run
 
 HEADER = ROOT / "include/galileo.h"
@@ -39,7 +39,7 @@ def test_the_header_is_clean_and_has_no_implicit_padding(language):
 
 def test_pythons_structs_mirror_the_headers(tmp_path):
     lines = ["#include <galileo.h>"]
-    for name, struct in vars(_native).items():
+    for name, struct in vars(_structs).items():
         if isinstance(struct, type) and issubclass(struct, ctypes.Structure):
             c_name = "galileo" + re.sub("([A-Z])", r"_\1", name).lower()
             facts = [f"sizeof({c_name}) == {ctypes.sizeof(struct)}"]

@@ -1,6 +1,9 @@
 //! `galileo devices`
 
+use clap::Command;
 use galileo::{Device, DeviceChoice, EmbeddedTarget};
+
+use crate::Outcome;
 
 fn features(device: Device) -> String {
     let facts = device.facts();
@@ -10,6 +13,10 @@ fn features(device: Device) -> String {
         if facts.fp64 { "fp64" } else { "no fp64" }.into(),
     ];
     features.extend(facts.unified_memory.then(|| "shares host memory".into()));
+    features.extend(facts.takes_spirv.then(|| "takes SPIR-V".into()));
+    features.extend(
+        (facts.on_chip_bytes > 0).then(|| format!("{} bytes on chip", facts.on_chip_bytes)),
+    );
     features.extend(
         facts
             .compute_capability
@@ -24,7 +31,7 @@ fn verdict(target: &EmbeddedTarget, programs: usize) -> String {
         (false, _) => format!("{name}: does not match"),
         (true, true) => format!("{name}: matches, {held} of {programs} programs"),
         (true, false) => {
-            format!("{name}: matches, {held} of {programs} programs, assembled at first use")
+            format!("{name}: matches, {held} of {programs} programs, compiled at first use")
         }
     }
 }
@@ -50,11 +57,16 @@ fn describe(device: Device, is_default: bool) -> String {
     lines.join("\n") + "\n"
 }
 
-/// The listing, and whether there is a default device.
-pub fn report() -> (String, galileo::Result<()>) {
+pub fn command() -> Command {
+    Command::new("devices").about("List the devices, and which embedded binaries run on each")
+}
+
+/// Fails, after the listing, unless there is a default device.
+pub fn run() -> Outcome {
     let default = Device::choose(DeviceChoice::Auto);
     let blocks: Vec<_> = Device::all()
         .map(|device| describe(device, default.as_ref().is_ok_and(|&chosen| chosen == device)))
         .collect();
-    (blocks.join("\n"), default.map(drop))
+    crate::print(&blocks.join("\n"));
+    Ok(default.map(drop)?)
 }

@@ -1,33 +1,45 @@
 //! The `galileo` command.
 
+mod compile;
 mod devices;
+mod embed;
+mod inspect;
+mod precompile;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Command;
 
+/// A failure is only ever printed.
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn print(report: &str) {
+    // A reader that has gone away, such as `head`, is no failure of ours.
+    let _ = io::stdout().write_all(report.as_bytes());
+}
+
 fn main() -> ExitCode {
+    galileo_compiler::serve_if_worker();
     let command = Command::new("galileo")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Precompiled kernels for any OpenCL device")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommand(
-            Command::new("devices")
-                .about("List the devices, and which embedded binaries run on each"),
-        );
-    let (report, outcome) = match command.get_matches().subcommand_name() {
-        Some("devices") => devices::report(),
+        .subcommands([
+            devices::command(),
+            compile::command(),
+            inspect::command(),
+            precompile::command(),
+        ]);
+    let outcome = match command.get_matches().subcommand() {
+        Some(("devices", _)) => devices::run(),
+        Some(("compile", given)) => compile::run(given),
+        Some(("inspect", given)) => inspect::run(given),
+        Some(("precompile", given)) => precompile::run(given),
         _ => unreachable!("clap requires a known subcommand"),
     };
-    // A reader that has gone away, such as `head`, is no failure of ours.
-    let _ = io::stdout().write_all(report.as_bytes());
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("galileo: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    outcome
+        .inspect_err(|error| eprintln!("galileo: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

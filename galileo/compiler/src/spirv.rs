@@ -1,5 +1,6 @@
-//! SPIR-V: clang makes LLVM bitcode, and llvm-spirv translates it.
+//! SPIR-V: clang makes LLVM bitcode, llvm-spirv translates it, and spirv-val checks the result.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -31,6 +32,7 @@ pub(crate) struct Toolchain {
     /// The style of built-in kernels that it is for.
     pub style: Option<Style>,
     translator: PathBuf,
+    validator: PathBuf,
     versions: String,
 }
 
@@ -50,7 +52,7 @@ impl Toolchain {
         let versions = run("clang", Command::new(&path).arg("--version"))?
             + &run("llvm-spirv", Command::new(&translator).arg("--version"))?;
         let clang = Clang { path, flags: CLANG_FLAGS.iter().map(Into::into).collect() };
-        Ok(Self { clang, style: None, translator, versions })
+        Ok(Self { clang, style: None, translator, validator: find_tool("spirv-val")?, versions })
     }
 
     pub fn in_style(&self, style: Style) -> Self {
@@ -70,16 +72,25 @@ impl Toolchain {
     pub fn compile(&self, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
         let bitcode = self.clang.compile(source, Product::Bitcode, settings)?;
         let mut command = Command::new(&self.translator);
-        settings.translate("llvm-spirv", command.args(TRANSLATOR_FLAGS), ("p.bc", &bitcode))
+        command.args(TRANSLATOR_FLAGS);
+        let binary = settings.translate("llvm-spirv", &mut command, ("p.bc", &bitcode))?;
+        // A driver may crash on SPIR-V that is not valid.
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(&file, &binary)?;
+        let mut command = Command::new(&self.validator);
+        (settings.log)(&format!("{:?}", command.arg(file.path())));
+        run("spirv-val", &mut command)?;
+        Ok(binary)
     }
 
     /// The assembly text of a SPIR-V binary.
     pub fn disassemble(binary: &[u8], settings: &Settings) -> Result<Vec<u8>, Error> {
-        let tool = which::which("spirv-dis").map_err(|_| Error::MissingTool {
-            target: "spirv".into(),
-            tool: "spirv-dis",
-            advice: "install the package spirv-tools",
-        })?;
-        settings.translate("spirv-dis", &mut Command::new(tool), ("p.spv", binary))
+        let mut command = Command::new(find_tool("spirv-dis")?);
+        settings.translate("spirv-dis", &mut command, ("p.spv", binary))
     }
+}
+
+fn find_tool(tool: &'static str) -> Result<PathBuf, Error> {
+    let advice = "install the package spirv-tools";
+    which::which(tool).map_err(|_| Error::MissingTool { target: "spirv".into(), tool, advice })
 }

@@ -162,6 +162,11 @@ impl Kernel {
         &self.module.0.file.instances[self.instance].kernels[self.index]
     }
 
+    /// What `T` stands for in it.
+    pub fn dtype(&self) -> Option<DType> {
+        self.module.0.file.instances[self.instance].dtype
+    }
+
     /// The context of its module.
     pub fn context(&self) -> &Context {
         &self.module.0.context

@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from .. import _native
 from .._array import Array, require_array, run
-from .._native import ConvolveOptions, constant, fill, lib
+from .._native import constant, fill, lib
+from .._structs import ConvolveOptions
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
 Axes: TypeAlias = int | Sequence[int] | None

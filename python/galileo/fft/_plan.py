@@ -5,8 +5,9 @@ from ctypes import byref
 from .._array import Array, require_array, run
 from .._creation import Shape, as_shape
 from .._dtype import BY_NUMBER, DType, as_dtype
-from .._native import FftPlanInfo, Handle, create, fill, int64s, lib
+from .._native import Handle, create, fill, int64s, lib
 from .._runtime import DeviceLike, context_of, queue_in_use
+from .._structs import FftPlanInfo
 from ._transforms import Integers, Kind, Norm, kind_number, options_of
 
 

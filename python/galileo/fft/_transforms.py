@@ -6,7 +6,8 @@ from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 from .. import _native
 from .._array import Array, require_array, run
-from .._native import FftOptions, constant, fill, lib
+from .._native import constant, fill, lib
+from .._structs import FftOptions
 
 Kind: TypeAlias = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None

@@ -1,14 +1,17 @@
 // Between a template's elements, T, and the values that it computes with.
 
+// The member's name is a macro here.
+#define STORED_BITS(x) (*(const ushort *)&(x))
+
 #if GALILEO_DTYPE == GALILEO_DTYPE_F16
-INLINE float galileo_widen(T x) { return re_f16((bits_2)x.bits).x; }
+INLINE float galileo_widen(T x) { return re_f16((bits_2)STORED_BITS(x)).x; }
 INLINE T galileo_narrow(float x) { return (T){encode_f16((float2)x).x}; }
 #elif GALILEO_DTYPE == GALILEO_DTYPE_BF16
-INLINE float galileo_widen(T x) { return as_float((uint)x.bits << 16); }
+INLINE float galileo_widen(T x) { return as_float((uint)STORED_BITS(x) << 16); }
 INLINE T galileo_narrow(float x) { return (T){encode_bf16((float2)x).x}; }
 #elif GALILEO_DTYPE == GALILEO_DTYPE_COMPLEX32
 INLINE galileo_value galileo_widen(T z) {
-    const float2 wide = re_f16((bits_2)(z.re.bits, z.im.bits));
+    const float2 wide = re_f16((bits_2)(STORED_BITS(z.re), STORED_BITS(z.im)));
     return (galileo_value){wide.x, wide.y};
 }
 

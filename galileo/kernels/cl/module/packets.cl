@@ -18,3 +18,5 @@ INLINE galileo_value first_lane(value x) { return x.x; }
 #define AS_BITS(x) AS(UNSIGNED(PART_BYTES), x)
 #define decode AS_LANES
 #define encode_bool(x) (x)
+#define any_lane(condition) ((condition).x != 0)
+#define LANE_LOOP UNROLL

@@ -1,0 +1,53 @@
+"""Listing and choosing devices."""
+
+import ctypes
+from ctypes import byref, c_void_p
+
+from . import _structs
+from ._native import Handle, check, create, fill, lib
+
+
+class Device(Handle):
+    """An OpenCL device: "cpu", "gpu", "gpu:N", or by default what GALILEO_DEVICE names, else the
+    best GPU, else the CPU."""
+
+    _release = lib.galileo_device_release
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is None:
+            self._describe(create(lib.galileo_device_choose, 0))
+        else:
+            self._describe(create(lib.galileo_device_named, name.encode()))
+
+    def _describe(self, handle: c_void_p) -> "Device":
+        self._handle = handle
+        info = fill(lib.galileo_device_get_info, _structs.DeviceInfo(), handle)
+        self.label: str = info.label.decode()
+        self.kind: str = self.label.partition(":")[0]
+        self.name: str = info.name.decode()
+        self.platform: str = info.platform.decode()
+        self.driver_version: str = info.driver_version.decode()
+        self.has_fp64: bool = bool(info.has_fp64)
+        self.compute_units: int = info.compute_units
+        self.memory_bytes: int = info.memory_bytes
+        self.programs: int = info.programs
+        self.native_programs: int = info.native_programs
+        self.on_chip_bytes: int = info.on_chip_bytes
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and other.label == self.label
+
+    def __hash__(self) -> int:
+        return hash(self.label)
+
+    def __repr__(self) -> str:
+        return f"<Device {self.label}: {self.name}>"
+
+
+def devices() -> list[Device]:
+    """Every device of every installed driver."""
+    count = ctypes.c_size_t()
+    check(lib.galileo_device_count(byref(count)))
+    handles = (create(lib.galileo_device_get, index) for index in range(count.value))
+    return [Device.__new__(Device)._describe(handle) for handle in handles]
