@@ -129,6 +129,6 @@ def mapped(x: Array, /, mode: Literal["r", "w", "rw"] = "rw") -> Iterator[NDArra
         yield host
     finally:
         # The caller's name for it outlives the block, so it must let go of the memory itself.
-        host.__setstate__((1, (0,), like, np.False_, b""))
+        host.__setstate__(np.empty(0, like).__reduce__()[2])  # type: ignore[arg-type]
     if remains() is not None:
         raise BufferError("a view of the mapped array outlives the block: delete it to unmap")
