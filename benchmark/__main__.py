@@ -9,9 +9,10 @@ import numpy as np
 
 import galileo
 
-from . import latency, peers, report, throughput
+from . import latency, peers, report, throughput, transfers
 from .classes import DRAWN, classes
 from .contender import Contender, Galileo
+from .peers.cuda import PyTorch
 from .problems import Class, Problem
 
 
@@ -21,7 +22,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="for the data and the drawn sizes")
     parser.add_argument("--drawn", type=int, default=DRAWN, help="sizes to draw for each class")
     parser.add_argument(
-        "--only", type=re.compile, default="", help='a pattern for "CLASS TYPE OP", or "latency"'
+        "--only",
+        type=re.compile,
+        default="",
+        help='a pattern for "CLASS TYPE OP", "latency" or "transfers"',
     )
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
     return parser.parse_args()
@@ -61,13 +65,16 @@ def main() -> None:
     latencies = latency.measure(device) if arguments.only.search("latency") else {}
     with context:
         kinds = list(classes(is_gpu))
+        has_peer = any(isinstance(peer, PyTorch) for peer in others)
+        is_moved = has_peer and arguments.only.search("transfers")
+        moves = list(transfers.measure(arguments.drawn, data)) if is_moved else []
     rates = throughput.bandwidths(context, kinds[0].named[0].inputs(data)[0])
     title = f"{device.name}, {device.platform} {device.driver_version}"
     notes = [contender.description for contender in contenders]
     notes += [f"Left out: {reason}" for reason in missing]
     notes += [", ".join(f"{name} {rate / 1e9:,.0f} GB/s" for name, rate in rates.items())]
     notes += [f"seed {arguments.seed}"]
-    record = report.Record(title, is_gpu, notes, rates, latencies, [])
+    record = report.Record(title, is_gpu, notes, rates, latencies, moves, [])
 
     # Saving after each class keeps what has been measured if a later one fails.
     stem = arguments.output / device.kind

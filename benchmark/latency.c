@@ -46,16 +46,28 @@ static galileo_tensor *matrix(galileo_dtype dtype, int64_t rows, int64_t columns
     return tensor;
 }
 
+/* From reading the file on. */
+static galileo_status launch_from_module(galileo_tensor *x) {
+    const int64_t count = SIDE * SIDE;
+    const galileo_argument all = galileo_argument_tensor(x), arguments[] = {all, all, all};
+    galileo_module *module;
+    galileo_kernel *add;
+    CHECK(galileo_module_load(context, "build/modules/sum.gmod", &module));
+    CHECK(galileo_module_get_kernel(module, "add", GALILEO_DTYPE_F32, &add));
+    return galileo_launch(queue, add, 1, &count, 3, arguments, NULL, NULL);
+}
+
 static void first_call(const char *op, int64_t columns, double opening) {
     const galileo_dtype dtype = strcmp(op, "fft") == 0 ? GALILEO_DTYPE_COMPLEX64 : GALILEO_DTYPE_F32;
     galileo_tensor *x = matrix(dtype, SIDE * SIDE / columns, columns), *y;
     CHECK(galileo_queue_synchronize(queue));
 
     const double start = now();
-    CHECK(strcmp(op, "add") == 0   ? galileo_binary(queue, GALILEO_BINARY_ADD, x, x, NULL, &y)
-          : strcmp(op, "exp") == 0 ? galileo_unary(queue, GALILEO_UNARY_EXP, x, NULL, &y)
-          : strcmp(op, "fft") == 0 ? galileo_fft(queue, GALILEO_FFT_FORWARD, x, NULL, &y)
-                                   : galileo_matmul(queue, x, x, NULL, &y));
+    CHECK(!strcmp(op, "add")      ? galileo_binary(queue, GALILEO_BINARY_ADD, x, x, NULL, &y)
+          : !strcmp(op, "exp")    ? galileo_unary(queue, GALILEO_UNARY_EXP, x, NULL, &y)
+          : !strcmp(op, "fft")    ? galileo_fft(queue, GALILEO_FFT_FORWARD, x, NULL, &y)
+          : !strcmp(op, "module") ? launch_from_module(x)
+                                  : galileo_matmul(queue, x, x, NULL, &y));
     CHECK(galileo_queue_synchronize(queue));
     const double seconds = now() - start;
 
@@ -63,21 +75,6 @@ static void first_call(const char *op, int64_t columns, double opening) {
     CHECK(galileo_context_get_program_stats(context, &stats, sizeof stats));
     printf("{\"opening\": %g, \"call\": %g, \"compiled\": %d}\n", opening, seconds,
            (int)stats.kernels_compiled);
-}
-
-static cl_device_id device_named(const char *wanted) {
-    cl_platform_id platforms[16];
-    cl_uint platform_count;
-    CHECK(clGetPlatformIDs(16, platforms, &platform_count));
-    for (cl_uint p = 0; p < platform_count && p < 16; p++) {
-        cl_device_id device;
-        char name[256] = "";
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 1, &device, NULL)) continue;
-        CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
-        if (strstr(name, wanted)) return device;
-    }
-    fprintf(stderr, "no platform has %s as its first device\n", wanted);
-    exit(1);
 }
 
 static int ascending(const void *a, const void *b) {
@@ -100,7 +97,8 @@ static void enqueue(void) {
     const char *source = "kernel void add(global float *out, global const float *a, global const "
                          "float *b, int n) { int i = get_global_id(0); if (i < n) out[i] = a[i] + b[i]; }";
     cl_int error;
-    cl_device_id device = device_named(info.name);
+    cl_device_id device;
+    CHECK(galileo_device_get_cl(ours, &device));
     cl_context raw = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     CHECK(error);
     cl_command_queue raw_queue = clCreateCommandQueue(raw, device, 0, &error);

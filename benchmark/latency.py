@@ -10,7 +10,7 @@ from pathlib import Path
 import galileo
 
 ROOT = Path(__file__).parents[1]
-OPS = ["add", "exp", "fft", "matmul", *(f"fft {n}" for n in (6006, 65521, 65536))]
+OPS = ["add", "exp", "fft", "matmul", "module", *(f"fft {n}" for n in (6006, 65521, 65536))]
 PROCESSES = 3
 
 
@@ -28,7 +28,9 @@ def _run_cold(program: Path, device: galileo.Device, *arguments: str) -> dict[st
     with tempfile.TemporaryDirectory() as empty:
         cold = {"GALILEO_CACHE_DIR": empty, "POCL_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
         environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label}
-        return dict(json.loads(subprocess.check_output([program, *arguments], env=environment)))
+        return dict(
+            json.loads(subprocess.check_output([program, *arguments], env=environment, cwd=ROOT))
+        )
 
 
 def measure(device: galileo.Device) -> dict[str, dict[str, float]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .matmul_classes import BY_SIZE
 from .throughput import Timing
+from .transfers import Transfers
 
 # A memory-bound target is also met at this share of the copy's bandwidth.
 BANDWIDTH_SHARE, TRANSPOSED_SHARE = 0.92, 0.8
@@ -105,6 +106,19 @@ def throughput_table(results: list[ClassResult], copy_rate: float) -> str:
     return _table(["Class", "Inputs", "ms", "Rate", "Speed", "Target"], rows)
 
 
+def transfer_table(results: list[Transfers]) -> str:
+    rows = []
+    for each in results:
+        (size, *_), (rate, *_), (ratio, *drawn) = each.sizes, each.rates, each.ratios
+        cells = f"{size >> 20} MiB", f"{rate / 1e9:.1f} GB/s", f"{ratio:.2f} x PyTorch"
+        rows.append(_row(each.name, *cells, _verdict(each.target, ratio >= each.target)))
+        if drawn:
+            mean, target = statistics.geometric_mean(drawn), each.target * DRAWN_SHARE
+            cells = f"{len(drawn)} drawn", "", f"{mean:.2f} x PyTorch (least {min(drawn):.2f})"
+            rows.append(_row(each.name, *cells, _verdict(target, mean >= target)))
+    return _table(["Transfer", "Size", "Rate", "Speed", "Target"], rows)
+
+
 def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     rows = []
     calls = {op: times for op, times in results.items() if op != "enqueue"}
@@ -131,11 +145,13 @@ class Record:
     notes: list[str]
     bandwidths: dict[str, float]
     latencies: dict[str, dict[str, float]]
+    transfers: list[Transfers]
     classes: list[ClassResult]
 
     def markdown(self) -> str:
         parts = [f"# {self.device}", "\n".join(f"- {note}" for note in self.notes)]
         parts += [throughput_table(self.classes, self.bandwidths["copy"])] if self.classes else []
+        parts += [transfer_table(self.transfers)] if self.transfers else []
         parts += [latency_table(self.latencies, self.is_gpu)] if self.latencies else []
         return "\n\n".join(parts) + "\n"
 

@@ -7,7 +7,7 @@
 # Reports go to FOLDER. Without STEP, all the functions named in `steps` run. WAV names the demo's
 # recording, and ARGS holds more arguments for the benchmark.
 set -uo pipefail
-steps=(devices cubin ptx source portable sweep demo bench bench_cpu)
+steps=(devices cubin ptx source portable sweep demo examples bench bench_cpu)
 output=$(realpath -m "${1:?usage: tools/check_gpu.sh FOLDER [STEP...]}")
 shift
 cd "$(dirname "$0")/.." && mkdir -p "$output" || exit
@@ -26,6 +26,12 @@ step_portable() { GALILEO_KERNEL_STYLE=gpu tests test/python; }
 step_sweep() { GALILEO_NO_JIT=1 python3 test/fft_sweep.py; }
 step_demo() {
     GALILEO_NO_JIT=1 python3 examples/spectrogram.py --output "$output/spectrogram.png" ${WAV:+"$WAV"}
+}
+step_examples() {
+    cc -std=c99 -O3 -march=native -Iinclude examples/mandelbrot/main.c -o build/mandelbrot \
+        -Lbuild/lib -Wl,-rpath,"$PWD/build/lib" -lgalileo &&
+        build/mandelbrot build/modules/mandelbrot.gmod "$output/mandelbrot.ppm" &&
+        GALILEO_NO_JIT=1 python3 examples/iq_stream.py
 }
 step_bench() { python3 -m benchmark --device gpu --output "$output" "${arguments[@]}"; }
 step_bench_cpu() { python3 -m benchmark --device cpu --output "$output" "${arguments[@]}"; }

@@ -14,5 +14,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup component add clippy rustfmt
       - run: .ci/run

@@ -7,7 +7,7 @@ use galileo::half::bf16;
 use galileo::num_complex::Complex32;
 use galileo::{
     BinaryOp, Context, ConvolveMode, ConvolveOptions, DType, ErrorKind, FftKind, FftOptions,
-    MatmulOptions, PadMode, Queue, QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
+    MapAccess, MatmulOptions, PadMode, PinnedBuffer, Queue, QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
 };
 
 #[test]
@@ -107,5 +107,32 @@ fn threads_share_a_cold_context() -> Result<()> {
             scope.spawn(move || assert_eq!(sum_of_eight(i.into()).unwrap(), f32::from(8 * i)));
         }
     });
+    Ok(())
+}
+
+#[test]
+fn a_mapping_gives_slices_that_suit_its_access() -> Result<()> {
+    let queue = Context::auto()?.queue();
+    let x = queue.upload(&[1, 2, 3, 4], &[4])?;
+    queue.map_to_host(&x, MapAccess::ReadWrite)?.as_mut_slice::<i32>()?.reverse();
+    let mut mapping = queue.map_to_host(&x.slice(0, Some(1), None, 1)?, MapAccess::Read)?;
+    assert_eq!(mapping.as_slice::<i32>()?, [3, 2, 1]);
+    assert_eq!(mapping.as_slice::<u32>().unwrap_err().kind(), ErrorKind::Type);
+    assert_eq!(mapping.as_mut_slice::<i32>().unwrap_err().kind(), ErrorKind::Access);
+    mapping.unmap()?;
+    let strided = queue.map_to_host(&x.slice(0, None, None, 2)?, MapAccess::Read)?;
+    assert_eq!(strided.as_slice::<i32>().unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn a_pinned_buffer_is_a_slice() -> Result<()> {
+    let context = Context::auto()?;
+    let (queue, mut pinned) = (context.queue(), PinnedBuffer::new(&context, 3)?);
+    pinned.copy_from_slice(&[1, 2, 3]);
+    let x = queue.empty(DType::U8, &[3])?;
+    queue.write_bytes(&x, &pinned)?;
+    queue.read_bytes(&queue.binary(BinaryOp::Add, &x, 1)?, &mut pinned)?;
+    assert_eq!(*pinned, [2, 3, 4]);
     Ok(())
 }

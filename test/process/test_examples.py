@@ -13,7 +13,7 @@ import soundfile
 import galileo
 from examples import spectrogram
 from examples.spectrogram import SAMPLE
-from support import ROOT, compile_c, run
+from support import MODULES, ROOT, compile_c, run
 
 
 def demo(folder, *wav, **options):
@@ -81,8 +81,32 @@ def test_the_rust_example():
     assert "peak at 440 Hz" in run("cargo", "run", "--locked", "--example", "quickstart").stdout
 
 
+@pytest.mark.parametrize("choice", ["cpu", "gpu", "auto"])
+def test_the_branching_kernel(choice):
+    example = ["cargo", "run", "--locked", "--package", "galileo-example-branch", "--", choice]
+    result = run(*example, check=False, GALILEO_NO_JIT=1)
+    if choice == "auto" or any(device.kind == choice for device in galileo.devices()):
+        assert result.stdout.endswith("-> [4.0, 0.25, 6.25, 2.0, 3.0, 10.0]\n"), result.stderr
+    else:
+        assert (result.returncode, 'there is no device "gpu"' in result.stderr) == (1, True)
+
+
+def test_the_iq_stream():
+    printed = run(sys.executable, "examples/iq_stream.py", "--blocks=7", GALILEO_NO_JIT=1).stdout
+    assert printed.endswith("\n0 wrong peaks, 0 allocations once warm\n")
+
+
+def test_mandelbrot(tmp_path):
+    program = compile_c("examples/mandelbrot/main.c", tmp_path / "a", "-O3")
+    printed = run(program, MODULES / "mandelbrot.gmod", tmp_path / "a.ppm", GALILEO_NO_JIT=1).stdout
+    assert re.findall(r"(\d+) pixels differ", printed) in (["0"], ["0", "0"])
+    inside = matplotlib.image.imread(tmp_path / "a.ppm").sum(axis=-1) == 0
+    assert inside.mean() * 3.375 * 2.25 == pytest.approx(1.5066, abs=0.02), "the set's area"
+
+
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/elementwise.md", "docs/fft.md"]
+    "page",
+    ["README.md", *(f"docs/{n}.md" for n in ("python", "elementwise", "fft", "modules", "memory"))],
 )
 def test_the_python_in_the_docs(page):
     assert re.search(

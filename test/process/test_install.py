@@ -1,5 +1,6 @@
 """`make install`, used through pkg-config and CMake after the prefix has been moved."""
 
+import re
 import shlex
 
 import pytest
@@ -32,6 +33,35 @@ def test_cmake(prefix, tmp_path):
     run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", ".", cwd=tmp_path)
     assert run(tmp_path / "a").stdout == PRINTED
+
+
+def test_cmake_embeds_a_module(prefix, tmp_path):
+    run("cmake", ROOT / "examples/vector_sum", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", ".", cwd=tmp_path)
+    printed = run(tmp_path / "vector_sum", GALILEO_NO_JIT=1).stdout
+    assert printed == "65536 sums, 0 wrong; the last is 98302.5\n"
+
+
+def test_cmake_compiles_a_module_again_when_a_header_changes(prefix, tmp_path):
+    (source := tmp_path / "my source/inc").mkdir(parents=True)
+    (source / "name.h").write_text("#define NAME first")
+    (source / "../k.cl").write_text("#include <name.h>\nkernel void NAME(global KIND *x) {}")
+    (source / "../main.cpp").write_text(
+        '#include "linked_module.h"\nint main() { return linked_module_size ? *linked_module : 0; }'
+    )
+    options = 'TARGETS none INCLUDE_DIRECTORIES inc DEFINES "KIND=unsigned short" OPTIMIZATION 0'
+    (source / "../CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.18)\nproject(user CXX)\nfind_package(Galileo REQUIRED)\n"
+        f"add_executable(a main.cpp)\ngalileo_add_kernel(a k.cl {options} GROUPS 4x4)\n"
+        f"galileo_add_kernel(a k.cl EMBED NAME linked {options})\n"
+    )
+    run("cmake", source.parent, f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    for name in ("first", "second"):
+        (source / "name.h").write_text(f"#define NAME {name}")
+        run("cmake", "--build", ".", cwd=tmp_path)
+        shown = run(prefix / "bin/galileo", "inspect", tmp_path / "k.gmod").stdout
+        assert re.search(f"-O0.*4x4x1.*kernel {name}.*ushort", shown, re.S)
+    assert run(tmp_path / "a", check=False).returncode == ord("G")
 
 
 def test_the_command(prefix):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import galileo
-from support import assert_same, run_python
+from support import COMMAND, assert_same, run, run_python
 
 # Launches every family, on small and large inputs.
 WORKLOAD = """
@@ -42,6 +42,26 @@ def test_no_linker_starts_even_with_empty_caches(tmp_path):
 def test_the_same_watch_sees_the_linker_when_there_are_no_binaries(tmp_path):
     started = started_programs("np.asarray(galileo.ones(3))", tmp_path, GALILEO_EMBEDDED="none")
     assert any(re.search(r"/ld[^/]*$", program) for program in started)
+
+
+def test_nor_does_one_for_a_modules_prepared_groups(tmp_path):
+    code = """
+        report = galileo.Module("build/modules/ranges.gmod").kernel("report")
+        out = galileo.empty((64 * 1100, 3, 8), dtype=galileo.int64)
+        for size in [(1, 1), (64, 30), (64, 1100), (64 * 1100, 1), (70001, 1)]:
+            report.launch(size, out)
+            report.launch(size, out, offset=(1, 2))
+        report.launch((4, 6), out, group=(2, 3)).wait()
+    """
+    assert started_programs(code, tmp_path) == set()
+    assert started_programs(code.replace("(2, 3)", "(2, 2)"), tmp_path) != set()
+
+
+def test_nor_after_the_precompile_command(tmp_path):
+    bare = {"GALILEO_EMBEDDED": "none"}
+    command = COMMAND, "precompile", "--device=cpu", "--kernels=copy,f64"
+    run(*command, GALILEO_CACHE_DIR=tmp_path / "galileo", **bare)
+    assert started_programs("np.asarray(galileo.ones(3))", tmp_path, **bare) == set()
 
 
 def fill_and_count(**options):
