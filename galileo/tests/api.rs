@@ -7,7 +7,8 @@ use galileo::half::bf16;
 use galileo::num_complex::Complex32;
 use galileo::{
     BinaryOp, Context, ConvolveMode, ConvolveOptions, DType, ErrorKind, FftKind, FftOptions,
-    MapAccess, MatmulOptions, PadMode, PinnedBuffer, Queue, QueueOptions, ReduceOp, ReduceOptions, Result, UnaryOp,
+    MapAccess, MatmulOptions, PadMode, PinnedBuffer, Queue, QueueOptions, ReduceOp, ReduceOptions,
+    Result, UnaryOp,
 };
 
 #[test]

@@ -55,3 +55,19 @@ kernel void spin(global uint *state, uint rounds) {
     for (uint i = 0; i < rounds; i++) x = (x ^ x >> 13) * 1664525 + 1013904223;
     state[0] = x;
 }
+
+// The driver and the compiler must agree on the place and size of each.
+#define ALL_WIDTHS(type)                                                                           \
+    kernel void vectors_of_##type(global float *out, type##2 a, type##3 b, type##4 c, type##8 d,   \
+                                  type##16 e) {                                                    \
+        vstore2(convert_float2(a), 0, out);                                                        \
+        vstore3(convert_float3(b), 0, out + 2);                                                    \
+        vstore4(convert_float4(c), 0, out + 5);                                                    \
+        vstore8(convert_float8(d), 0, out + 9);                                                    \
+        vstore16(convert_float16(e), 0, out + 17);                                                 \
+    }
+
+ALL_WIDTHS(char)
+ALL_WIDTHS(short)
+ALL_WIDTHS(long)
+ALL_WIDTHS(float)

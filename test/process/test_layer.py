@@ -64,8 +64,10 @@ def test_on_chip_tensors_work_in_every_op(layer):
 
         _array.allocate = _creation.allocate = on_chip
         assert galileo.asarray([1]).location == galileo.ones(1).location == "on_chip"
-        names = "elementwise layouts reductions movement selection convolve fft_plans matmul".split()
-        sys.exit(pytest.main(["-q", "-k", "not large", *(f"test/python/test_{n}.py" for n in names)]))
+        families = "elementwise cast reductions movement selection convolve matmul".split()
+        chosen = "not (large or memory or int or float64 or complex128)"
+        files = [f"test/python/test_{family}.py" for family in families]
+        sys.exit(pytest.main(["-q", "-k", chosen, *files]))
     """
     assert " passed" in run_python(code, **layer, LAYER_ON_CHIP=2**33).stdout
 

@@ -40,6 +40,14 @@ def test_vectors():
     assert_same(out, np.float32([[1, 255, 4, 19], [0.5, 1, 2, 3], [-1, -2, -3, 0]]))
 
 
+@pytest.mark.parametrize("name", ["char", "short", "long", "float"])
+def test_vectors_of_every_width(name):
+    out, lanes = floats(33), np.arange(1, 34) * (-1) ** np.arange(33)
+    vectors = map(tuple, np.split(lanes, [2, 5, 9, 17]))
+    kernel("arguments", f"vectors_of_{name}").launch(1, out, *vectors)
+    assert_same(out, lanes.astype(np.float32))
+
+
 @pytest.mark.parametrize(
     "given", [Record(3, 2**40, (1, 2, 3), -7), np.array((3, 2**40, (1, 2, 3), -7), RECORD)[()]]
 )

@@ -53,7 +53,8 @@ def test_a_form_needs_a_target_that_has_it():
 def test_the_prelude_compiles_for_every_type_and_target(tmp_path):
     types = "bool,i8,i16,i32,i64,u8,u16,u32,u64,f16,bf16,f32,f64,complex32,complex64,complex128"
     (source := tmp_path / "k.cl").write_text(
-        "kernel void k(global T *x) { *x = galileo_narrow(galileo_number(galileo_abs(galileo_widen(*x)))); }"
+        "kernel void k(global T *x) {\n"
+        "    *x = galileo_narrow(galileo_number(galileo_abs(galileo_widen(*x))));\n}"
     )
     run(COMMAND, "compile", source, "--types", types, "--target=host,ptx,spirv", cwd=tmp_path)
     assert run(COMMAND, "inspect", tmp_path / "k.gmod").stdout.count("kernel k, T = ") == 16

@@ -13,6 +13,7 @@ mod module;
 mod nvidia;
 mod pack;
 mod parallel;
+mod ptx;
 mod selection;
 mod spirv;
 mod target;

@@ -6,9 +6,9 @@ use std::{env, fmt, fs};
 
 use galileo_kernels::pack::Audience;
 
-use crate::Error;
 use crate::clang::{Clang, Product, find_program};
 use crate::tool::{Settings, run};
+use crate::{Error, ptx};
 
 pub(crate) const LIBCLC_VARIABLE: &str = "GALILEO_LIBCLC";
 pub(crate) const PTXAS_VARIABLE: &str = "GALILEO_PTXAS";
@@ -126,7 +126,7 @@ impl Toolchain {
 
     pub fn ptx(&self, source: &str, settings: &Settings) -> Result<String, Error> {
         let assembly = self.clang.compile(source, Product::Assembly, settings)?;
-        Ok(hoist_directives(&String::from_utf8_lossy(&assembly)))
+        Ok(ptx::amend(&String::from_utf8_lossy(&assembly)))
     }
 
     pub fn compile(&self, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
@@ -139,31 +139,9 @@ impl Toolchain {
     }
 }
 
-/// Moves what follows each "kernel directive" comment in front of its kernel's body. OpenCL C has
-/// no way to ask clang for a directive such as a limit on registers.
-fn hoist_directives(ptx: &str) -> String {
-    let mut pieces = ptx.split("\n{");
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for body in pieces {
-        for (_, directive) in
-            body.lines().filter_map(|line| line.split_once("// kernel directive:"))
-        {
-            text += &format!("\n{directive}");
-        }
-        text += &format!("\n{{{body}");
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_directive_goes_before_the_body_of_its_own_kernel() {
-        let ptx = ".entry a()\n{\n}\n.entry b()\n{\n\t// kernel directive: .maxnreg 64\n}";
-        assert!(hoist_directives(ptx).starts_with(".entry a()\n{\n}\n.entry b()\n .maxnreg 64\n{"));
-    }
 
     #[test]
     fn names_round_trip() {

@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
 use galileo_kernels::DeviceFacts;
-use galileo_kernels::module::Signature;
+use galileo_kernels::module::{Group, Signature};
+use tempfile::TempDir;
 
 use crate::Error;
 use crate::driver::{self, Program};
@@ -30,29 +31,34 @@ pub(crate) fn identity(facts: &DeviceFacts) -> String {
     format!("{} {} {POCL_SPECIALIZE:?}", facts.fingerprint(facts.style()), facts.build_options())
 }
 
-/// PoCL has a variant of each group's code with and without an offset, and for small and large
-/// ranges.
-fn specializations(settings: &Settings) -> String {
-    let Some(groups) = settings.groups else { return POCL_SPECIALIZE.1.into() };
-    let variants = groups.iter().flat_map(|[x, y, z]| {
-        ["", "-smallgrid", "-goffs0", "-goffs0-smallgrid"]
-            .map(|range| format!("{x}-{y}-{z}{range}"))
-    });
-    variants.collect::<Vec<_>>().join(",")
-}
-
-fn start(task: &str, device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
+/// Runs a worker whose PoCL keeps its work in `cache`, and makes these `variants` of each kernel.
+fn start(
+    (task, device): (&str, usize),
+    (cache, variants): (&TempDir, &str),
+    source: &str,
+    settings: &Settings,
+) -> Result<Vec<u8>, Error> {
     let mut command = Command::new(env::current_exe()?);
     command.args([FLAG, task, &device.to_string(), &settings.optimization.to_string()]);
-    command.env(POCL_SPECIALIZE.0, specializations(settings));
-    let cache = tempfile::tempdir()?;
-    command.env("POCL_CACHE_DIR", cache.path());
+    command.env(POCL_SPECIALIZE.0, variants);
+    command.env("POCL_KERNEL_CACHE", "1").env("POCL_CACHE_DIR", cache.path());
     settings.translate("the driver's compiler", &mut command, ("p.cl", source.as_bytes()))
 }
 
 /// Has the driver of device number `device` compile `source`.
 pub(crate) fn compile(device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
-    start("compile", device, source, settings)
+    let cache = tempfile::tempdir()?;
+    let pass = |variants: &str| start(("compile", device), (&cache, variants), source, settings);
+    let groups = settings.groups.filter(|_| driver::devices()[device].facts.is_pocl());
+    let Some(groups) = groups else { return pass(POCL_SPECIALIZE.1) };
+    // Each group has code with and without an offset, and for small and large ranges. One process
+    // makes it for only one size of range, but its binary holds all that is in its cache.
+    let variants = |range: &str| {
+        let both = |&[x, y, z]: &Group| format!("{x}-{y}-{z}{range},{x}-{y}-{z}-goffs0{range}");
+        groups.iter().map(both).collect::<Vec<_>>().join(",")
+    };
+    pass(&variants("-smallgrid"))?;
+    pass(&variants(""))
 }
 
 /// Has that driver describe the kernels in `source`.
@@ -61,9 +67,10 @@ pub(crate) fn describe(
     source: &str,
     settings: &Settings,
 ) -> Result<Vec<Signature>, Error> {
+    let cache = tempfile::tempdir()?;
+    let bytes = start(("describe", device), (&cache, POCL_SPECIALIZE.1), source, settings)?;
     let answer: Result<_, String> =
-        postcard::from_bytes(&start("describe", device, source, settings)?)
-            .expect("a worker is this same executable");
+        postcard::from_bytes(&bytes).expect("a worker is this same executable");
     answer.map_err(Error::Input)
 }
 

@@ -19,7 +19,7 @@ use crate::Result;
 const STAGING_THRESHOLD: usize = 1 << 20;
 
 /// One core cannot copy as fast as the bus, so each this many bytes get a thread.
-const BYTES_PER_THREAD: usize = 2 * SLOT_BYTES;
+const BYTES_PER_THREAD: usize = SLOT_BYTES;
 
 /// Runs when the driver has finished with the caller's memory.
 pub(crate) type Release = Box<dyn FnOnce() + Send>;
@@ -46,6 +46,12 @@ fn share_of(bytes: usize) -> usize {
     bytes
         .div_ceil(bytes.div_ceil(BYTES_PER_THREAD).min(cores).min(MAX_SLOTS / 2))
         .next_multiple_of(4096)
+}
+
+/// The bytes that pass through a slot at a time. A short transfer still needs several pieces, or
+/// the host's copy and the device's would not overlap.
+fn piece_of(bytes: usize) -> usize {
+    (bytes / 6).clamp(SLOT_BYTES / 8, SLOT_BYTES).next_multiple_of(4096)
 }
 
 impl Queue {
@@ -143,13 +149,14 @@ impl Queue {
             return Ok(wait_for(&copy)?);
         }
         let share = share_of(data.len());
+        let step = piece_of(share);
         on_threads((offset..).step_by(share).zip(data.chunks(share)), |(start, part)| {
             self.with_slots(|slots| {
-                for (i, piece) in part.chunks(SLOT_BYTES).enumerate() {
+                for (i, piece) in part.chunks(step).enumerate() {
                     let slot = &mut slots[i % 2];
                     let staged = &mut slot.idle_bytes()?[..piece.len()];
                     staged.copy_from_slice(piece);
-                    let (host, at) = (staged.as_mut_ptr(), start + i * SLOT_BYTES);
+                    let (host, at) = (staged.as_mut_ptr(), start + i * step);
                     // SAFETY: the slot waits for this event before it is used again or freed.
                     slot.busy = Some(unsafe {
                         self.start_copy(Mode::Write, buffer, at, host, piece.len())
@@ -175,13 +182,14 @@ impl Queue {
             return Ok(wait_for(&copy)?);
         }
         let share = share_of(data.len());
+        let step = piece_of(share);
         on_threads((offset..).step_by(share).zip(data.chunks_mut(share)), |(start, part)| {
             self.with_slots(|slots| {
                 let total = part.len();
                 let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
-                    let bytes = total.saturating_sub(i * SLOT_BYTES).min(SLOT_BYTES);
+                    let bytes = total.saturating_sub(i * step).min(step);
                     if bytes > 0 {
-                        let (host, at) = (slot.idle_bytes()?.as_mut_ptr(), start + i * SLOT_BYTES);
+                        let (host, at) = (slot.idle_bytes()?.as_mut_ptr(), start + i * step);
                         // SAFETY: the slot waits for this event before it is used again or freed.
                         slot.busy =
                             Some(unsafe { self.start_copy(Mode::Read, buffer, at, host, bytes) }?);
@@ -189,7 +197,7 @@ impl Queue {
                     Ok(())
                 };
                 fetch(&mut slots[0], 0)?;
-                for (i, piece) in part.chunks_mut(SLOT_BYTES).enumerate() {
+                for (i, piece) in part.chunks_mut(step).enumerate() {
                     fetch(&mut slots[(i + 1) % 2], i + 1)?;
                     piece.copy_from_slice(&slots[i % 2].idle_bytes()?[..piece.len()]);
                 }
