@@ -21,7 +21,7 @@ export WAV PNG
 # The ptxas that `make nvidia` installs, after any that the machine has.
 export PATH := $(PATH):$(VENV)/nvidia-bin
 
-.PHONY: build modules demo test test-full lint generate bench nvidia install clean help
+.PHONY: build modules demo test test-full lint generate bench nvidia dist install clean help
 .NOTPARALLEL:
 
 build: ## Build the library and the command into build/
@@ -48,17 +48,18 @@ demo: ## Make a log-mel spectrogram of speech (WAV=in.wav PNG=out.png)
 
 test: modules ## Run the tests
 	@$(SETUP) test
-	cargo test --workspace --locked
+	cargo test --workspace --all-features --locked
 	$(PYTHON) -m pytest
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
-	@$(SETUP) test test-full nvidia spirv pocl7
+	@$(SETUP) test test-full nvidia spirv dist pocl7 torch
 	$(PYTHON) -m pytest -m slow
 
 lint: ## Run the linters, and check that generated files are current
 	@$(SETUP) build lint
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- --deny warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- --deny warnings
+	RUSTDOCFLAGS="--deny warnings" cargo doc --quiet --no-deps --all-features --locked --package galileo
 	cargo run --quiet --locked --package galileo-generate -- --check
 	"$(VENV)/bin/ruff" check
 	"$(VENV)/bin/ruff" format --check
@@ -75,9 +76,15 @@ nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX fo
 	@$(SETUP) build nvidia
 	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_90a,ptx}"
 
+dist: ## Make a wheel and a C archive in dist/, with cubins for each NVIDIA generation since Ampere
+	@$(SETUP) build nvidia dist
+	@$(MAKE) --no-print-directory build \
+		GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_80,sm_90a,sm_100,sm_120,ptx}"
+	packaging/dist.sh $(VERSION)
+
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" include/galileo.h
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" include/galileo.h include/galileo.hpp
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" build/bin/galileo
 	install -D -t "$(DESTDIR)$(LIB)" build/lib/libgalileo.so.1
 	install -m 644 build/lib/libgalileo.a "$(DESTDIR)$(LIB)"
@@ -85,7 +92,8 @@ install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	install -d "$(DESTDIR)$(LIB)/pkgconfig" "$(DESTDIR)$(LIB)/cmake/Galileo"
 	install -m 644 packaging/GalileoAddKernel.cmake "$(DESTDIR)$(LIB)/cmake/Galileo"
 	@include=$$(realpath -m -s --relative-to="$(LIB)" "$(PREFIX)/include"); \
-	for file in pkgconfig/galileo.pc cmake/Galileo/GalileoConfig.cmake cmake/Galileo/GalileoConfigVersion.cmake; do \
+	for file in pkgconfig/galileo.pc pkgconfig/galileo-static.pc \
+			cmake/Galileo/GalileoConfig.cmake cmake/Galileo/GalileoConfigVersion.cmake; do \
 		sed "s|@VERSION@|$(VERSION)|; s|@INCLUDE_FROM_LIB@|$$include|" "packaging/$${file##*/}.in" \
 			> "$(DESTDIR)$(LIB)/$$file" || exit; \
 	done

@@ -29,7 +29,7 @@ def every_op(is_gpu: bool) -> Iterator[Problem]:
                 kind = getattr(galileo, op)(*[x] * arity).dtype.kind
             except TypeError:
                 continue
-            if dtype != "int32" or kind in ("bool", "signed"):
+            if dtype != "int32" or kind in "bi":
                 yield Problem("elementwise", op, dtype, ((count,),) * arity)
 
 

@@ -5,7 +5,10 @@ import os
 import statistics
 import subprocess
 import tempfile
+import timeit
 from pathlib import Path
+
+import numpy as np
 
 import galileo
 
@@ -34,11 +37,21 @@ def _run_cold(program: Path, device: galileo.Device, *arguments: str) -> dict[st
 
 
 def measure(device: galileo.Device) -> dict[str, dict[str, float]]:
-    """Median seconds and counts: one entry for each op's first call, and one for "enqueue"."""
+    """Median seconds and counts: an entry for each op's first call, "enqueue" and "python"."""
     with tempfile.TemporaryDirectory() as folder:
         program, results = _build(Path(folder)), {}
         for name in [*OPS, "enqueue"]:
             arguments = ["first", *name.split()] if name in OPS else [name]
             runs = [_run_cold(program, device, *arguments) for _ in range(PROCESSES)]
             results[name] = {key: statistics.median(run[key] for run in runs) for key in runs[0]}
-        return results
+    with galileo.Context(device):
+        return {**results, "python": python_seconds()}
+
+
+def python_seconds() -> dict[str, float]:
+    """Whole calls on empty arrays, which launch nothing: Python's share, and C's checks too."""
+    x = galileo.ones(0, dtype=galileo.float32)
+    calls = ["x + x", "x * 2.0", "galileo.exp(x)", "galileo.add(x, x, out=x)", "np.exp(x)"]
+    names = {"x": x, "galileo": galileo, "np": np}
+    rounds = {call: timeit.repeat(call, number=1000, repeat=21, globals=names) for call in calls}
+    return {call: statistics.median(times) / 1000 for call, times in rounds.items()}

@@ -121,7 +121,7 @@ def transfer_table(results: list[Transfers]) -> str:
 
 def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     rows = []
-    calls = {op: times for op, times in results.items() if op != "enqueue"}
+    calls = {op: times for op, times in results.items() if op not in ("enqueue", "python")}
     for op, times in calls.items():
         # A transform of a given length may take longer, since it includes its plan.
         limit = (5 if is_gpu else 50) * (2 if " " in op else 1)
@@ -133,7 +133,10 @@ def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     ours, by_hand = results["enqueue"]["galileo"], results["enqueue"]["by_hand"]
     figure = f"{ours * 1e6:.2f} µs, {ours / by_hand:.2f} x by hand"
     rows.append(_row("enqueueing a small add", figure, _verdict(1.3, ours <= 1.3 * by_hand, "≤")))
-    return _table(["From C", "Time", "Target"], rows)
+    for call, seconds in results["python"].items():
+        cells = f"{seconds * 1e6:.1f} µs", _verdict(8, seconds <= 8e-6, "≤")
+        rows.append(_row(f"Python's `{call}`, without its launch", *cells))
+    return _table(["Call", "Time", "Target"], rows)
 
 
 @dataclasses.dataclass

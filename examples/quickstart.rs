@@ -1,30 +1,31 @@
-//! Finds the pitch of a tone: sine, FFT, magnitude.
+//! The core of the spectrogram in Rust: frames, window, FFT, magnitude, and each frame's loudest bin.
 //!
 //! `cargo run --release --example quickstart`
 
 use std::f32::consts::TAU;
 
-use galileo::{BinaryOp, Context, FftKind, FftOptions, UnaryOp};
+use galileo::{Context, FftKind, ReduceOp, ReduceOptions, Tensor, UnaryOp};
 
-const RATE: f32 = 8192.0;
-const LENGTH: usize = 1024;
+const RATE: usize = 16000;
+const FRAME: usize = 512;
+const HOP: usize = 4000;
 
 fn main() -> galileo::Result<()> {
     let context = Context::auto()?;
-    let queue = context.queue();
+    let ramp = |count: usize| {
+        let values: Vec<f32> = (0..count).map(|i| i as f32 / count as f32).collect();
+        Tensor::from_slice(&context, &values, &[count])
+    };
 
-    let times: Vec<f32> = (0..LENGTH).map(|i| i as f32 / RATE).collect();
-    let phases =
-        queue.binary(BinaryOp::Multiply, &queue.upload(&times, &[LENGTH])?, TAU * 440.0)?;
-    let tone = queue.unary(UnaryOp::Sin, &phases)?;
-    let spectrum = queue.fft(FftKind::RealForward, &tone, &FftOptions::default())?;
-    let levels: Vec<f32> = queue.read(&queue.unary(UnaryOp::Abs, &spectrum)?)?;
+    // A chirp that rises by 4 kHz a second.
+    let seconds = ramp(RATE)?;
+    let signal = ((&seconds * &seconds)? * (TAU * 2000.0))?.unary(UnaryOp::Sin)?;
+    let window = (0.5 - ((ramp(FRAME)? * TAU)?.unary(UnaryOp::Cos)? * 0.5)?)?;
+    let frames = (signal.sliding_window(0, FRAME, HOP)? * window)?;
+    let levels = frames.fft(FftKind::RealForward)?.unary(UnaryOp::Abs)?;
 
-    let peak = (0..levels.len()).max_by(|&a, &b| levels[a].total_cmp(&levels[b])).unwrap_or(0);
-    println!(
-        "peak at {} Hz on {}",
-        peak as f32 * RATE / LENGTH as f32,
-        context.device().facts().name
-    );
+    let loudest = levels.reduce(ReduceOp::Argmax, &ReduceOptions::default().axes(&[1]))?;
+    loudest.to_vec::<i64>()?.iter().for_each(|bin| print!("{bin} "));
+    println!("with {} kernels compiled", context.program_stats().kernels_compiled);
     Ok(())
 }

@@ -4,7 +4,8 @@
 #   external/setup.sh build demo
 #
 # System packages come from packages.txt through apt. Python packages come from
-# requirements-<group>.txt and go to the virtual environment $VENV (by default .venv).
+# requirements-<group>.txt and go to the virtual environment $VENV (by default .venv). Those in
+# conda.txt go to environments inside it.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 venv=${VENV:-$here/../.venv}
@@ -48,15 +49,17 @@ install_python_packages() {
     echo "$wanted" >"$stamp"
 }
 
-# The tests of SPIR-V need a driver that takes it, and Debian's PoCL does not.
-install_pocl7() {
-    [[ -d $venv/pocl7/etc/OpenCL/vendors ]] && return 0
+install_conda_packages() {
+    local packages
+    read -ra packages < <(sed -n "s/^$1 //p" "$here/conda.txt") || return 0
+    [[ -f $venv/installed-$1 ]] && return 0
     if ! command -v micromamba >/dev/null; then
-        echo "PoCL 7 comes from conda-forge, and micromamba is not on PATH: install it" >&2
+        echo "${packages[*]} comes from conda-forge, and micromamba is not on PATH: install it" >&2
         exit 1
     fi
-    echo "Installing PoCL 7 from conda-forge in $venv/pocl7"
-    micromamba create --yes --quiet --prefix "$venv/pocl7" --channel conda-forge 'pocl-cpu>=7,<8'
+    echo "Installing from conda-forge in $venv/$1: ${packages[*]}"
+    micromamba create --yes --quiet --prefix "$venv/$1" --channel conda-forge "${packages[@]}"
+    touch "$venv/installed-$1"
 }
 
 if ! command -v cargo >/dev/null; then
@@ -66,5 +69,5 @@ fi
 install_system_packages "$@"
 for group in "$@"; do
     install_python_packages "$group"
-    if [[ $group == pocl7 ]]; then install_pocl7; fi
+    install_conda_packages "$group"
 done

@@ -210,6 +210,106 @@
 #define GALILEO_CUMULATIVE_SUM 1
 #define GALILEO_CUMULATIVE_PROD 2
 
+// Defined by dlpack.h.
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
+
+// X(name, constant) for each unary op.
+#define GALILEO_EACH_UNARY_OP(X) \
+    X(abs, GALILEO_UNARY_ABS) \
+    X(negative, GALILEO_UNARY_NEGATIVE) \
+    X(sign, GALILEO_UNARY_SIGN) \
+    X(conj, GALILEO_UNARY_CONJ) \
+    X(sqrt, GALILEO_UNARY_SQRT) \
+    X(exp, GALILEO_UNARY_EXP) \
+    X(log, GALILEO_UNARY_LOG) \
+    X(sin, GALILEO_UNARY_SIN) \
+    X(cos, GALILEO_UNARY_COS) \
+    X(tanh, GALILEO_UNARY_TANH) \
+    X(acos, GALILEO_UNARY_ACOS) \
+    X(acosh, GALILEO_UNARY_ACOSH) \
+    X(angle, GALILEO_UNARY_ANGLE) \
+    X(asin, GALILEO_UNARY_ASIN) \
+    X(asinh, GALILEO_UNARY_ASINH) \
+    X(atan, GALILEO_UNARY_ATAN) \
+    X(atanh, GALILEO_UNARY_ATANH) \
+    X(bitwise_invert, GALILEO_UNARY_BITWISE_INVERT) \
+    X(cbrt, GALILEO_UNARY_CBRT) \
+    X(ceil, GALILEO_UNARY_CEIL) \
+    X(cosh, GALILEO_UNARY_COSH) \
+    X(erf, GALILEO_UNARY_ERF) \
+    X(erfc, GALILEO_UNARY_ERFC) \
+    X(exp2, GALILEO_UNARY_EXP2) \
+    X(expm1, GALILEO_UNARY_EXPM1) \
+    X(floor, GALILEO_UNARY_FLOOR) \
+    X(imag, GALILEO_UNARY_IMAG) \
+    X(isfinite, GALILEO_UNARY_ISFINITE) \
+    X(isinf, GALILEO_UNARY_ISINF) \
+    X(isnan, GALILEO_UNARY_ISNAN) \
+    X(log10, GALILEO_UNARY_LOG10) \
+    X(log1p, GALILEO_UNARY_LOG1P) \
+    X(log2, GALILEO_UNARY_LOG2) \
+    X(logical_not, GALILEO_UNARY_LOGICAL_NOT) \
+    X(positive, GALILEO_UNARY_POSITIVE) \
+    X(real, GALILEO_UNARY_REAL) \
+    X(reciprocal, GALILEO_UNARY_RECIPROCAL) \
+    X(round, GALILEO_UNARY_ROUND) \
+    X(rsqrt, GALILEO_UNARY_RSQRT) \
+    X(sigmoid, GALILEO_UNARY_SIGMOID) \
+    X(signbit, GALILEO_UNARY_SIGNBIT) \
+    X(sinh, GALILEO_UNARY_SINH) \
+    X(square, GALILEO_UNARY_SQUARE) \
+    X(tan, GALILEO_UNARY_TAN) \
+    X(trunc, GALILEO_UNARY_TRUNC)
+
+// X(name, constant) for each binary op.
+#define GALILEO_EACH_BINARY_OP(X) \
+    X(add, GALILEO_BINARY_ADD) \
+    X(subtract, GALILEO_BINARY_SUBTRACT) \
+    X(multiply, GALILEO_BINARY_MULTIPLY) \
+    X(divide, GALILEO_BINARY_DIVIDE) \
+    X(maximum, GALILEO_BINARY_MAXIMUM) \
+    X(atan2, GALILEO_BINARY_ATAN2) \
+    X(bitwise_and, GALILEO_BINARY_BITWISE_AND) \
+    X(bitwise_left_shift, GALILEO_BINARY_BITWISE_LEFT_SHIFT) \
+    X(bitwise_or, GALILEO_BINARY_BITWISE_OR) \
+    X(bitwise_right_shift, GALILEO_BINARY_BITWISE_RIGHT_SHIFT) \
+    X(bitwise_xor, GALILEO_BINARY_BITWISE_XOR) \
+    X(complex, GALILEO_BINARY_COMPLEX) \
+    X(copysign, GALILEO_BINARY_COPYSIGN) \
+    X(equal, GALILEO_BINARY_EQUAL) \
+    X(floor_divide, GALILEO_BINARY_FLOOR_DIVIDE) \
+    X(greater, GALILEO_BINARY_GREATER) \
+    X(greater_equal, GALILEO_BINARY_GREATER_EQUAL) \
+    X(hypot, GALILEO_BINARY_HYPOT) \
+    X(less, GALILEO_BINARY_LESS) \
+    X(less_equal, GALILEO_BINARY_LESS_EQUAL) \
+    X(logaddexp, GALILEO_BINARY_LOGADDEXP) \
+    X(logical_and, GALILEO_BINARY_LOGICAL_AND) \
+    X(logical_or, GALILEO_BINARY_LOGICAL_OR) \
+    X(logical_xor, GALILEO_BINARY_LOGICAL_XOR) \
+    X(minimum, GALILEO_BINARY_MINIMUM) \
+    X(nextafter, GALILEO_BINARY_NEXTAFTER) \
+    X(not_equal, GALILEO_BINARY_NOT_EQUAL) \
+    X(pow, GALILEO_BINARY_POW) \
+    X(remainder, GALILEO_BINARY_REMAINDER)
+
+// X(name, constant) for each reduce op.
+#define GALILEO_EACH_REDUCE_OP(X) \
+    X(sum, GALILEO_REDUCE_SUM) \
+    X(prod, GALILEO_REDUCE_PROD) \
+    X(min, GALILEO_REDUCE_MIN) \
+    X(max, GALILEO_REDUCE_MAX) \
+    X(argmin, GALILEO_REDUCE_ARGMIN) \
+    X(argmax, GALILEO_REDUCE_ARGMAX) \
+    X(mean, GALILEO_REDUCE_MEAN) \
+    X(var, GALILEO_REDUCE_VAR) \
+    X(std, GALILEO_REDUCE_STD) \
+    X(all, GALILEO_REDUCE_ALL) \
+    X(any, GALILEO_REDUCE_ANY) \
+    X(count_nonzero, GALILEO_REDUCE_COUNT_NONZERO) \
+    X(vector_norm, GALILEO_REDUCE_VECTOR_NORM)
+
 // For each setting of a context: what its environment variable says, else the usual value.
 #define GALILEO_DEFAULT -1
 
@@ -481,6 +581,14 @@ typedef struct galileo_device_info {
     // Its global memory on the chip itself, which few devices have.
     uint64_t on_chip_bytes;
 } galileo_device_info;
+
+typedef struct galileo_dlpack_options {
+    size_t struct_size;
+    // 1 always copies and 0 never does. By default GALILEO_DEFAULT: only where it has to.
+    int32_t copy;
+    // For an export, 1 if the result must be in host memory. By default 0.
+    int32_t to_host;
+} galileo_dlpack_options;
 
 // One of the GALILEO_UNARY constants.
 typedef int32_t galileo_unary_op;
@@ -952,11 +1060,57 @@ struct galileo_device *galileo_device_retain(struct galileo_device *device);
 // Drops a reference.
 void galileo_device_release(struct galileo_device *device);
 
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_dlpack_options_init(struct galileo_dlpack_options *options, size_t size);
+
+// Waits for the work on `tensor`, and describes it for a consumer, who must call its deleter.
+//
+// A CPU device shares its memory (kDLCPU), and ops on it then return only when they are done. Any
+// other hands over its cl_mem (kDLOpenCL). A copy that is needed but forbidden is
+// GALILEO_ERROR_UNSUPPORTED.
+galileo_status galileo_tensor_to_dlpack(struct galileo_queue *queue,
+                                        const struct galileo_tensor *tensor,
+                                        const struct galileo_dlpack_options *options,
+                                        struct DLManagedTensorVersioned **out);
+
+// A tensor of the context of `queue`, which may not be NULL, from host memory or a cl_mem of that
+// context. If the call succeeds, Galileo calls the deleter when it has finished with the memory.
+galileo_status galileo_tensor_from_dlpack(struct galileo_queue *queue,
+                                          struct DLManagedTensorVersioned *managed,
+                                          const struct galileo_dlpack_options *options,
+                                          struct galileo_tensor **out);
+
+// As galileo_tensor_to_dlpack, in the form before DLPack 1.0.
+galileo_status galileo_tensor_to_dlpack_unversioned(struct galileo_queue *queue,
+                                                    const struct galileo_tensor *tensor,
+                                                    const struct galileo_dlpack_options *options,
+                                                    struct DLManagedTensor **out);
+
+// As galileo_tensor_from_dlpack, in the form before DLPack 1.0.
+galileo_status galileo_tensor_from_dlpack_unversioned(struct galileo_queue *queue,
+                                                      struct DLManagedTensor *managed,
+                                                      const struct galileo_dlpack_options *options,
+                                                      struct galileo_tensor **out);
+
+// Stores two numbers: DLPack's type and id of the device on which it is exported without a copy.
+galileo_status galileo_tensor_get_dlpack_device(const struct galileo_tensor *tensor, int32_t *out);
+
+// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
+// took. A binding cannot write this in Python, since it may run while an exception is pending.
+void galileo_dlpack_capsule_destructor(void *capsule);
+
 // The bytes in one element.
 galileo_status galileo_dtype_size(galileo_dtype dtype, size_t *out);
 
 // The type in which tensors of `a` and `b` meet.
 galileo_status galileo_dtype_promote(galileo_dtype a, galileo_dtype b, galileo_dtype *out);
+
+// The type in which a tensor of `dtype` meets `scalar`, in a context whose default float is
+// `default_float`.
+galileo_status galileo_dtype_promote_scalar(galileo_dtype dtype,
+                                            struct galileo_scalar scalar,
+                                            galileo_dtype default_float,
+                                            galileo_dtype *out);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_elementwise_options_init(struct galileo_elementwise_options *options,
@@ -1616,6 +1770,16 @@ galileo_status galileo_take_along_axis_into(struct galileo_queue *queue,
                                             const struct galileo_elementwise_options *options,
                                             struct galileo_tensor *out);
 
+// The reverse of galileo_take: sets the elements of `x` at `indices` along `axis` to `values`,
+// which are broadcast to them and cast. An index out of range is skipped. Of the values for one
+// element, any may be the one that stays.
+galileo_status galileo_put(struct galileo_queue *queue,
+                           const struct galileo_tensor *indices,
+                           const struct galileo_tensor *values,
+                           int64_t axis,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor *x);
+
 // Why this thread's last failed call failed; "" if none has. Valid until its next failure.
 const char *galileo_last_error(void);
 
@@ -1681,6 +1845,13 @@ galileo_status galileo_tensor_read_async(struct galileo_queue *queue,
                                          void *user_data,
                                          struct galileo_event **out);
 
+// An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
+// wait for. Unlike that transfer, a wait for this can time out.
+galileo_status galileo_tensor_record_ready(struct galileo_queue *queue,
+                                           const struct galileo_tensor *tensor,
+                                           int32_t writes,
+                                           struct galileo_event **out);
+
 // A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
 // in Python, negative axes and positions count from the end, and positions past an end are
 // clamped: INT64_MAX and INT64_MIN reach the ends.
@@ -1745,6 +1916,12 @@ galileo_status galileo_tensor_imag(const struct galileo_tensor *x, struct galile
 galileo_status galileo_tensor_reinterpret(const struct galileo_tensor *x,
                                           galileo_dtype dtype,
                                           struct galileo_tensor **out);
+
+// A view of one diagonal of each matrix in the last two dimensions: the one that starts `offset`
+// columns to the right, or rows down if that is negative.
+galileo_status galileo_tensor_diagonal(const struct galileo_tensor *x,
+                                       int64_t offset,
+                                       struct galileo_tensor **out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -29,7 +29,7 @@ def on_device(values, dtype):
 
 def on_host(x):
     """Floats come as f64 or complex128."""
-    wide = {"float": galileo.float64, "complex": galileo.complex128}.get(x.dtype.kind)
+    wide = {"f": galileo.float64, "c": galileo.complex128}.get(x.dtype.kind)
     return np.asarray(galileo.astype(x, wide) if wide else x)
 
 

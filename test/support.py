@@ -14,7 +14,19 @@ ROOT = Path(__file__).resolve().parents[1]
 LIB = ROOT / "build/lib"
 COMMAND = ROOT / "build/bin/galileo"
 MODULES = ROOT / "build/modules"
-C_TESTS = ["bad_input", "fft", "interop", "lifetimes", "memory", "modules", "ops", "options"]
+C_TESTS = [
+    "bad_input",
+    "dlpack",
+    "fft",
+    "interop",
+    "lifetimes",
+    "memory",
+    "modules",
+    "ops",
+    "options",
+]
+# What the core of the spectrogram prints, in each language.
+CHIRP = "2 34 66 98 with 0 kernels compiled\n"
 
 FLOATS = [np.float32, np.float64]
 COMPLEXES = [np.complex64, np.complex128]

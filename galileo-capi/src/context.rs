@@ -105,7 +105,7 @@ pub struct galileo_memory_stats {
     pub reuses: u64,
 }
 
-const SWITCHES: &[(i32, bool)] = &[(0, false), (1, true)];
+pub(crate) const SWITCHES: &[(i32, bool)] = &[(0, false), (1, true)];
 
 const EMBEDDED_USES: &[(i32, EmbeddedUse)] = &[
     (GALILEO_EMBEDDED_ALL, EmbeddedUse::All),
@@ -120,7 +120,7 @@ const STYLES: &[(i32, KernelStyle)] = &[
 ];
 
 /// `None` for the default, else the choice with that constant.
-fn setting<T: Copy>(name: &str, value: i32, choices: &[(i32, T)]) -> Result<Option<T>> {
+pub(crate) fn setting<T: Copy>(name: &str, value: i32, choices: &[(i32, T)]) -> Result<Option<T>> {
     let choice = |value| choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1);
     (value != GALILEO_DEFAULT).then(|| known(name, value, choice)).transpose()
 }

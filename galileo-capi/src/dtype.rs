@@ -3,6 +3,7 @@
 use galileo::DType;
 
 use crate::arguments::{known, store};
+use crate::scalar::galileo_scalar;
 use crate::status::{Result, galileo_status};
 
 /// One of the GALILEO_DTYPE constants.
@@ -28,6 +29,26 @@ pub unsafe extern "C" fn galileo_dtype_promote(
     let promoted = || {
         Ok(known("a", a, DType::from_repr)?.promote(known("b", b, DType::from_repr)?)
             as galileo_dtype)
+    };
+    // SAFETY: the C contract.
+    unsafe { store(out, promoted) }
+}
+
+/// The type in which a tensor of `dtype` meets `scalar`, in a context whose default float is
+/// `default_float`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dtype_promote_scalar(
+    dtype: galileo_dtype,
+    scalar: galileo_scalar,
+    default_float: galileo_dtype,
+    out: *mut galileo_dtype,
+) -> galileo_status {
+    let is_default = |dtype: &DType| matches!(dtype, DType::F32 | DType::F64);
+    let promoted = || {
+        let float =
+            known("default_float", default_float, |n| DType::from_repr(n).filter(is_default))?;
+        let kind = scalar.get("scalar.kind")?.kind();
+        Ok(known("dtype", dtype, DType::from_repr)?.promote_weak(kind, float) as galileo_dtype)
     };
     // SAFETY: the C contract.
     unsafe { store(out, promoted) }

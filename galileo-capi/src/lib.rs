@@ -11,6 +11,7 @@ mod context;
 mod convolve;
 mod creation;
 mod device;
+mod dlpack;
 mod dtype;
 mod elementwise;
 mod event;

@@ -112,3 +112,22 @@ pub unsafe extern "C" fn galileo_tensor_read_async(
         })
     }
 }
+
+/// An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
+/// wait for. Unlike that transfer, a wait for this can time out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_record_ready(
+    queue: *mut galileo_queue,
+    tensor: *const galileo_tensor,
+    writes: i32,
+    out: *mut *mut galileo_event,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        handle::create(out, || {
+            let (tensor, writes) =
+                (tensor::tensor("tensor", tensor)?, arguments::flag("writes", writes)?);
+            Ok(galileo_event(queue::or_default(queue, tensor).record_ready(tensor, writes)?))
+        })
+    }
+}

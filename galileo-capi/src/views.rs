@@ -147,3 +147,15 @@ pub unsafe extern "C" fn galileo_tensor_reinterpret(
         create(out, || Ok(tensor("x", x)?.reinterpret(known("dtype", dtype, DType::from_repr)?)?))
     }
 }
+
+/// A view of one diagonal of each matrix in the last two dimensions: the one that starts `offset`
+/// columns to the right, or rows down if that is negative.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_diagonal(
+    x: *const galileo_tensor,
+    offset: i64,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe { create(out, || Ok(tensor("x", x)?.diagonal(offset as isize)?)) }
+}

@@ -16,11 +16,13 @@
 //! # Ok::<(), galileo::Error>(())
 //! ```
 
+pub mod dlpack;
 mod error;
 pub mod interop;
 mod module;
 mod ops;
 mod runtime;
+mod sugar;
 mod tensor;
 
 pub use error::{Error, ErrorKind, Result};

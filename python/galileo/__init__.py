@@ -4,27 +4,52 @@ Names and signatures are those of the Python array API standard. Calls enqueue t
 return; `numpy.asarray(x)` waits for an array and copies it back.
 """
 
-from . import _dtypes, _native, _ops, fft, interop, linalg
-from ._array import Array, matmul
+from math import e, inf, nan, pi
+
+from . import _dlpack as _dlpack
+from . import _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
+from . import _indexing as _indexing
+from . import _numpy as _numpy
+from . import _pickling as _pickling
+from . import _printing as _printing
+from ._array import API_VERSIONS, Array, matmul
 from ._contractions import tensordot, vecdot
 from ._creation import (
     arange,
     asarray,
     astype,
     empty,
+    empty_like,
     eye,
     full,
+    full_like,
     iq_to_complex,
     linspace,
     ones,
-    result_type,
+    ones_like,
     zeros,
+    zeros_like,
 )
 from ._device import Device, devices
+from ._dlpack import from_dlpack
 from ._dtype import DType
 from ._dtypes import *  # noqa: F403
 from ._event import Event
+from ._inspection import __array_namespace_info__
 from ._joining import concat, pad, roll, stack
+from ._manipulation import (
+    broadcast_arrays,
+    diff,
+    expand_dims,
+    meshgrid,
+    moveaxis,
+    repeat,
+    squeeze,
+    tile,
+    tril,
+    triu,
+    unstack,
+)
 from ._memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
 from ._modules import Kernel, LocalMemory, Module, Parameter
 from ._native import NoOnChipMemoryError
@@ -46,7 +71,9 @@ from ._reductions import (
     var,
 )
 from ._runtime import Context, MemoryStats, ProgramStats, Queue, context_of, synchronize
+from ._searching import searchsorted
 from ._selection import clip, take, take_along_axis, where
+from ._types import can_cast, finfo, iinfo, isdtype, result_type
 from ._views import (
     broadcast_to,
     flip,
@@ -60,6 +87,8 @@ from ._views import (
 from .linalg import vector_norm
 
 __version__: str = _native.lib.galileo_version().decode()
+__array_api_version__ = API_VERSIONS[-1]
+newaxis = None
 
 __all__ = [
     "Array",
@@ -75,6 +104,7 @@ __all__ = [
     "Parameter",
     "ProgramStats",
     "Queue",
+    "__array_namespace_info__",
     "all",
     "any",
     "arange",
@@ -82,7 +112,9 @@ __all__ = [
     "argmin",
     "asarray",
     "astype",
+    "broadcast_arrays",
     "broadcast_to",
+    "can_cast",
     "clip",
     "concat",
     "context_of",
@@ -92,15 +124,25 @@ __all__ = [
     "cumulative_prod",
     "cumulative_sum",
     "devices",
+    "diff",
+    "e",
     "empty",
+    "empty_like",
+    "expand_dims",
     "eye",
     "fft",
+    "finfo",
     "flip",
+    "from_dlpack",
     "from_host",
     "full",
+    "full_like",
+    "iinfo",
     "imag",
+    "inf",
     "interop",
     "iq_to_complex",
+    "isdtype",
     "linalg",
     "linspace",
     "mapped",
@@ -108,17 +150,27 @@ __all__ = [
     "matrix_transpose",
     "max",
     "mean",
+    "meshgrid",
     "min",
+    "moveaxis",
+    "nan",
+    "newaxis",
     "ones",
+    "ones_like",
     "pad",
     "permute_dims",
+    "pi",
     "pinned_empty",
     "prod",
     "real",
+    "repeat",
     "reshape",
     "result_type",
     "roll",
+    "scipy_fft",
+    "searchsorted",
     "sliding_window",
+    "squeeze",
     "stack",
     "std",
     "sum",
@@ -126,11 +178,16 @@ __all__ = [
     "take",
     "take_along_axis",
     "tensordot",
+    "tile",
+    "tril",
+    "triu",
+    "unstack",
     "var",
     "vecdot",
     "vector_norm",
     "where",
     "zeros",
+    "zeros_like",
 ]
 __all__ += _dtypes.__all__
 __all__ += _ops.__all__

@@ -1,26 +1,31 @@
 """The array object, and the calls that its operators share with the functions."""
 
+import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from ctypes import byref, c_void_p
-from types import EllipsisType
+from types import ModuleType
 from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native, _structs
-from ._dtype import BY_NUMBER, DType, as_dtype
-from ._native import INT64_MAX, INT64_MIN, Handle, check, create, fill, int64, int64s, lib
-from ._numbers import BINARY, UNARY
-from ._runtime import Context, current_queue
+# The modules behind some methods import this one, so those methods reach them through the package.
+import galileo
 
-Operand: TypeAlias = "Array | complex | np.generic"
+from . import _native, _structs
+from ._dtype import DType, as_dtype
+from ._native import INT64_MAX, check, create, fill, int64s, lib
+from ._numbers import BINARY, UNARY
+from ._runtime import Context, DeviceLike, Queue, current_queue
+from ._tensor import Tensor, TensorHandle
+
+Operand: TypeAlias = "Array | complex | np.generic | NDArray[Any]"
 Precision: TypeAlias = Literal["default", "tf32", "split"]
 _PRECISIONS = get_args(Precision)
-_LOCATIONS = ("device", "on_chip", "host")
-_Index: TypeAlias = SupportsIndex | slice | EllipsisType | None
 _Operator: TypeAlias = Callable[["Array", Any], "Array"]
+
+API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
 
 
 def _prefix(name: str) -> Callable[["Array"], "Array"]:
@@ -32,74 +37,22 @@ def _infix(name: str) -> tuple[_Operator, _Operator, _Operator]:
     """The plain, the reflected and the in-place form of an operator."""
     op = BINARY[name]
     return (
-        lambda x, other: binary(op, x, other, None),
-        lambda x, other: binary(op, other, x, None),
+        lambda x, other: binary(op, x, other, None) if isinstance(other, _OURS) else NotImplemented,
+        lambda x, other: binary(op, other, x, None) if isinstance(other, _OURS) else NotImplemented,
         lambda x, other: binary(op, x, other, x),
     )
 
 
-class _Tensor(Handle):
-    """A tensor handle, which may wrap a scalar."""
+def _like_numpys(name: str) -> Callable[..., "Array"]:
+    """The method that NumPy's arrays have for the function `name`."""
+    function = getattr(np, name)
+    return lambda x, *arguments, **options: function(x, *arguments, **options)
 
-    __slots__ = ()
-    _release = lib.galileo_tensor_release
 
-
-class Array(_Tensor):
+class Array(Tensor):
     """A strided array on a device. `galileo.asarray` makes one; `numpy.asarray` copies it back."""
 
-    __slots__ = ("__weakref__", "_context")
-
-    # Keeps NumPy from copying an operand to the host behind the caller's back.
-    __array_ufunc__ = None
-
-    def __init__(self, handle: c_void_p, context: Context) -> None:
-        self._handle = handle
-        self._context = context
-
-    def _info(self) -> _structs.TensorInfo:
-        return fill(lib.galileo_tensor_get_info, _structs.TensorInfo(), self._handle)
-
-    def _view(self, function: Any, *arguments: object) -> "Array":
-        return Array(create(function, self._handle, *arguments), self._context)
-
-    @property
-    def device(self) -> Context:
-        """The context that it belongs to."""
-        return self._context
-
-    @property
-    def dtype(self) -> DType:
-        return BY_NUMBER[self._info().dtype]
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        info = self._info()
-        return tuple(info.shape[: info.ndim])
-
-    @property
-    def ndim(self) -> int:
-        return int(self._info().ndim)
-
-    @property
-    def size(self) -> int:
-        return int(self._info().count)
-
-    @property
-    def strides(self) -> tuple[int, ...]:
-        """The distance between neighbours in each dimension, in elements."""
-        info = self._info()
-        return tuple(info.strides[: info.ndim])
-
-    @property
-    def offset(self) -> int:
-        """Where its first element lies in its buffer, in elements."""
-        return int(self._info().offset)
-
-    @property
-    def location(self) -> str:
-        """Where its elements live: "device", "on_chip", or "host" for the caller's own memory."""
-        return _LOCATIONS[int(self._info().location)]
+    __slots__ = ()
 
     @property
     def mT(self) -> "Array":
@@ -141,76 +94,126 @@ class Array(_Tensor):
             create(lib.galileo_cast, queue, self._handle, dtype.number, None), self._context
         )
 
+    def astype(self, dtype: DType | DTypeLike, *, copy: bool = True) -> "Array":
+        """As `galileo.astype`."""
+        return galileo.astype(self, as_dtype(dtype), copy=copy)
+
+    def copy(self) -> "Array":
+        """A row-major copy on the same device."""
+        return self._cast(self.dtype)
+
+    def reshape(self, *shape: Any) -> "Array":
+        """As `galileo.reshape`, with the sizes in a tuple or one by one."""
+        return galileo.reshape(self, shape[0] if len(shape) == 1 else shape)
+
+    def transpose(self, *axes: Any) -> "Array":
+        """As `galileo.permute_dims`. By default the axes are reversed."""
+        return _like_numpys("transpose")(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def to_device(self, device: DeviceLike, /, *, stream: Queue | None = None) -> "Array":
+        """Itself if it is on `device`, and otherwise a copy there, which `stream` may make."""
+        with stream or galileo.context_of(device).queue:
+            return galileo.asarray(self, device=galileo.context_of(device))
+
+    sum, prod, mean = map(_like_numpys, ("sum", "prod", "mean"))
+    min, max, argmin, argmax = map(_like_numpys, ("min", "max", "argmin", "argmax"))
+    var, std, all, any, conj = map(_like_numpys, ("var", "std", "all", "any", "conj"))
+    squeeze, ravel, swapaxes = map(_like_numpys, ("squeeze", "ravel", "swapaxes"))
+    clip, cumsum, dot = map(_like_numpys, ("clip", "cumsum", "dot"))
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version not in (None, *API_VERSIONS):
+            raise ValueError(f"api_version is {api_version!r}; Galileo has {API_VERSIONS}")
+        return galileo
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
-            raise ValueError("a Galileo array cannot become a NumPy array without a copy")
-        if self.dtype.widened != self.dtype:
+            raise ValueError("numpy.asarray copies a Galileo array; numpy.from_dlpack may share it")
+        if self.dtype.widened is not self.dtype:
             return self._cast(self.dtype.widened).__array__(dtype)
         host = np.empty(self.shape, self.dtype.to_numpy())
-        queue = current_queue(self._context)
-        check(lib.galileo_tensor_read(queue, self._handle, host.ctypes.data, host.nbytes))
+        self._read(host.ctypes.data)
         return host if dtype is None else host.astype(dtype, copy=False)
 
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return galileo._numpy.call_ufunc(ufunc, method, inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        return galileo._numpy.call_function(function, types, arguments, options)
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return galileo._dlpack.export(self, stream, max_version, dl_device, copy)
+
+    def __dlpack_device__(self, /) -> tuple[int, int]:
+        return galileo._dlpack.device_of(self)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return galileo._pickling.reduce(self, int(protocol))
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Array":
+        return self.copy()
+
     def __repr__(self) -> str:
-        return f"<Array {self.shape} {self.dtype.name} on {self._context.device.label}>"
+        return galileo._printing.describe(self)
+
+    def __str__(self) -> str:
+        return galileo._printing.elements(self)
+
+    def __format__(self, specification: str) -> str:
+        return format(self.item() if specification else str(self), specification)
 
     def __len__(self) -> int:
         if not self.ndim:
             raise TypeError("a 0-d array has no length")
         return self.shape[0]
 
-    def _item(self) -> Any:
+    def __iter__(self) -> Iterator["Array"]:
+        return (self[i] for i in range(len(self)))
+
+    def item(self) -> Any:
+        """Its only element, as a Python number."""
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not one number")
         return self.__array__().item()
 
+    def tolist(self) -> Any:
+        """Its elements, as nested lists of Python numbers."""
+        return self.__array__().tolist()
+
     def __bool__(self) -> bool:
-        return bool(self._item())
+        return bool(self.item())
 
     def __int__(self) -> int:
-        return int(self._item())
+        return int(self.item())
 
     def __float__(self) -> float:
-        return float(self._item())
+        return float(self.item())
 
     def __complex__(self) -> complex:
-        return complex(self._item())
+        return complex(self.item())
 
-    def __getitem__(self, key: "_Index | tuple[_Index, ...] | Array") -> "Array":
-        """The view for integers, slices, `...` and None."""
-        keys = key if isinstance(key, tuple) else (key,)
-        skipped = self.ndim - sum(k is not None and k is not ... for k in keys)
-        if skipped < 0 or sum(k is ... for k in keys) > 1:
-            raise IndexError(f"too many indices for an array of shape {self.shape}")
-        view, axis = self, 0
-        for k in keys:
-            if k is ...:
-                axis += skipped
-            elif k is None:
-                shape = int64s((*view.shape[:axis], 1, *view.shape[axis:]))
-                view, axis = view._view(lib.galileo_tensor_reshape, len(shape), shape), axis + 1
-            elif isinstance(k, slice):
-                view, axis = view._view(lib.galileo_tensor_slice, axis, *_bounds(k)), axis + 1
-            elif isinstance(k, bool | list | Array | np.ndarray):
-                raise NotImplementedError("indexing by arrays or booleans is unsupported")
-            else:
-                view = view._view(lib.galileo_tensor_select, axis, int64(k))
-        return view
+    def __index__(self) -> int:
+        if self.ndim or self.dtype.kind not in "iu":
+            raise TypeError(f"{self.dtype} of shape {self.shape} is not one integer")
+        return int(self)
 
-    def __setitem__(self, key: "_Index | tuple[_Index, ...] | Array", value: Operand) -> None:
-        """Assign to a view, or fill with a number where a bool array is true."""
-        queue = current_queue(self._context)
-        if isinstance(key, Array) and key.dtype.kind == "bool":
-            if key.shape != self.shape[: key.ndim]:
-                raise IndexError(f"a mask of shape {key.shape} does not fit {self.shape}")
-            mask, number = key[(..., *[None] * (self.ndim - key.ndim))], _native.scalar(value)
-            check(lib.galileo_masked_fill(queue, mask._handle, number, None, self._handle))
-            return
-        view = self[key]
-        source = as_operand(value, view)
-        if isinstance(source, Array):
-            warn_of_lost_parts(source.dtype, self.dtype)
-        check(lib.galileo_cast_into(queue, source._handle, None, view._handle))
+    def __getitem__(self, key: Any, /) -> "Array":
+        """The view for integers, slices, `...` and None, or a copy for arrays of integers."""
+        return galileo._indexing.get(self, key)
+
+    def __setitem__(self, key: Any, value: Any, /) -> None:
+        """Assign to what `key` names, or one number to where a bool array is true."""
+        galileo._indexing.assign(self, key, value)
 
     __abs__, __invert__ = _prefix("abs"), _prefix("bitwise_invert")
     __neg__, __pos__ = _prefix("negative"), _prefix("positive")
@@ -230,22 +233,18 @@ class Array(_Tensor):
     __le__, __ge__ = _infix("less_equal")[0], _infix("greater_equal")[0]
     __eq__, __ne__ = _infix("equal")[0], _infix("not_equal")[0]  # type: ignore[assignment]
 
-    def __matmul__(self, other: "Array") -> "Array":
-        return matmul(self, other)
+    def __matmul__(self, other: "Array", /) -> "Array":
+        return matmul(self, other) if isinstance(other, _OURS) else NotImplemented
 
-    def __imatmul__(self, other: "Array") -> "Array":
+    def __rmatmul__(self, other: "Array", /) -> "Array":
+        return matmul(other, self) if isinstance(other, _OURS) else NotImplemented
+
+    def __imatmul__(self, other: "Array", /) -> "Array":
         return matmul(self, other, out=self)
 
 
-def _bounds(key: slice) -> tuple[int, int, int]:
-    """Start, stop and step as 64-bit integers, the extremes standing for the ends."""
-
-    def clamped(value: SupportsIndex | None, default: int) -> int:
-        return default if value is None else min(max(value.__index__(), INT64_MIN), INT64_MAX)
-
-    step = clamped(key.step, 1)
-    first, last = (INT64_MIN, INT64_MAX) if step > 0 else (INT64_MAX, INT64_MIN)
-    return clamped(key.start, first), clamped(key.stop, last), step
+# What the operators take, or refuse with advice. Any other class gets its own turn.
+_OURS: Any = (Array, int, float, complex, np.generic, np.ndarray, list, tuple)
 
 
 def require_array(name: str, x: object) -> Array:
@@ -257,9 +256,12 @@ def require_array(name: str, x: object) -> Array:
 
 
 def warn_of_lost_parts(source: DType, target: DType) -> None:
-    if source.kind == "complex" and target.kind not in ("complex", "bool"):
+    if source.kind == "c" and target.kind not in "cb":
         message = f"a cast from {source.name} to {target.name} drops the imaginary part"
-        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=3)
+        level = 1
+        while sys._getframe(level).f_globals["__name__"].startswith("galileo."):
+            level += 1
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=level + 1)
 
 
 def allocate(
@@ -271,33 +273,40 @@ def allocate(
 
 
 def upload(host: NDArray[Any], context: Context) -> Array:
-    dtype = as_dtype(host.dtype)
-    array = allocate(host.shape, dtype, context)
+    array = allocate(host.shape, as_dtype(host.dtype), context)
     packed = np.ascontiguousarray(host, host.dtype.newbyteorder("="))
-    queue = current_queue(context)
-    check(lib.galileo_tensor_write(queue, array._handle, packed.ctypes.data, packed.nbytes))
+    array._write(packed.ctypes.data, packed.nbytes)
     return array
 
 
-def as_operand(x: Operand, partner: Array) -> _Tensor:
+def as_operand(x: Operand, partner: Array) -> TensorHandle:
     """`x` as a tensor handle that can meet `partner`."""
     if isinstance(x, Array):
         return x
-    if isinstance(x, np.generic):
+    if isinstance(x, _NUMPYS):
+        if x.ndim:
+            return upload(np.asarray(x), partner._context)
         # As in NumPy 2, these have a type of their own, unlike Python's numbers.
-        return upload(np.asarray(x), partner._context)
-    if not isinstance(x, int | float | complex):
+        typed = allocate((), as_dtype(x.dtype), partner._context)
+        queue, number = current_queue(partner._context), _native.scalar(x.item())
+        check(lib.galileo_fill(queue, number, None, typed._handle))
+        return typed
+    if not isinstance(x, _NUMBERS):
         return require_array("an operand", x)
-    if isinstance(x, int) and abs(x) > INT64_MAX and partner.dtype.kind in ("float", "complex"):
+    if isinstance(x, int) and abs(x) > INT64_MAX and partner.dtype.kind in "fc":
         x = float(x)
-    return _Tensor(create(lib.galileo_tensor_from_scalar, _native.scalar(x)))
+    return TensorHandle(create(lib.galileo_tensor_from_scalar, _native.scalar(x)))
+
+
+_NUMPYS, _NUMBERS = (np.generic, np.ndarray), (float, int, complex)
 
 
 def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: object) -> Array:
     """Call one of an op's two forms, on the current queue of the context of `x`."""
     queue = current_queue(x._context)
     if out is None:
-        return Array(create(allocating, queue, *arguments), x._context)
+        check(allocating(queue, *arguments, byref(handle := c_void_p())))
+        return Array(handle, x._context)
     check(into(queue, *arguments, require_array("out", out)._handle))
     return out
 
@@ -335,6 +344,10 @@ def matmul(
     if alpha != 1 or beta != 0:
         options.alpha, options.beta = _native.scalar(alpha), _native.scalar(beta)
     options.conjugate_a, options.conjugate_b = conjugate
+    if isinstance(x1, np.ndarray):
+        x1 = upload(x1, require_array("x2", x2)._context)
+    if isinstance(x2, np.ndarray):
+        x2 = upload(x2, require_array("x1", x1)._context)
     arguments = require_array("x1", x1)._handle, require_array("x2", x2)._handle, byref(options)
     return run(lib.galileo_matmul, lib.galileo_matmul_into, x1, out, *arguments)
 

@@ -7,11 +7,13 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 
+import galileo
+
 from . import _native, _structs
 from ._array import Array, allocate, require_array, run, upload, warn_of_lost_parts
-from ._dtype import BY_NUMBER, DType, as_dtype
+from ._dtype import DType, as_dtype
 from ._dtypes import complex64, float32
-from ._native import check, create, fill, int64, lib
+from ._native import create, fill, int64, lib
 from ._runtime import Context, DeviceLike, context_of, queue_in_use
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
@@ -25,23 +27,39 @@ def _inferred(host: Any, context: Context) -> DType:
     """The type for Python's own numbers, which follow the device's default float."""
     dtype = as_dtype(host.dtype)
     if context.default_float == float32:
-        return {"float": float32, "complex": complex64}.get(dtype.kind, dtype)
+        return {"f": float32, "c": complex64}.get(dtype.kind, dtype)
     return dtype
+
+
+def _shared(obj: Any, dtype: DType | None, context: Context) -> Array:
+    try:
+        host = np.asarray(obj, None if dtype is None else as_dtype(dtype), copy=False)
+        return galileo.from_dlpack(host, device=context, copy=False)
+    except (BufferError, TypeError, ValueError) as refusal:
+        raise ValueError(f"the data cannot become an array without a copy: {refusal}") from None
 
 
 def asarray(
     obj: Any, /, *, dtype: DType | None = None, device: DeviceLike = None, copy: bool | None = None
 ) -> Array:
-    """An array on the device, from a NumPy array, a number, nested lists or another array."""
+    """An array on the device, from a NumPy array, a number, nested lists or another array.
+
+    Data on the host is copied. With `copy=False`, a CPU device shares it as `from_dlpack` does.
+    """
     if isinstance(obj, Array) and (device is None or context_of(device) is obj.device):
         dtype = obj.dtype if dtype is None else as_dtype(dtype)
         if copy is False and dtype != obj.dtype:
             raise ValueError(f"{obj.dtype} cannot become {dtype} without a copy")
         return astype(obj, dtype, copy=bool(copy))
-    if copy is False:
-        raise ValueError("data cannot reach another device without a copy")
     context = context_of(device)
-    if dtype is None and not hasattr(obj, "dtype"):
+    if copy is False:
+        return _shared(obj, dtype, context)
+    if isinstance(obj, Array):
+        moved, data = allocate(obj.shape, obj.dtype, context), np.empty(obj.nbytes, np.uint8)
+        obj._read(data.ctypes.data)
+        moved._write(data.ctypes.data, data.size)
+        return asarray(moved, dtype=dtype)
+    if dtype is None and type(obj) in (int, float, complex, list, tuple):
         obj = np.asarray(obj)
         dtype = _inferred(obj, context)
     if dtype is None or as_dtype(dtype).widened == as_dtype(dtype):
@@ -97,6 +115,32 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
     array = empty(shape, dtype=dtype, device=device)
     array[...] = True
     return array
+
+
+def _like(x: Array, dtype: DType | None, device: DeviceLike) -> dict[str, Any]:
+    return {"dtype": x.dtype if dtype is None else dtype, "device": device or x.device}
+
+
+def empty_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+    """`empty` with the shape of `x`, and by default its type and device."""
+    return empty(require_array("x", x).shape, **_like(x, dtype, device))
+
+
+def zeros_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+    """`zeros` with the shape of `x`, and by default its type and device."""
+    return zeros(require_array("x", x).shape, **_like(x, dtype, device))
+
+
+def ones_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+    """`ones` with the shape of `x`, and by default its type and device."""
+    return ones(require_array("x", x).shape, **_like(x, dtype, device))
+
+
+def full_like(
+    x: Array, /, fill_value: complex, *, dtype: DType | None = None, device: DeviceLike = None
+) -> Array:
+    """`full` with the shape of `x`, and by default its type and device."""
+    return full(require_array("x", x).shape, fill_value, **_like(x, dtype, device))
 
 
 def made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
@@ -173,14 +217,3 @@ def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike =
     if copy or dtype != x.dtype:
         x = x._cast(dtype)
     return x if device is None else asarray(x, device=device)
-
-
-def result_type(*arrays_and_dtypes: Array | DType) -> DType:
-    """The type in which arrays of these types meet."""
-    dtypes = [x.dtype if isinstance(x, Array) else as_dtype(x) for x in arrays_and_dtypes]
-    if not dtypes:
-        raise ValueError("result_type needs at least one array or type")
-    result = ctypes.c_int32(dtypes[0].number)
-    for dtype in dtypes[1:]:
-        check(lib.galileo_dtype_promote(result.value, dtype.number, ctypes.byref(result)))
-    return BY_NUMBER[result.value]

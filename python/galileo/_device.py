@@ -36,7 +36,7 @@ class Device(Handle):
         return self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Device) and other.label == self.label
+        return other.label == self.label if isinstance(other, Device) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.label)

@@ -14,7 +14,7 @@ import numpy as np
 from ._structs import PROGRESS_CALLBACK, Scalar
 
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
-UNSUPPORTED = 200
+UNSUPPORTED, TIMEOUT = 200, 305
 
 
 _P, _I, _L, _Z = c_void_p, c_int32, c_int64, c_size_t
@@ -102,6 +102,18 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fft_planned_into": (_P, _P, _P, _P),
     "convolve_options_init": (_P, _Z),
     "matmul_options_init": (_P, _Z),
+    "dtype_promote_scalar": (_I, Scalar, _I, _P),
+    "fill": (_P, Scalar, _P, _P),
+    "put": (_P, _P, _P, _L, _P, _P),
+    "tensor_diagonal": (_P, _L, _P),
+    "tensor_record_ready": (_P, _P, _I, _P),
+    "dlpack_options_init": (_P, _Z),
+    "tensor_get_dlpack_device": (_P, _P),
+    **{
+        f"tensor_{way}_dlpack{form}": (_P,) * 4
+        for way in ("to", "from")
+        for form in ("", "_unversioned")
+    },
     "context_precompile": (_P, _P, PROGRESS_CALLBACK, _P),
     "queue_barrier": (_P, _Z, _P, _P),
     "wait_options_init": (_P, _Z),
@@ -155,10 +167,8 @@ def _load() -> ctypes.CDLL:
     try:
         library = ctypes.CDLL(path)
     except OSError as error:
-        raise ImportError(
-            f"cannot load Galileo's library: {error}. It needs the OpenCL loader (the package "
-            "ocl-icd-libopencl1), and in a checkout `make` builds it."
-        ) from error
+        advice = "in a checkout, `make` builds it"
+        raise ImportError(f"cannot load Galileo's library: {error}; {advice}") from error
     for name, parameters in SIGNATURES.items():
         getattr(library, f"galileo_{name}").argtypes = parameters
     for name in _HANDLES:
@@ -183,7 +193,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     301: MemoryError,
     303: NoOnChipMemoryError,
     304: OSError,
-    305: TimeoutError,
+    TIMEOUT: TimeoutError,
     306: CancelledError,
 }
 
@@ -247,14 +257,14 @@ def scalar(number: object) -> Scalar:
     """A Python number as a galileo_scalar."""
     result = Scalar()
     number = number.item() if isinstance(number, np.generic) else number
-    if isinstance(number, bool):
+    if isinstance(number, float):
+        result.kind, result.value.f64 = 4, number
+    elif isinstance(number, bool):
         result.kind, result.value.i64 = 1, number
     elif isinstance(number, int) and INT64_MAX < number < 2**64:
         result.kind, result.value.u64 = 3, number
     elif isinstance(number, int):
         result.kind, result.value.i64 = 2, int64(number)
-    elif isinstance(number, float):
-        result.kind, result.value.f64 = 4, number
     elif isinstance(number, complex):
         result.kind, result.value.parts = 5, (number.real, number.imag)
     else:

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from . import _structs
 from ._device import Device
 from ._dtype import BY_NUMBER, DType
-from ._event import Event
+from ._event import Event, can_be_interrupted
 from ._native import Handle, c_text, check, constant, create, fill, int64, lib
 
 
@@ -166,13 +166,20 @@ class Context(Handle):
     def __exit__(self, *exception: object) -> None:
         _entered.set(_entered.get()[:-1])
 
+    def __eq__(self, other: object) -> bool:
+        """A device is equal to the context that it stands for."""
+        return self is (_shared.get(other.label) if isinstance(other, Device) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.device)
+
     def __repr__(self) -> str:
         return f"<Context on {self.device.label}: {self.device.name}>"
 
 
 DeviceLike: TypeAlias = Context | Device | str | None
 
-_shared: dict[Device | str | None, Context] = {}
+_shared: dict[str | None, Context] = {}
 _opening = threading.Lock()
 
 
@@ -186,13 +193,16 @@ def context_of(device: DeviceLike = None) -> Context:
         return device
     if device is None and (queues := _entered.get()):
         return queues[-1].context
-    if device not in _shared:
-        chosen = device if isinstance(device, Device) else Device(device)
+    name = device.label if isinstance(device, Device) else device
+    if name is not None and not isinstance(name, str):
+        raise TypeError(f"a device is a name, a Device or a Context, not {type(name).__name__}")
+    if name not in _shared:
+        chosen = Device(name)
         with _opening:
-            if chosen not in _shared:
-                _shared[chosen] = Context(chosen)
-            _shared[device] = _shared[chosen]
-    return _shared[device]
+            if chosen.label not in _shared:
+                _shared[chosen.label] = Context(chosen)
+            _shared[name] = _shared[chosen.label]
+    return _shared[name]
 
 
 class Queue(Handle):
@@ -218,7 +228,10 @@ class Queue(Handle):
 
     def synchronize(self) -> None:
         """Wait for all work enqueued so far."""
-        check(lib.galileo_queue_synchronize(self._handle))
+        if can_be_interrupted():
+            self.record().wait()
+        else:
+            check(lib.galileo_queue_synchronize(self._handle))
 
     def record(self) -> Event:
         """An event that completes when all work enqueued so far has."""
@@ -251,7 +264,7 @@ def _entered_queue(context: Context) -> Queue | None:
 
 def current_queue(context: Context) -> c_void_p | None:
     """The innermost entered queue of `context`, or None for its default one."""
-    queue = _entered_queue(context)
+    queue = _entered_queue(context) if _entered.get() else None
     return None if queue is None else queue._handle
 
 

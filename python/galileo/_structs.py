@@ -183,3 +183,7 @@ class LaunchOptions(ctypes.Structure):
         ("group", ctypes.POINTER(c_int64)),
         ("offset", ctypes.POINTER(c_int64)),
     )
+
+
+class DlpackOptions(ctypes.Structure):
+    _fields_ = (("struct_size", c_size_t), ("copy", c_int32), ("to_host", c_int32))

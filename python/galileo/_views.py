@@ -38,7 +38,7 @@ def real(x: Array, /, *, out: Array | None = None) -> Array:
 
 def imag(x: Array, /, *, out: Array | None = None) -> Array:
     """The imaginary part. That of a complex array is a view, without `out`."""
-    is_view = out is None and require_array("x", x).dtype.kind == "complex"
+    is_view = out is None and require_array("x", x).dtype.kind == "c"
     return x.imag if is_view else unary(UNARY["imag"], x, out)
 
 

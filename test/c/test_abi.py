@@ -31,10 +31,19 @@ def test_the_library_exports_the_headers_functions_and_nothing_else():
     assert "soname: [libgalileo.so.1]" in run("readelf", "-d", LIB / "libgalileo.so.1").stdout
 
 
-@pytest.mark.parametrize("language", [["cc", "-xc", "-std=c99"], ["c++", "-xc++", "-std=c++11"]])
-def test_the_header_is_clean_and_has_no_implicit_padding(language):
+@pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
+@pytest.mark.parametrize("language", [["-xc", "-std=c99"], ["-xc++", "-std=c++11"]])
+def test_the_header_is_clean_and_has_no_implicit_padding(compiler, language):
     warnings = ["-Wall", "-Wextra", "-pedantic", "-Wpadded"]
-    assert run(*language, *warnings, "-fsyntax-only", HEADER).stderr == ""
+    assert run(compiler, *language, *warnings, "-fsyntax-only", HEADER).stderr == ""
+
+
+@pytest.mark.parametrize("compiler", [["g++", "-std=c++17"], ["clang++-19", "-std=c++20"]])
+def test_the_cpp_header(tmp_path, compiler):
+    warnings = ["-Wall", "-Wextra", "-pedantic", "-Wconversion", "-Wshadow", "-Werror"]
+    link = [f"-I{HEADER.parent}", f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-lgalileo"]
+    run(*compiler, *warnings, "test/c/cpp.cpp", *link, "-o", tmp_path / "a")
+    assert run(tmp_path / "a").stderr == ""
 
 
 def test_pythons_structs_mirror_the_headers(tmp_path):

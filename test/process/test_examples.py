@@ -13,7 +13,7 @@ import soundfile
 import galileo
 from examples import spectrogram
 from examples.spectrogram import SAMPLE
-from support import MODULES, ROOT, compile_c, run
+from support import CHIRP, MODULES, ROOT, compile_c, run
 
 
 def demo(folder, *wav, **options):
@@ -78,7 +78,14 @@ def test_the_c_example(tmp_path):
 
 
 def test_the_rust_example():
-    assert "peak at 440 Hz" in run("cargo", "run", "--locked", "--example", "quickstart").stdout
+    assert run("cargo", "run", "--locked", "--example", "quickstart").stdout == CHIRP
+
+
+def test_the_dask_cluster():
+    label = galileo.Device().label
+    printed = run(sys.executable, "examples/dask_cluster.py", label, label, timeout=300).stdout
+    assert len(re.findall(f"{label} ran [1-9]", printed)) == 2
+    assert "the result is a galileo.Array (32,)" in printed
 
 
 @pytest.mark.parametrize("choice", ["cpu", "gpu", "auto"])

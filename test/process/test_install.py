@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from support import ROOT, run
+from support import CHIRP, ROOT, run
 
-EXAMPLE, PRINTED = ROOT / "examples/quickstart.c", "7 16\n16 38.5\n"
+EXAMPLE = ROOT / "examples/spectrogram.cpp"
 
 
 @pytest.fixture(scope="module")
@@ -17,22 +17,35 @@ def prefix(tmp_path_factory):
     return (staging / "opt/galileo").rename(staging / "moved")
 
 
-def test_pkg_config(prefix, tmp_path):
-    query = ["pkg-config", "--cflags", "--libs", "galileo"]
+def needs_the_library(program):
+    return "libgalileo" in run("readelf", "-d", program).stdout
+
+
+@pytest.mark.parametrize("package", ["galileo", "galileo-static"])
+def test_pkg_config(prefix, tmp_path, package):
+    query = ["pkg-config", "--cflags", "--libs", package]
     flags = run(*query, PKG_CONFIG_PATH=prefix / "lib/pkgconfig").stdout
-    run("cc", EXAMPLE, *shlex.split(flags), "-o", tmp_path / "a")
-    assert run(tmp_path / "a", LD_LIBRARY_PATH=prefix / "lib").stdout == PRINTED
+    run("c++", "-std=c++17", EXAMPLE, *shlex.split(flags), "-o", tmp_path / "a")
+    assert run(tmp_path / "a", LD_LIBRARY_PATH=prefix / "lib").stdout == CHIRP
+    assert needs_the_library(tmp_path / "a") == (package == "galileo")
 
 
-def test_cmake(prefix, tmp_path):
+@pytest.mark.parametrize("target", ["galileo", "static"])
+def test_cmake(prefix, tmp_path, target):
     (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\n"
+        "cmake_minimum_required(VERSION 3.16)\nproject(user CXX)\nset(CMAKE_CXX_STANDARD 17)\n"
         "find_package(Galileo 0.1 REQUIRED)\n"
-        f'add_executable(a "{EXAMPLE}")\ntarget_link_libraries(a Galileo::galileo)\n'
+        f'add_executable(a "{EXAMPLE}")\ntarget_link_libraries(a Galileo::{target})\n'
     )
     run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", ".", cwd=tmp_path)
-    assert run(tmp_path / "a").stdout == PRINTED
+    assert run(tmp_path / "a").stdout == CHIRP
+    assert needs_the_library(tmp_path / "a") == (target == "galileo")
+
+    # Without a loader it still starts, and says what to install.
+    (tmp_path / "libOpenCL.so.1").write_text("")
+    result = run(tmp_path / "a", check=False, LD_LIBRARY_PATH=tmp_path)
+    assert (result.returncode, "ocl-icd-libopencl1" in result.stderr) == (1, True)
 
 
 def test_cmake_embeds_a_module(prefix, tmp_path):

@@ -80,7 +80,12 @@ def test_an_eager_tensor_is_written_at_once(layer):
 def test_host_memory_on_a_device_with_its_own(layer):
     discrete = {**layer, "LAYER_DISCRETE": 1}
     run_python("assert galileo.from_host(np.ones(1)).location == 'device'", **discrete)
-    tests = ["test/python/test_host_memory.py", "-k", "not unaligned"]
+    tests = [
+        "test/python/test_host_memory.py",
+        "test/python/test_dlpack.py",
+        "-k",
+        "not stay_inside",
+    ]
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **discrete).stdout
 
 

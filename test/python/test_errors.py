@@ -33,8 +33,8 @@ CASES = [
     (lambda x: add(x, 1, out=elsewhere()), ValueError, "out belongs to another context"),
     (lambda x: add(x, 1, out=galileo.broadcast_to(x[0], (2, 4))), ValueError, "overlap"),
     (lambda x: add(1, 2), TypeError, "must be a Galileo array"),
-    (lambda x: x + np.ones(4), TypeError, "not ndarray"),
-    (lambda x: np.ones(4) + x, TypeError, "not ndarray"),
+    (lambda x: x - (1, 2, 3, 4), TypeError, "not tuple"),
+    (lambda x: galileo.exp(np.ones(4)), TypeError, "not ndarray"),
     (lambda x: galileo.exp([1.0]), TypeError, "not list"),
     (lambda x: ~x, TypeError, "bitwise_invert is not defined for f32"),
     (lambda x: -of(galileo.bool), TypeError, "negative is not defined for bool"),
@@ -73,7 +73,7 @@ CASES = [
     (lambda x: x.T.view(galileo.int8), ValueError, "contiguous last dimension"),
     (lambda x: x[:, 1:3].view(galileo.int64), ValueError, "multiples of 8 bytes"),
     (lambda x: x[:, :3].view(galileo.int64), ValueError, "multiples of 8 bytes"),
-    (lambda x: x[[0]], NotImplementedError, "indexing"),
+    (lambda x: x[x > 0], NotImplementedError, "indexing"),
     (lambda x: x[2], IndexError, "index 2 is out of range for axis 0 of size 2"),
     (lambda x: x[0, 0, 0], IndexError, "too many"),
     (lambda x: x[::0], ValueError, "step"),
@@ -113,7 +113,7 @@ CASES = [
     (lambda x: galileo.Device("tpu"), ValueError, '"tpu"'),
     (lambda x: galileo.Device("gpu:99"), RuntimeError, "gpu:99"),
     (lambda x: x.device.warm("ffts"), ValueError, '"ffts"'),
-    (lambda x: copy.copy(x), TypeError, "cannot be pickled or copied"),
+    (lambda x: copy.copy(x.device), TypeError, "cannot be pickled or copied"),
 ]
 
 

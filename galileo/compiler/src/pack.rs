@@ -95,7 +95,7 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     if targets.is_empty() && selection::entries(&wanted).next().is_none() {
         warnings.push(format!(
             "no OpenCL device was found, so kernels will be compiled at first use: {}",
-            driver::NO_DEVICE_ADVICE
+            driver::no_device_advice()
         ));
     }
 

@@ -70,7 +70,11 @@ impl Toolchain {
     }
 
     pub fn compile(&self, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
-        let bitcode = self.clang.compile(source, Product::Bitcode, settings)?;
+        let ir = self.clang.compile(source, Product::Ir, settings)?;
+        let ir = spread_conditions(&String::from_utf8_lossy(&ir));
+        let mut command = Command::new(&self.clang.path);
+        command.args(&self.clang.flags).args(["-w", "-c", "-emit-llvm"]);
+        let bitcode = settings.translate("clang", &mut command, ("p.ll", ir.as_bytes()))?;
         let mut command = Command::new(&self.translator);
         command.args(TRANSLATOR_FLAGS);
         let binary = settings.translate("llvm-spirv", &mut command, ("p.bc", &bitcode))?;
@@ -88,6 +92,25 @@ impl Toolchain {
         let mut command = Command::new(find_tool("spirv-dis")?);
         settings.translate("spirv-dis", &mut command, ("p.spv", binary))
     }
+}
+
+/// Before SPIR-V 1.4, a choice between vectors needs a condition for each lane, which llvm-spirv
+/// does not see to.
+fn spread_conditions(ir: &str) -> String {
+    let spread = |number: usize, line: &str| {
+        let (result, operands) = line.split_once(" = select i1 ")?;
+        let (condition, choices) = operands.split_once(", ")?;
+        let lanes = choices.strip_prefix('<')?.split_once(" x ")?.0;
+        let (mask, one, all) =
+            (format!("<{lanes} x i1>"), format!("%one.{number}"), format!("%all.{number}"));
+        Some(format!(
+            "{one} = insertelement {mask} undef, i1 {condition}, i32 0\n\
+             {all} = shufflevector {mask} {one}, {mask} undef, <{lanes} x i32> zeroinitializer\n\
+             {result} = select {mask} {all}, {choices}"
+        ))
+    };
+    let lines = ir.split_inclusive('\n').enumerate();
+    lines.map(|(number, line)| spread(number, line).unwrap_or_else(|| line.into())).collect()
 }
 
 fn find_tool(tool: &'static str) -> Result<PathBuf, Error> {

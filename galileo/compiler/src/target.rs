@@ -134,7 +134,11 @@ pub(crate) fn resolve(name: &'static str, list: &str) -> Result<Vec<Target>, Err
             "none" => {}
             "host" if driver::devices().is_empty() => {
                 let (target, tool) = (entry.into(), "an OpenCL device");
-                return Err(Error::MissingTool { target, tool, advice: driver::NO_DEVICE_ADVICE });
+                return Err(Error::MissingTool {
+                    target,
+                    tool,
+                    advice: driver::no_device_advice(),
+                });
             }
             "host" => wanted.extend(host_targets()),
             "ptx" => wanted.push(Target::Nvidia(Toolchain::for_ptx()?)),

@@ -143,6 +143,13 @@ impl DeviceFacts {
         fits.then_some(best)
     }
 
+    /// Whether it is the host's own processor, working in the host's memory.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_the_host(&self) -> bool {
+        self.kind == DeviceKind::Cpu && self.unified_memory
+    }
+
     /// Whether its driver is PoCL, which makes machine code for each size of group.
     #[doc(hidden)]
     pub fn is_pocl(&self) -> bool {

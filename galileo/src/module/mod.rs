@@ -31,6 +31,21 @@ macro_rules! include_module {
 /// A compiled source of the user's, checked and ready for one context.
 ///
 /// Clones share it, and it may be used from any thread.
+///
+/// ```
+/// use galileo::{Context, DType, Module, NdRange, Tensor, half::f16};
+///
+/// let context = Context::auto()?;
+/// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../test/stored/format-1.gmod");
+/// // kernel void axpy(T a, GALILEO_VIEW(const T, x), GALILEO_VIEW(T, y))
+/// let axpy = Module::load(&context, path)?.kernel("axpy", DType::F16)?;
+/// let y = Tensor::from_slice(&context, &[f16::ONE; 3], &[3])?;
+/// let arguments = [0.5.into(), (&y).into(), (&y).into()];
+/// // SAFETY: each work-item touches one element of each tensor.
+/// unsafe { axpy.launch(&context.queue(), NdRange::new(&[3]), &arguments) }?;
+/// assert_eq!(y.to_vec::<f16>()?, [f16::from_f32(1.5); 3]);
+/// # Ok::<(), galileo::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Module(Arc<Loaded>);
 

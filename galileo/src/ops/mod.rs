@@ -12,6 +12,7 @@ mod operand;
 mod pad;
 mod reduce;
 mod select;
+mod take;
 
 pub use convolve::{ConvolveMode, ConvolveOptions};
 pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};

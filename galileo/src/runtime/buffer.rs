@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver;
-use ocl::ffi;
+use galileo_compiler::driver::ffi;
 
 use super::host::Loan;
 use super::lock;
@@ -56,12 +56,14 @@ pub(crate) struct Buffer {
     owner: Owner,
     pub origin: Origin,
     pub is_read_only: bool,
-    /// The caller's host memory that it stands for.
+    /// The caller's memory that it stands for.
     pub(super) loan: Option<Box<Loan>>,
     /// Whether it is a copy of such memory, and nothing has been written to it yet.
     pub(super) is_blank: AtomicBool,
     /// The number of its mappings for reading, or -1 for the one for writing.
     pub(super) mappings: AtomicIsize,
+    /// See [`Buffer::add_host_user`].
+    pub(super) host_users: AtomicIsize,
     /// Whether the caller may hold its `cl_mem`, which then cannot be reused.
     pub(super) is_exported: AtomicBool,
 }
@@ -77,6 +79,7 @@ impl Buffer {
             loan: None,
             is_blank: false.into(),
             mappings: 0.into(),
+            host_users: 0.into(),
             is_exported: false.into(),
         }
     }

@@ -27,6 +27,17 @@ use crate::error::error;
 /// An open device, with its loaded programs, its memory pool and a default queue.
 ///
 /// Clones share it, and it may be used from any thread.
+///
+/// ```
+/// use galileo::{Context, ContextOptions, Device};
+///
+/// let mut options = ContextOptions::default();
+/// options.memory_limit = Some(1 << 30);
+/// let context = Context::new(Device::named("auto")?, &options)?;
+/// context.warm("copy,f32")?;
+/// assert_eq!(context.memory_stats().used_bytes, 0);
+/// # Ok::<(), galileo::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Context(pub(super) Arc<Shared>);
 

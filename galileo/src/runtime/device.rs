@@ -56,7 +56,7 @@ fn find(devices: &[&DeviceFacts], name: &str) -> Result<usize> {
         !devices.is_empty(),
         NoDevice,
         "no OpenCL device was found: {}",
-        driver::NO_DEVICE_ADVICE
+        driver::no_device_advice()
     );
     let found = match number {
         Some(number) => (0..devices.len()).filter(|&i| devices[i].kind == kinds[0]).nth(number),

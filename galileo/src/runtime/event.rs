@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
-use ocl::ffi;
 
 use super::transfer::Release;
 use super::{Context, Queue, refuse_forked_child};
@@ -16,6 +16,18 @@ use crate::error::ensure;
 
 /// The future of a launch or a transfer, or a point in a queue's work. It completes when the device
 /// has done that work.
+///
+/// ```
+/// use std::time::Duration;
+/// use galileo::{Context, EventStatus, WaitOptions};
+///
+/// let event = Context::auto()?.queue().record()?;
+/// let mut options = WaitOptions::default();
+/// options.timeout = Some(Duration::from_secs(60));
+/// event.wait_with(&options)?;
+/// assert_eq!(event.status()?, EventStatus::Complete);
+/// # Ok::<(), galileo::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Event {
     pub(super) raw: Arc<driver::Event>,
@@ -107,10 +119,16 @@ impl Event {
             return self.wait();
         }
         let (start, timeout) = (Instant::now(), options.timeout.unwrap_or(Duration::MAX));
+        let mut has_alarm = false;
         while !self.is_done()? {
             let waited = start.elapsed();
             ensure!(waited < timeout, Timeout, "the work did not end within {timeout:?}");
-            if options.sleep {
+            // A GPU's driver calls back late. A CPU's is prompt, and needs this thread's core.
+            if self.context.facts().is_the_host() {
+                let sleeper = thread::current();
+                has_alarm = has_alarm || self.call_back(Box::new(move || sleeper.unpark())).is_ok();
+                thread::park_timeout(NAPS.1.min(timeout - waited));
+            } else if options.sleep {
                 thread::sleep((waited / 32).clamp(NAPS.0, NAPS.1).min(timeout - waited));
             } else {
                 thread::yield_now();
@@ -161,17 +179,26 @@ impl Event {
 
     /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
     pub(crate) fn then(&self, release: Release) {
-        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, release: *mut c_void) {
-            // SAFETY: this is the box that was leaked below, and it is called back once.
-            unsafe { Box::from_raw(release.cast::<Release>())() };
-        }
-        let (event, release) = (self.raw.raw(), Box::into_raw(Box::new(release)).cast());
-        // SAFETY: the event is valid, and the callback takes over the box.
-        let code = unsafe { ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), release) };
-        if check("clSetEventCallback", code).is_err() {
+        if let Err(release) = self.call_back(release) {
             // The event still reports the outcome to whoever waits for it.
             let _ = wait_for(&self.raw);
-            call(event, code, release);
+            release();
+        }
+    }
+
+    /// Has the driver run `action` then, or gives it back.
+    fn call_back(&self, action: Release) -> Result<(), Release> {
+        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, action: *mut c_void) {
+            // SAFETY: this is the box that was leaked below, and it is called back once.
+            unsafe { Box::from_raw(action.cast::<Release>())() };
+        }
+        let (event, action) = (self.raw.raw(), Box::into_raw(Box::new(action)));
+        // SAFETY: the event is valid. The callback takes over the box, unless it is refused.
+        unsafe {
+            match ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), action.cast()) {
+                ffi::CL_SUCCESS => Ok(()),
+                _ => Err(*Box::from_raw(action)),
+            }
         }
     }
 }

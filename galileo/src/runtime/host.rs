@@ -1,18 +1,20 @@
 //! Buffers that stand for the caller's host memory.
 
+use std::ptr::null_mut;
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 
-use galileo_kernels::{DeviceKind, Style};
-use ocl::ffi;
+use galileo_compiler::driver::{ffi, query};
+use galileo_kernels::Style;
 
 use super::buffer::{Block, Origin, Owner};
 use super::transfer::Release;
 use super::{Buffer, Context, lock, memory, refuse_forked_child};
 use crate::Result;
 
-/// Host memory that the caller has lent, and gets back on drop.
+/// Memory that the caller has lent, and gets back on drop.
 pub(super) struct Loan {
-    start: *mut u8,
+    start: Option<*mut u8>,
     release: Mutex<Option<Release>>,
 }
 
@@ -30,7 +32,29 @@ impl Drop for Loan {
 impl Buffer {
     /// The host memory that it stands for, if any.
     pub fn host_start(&self) -> Option<*mut u8> {
-        self.loan.as_ref().map(|loan| loan.start)
+        self.loan.as_ref()?.start
+    }
+
+    /// Has it call `release` once it and all work on it are gone.
+    pub fn lend(&mut self, start: Option<*mut u8>, is_read_only: bool, release: Release) {
+        self.is_read_only |= is_read_only;
+        self.loan = Some(Box::new(Loan { start, release: Mutex::new(Some(release)) }));
+    }
+
+    /// Where the host finds the very memory that the device works on, if it can.
+    pub fn host_address(&self, context: &Context) -> Option<*mut u8> {
+        let fact = ffi::CL_MEM_HOST_PTR;
+        // SAFETY: the buffer is valid, and `query` passes as much room as it says.
+        let get =
+            |room, to| unsafe { ffi::clGetMemObjectInfo(self.raw(), fact, room, to, null_mut()) };
+        let address = || query::<usize>("clGetMemObjectInfo", get).ok().filter(|&at| at != 0);
+        context.facts().is_the_host().then(address)?.map(|address| address as *mut u8)
+    }
+
+    /// Counts one more, or with -1 one less, who uses its memory on the host without ever waiting
+    /// for a queue. While there is one, each launch that uses it waits for its own end.
+    pub fn add_host_user(&self, change: isize) {
+        self.host_users.fetch_add(change, Ordering::Relaxed);
     }
 
     /// Whether the device works on the caller's host memory itself.
@@ -40,6 +64,12 @@ impl Buffer {
 }
 
 impl Context {
+    /// Whether its kernels work on the caller's memory as it is. Only the CPU-style ones take a
+    /// buffer at any address.
+    pub(crate) fn works_in_host_memory(&self) -> bool {
+        self.facts().is_the_host() && matches!(self.style(), Style::Cpu { .. })
+    }
+
     /// A buffer that is the memory `host` on a CPU, and elsewhere has room for a copy of it. Only
     /// if this succeeds is `release` called, once the buffer and all work on it are gone.
     ///
@@ -52,12 +82,8 @@ impl Context {
         release: Release,
     ) -> Result<Buffer> {
         refuse_forked_child()?;
-        let (facts, start) = (self.facts(), host.cast::<u8>());
-        // Only the CPU-style kernels take a buffer at any address.
-        let is_shared = facts.kind == DeviceKind::Cpu
-            && facts.unified_memory
-            && matches!(self.style(), Style::Cpu { .. });
-        let mut buffer = if is_shared && !host.is_empty() {
+        let start = host.cast::<u8>();
+        let mut buffer = if self.works_in_host_memory() && !host.is_empty() {
             let access = if is_read_only { ffi::CL_MEM_READ_ONLY } else { ffi::CL_MEM_READ_WRITE };
             // SAFETY: the caller's duty.
             let memory = unsafe { memory::create_on(&self.0.raw, access, host) }?;
@@ -69,8 +95,7 @@ impl Context {
             buffer.is_blank = (!host.is_empty()).into();
             buffer
         };
-        buffer.is_read_only = is_read_only;
-        buffer.loan = Some(Box::new(Loan { start, release: Mutex::new(Some(release)) }));
+        buffer.lend(Some(start), is_read_only, release);
         Ok(buffer)
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Pod;
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
-use ocl::ffi;
 
 use super::buffer::{Block, Origin, Owner};
 use super::event::raw_status;

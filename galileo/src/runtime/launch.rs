@@ -1,13 +1,15 @@
 //! Launching kernels.
 
 use std::ptr::null;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, MutexGuard};
 
 use bytemuck::NoUninit;
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, check};
 use galileo_kernels::Kernel;
-use ocl::ffi;
 
+use super::event::wait_for;
 use super::order::Mode;
 use super::{Buffer, Queue, lock, refuse_forked_child};
 use crate::Result;
@@ -89,15 +91,16 @@ impl Queue {
         let (size, group) = ([grid.groups * grid.group_size; 3], [grid.group_size; 3]);
         let extent = Extent { dims: 1, offset: [0; 3], size, group };
         // SAFETY: the kernel is ours, and the lock is held.
-        unsafe { self.enqueue(raw, &extent, arguments, false) }.map(drop)
+        unsafe { self.enqueue(kernels, raw, &extent, arguments, false) }.map(drop)
     }
 
     /// # Safety
-    /// The kernel `raw` must be sound with this extent and these arguments, and the caller must
-    /// hold the context's `kernels` lock.
+    /// The kernel `raw` must be sound with this extent and these arguments, and `order` must be the
+    /// context's `kernels` lock.
     #[inline]
-    pub(super) unsafe fn enqueue(
+    pub(super) unsafe fn enqueue<T>(
         &self,
+        order: MutexGuard<T>,
         raw: ffi::cl_kernel,
         extent: &Extent,
         arguments: &[Argument],
@@ -125,10 +128,11 @@ impl Queue {
             Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
         });
         uses.clone().try_for_each(|(buffer, mode)| buffer.admit(mode))?;
+        let must_wait = uses.clone().any(|(buffer, _)| buffer.host_users.load(Relaxed) > 0);
         let offset = if extent.offset == [0; 3] { null() } else { extent.offset.as_ptr() };
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.
-        Ok(unsafe {
-            self.submit("clEnqueueNDRangeKernel", uses, wants_event, |c| {
+        let event = unsafe {
+            self.submit("clEnqueueNDRangeKernel", uses, wants_event || must_wait, |c| {
                 ffi::clEnqueueNDRangeKernel(
                     c.queue,
                     raw,
@@ -141,6 +145,9 @@ impl Queue {
                     c.event,
                 )
             })
-        }?)
+        }?;
+        drop(order);
+        event.as_deref().filter(|_| must_wait).map_or(Ok(()), wait_for)?;
+        Ok(event)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use galileo_compiler::driver;
-use ocl::ffi;
+use galileo_compiler::driver::ffi;
 
 use super::event::wait_for;
 use super::order::Mode;

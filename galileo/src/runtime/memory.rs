@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 use std::ptr::{null_mut, slice_from_raw_parts_mut};
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
-use ocl::ffi;
 
 /// A buffer in memory that the driver finds. `flags` may ask for a special kind.
 pub(super) fn create(
@@ -45,53 +45,74 @@ pub(super) unsafe fn create_on(
 }
 
 /// From this size on, a CPU device's buffers lie on huge pages.
-pub(super) const HUGE_PAGE_THRESHOLD: usize = 4 << 20;
+const HUGE_PAGE_THRESHOLD: usize = 4 << 20;
 
-/// Anonymous pages, unmapped on drop.
+/// That of OpenCL's widest vector.
+const ALIGNMENT: usize = 128;
+
+/// Host memory, freed on drop.
 struct Pages {
     start: *mut c_void,
     bytes: usize,
 }
 
-impl Drop for Pages {
-    fn drop(&mut self) {
-        // SAFETY: these pages were mapped by `create_on_huge_pages`, and nothing uses them now.
-        unsafe { libc::munmap(self.start, self.bytes) };
+impl Pages {
+    /// Drivers use small pages, whose first touch costs more than most ops do.
+    fn new(bytes: usize) -> Option<Self> {
+        if bytes < HUGE_PAGE_THRESHOLD {
+            // SAFETY: the size is a multiple of the alignment.
+            let start =
+                unsafe { libc::aligned_alloc(ALIGNMENT, bytes.next_multiple_of(ALIGNMENT)) };
+            return (!start.is_null()).then(|| Self { start, bytes });
+        }
+        let (access, kind) =
+            (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: a new anonymous mapping touches no existing memory.
+        let start = unsafe { libc::mmap(null_mut(), bytes, access, kind, -1, 0) };
+        let pages = (start != libc::MAP_FAILED).then(|| Self { start, bytes })?;
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is the mapping above, and the advice does not change its contents.
+        unsafe {
+            libc::madvise(start, bytes, libc::MADV_HUGEPAGE)
+        };
+        Some(pages)
     }
 }
 
-/// A buffer for a CPU device, on memory for which the kernel is asked to use huge pages. Drivers
-/// use small ones, whose first touch costs more than most ops do.
-pub(super) fn create_on_huge_pages(
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: `new` got the memory in the matching way, and nothing uses it now.
+        unsafe {
+            match self.bytes {
+                ..HUGE_PAGE_THRESHOLD => libc::free(self.start),
+                bytes => _ = libc::munmap(self.start, bytes),
+            }
+        }
+    }
+}
+
+/// A buffer for a CPU device, in host memory of our own, whose address other libraries can be given.
+pub(super) fn create_in_host(
     context: &driver::Context,
     bytes: usize,
 ) -> Result<driver::Memory, DriverError> {
-    extern "C" fn unmap(_: ffi::cl_mem, pages: *mut c_void) {
+    extern "C" fn free(_: ffi::cl_mem, pages: *mut c_void) {
         // SAFETY: this is the box that was leaked below, and the driver calls back once.
         drop(unsafe { Box::from_raw(pages.cast::<Pages>()) });
     }
 
-    let (access, kind) =
-        (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    // SAFETY: a new anonymous mapping touches no existing memory.
-    let start = unsafe { libc::mmap(null_mut(), bytes, access, kind, -1, 0) };
-    check("mmap", if start == libc::MAP_FAILED { ffi::CL_OUT_OF_HOST_MEMORY } else { 0 })?;
-    let pages = Box::new(Pages { start, bytes });
-    #[cfg(target_os = "linux")]
-    // SAFETY: the range is the mapping above, and the advice does not change its contents.
-    unsafe {
-        libc::madvise(start, bytes, libc::MADV_HUGEPAGE)
-    };
-
-    let host = slice_from_raw_parts_mut(start.cast(), bytes);
+    let (call, code) = ("allocating host memory", ffi::CL_OUT_OF_HOST_MEMORY);
+    let pages =
+        Box::new(Pages::new(bytes).ok_or(DriverError { call, code, log: String::new() })?);
+    let host = slice_from_raw_parts_mut(pages.start.cast(), bytes);
     // SAFETY: the pages outlive the buffer.
     let memory = unsafe { create_on(context, ffi::CL_MEM_READ_WRITE, host) }?;
     let pages = Box::into_raw(pages).cast();
     // SAFETY: the buffer is valid, and the callback takes over the box.
-    let code = unsafe { ffi::clSetMemObjectDestructorCallback(memory.raw(), Some(unmap), pages) };
+    let code = unsafe { ffi::clSetMemObjectDestructorCallback(memory.raw(), Some(free), pages) };
     if let Err(error) = check("clSetMemObjectDestructorCallback", code) {
         drop(memory);
-        unmap(null_mut(), pages);
+        free(null_mut(), pages);
         return Err(error);
     }
     Ok(memory)

@@ -9,12 +9,12 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
-use ocl::ffi;
 
 use super::event::wait_for;
 use super::queue::Stream;
-use super::{Buffer, Event, Queue, lock};
+use super::{Buffer, Event, Queue, lock, refuse_forked_child};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -157,6 +157,24 @@ impl Queue {
             buffer.is_blank.store(false, Relaxed);
         }
         Ok(event)
+    }
+
+    /// An event that follows the work so far on this queue, and on others what conflicts with a
+    /// use of `buffer` that reads it or, with `writes`, writes it.
+    pub(crate) fn record_before(&self, buffer: &Buffer, writes: bool) -> crate::Result<Event> {
+        refuse_forked_child()?;
+        let (mode, mut waits) = (if writes { Mode::Write } else { Mode::Read }, Vec::new());
+        let order = lock(&self.context().0.kernels);
+        lock(buffer.history()).conflicts(self.stream(), mode, &mut waits)?;
+        drop(order);
+        let waits: Vec<_> = waits.into_iter().map(|raw| Event::new(self, raw)).collect();
+        self.barrier(&waits.iter().collect::<Vec<_>>())
+    }
+
+    /// Waits for all uses of `buffer`, so that another library may read and write it.
+    pub(crate) fn settle(&self, buffer: &Buffer) -> crate::Result<()> {
+        buffer.admit(Mode::Read)?;
+        self.record_before(buffer, true)?.wait()
     }
 
     /// As [`Queue::record`], with all work so far counting as a read of `buffer`.

@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::{null, null_mut, slice_from_raw_parts_mut};
 use std::sync::{Arc, Mutex};
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, check};
-use ocl::ffi;
 
 use super::{Context, lock, memory, refuse_forked_child};
 use crate::Result;

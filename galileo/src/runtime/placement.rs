@@ -4,8 +4,8 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{DriverError, check};
-use ocl::ffi;
 
 use super::buffer::{Block, Owner};
 use super::{Buffer, Context, lock, memory, refuse_forked_child};

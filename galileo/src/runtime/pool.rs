@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
-use galileo_kernels::{DeviceFacts, DeviceKind};
+use galileo_kernels::DeviceFacts;
 
 use super::buffer::{Block, Owner};
 use super::{Buffer, ContextOptions, lock, memory, refuse_forked_child};
@@ -157,8 +157,8 @@ impl Pool {
 
     fn create(&self, capacity: u64) -> Result<driver::Memory, DriverError> {
         let bytes = capacity as usize;
-        if self.device.kind == DeviceKind::Cpu && bytes >= memory::HUGE_PAGE_THRESHOLD {
-            memory::create_on_huge_pages(&self.context, bytes)
+        if self.device.is_the_host() {
+            memory::create_in_host(&self.context, bytes)
         } else {
             memory::create(&self.context, 0, bytes)
         }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, OnceLock};
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
-use ocl::ffi;
 
 use super::event::state_of;
 use super::{Buffer, Context, Device, Event, refuse_forked_child};
@@ -25,6 +25,19 @@ pub struct QueueOptions {
 ///
 /// A tensor may be used on several queues: each use waits for the earlier ones that it conflicts
 /// with, and other work overlaps. Clones share the queue, and it may be used from any thread.
+///
+/// ```
+/// use galileo::{Context, FftKind, FftOptions, Queue, QueueOptions, UnaryOp};
+///
+/// let context = Context::auto()?;
+/// let (first, second) = (context.queue(), Queue::new(&context, &QueueOptions::default())?);
+/// let signal = first.upload(&[1.0_f32, 0.0, -1.0, 0.0], &[4])?;
+/// let spectrum = first.fft(FftKind::RealForward, &signal, &FftOptions::default())?;
+/// // This waits for the transform, though it is on another queue.
+/// let levels = second.unary(UnaryOp::Abs, &spectrum)?;
+/// assert_eq!(second.read::<f32>(&levels)?, [0.0, 2.0, 0.0]);
+/// # Ok::<(), galileo::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Queue {
     context: Context,

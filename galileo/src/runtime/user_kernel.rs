@@ -2,9 +2,9 @@
 
 use std::ptr::null_mut;
 
+use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, query};
 use galileo_kernels::module::Group;
-use ocl::ffi;
 
 use super::launch::Extent;
 use super::options::variable;
@@ -80,8 +80,7 @@ impl Queue {
         refuse_forked_child()?;
         let order = lock(&self.context().0.kernels);
         // SAFETY: the caller's duty, and the lock is held.
-        let event = unsafe { self.enqueue(kernel.raw.raw(), extent, arguments, true) }?;
-        drop(order);
+        let event = unsafe { self.enqueue(order, kernel.raw.raw(), extent, arguments, true) }?;
         self.stream().flush()?;
         Ok(Event::new(self, event.expect("an event was asked for")))
     }

@@ -1,6 +1,7 @@
 //! Tensors in the caller's OpenCL buffers, and ours as such buffers.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use galileo_kernels::DType;
 
@@ -58,4 +59,31 @@ pub fn sub_buffer(tensor: &Tensor) -> Result<*mut c_void> {
         )
     })?;
     tensor.buffer.export_part(tensor.context(), bytes)
+}
+
+/// Keeps a tensor alive, and its launches synchronous, for a user of its host memory.
+struct HostUser(Tensor);
+
+impl Drop for HostUser {
+    fn drop(&mut self) {
+        self.0.buffer.add_host_user(-1);
+    }
+}
+
+impl Tensor {
+    pub(crate) fn share_with_host(self) -> impl Send + 'static {
+        self.buffer.add_host_user(1);
+        HostUser(self)
+    }
+
+    /// Has a tensor that was just adopted call `release` when Galileo has finished with it.
+    pub(crate) fn lent(
+        mut self,
+        is_read_only: bool,
+        release: impl FnOnce() + Send + 'static,
+    ) -> Self {
+        let buffer = Arc::get_mut(&mut self.buffer).expect("it has no views yet");
+        buffer.lend(None, is_read_only, Box::new(release));
+        self
+    }
 }

@@ -47,6 +47,19 @@ pub enum Location {
 ///
 /// Clones and views share the buffer, and writing through one shows in all. It may be used from
 /// any thread, and dropped while work on it is still under way.
+///
+/// Operators and shorthands use the context's default queue. Each gives a `Result`, and follows
+/// NumPy: shapes broadcast, `/` of integers gives floats, and `%` takes the sign of the divisor.
+///
+/// ```
+/// use galileo::{Context, Tensor, UnaryOp};
+///
+/// let a = Tensor::from_slice(&Context::auto()?, &[1.0_f32, 2.0, 3.0, 4.0], &[2, 2])?;
+/// let gram = a.matmul(&a.matrix_transpose()?)?;
+/// let y = (1 - (gram / &a.select(0, 0)?)?)?.unary(UnaryOp::Abs)?;
+/// assert_eq!((&y * -2.0)?.to_vec::<f32>()?, [-8.0, -9.0, -20.0, -23.0]);
+/// # Ok::<(), galileo::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Tensor {
     context: Context,

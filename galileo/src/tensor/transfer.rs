@@ -95,6 +95,13 @@ impl Queue {
         Ok(bits.into_iter().map(T::from_bits).collect())
     }
 
+    /// An event after which a read of `tensor` on this queue, or with `writes` a write, has nothing
+    /// to wait for. Unlike that transfer, a wait for this can time out.
+    pub fn record_ready(&self, tensor: &Tensor, writes: bool) -> Result<Event> {
+        self.check_owns("the tensor", tensor)?;
+        self.record_before(&tensor.buffer, writes)
+    }
+
     /// As [`Queue::write`], for the bytes of elements of any type.
     pub fn write_bytes(&self, tensor: &Tensor, data: &[u8]) -> Result<()> {
         self.write_through(tensor, data.len(), |to| {

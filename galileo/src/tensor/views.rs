@@ -173,6 +173,19 @@ impl Tensor {
         Ok(self.with_layout(self.layout.with_last(axis_index(-2, self.ndim())?)))
     }
 
+    /// The view of one diagonal of each matrix in the last two dimensions: the one that starts
+    /// `offset` columns to the right, or rows down if that is negative.
+    pub fn diagonal(&self, offset: isize) -> Result<Tensor> {
+        let d = axis_index(-2, self.ndim())?;
+        let cut = d + usize::from(offset > 0);
+        let skipped = offset.unsigned_abs().min(self.shape()[cut]);
+        let mut layout = self.narrow(cut, skipped, self.shape()[cut] - skipped).layout;
+        let (columns, stride) = (layout.shape.remove(d + 1), layout.strides.remove(d + 1));
+        layout.shape[d] = layout.shape[d].min(columns);
+        layout.strides[d] = if layout.shape[d] > 1 { layout.strides[d] + stride } else { 1 };
+        Ok(self.with_layout(layout))
+    }
+
     /// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
     pub fn broadcast_to(&self, shape: &[usize]) -> Result<Tensor> {
         let shape = checked_shape(shape)?;

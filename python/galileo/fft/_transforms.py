@@ -35,7 +35,7 @@ def options_of(lengths: Integers, axes: Integers, norm: Norm, rank: int) -> FftO
     return options
 
 
-def _transform(kind: int, x: Array, s: Integers, axes: Integers, norm: Norm, out: Any) -> Array:
+def transform(kind: int, x: Array, s: Integers, axes: Integers, norm: Norm, out: Any) -> Array:
     handle = require_array("x", x)._handle
     options = options_of(s, axes, norm, x.ndim if axes is None else 0)
     return run(lib.galileo_fft, lib.galileo_fft_into, x, out, kind, handle, byref(options))
@@ -70,7 +70,7 @@ class AlongAxes(Protocol):
 def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
     number = kind_number(kind)
 
-    def transform(
+    def function(
         x: Array,
         /,
         *,
@@ -81,17 +81,17 @@ def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
     ) -> Array:
         if n == -1:
             raise ValueError("the length of an fft is -1, and cannot be negative")
-        return _transform(number, x, None if n is None else (n,), (axis,), norm, out)
+        return transform(number, x, None if n is None else (n,), (axis,), norm, out)
 
-    transform.__name__ = transform.__qualname__ = kind
-    transform.__doc__ = summary
-    return transform
+    function.__name__ = function.__qualname__ = kind
+    function.__doc__ = summary
+    return function
 
 
 def _along_axes(kind: Kind, suffix: str, default_axes: Integers) -> AlongAxes:
     number = kind_number(kind)
 
-    def transform(
+    def function(
         x: Array,
         /,
         *,
@@ -100,14 +100,14 @@ def _along_axes(kind: Kind, suffix: str, default_axes: Integers) -> AlongAxes:
         norm: Norm = "backward",
         out: Array | None = None,
     ) -> Array:
-        return _transform(number, x, s, axes, norm, out)
+        return transform(number, x, s, axes, norm, out)
 
-    transform.__name__ = transform.__qualname__ = kind + suffix
-    transform.__doc__ = (
+    function.__name__ = function.__qualname__ = kind + suffix
+    function.__doc__ = (
         f"`{kind}` along the last of `axes`, and complex transforms along the others.\n\n"
         "`axes=None` means all, or as many last ones as `s` has. In `s`, -1 is the input's size."
     )
-    return transform
+    return function
 
 
 fft = _along_one_axis("fft", "The discrete Fourier transform.")

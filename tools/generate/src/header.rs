@@ -32,6 +32,17 @@ fn constants() -> String {
             text += &format!("#define GALILEO_{} {number}\n", name.to_uppercase());
         }
     }
+    text +=
+        "\n// Defined by dlpack.h.\nstruct DLManagedTensor;\nstruct DLManagedTensorVersioned;\n";
+    for (table, ops) in &crate::numbers()[..3] {
+        text += &format!("\n// X(name, constant) for each {table} op.\n");
+        text += &format!("#define GALILEO_EACH_{}_OP(X)", table.to_uppercase());
+        for (name, _) in ops {
+            let constant = format!("{table}_{name}").to_uppercase();
+            text += &format!(" \\\n    X({name}, GALILEO_{constant})");
+        }
+        text += "\n";
+    }
     text.trim_end().to_owned()
 }
 

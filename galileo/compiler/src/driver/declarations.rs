@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
+use super::ffi;
 use galileo_kernels::module::Group;
-use ocl::ffi;
 
 use super::device::text;
 use super::{Context, Device, DriverError, Kernel, Memory, Program, check, query};

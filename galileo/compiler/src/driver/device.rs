@@ -4,16 +4,21 @@ use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 
+use super::ffi::{self, cl_int, cl_uint};
 use bytemuck::Pod;
 use galileo_kernels::{DeviceFacts, DeviceKind};
-use ocl::ffi::{self, cl_int, cl_uint};
 
 use super::{Context, DriverError, Queue, handle, query};
 
 /// What to do when no device is listed.
-pub const NO_DEVICE_ADVICE: &str = "install an OpenCL driver, such as your GPU vendor's or the \
-    package pocl-opencl-icd for the CPU (PoCL lists no device unless HOME or POCL_CACHE_DIR names \
-    a writable folder)";
+pub fn no_device_advice() -> &'static str {
+    if !ffi::has_loader() {
+        return "the OpenCL loader libOpenCL.so.1 cannot be opened, so install it (the package \
+                ocl-icd-libopencl1) and a driver, such as your GPU vendor's or pocl-opencl-icd";
+    }
+    "install an OpenCL driver, such as your GPU vendor's or the package pocl-opencl-icd for the CPU \
+     (PoCL lists no device unless HOME or POCL_CACHE_DIR names a writable folder)"
+}
 
 // From the extension cl_nv_device_attribute_query.
 const COMPUTE_CAPABILITY_MAJOR_NV: cl_uint = 0x4000;

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ocl::ffi::{self, cl_int};
+use super::ffi::{self, cl_int};
 
 use super::{DriverError, check};
 

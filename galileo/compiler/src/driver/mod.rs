@@ -6,12 +6,13 @@
 
 mod declarations;
 mod device;
+pub mod ffi;
 mod handle;
 mod program;
 mod status;
 
 pub(crate) use declarations::{DeclaredArgument, DeclaredKernel, Space, collect};
-pub use device::{Device, NO_DEVICE_ADVICE, devices};
+pub use device::{Device, devices, no_device_advice};
 pub use handle::{Context, Event, Handle, Kernel, Memory, Queue, is_forked_child};
 pub use program::{Program, optimization_option};
 pub use status::{DriverError, check, query};

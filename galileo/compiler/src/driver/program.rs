@@ -1,9 +1,9 @@
 //! Built programs.
 
-use std::ffi::{CString, c_void};
+use std::ffi::CString;
 use std::ptr::null_mut;
 
-use ocl::ffi;
+use super::ffi;
 
 use super::device::text;
 use super::handle::RawProgram;
@@ -14,16 +14,6 @@ pub struct Program(RawProgram);
 
 fn c_string(text: &str) -> CString {
     CString::new(text).expect("options and kernel names hold no NUL")
-}
-
-// From OpenCL 2.1, which `ocl` is not set up for.
-unsafe extern "system" {
-    fn clCreateProgramWithIL(
-        context: ffi::cl_context,
-        il: *const c_void,
-        length: usize,
-        code: *mut ffi::cl_int,
-    ) -> ffi::cl_program;
 }
 
 /// What a driver is told for a level of optimisation. It knows only on and off.
@@ -58,7 +48,7 @@ impl Program {
         // SAFETY: the bytes are passed with their length, and the call returns an owned program.
         let program = unsafe {
             RawProgram::create("clCreateProgramWithIL", |code| {
-                clCreateProgramWithIL(context.raw(), il.as_ptr().cast(), il.len(), code)
+                ffi::clCreateProgramWithIL(context.raw(), il.as_ptr().cast(), il.len(), code)
             })
         }?;
         Self::build(program, device, "")

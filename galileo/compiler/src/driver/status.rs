@@ -3,9 +3,9 @@
 use std::ffi::c_void;
 use std::fmt;
 
+use super::ffi::{self, cl_int};
 use bytemuck::Pod;
 use num_traits::FromPrimitive;
-use ocl::ffi::{self, cl_int};
 
 /// A failed OpenCL call.
 #[derive(Clone, Debug, thiserror::Error)]

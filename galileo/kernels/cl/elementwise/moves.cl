@@ -1,4 +1,4 @@
-// Choosing between elements, and picking them by index. Only their size matters.
+// Choosing between elements, and picking or placing them by index. Only their size matters.
 
 #if BYTES == 16
 typedef ulong2 element;
@@ -15,10 +15,11 @@ INLINE bits choose(bits_1 condition, bits x, bits y) {
 }
 #endif
 
-// Mirrors `Lookup` in families/elementwise.rs: the axis of `x` that the indices run along.
+// Mirrors `Lookup` in families/elementwise.rs: the axis that the indices run along.
 typedef struct {
     long size, stride;
-    long wraps;  // whether a negative index counts from the end
+    int wraps;   // whether a negative index counts from the end
+    int places;  // whether elements go to the indices, and do not come from there
 } lookup;
 
 INLINE element look_up(global const element *x, long at, long index, lookup axis) {
@@ -26,7 +27,13 @@ INLINE element look_up(global const element *x, long at, long index, lookup axis
     return (ulong)index < (ulong)axis.size ? x[at + index * axis.stride] : (element)0;
 }
 
-// Operand 1 is the start of each line of `x` along the axis, and operand 2 holds the indices.
+INLINE void place(global element *out, long at, long index, lookup axis, element x) {
+    index += index < 0 && axis.wraps ? axis.size : 0;
+    if ((ulong)index < (ulong)axis.size) out[at + index * axis.stride] = x;
+}
+
+// Operand 0 is the side that is not indexed, operand 1 the start of each line of the other along
+// the axis, and operand 2 holds the indices.
 #ifdef STYLE_CPU
 kernel GROUP_OF(1) void take_along(global element *out, global const element *x,
                                    global const long *indices, walk w, lookup axis) {
@@ -36,7 +43,8 @@ kernel GROUP_OF(1) void take_along(global element *out, global const element *x,
         ROLLED for (int row = 0; row < t.rows; row++) {
             position p = advance(t.corner, &w.dim[1], row);
             for (int column = 0; column < t.columns; column++, p = advance(p, &w.dim[0], 1)) {
-                out[p.at[0]] = look_up(x, p.at[1], indices[p.at[2]], axis);
+                if (axis.places) place(out, p.at[1], indices[p.at[2]], axis, x[p.at[0]]);
+                else out[p.at[0]] = look_up(x, p.at[1], indices[p.at[2]], axis);
             }
         }
     }
@@ -46,6 +54,14 @@ kernel GROUP_OF(GROUP) void take_along(global element *out, global const element
                                        global const long *indices, walk w, lookup axis) {
     const share s = find_share(&w);
     ROLLED for (int i = 0; i < HELD; i++) {
+        if (axis.places) {
+            ROLLED for (int lane = 0; lane < min((long)LANES, (long)count_in(s, i)); lane++) {
+                place(out, INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1),
+                      indices[INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2)], axis,
+                      x[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)]);
+            }
+            continue;
+        }
         element found[LANES];
         UNROLL for (int lane = 0; lane < LANES; lane++) {
             const long at = INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1);

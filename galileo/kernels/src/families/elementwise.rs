@@ -111,7 +111,8 @@ pub struct Sequence {
 pub struct Lookup {
     pub size: i64,
     pub stride: i64,
-    pub wraps: i64,
+    pub wraps: i32,
+    pub places: i32,
 }
 
 const CLIP: OpRow = OpRow {

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Packs what `make` has built into dist/: a wheel and a relocatable C archive. `make dist` runs this.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=${1:?usage: packaging/dist.sh VERSION}
+output=${DIST:-dist}
+
+# The newest glibc that a symbol asks for is the oldest on which the files run.
+floor=$(objdump -T build/lib/libgalileo.so.1 build/bin/galileo | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+floor=${floor#GLIBC_}
+name=galileo-$version-linux-$(uname -m)-glibc$floor
+
+staging=$(mktemp -d)
+trap 'rm -rf "$staging"' EXIT
+make --no-print-directory --silent install PREFIX="$staging/$name" DESTDIR= LIBDIR=lib
+cp README.md LICENSE-* "$staging/$name"
+mkdir -p "$output"
+# The libraries and the command hold the same kernels, which a window this long stores once.
+tar -C "$staging" -c "$name" | xz --threads=1 --lzma2=preset=0,dict=128MiB >"$output/$name.tar.xz"
+
+GALILEO_WHEEL_LIBRARY=$PWD/build/lib/libgalileo.so.1 \
+    GALILEO_WHEEL_PLATFORM=manylinux_${floor/./_}_$(uname -m) \
+    "${VENV:-.venv}/bin/pip" wheel --quiet --no-deps --wheel-dir "$output" .
+ls -l "$output"

@@ -1,0 +1,95 @@
+"""What an array is apart from its operations: a handle with a layout, on a context."""
+
+import math
+from ctypes import c_void_p
+from typing import Any, TypeVar
+
+from . import _structs
+from ._dtype import BY_NUMBER, DType
+from ._event import Event, can_be_interrupted
+from ._native import Handle, check, create, fill, lib
+from ._runtime import Context, current_queue
+
+_LOCATIONS = ("device", "on_chip", "host")
+_Self = TypeVar("_Self", bound="Tensor")
+
+
+class TensorHandle(Handle):
+    """A tensor handle, which may wrap a scalar."""
+
+    __slots__ = ()
+    _release = lib.galileo_tensor_release
+
+
+class Tensor(TensorHandle):
+    __slots__ = ("__weakref__", "_context", "_known")
+
+    def __init__(self, handle: c_void_p, context: Context) -> None:
+        self._handle = handle
+        self._context = context
+        self._known: tuple[DType, tuple[int, ...]] | None = None
+
+    def _info(self) -> _structs.TensorInfo:
+        return fill(lib.galileo_tensor_get_info, _structs.TensorInfo(), self._handle)
+
+    def _learn(self) -> tuple[DType, tuple[int, ...]]:
+        info = self._info()
+        self._known = BY_NUMBER[info.dtype], tuple(info.shape[: info.ndim])
+        return self._known
+
+    def _view(self: _Self, function: Any, *arguments: object) -> _Self:
+        return type(self)(create(function, self._handle, *arguments), self._context)
+
+    def _ready_queue(self, writes: bool) -> c_void_p | None:
+        """The current queue, once a transfer on it would not wait where Ctrl-C cannot reach."""
+        queue = current_queue(self._context)
+        if can_be_interrupted():
+            Event(create(lib.galileo_tensor_record_ready, queue, self._handle, writes)).wait()
+        return queue
+
+    def _read(self, address: int) -> None:
+        check(lib.galileo_tensor_read(self._ready_queue(False), self._handle, address, self.nbytes))
+
+    def _write(self, address: int, size: int) -> None:
+        check(lib.galileo_tensor_write(self._ready_queue(True), self._handle, address, size))
+
+    @property
+    def device(self) -> Context:
+        """The context that it belongs to."""
+        return self._context
+
+    @property
+    def dtype(self) -> DType:
+        return (self._known or self._learn())[0]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (self._known or self._learn())[1]
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of its elements."""
+        return self.size * self.dtype.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The distance between neighbours in each dimension, in elements."""
+        return tuple(self._info().strides[: self.ndim])
+
+    @property
+    def offset(self) -> int:
+        """Where its first element lies in its buffer, in elements."""
+        return int(self._info().offset)
+
+    @property
+    def location(self) -> str:
+        """Where its elements live: "device", "on_chip", or "host" for the caller's own memory."""
+        return _LOCATIONS[int(self._info().location)]

@@ -1,0 +1,109 @@
+"""Each way to get Galileo, tried outside the checkout."""
+
+import os
+import re
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from support import CHIRP, ROOT, run
+
+pytestmark = pytest.mark.slow
+
+OUTSIDE = {"PYTHONPATH": None, "GALILEO_LIBRARY": None, "GALILEO_NO_JIT": 1}
+# Cargo then builds the dependencies once for all of these.
+SHARED = {"CARGO_TARGET_DIR": ROOT / "target/packages"}
+CORE = """
+import galileo as xp
+assert "site-packages" in xp.__file__
+seconds = xp.arange(16000, dtype=xp.float32) / 16000
+window = 0.5 - 0.5 * xp.cos(xp.arange(512, dtype=xp.float32) * (2 * xp.pi / 512))
+frames = xp.sliding_window(xp.sin(4000 * xp.pi * seconds**2), 512, step=4000) * window
+bins = xp.argmax(abs(xp.fft.rfft(frames)), axis=1).tolist()
+print(*bins, "with", frames.device.program_stats().kernels_compiled, "kernels compiled")
+"""
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The checkout as it is now, as a repository of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "-z", "-co", "--exclude-standard").stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    author = ["-c", "user.name=test", "-c", "user.email=test@invalid"]
+    for step in (["init"], ["add", "."], [*author, "commit", "--message=All"]):
+        run("git", *step, cwd=folder)
+    return folder
+
+
+@pytest.fixture
+def compiles_no_kernel():
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "galileo/build"
+    cache = Path(os.environ.get("GALILEO_BUILD_CACHE", cache))
+    before = {(entry, entry.stat().st_mtime) for entry in cache.iterdir()}
+    yield
+    assert {(entry, entry.stat().st_mtime) for entry in cache.iterdir()} == before
+
+
+def installed(folder, requirement, **variables):
+    run(sys.executable, "-m", "venv", folder / "venv")
+    python = folder / "venv/bin/python"
+    run(python, "-m", "pip", "install", requirement, cwd=folder, **OUTSIDE, **variables)
+    return python
+
+
+@pytest.mark.usefixtures("compiles_no_kernel")
+def test_pip_from_git(repository, tmp_path):
+    python = installed(tmp_path, f"git+file://{repository}", **SHARED)
+    assert run(python, "-c", CORE, cwd=tmp_path, **OUTSIDE).stdout == CHIRP
+
+
+@pytest.mark.usefixtures("compiles_no_kernel")
+def test_cargo_from_git(repository, tmp_path):
+    (tmp_path / "src").mkdir()
+    shutil.copy(ROOT / "examples/quickstart.rs", tmp_path / "src/main.rs")
+    (tmp_path / "Cargo.toml").write_text(
+        '[package]\nname = "user"\nversion = "1.0.0"\nedition = "2021"\n'
+        f'[dependencies]\ngalileo = {{ git = "file://{repository}", features = ["ndarray"] }}\n'
+    )
+    assert run("cargo", "run", cwd=tmp_path, **OUTSIDE, **SHARED).stdout == CHIRP
+
+
+def test_make_dist(repository, tmp_path):
+    """With few kernels, so that the rest compile once, as on another CPU driver."""
+    chosen = {"GALILEO_TARGETS": None, "GALILEO_KERNELS": "unary,f32", "VENV": sys.prefix}
+    run("make", "dist", cwd=repository, timeout=2400, **chosen, **SHARED)
+    archive, wheel = sorted((repository / "dist").iterdir())
+    assert float(re.fullmatch(r".*-glibc2\.(\d+)\.tar\.xz", archive.name)[1]) <= 39
+    assert re.search(r"-py3-none-manylinux_2_\d+_\w+\.whl$", wheel.name)
+
+    once = {**OUTSIDE, "GALILEO_NO_JIT": None, "GALILEO_CACHE_DIR": tmp_path / "cache"}
+    python = installed(tmp_path, wheel)
+    first, second = (run(python, "-c", CORE, cwd=tmp_path, **once).stdout for _ in range(2))
+    assert first != second == CHIRP
+
+    with tarfile.open(archive) as files:
+        files.extractall(tmp_path, filter="data")
+    (prefix,) = tmp_path.glob("galileo-*")
+    listed = re.findall(r"embedded +(\w+)", run(prefix / "bin/galileo", "devices").stdout)
+    assert listed == ["host", "sm_80", "sm_90a", "sm_100", "sm_120", "ptx"]
+    link = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lgalileo"]
+    run("c++", "-std=c++17", "examples/spectrogram.cpp", *link, "-o", tmp_path / "a")
+    assert run(tmp_path / "a", **once).stdout.startswith(CHIRP.partition("with")[0])
+
+
+def test_dlpack_with_pytorch():
+    code = """
+import torch, galileo
+x, t = galileo.zeros((2, 3), device="cpu"), torch.zeros(4, 2, dtype=torch.bfloat16)
+torch.from_dlpack(x.T)[0] = 1
+galileo.from_dlpack(t.T, device="cpu")[1] += 2
+print(x.tolist(), t[0].tolist())
+"""
+    python = Path(sys.prefix) / "torch/bin/python"
+    assert run(python, "-c", code).stdout == f"{[[1.0, 0.0, 0.0]] * 2} [0.0, 2.0]\n"
