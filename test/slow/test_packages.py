@@ -90,7 +90,7 @@ def test_make_dist(repository, tmp_path):
     with tarfile.open(archive) as files:
         files.extractall(tmp_path, filter="data")
     (prefix,) = tmp_path.glob("galileo-*")
-    listed = re.findall(r"embedded +(\w+)", run(prefix / "bin/galileo", "devices").stdout)
+    listed = re.findall(r"(?m)^  embedded +(\w+)", run(prefix / "bin/galileo", "devices").stdout)
     assert listed == ["host", "sm_80", "sm_90a", "sm_100", "sm_120", "ptx"]
     link = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lgalileo"]
     run("c++", "-std=c++17", "examples/spectrogram.cpp", *link, "-o", tmp_path / "a")
