@@ -85,6 +85,7 @@ dist: ## Make a wheel and a C archive in dist/, with cubins for each NVIDIA gene
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" include/galileo.h include/galileo.hpp
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/galileo" include/galileo/*.hpp
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" build/bin/galileo
 	install -D -t "$(DESTDIR)$(LIB)" build/lib/libgalileo.so.1
 	install -m 644 build/lib/libgalileo.a "$(DESTDIR)$(LIB)"

@@ -9,7 +9,7 @@ import numpy as np
 
 import galileo
 
-from . import latency, peers, report, throughput, transfers
+from . import fusion, latency, loops, peers, report, throughput, transfers
 from .classes import DRAWN, classes
 from .contender import Contender, Galileo
 from .peers.cuda import PyTorch
@@ -25,8 +25,9 @@ def parse_arguments() -> argparse.Namespace:
         "--only",
         type=re.compile,
         default="",
-        help='a pattern for "CLASS TYPE OP", "latency" or "transfers"',
+        help='a pattern for "CLASS TYPE OP", "latency", "transfers", "fusion" or "loops"',
     )
+    parser.add_argument("--speech", type=Path, help="mono sound of 2 s or more, for the loops")
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
     return parser.parse_args()
 
@@ -78,6 +79,14 @@ def main() -> None:
 
     # Saving after each class keeps what has been measured if a later one fails.
     stem = arguments.output / device.kind
+    record.save(stem)
+    with context:
+        record.loops += (
+            loops.measure(is_gpu, arguments.speech) if arguments.only.search("loops") else ()
+        )
+        for result in fusion.measure(is_gpu, data) if arguments.only.search("fusion") else ():
+            record.fusions.append(result)
+            record.save(stem)
     record.save(stem)
     for number, kind in enumerate(kinds):
         if any(is_wanted(kind, problem) for problem in kind.named):

@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import timeit
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -27,23 +28,23 @@ def _build(folder: Path) -> Path:
     return program
 
 
-def _run_cold(program: Path, device: galileo.Device, *arguments: str) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as empty:
-        cold = {"GALILEO_CACHE_DIR": empty, "POCL_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
-        environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label}
-        return dict(
-            json.loads(subprocess.check_output([program, *arguments], env=environment, cwd=ROOT))
-        )
+def run_cold(command: Sequence[str | Path], device: galileo.Device) -> dict[str, float]:
+    """The medians of the figures that `command` prints as JSON."""
+    runs = []
+    for _ in range(PROCESSES):
+        with tempfile.TemporaryDirectory() as empty:
+            cold = {"GALILEO_CACHE_DIR": empty, "POCL_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
+            environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label}
+            runs.append(json.loads(subprocess.check_output(command, env=environment, cwd=ROOT)))
+    return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
 
 
 def measure(device: galileo.Device) -> dict[str, dict[str, float]]:
     """Median seconds and counts: an entry for each op's first call, "enqueue" and "python"."""
     with tempfile.TemporaryDirectory() as folder:
-        program, results = _build(Path(folder)), {}
-        for name in [*OPS, "enqueue"]:
-            arguments = ["first", *name.split()] if name in OPS else [name]
-            runs = [_run_cold(program, device, *arguments) for _ in range(PROCESSES)]
-            results[name] = {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+        program = _build(Path(folder))
+        results = {name: run_cold([program, "first", *name.split()], device) for name in OPS}
+        results["enqueue"] = run_cold([program, "enqueue"], device)
     with galileo.Context(device):
         return {**results, "python": python_seconds()}
 

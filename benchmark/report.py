@@ -5,6 +5,8 @@ import json
 import statistics
 from pathlib import Path
 
+from .fusion import Fusion
+from .loops import Loop
 from .matmul_classes import BY_SIZE
 from .throughput import Timing
 from .transfers import Transfers
@@ -119,6 +121,38 @@ def transfer_table(results: list[Transfers]) -> str:
     return _table(["Transfer", "Size", "Rate", "Speed", "Target"], rows)
 
 
+def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
+    def ratio(result: Fusion, *peers: str) -> float:
+        return min(result.seconds[peer] for peer in peers) / result.seconds["Galileo"]
+
+    rows, limit = [], 10 if is_gpu else 100
+    for each in results:
+        ours, first = each.seconds["Galileo"], each.first_call
+        speeds = ", ".join(f"{ratio(each, peer):.2f} x {peer}" for peer in list(each.seconds)[1:])
+        rate = f"{each.bytes / ours / copy_rate:.0%} of copy, in {each.launches}"
+        is_met = first["call"] * 1e3 <= limit and not first["compiled"]
+        cells = f"{first['call'] * 1e3:.1f} ms", _verdict(limit, is_met, "≤")
+        rows.append(_row(each.name, f"{ours * 1e3:.3g}", rate, speeds, *cells))
+    on_gpu = {("PyTorch",): 2.5, ("torch.compile", "cupy.fuse"): 0.6}
+    for peers, target in (on_gpu if is_gpu else {("NumPy",): 4, ("numexpr",): 1.5}).items():
+        if present := [peer for peer in peers if peer in results[0].seconds]:
+            mean = statistics.geometric_mean(ratio(each, *present) for each in results)
+            speed = f"{mean:.2f} x {'the faster of ' * (len(present) > 1)}{' and '.join(present)}"
+            rows.append(_row("geometric mean", "", "", speed, "", _verdict(target, mean >= target)))
+    return _table(["Fused", "ms", "Rate, launches", "Speed", "First call", "Target"], rows)
+
+
+def loop_table(results: list[Loop], is_gpu: bool) -> str:
+    rows = []
+    for each in results:
+        for name, median in each.median.items():
+            ratio, times = median / each.median["Galileo"], (median, each.percentile_99[name])
+            speed = "" if name == "Galileo" else f"{ratio:.2f} x"
+            verdict = _verdict(1.2 if speed and is_gpu else None, ratio >= 1.2)
+            rows.append(_row(each.name, name, *(f"{t * 1e6:,.0f}" for t in times), speed, verdict))
+    return _table(["Loop", "In", "Median µs", "99% µs", "Galileo's speed", "Target"], rows)
+
+
 def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     rows = []
     calls = {op: times for op, times in results.items() if op not in ("enqueue", "python")}
@@ -150,10 +184,15 @@ class Record:
     latencies: dict[str, dict[str, float]]
     transfers: list[Transfers]
     classes: list[ClassResult]
+    fusions: list[Fusion] = dataclasses.field(default_factory=list)
+    loops: list[Loop] = dataclasses.field(default_factory=list)
 
     def markdown(self) -> str:
         parts = [f"# {self.device}", "\n".join(f"- {note}" for note in self.notes)]
-        parts += [throughput_table(self.classes, self.bandwidths["copy"])] if self.classes else []
+        copy_rate = self.bandwidths["copy"]
+        parts += [throughput_table(self.classes, copy_rate)] if self.classes else []
+        parts += [fusion_table(self.fusions, copy_rate, self.is_gpu)] if self.fusions else []
+        parts += [loop_table(self.loops, self.is_gpu)] if self.loops else []
         parts += [transfer_table(self.transfers)] if self.transfers else []
         parts += [latency_table(self.latencies, self.is_gpu)] if self.latencies else []
         return "\n\n".join(parts) + "\n"

@@ -27,13 +27,18 @@ TOLERANCE = 0.05
 Host = NDArray[Any]
 
 
+@galileo.fuse
+def compress(bands: galileo.Array) -> galileo.Array:
+    return galileo.log(galileo.maximum(bands, FLOOR))
+
+
 def log_mel(
     signal: galileo.Array, window: galileo.Array, mel: galileo.Array, hop: int
 ) -> galileo.Array:
     """The whole pipeline, on the device. Framing is a view, so it copies nothing."""
     frames = galileo.sliding_window(signal, len(window), step=hop)
     magnitudes = galileo.abs(galileo.fft.rfft(frames * window))
-    return galileo.log(galileo.maximum(magnitudes @ mel, FLOOR))
+    return compress(magnitudes @ mel)
 
 
 def log_mel_reference(signal: Host, window: Host, mel: Host, hop: int) -> Host:

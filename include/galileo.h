@@ -357,6 +357,9 @@ struct DLManagedTensorVersioned;
 // Scale the forward transform by 1 / n.
 #define GALILEO_NORM_FORWARD 2
 
+// The most nodes in an expression.
+#define GALILEO_MAX_NODES 1024
+
 // As the axis of galileo_concat: the elements in row-major order, in one dimension.
 #define GALILEO_AXIS_FLAT 9223372036854775807
 
@@ -448,8 +451,16 @@ typedef struct galileo_device galileo_device;
 // has done that work.
 typedef struct galileo_event galileo_event;
 
+// A formula under construction. Each call that adds a node stores its number, which later nodes
+// take as an operand.
+typedef struct galileo_expression galileo_expression;
+
 // A transform of one type and shape, with its tables on the device whatever the caches forget.
 typedef struct galileo_fft_plan galileo_fft_plan;
+
+// Outputs of an expression that are computed together, in as few passes over memory as the kernels
+// allow. It belongs to no context, and keeps a plan for each set of types and layouts that it meets.
+typedef struct galileo_fused galileo_fused;
 
 // One kernel of a module, for one type.
 typedef struct galileo_kernel galileo_kernel;
@@ -636,6 +647,33 @@ typedef struct galileo_fft_plan_info {
     int32_t reserved;
 } galileo_fft_plan_info;
 
+typedef int32_t galileo_node;
+
+// One of the GALILEO_REDUCE constants.
+typedef int32_t galileo_reduce_op;
+
+typedef struct galileo_reduce_options {
+    size_t struct_size;
+    // `axis_count` axes to reduce, or NULL for all. By default NULL.
+    const int64_t *axes;
+    size_t axis_count;
+    // 1 if the reduced axes stay in the result, with size 1.
+    int32_t keep_dims;
+    // For sum, prod and mean: the type that the input is cast to, and that of the result. By
+    // default 0, which is no type and leaves the choice to the op.
+    galileo_dtype dtype;
+    // For var and std: what is taken from the count to make the divisor. By default 0.
+    double correction;
+    // For vector_norm: its order, which may be 0, negative or infinite. By default 2.
+    double order;
+} galileo_reduce_options;
+
+typedef struct galileo_fused_output_info {
+    galileo_dtype dtype;
+    int32_t ndim;
+    int64_t shape[16];
+} galileo_fused_output_info;
+
 // Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
 // must not call Galileo or OpenCL.
 typedef void (*galileo_release_callback)(void *user_data);
@@ -742,22 +780,6 @@ typedef struct galileo_queue_options {
     int32_t reserved;
 } galileo_queue_options;
 
-typedef struct galileo_reduce_options {
-    size_t struct_size;
-    // `axis_count` axes to reduce, or NULL for all. By default NULL.
-    const int64_t *axes;
-    size_t axis_count;
-    // 1 if the reduced axes stay in the result, with size 1.
-    int32_t keep_dims;
-    // For sum, prod and mean: the type that the input is cast to, and that of the result. By
-    // default 0, which is no type and leaves the choice to the op.
-    galileo_dtype dtype;
-    // For var and std: what is taken from the count to make the divisor. By default 0.
-    double correction;
-    // For vector_norm: its order, which may be 0, negative or infinite. By default 2.
-    double order;
-} galileo_reduce_options;
-
 typedef struct galileo_cumulative_options {
     size_t struct_size;
     // As in galileo_reduce_options.
@@ -765,9 +787,6 @@ typedef struct galileo_cumulative_options {
     // 1 if the result starts with one more element: 0 for sums and 1 for products.
     int32_t include_initial;
 } galileo_cumulative_options;
-
-// One of the GALILEO_REDUCE constants.
-typedef int32_t galileo_reduce_op;
 
 // One of the GALILEO_CUMULATIVE constants.
 typedef int32_t galileo_cumulative_op;
@@ -1316,6 +1335,92 @@ galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
                                             int32_t is_real,
                                             const struct galileo_elementwise_options *options,
                                             struct galileo_tensor *out);
+
+galileo_status galileo_expression_new(struct galileo_expression **out);
+
+// The tensor or wrapped scalar that each call passes at `index`.
+galileo_status galileo_expression_argument(struct galileo_expression *expression,
+                                           size_t index,
+                                           galileo_node *out);
+
+// A number that is the same in every call.
+galileo_status galileo_expression_scalar(struct galileo_expression *expression,
+                                         struct galileo_scalar value,
+                                         galileo_node *out);
+
+galileo_status galileo_expression_unary(struct galileo_expression *expression,
+                                        galileo_unary_op op,
+                                        galileo_node x,
+                                        galileo_node *out);
+
+galileo_status galileo_expression_binary(struct galileo_expression *expression,
+                                         galileo_binary_op op,
+                                         galileo_node a,
+                                         galileo_node b,
+                                         galileo_node *out);
+
+galileo_status galileo_expression_where(struct galileo_expression *expression,
+                                        galileo_node condition,
+                                        galileo_node a,
+                                        galileo_node b,
+                                        galileo_node *out);
+
+galileo_status galileo_expression_cast(struct galileo_expression *expression,
+                                       galileo_node x,
+                                       galileo_dtype dtype,
+                                       galileo_node *out);
+
+// As galileo_reduce. Sums, means, extremes and their places over the last axes need no pass of
+// their own.
+galileo_status galileo_expression_reduce(struct galileo_expression *expression,
+                                         galileo_reduce_op op,
+                                         galileo_node x,
+                                         const struct galileo_reduce_options *options,
+                                         galileo_node *out);
+
+// What computes the `count` nodes `outputs`. It does not need the expression afterwards.
+galileo_status galileo_fused_new(const struct galileo_expression *expression,
+                                 size_t count,
+                                 const galileo_node *outputs,
+                                 struct galileo_fused **out);
+
+// Computes the outputs for these arguments, in the types of the unfused calls. An entry of
+// `outputs` that is NULL gets a new tensor. Any other is written, as by an _into form.
+galileo_status galileo_fused_run(struct galileo_queue *queue,
+                                 const struct galileo_fused *fused,
+                                 size_t argument_count,
+                                 struct galileo_tensor *const *arguments,
+                                 size_t output_count,
+                                 struct galileo_tensor **outputs);
+
+// How many kernels galileo_fused_run would launch. It launches none.
+galileo_status galileo_fused_count_launches(struct galileo_queue *queue,
+                                            const struct galileo_fused *fused,
+                                            size_t argument_count,
+                                            struct galileo_tensor *const *arguments,
+                                            size_t output_count,
+                                            struct galileo_tensor *const *outputs,
+                                            size_t *out);
+
+// Fills in `*out`, whose size is `size`, for output `index` and these arguments.
+galileo_status galileo_fused_get_output_info(const struct galileo_fused *fused,
+                                             size_t argument_count,
+                                             struct galileo_tensor *const *arguments,
+                                             size_t index,
+                                             struct galileo_fused_output_info *out,
+                                             size_t size);
+
+// Adds a reference, and returns its argument.
+struct galileo_expression *galileo_expression_retain(struct galileo_expression *expression);
+
+// Drops a reference.
+void galileo_expression_release(struct galileo_expression *expression);
+
+// Adds a reference, and returns its argument.
+struct galileo_fused *galileo_fused_retain(struct galileo_fused *fused);
+
+// Drops a reference.
+void galileo_fused_release(struct galileo_fused *fused);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_host_options_init(struct galileo_host_options *options, size_t size);

@@ -18,6 +18,7 @@ C_TESTS = [
     "bad_input",
     "dlpack",
     "fft",
+    "fusion",
     "interop",
     "lifetimes",
     "memory",

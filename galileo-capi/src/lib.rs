@@ -18,6 +18,7 @@ mod event;
 mod fft;
 mod fft_plan;
 mod frequencies;
+mod fusion;
 mod handle;
 mod host;
 mod interop;

@@ -76,7 +76,7 @@ fn c_string(text: &str) -> CString {
     CString::new(text).unwrap_or_default()
 }
 
-fn nth<T>(what: &str, items: impl Iterator<Item = T>, index: usize) -> Result<T> {
+pub(crate) fn nth<T>(what: &str, items: impl Iterator<Item = T>, index: usize) -> Result<T> {
     let all: Vec<_> = items.collect();
     let message = format!("index is {index}, and there are {} {what}", all.len());
     all.into_iter().nth(index).ok_or_else(|| Failure::new(GALILEO_ERROR_INDEX, message))

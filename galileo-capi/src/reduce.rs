@@ -85,7 +85,7 @@ pub unsafe extern "C" fn galileo_cumulative_options_init(
 
 /// # Safety
 /// The C contract holds for `given`.
-unsafe fn for_reduce(given: *const galileo_reduce_options) -> Result<ReduceOptions> {
+pub(crate) unsafe fn for_reduce(given: *const galileo_reduce_options) -> Result<ReduceOptions> {
     // SAFETY: the caller's duty.
     let given = unsafe { options::read(given) }?;
     let mut options = ReduceOptions::default().correction(given.correction).order(given.order);

@@ -34,8 +34,8 @@ pub use galileo_kernels::{
 };
 pub use module::{Argument, Kernel, Module, NdRange};
 pub use ops::{
-    ConvolveMode, ConvolveOptions, CumulativeOptions, FftKind, FftNorm, FftOptions, FftPlan,
-    MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
+    ConvolveMode, ConvolveOptions, CumulativeOptions, Expr, FftKind, FftNorm, FftOptions, FftPlan,
+    Fused, MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
 };
 pub use runtime::{
     Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, EventStatus,

@@ -95,18 +95,25 @@ macro_rules! infix {
     };
 }
 
-infix! {
-    Add::add = Add;
-    Sub::sub = Subtract;
-    Mul::mul = Multiply;
-    Div::div = Divide;
-    Rem::rem = Remainder;
-    BitAnd::bitand = BitwiseAnd;
-    BitOr::bitor = BitwiseOr;
-    BitXor::bitxor = BitwiseXor;
-    Shl::shl = BitwiseLeftShift;
-    Shr::shr = BitwiseRightShift;
+/// Gives the macro `$define` the op of each operator.
+macro_rules! each_infix {
+    ($define:ident) => {
+        $define! {
+            Add::add = Add;
+            Sub::sub = Subtract;
+            Mul::mul = Multiply;
+            Div::div = Divide;
+            Rem::rem = Remainder;
+            BitAnd::bitand = BitwiseAnd;
+            BitOr::bitor = BitwiseOr;
+            BitXor::bitxor = BitwiseXor;
+            Shl::shl = BitwiseLeftShift;
+            Shr::shr = BitwiseRightShift;
+        }
+    };
 }
+
+each_infix!(infix);
 
 macro_rules! prefix {
     ($($trait:ident::$method:ident = $op:ident for $tensor:ty;)+) => {$(
@@ -120,12 +127,20 @@ macro_rules! prefix {
     )+};
 }
 
-prefix! {
-    Neg::neg = Negative for Tensor;
-    Neg::neg = Negative for &Tensor;
-    Not::not = BitwiseInvert for Tensor;
-    Not::not = BitwiseInvert for &Tensor;
+macro_rules! each_prefix {
+    ($define:ident, $operand:ty) => {
+        $define! {
+            Neg::neg = Negative for $operand;
+            Neg::neg = Negative for &$operand;
+            Not::not = BitwiseInvert for $operand;
+            Not::not = BitwiseInvert for &$operand;
+        }
+    };
 }
+
+each_prefix!(prefix, Tensor);
+
+pub(crate) use {each_infix, each_prefix};
 
 #[cfg(feature = "ndarray")]
 impl Tensor {

@@ -35,6 +35,7 @@ from ._dlpack import from_dlpack
 from ._dtype import DType
 from ._dtypes import *  # noqa: F403
 from ._event import Event
+from ._fusion import Fused, fuse
 from ._inspection import __array_namespace_info__
 from ._joining import concat, pad, roll, stack
 from ._manipulation import (
@@ -96,6 +97,7 @@ __all__ = [
     "DType",
     "Device",
     "Event",
+    "Fused",
     "Kernel",
     "LocalMemory",
     "MemoryStats",
@@ -137,6 +139,7 @@ __all__ = [
     "from_host",
     "full",
     "full_like",
+    "fuse",
     "iinfo",
     "imag",
     "inf",

@@ -1,5 +1,6 @@
 """The array object, and the calls that its operators share with the functions."""
 
+import functools
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from . import _native, _structs
 from ._dtype import DType, as_dtype
 from ._native import INT64_MAX, check, create, fill, int64s, lib
 from ._numbers import BINARY, UNARY
+from ._recording import CANNOT_FUSE, NumberStandIn, recording
 from ._runtime import Context, DeviceLike, Queue, current_queue
 from ._tensor import Tensor, TensorHandle
 
@@ -89,6 +91,8 @@ class Array(Tensor):
         return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
 
     def _cast(self, dtype: DType) -> "Array":
+        if trace := recording.get():
+            return trace.cast(self, dtype)
         queue = current_queue(self._context)
         return Array(
             create(lib.galileo_cast, queue, self._handle, dtype.number, None), self._context
@@ -244,7 +248,7 @@ class Array(Tensor):
 
 
 # What the operators take, or refuse with advice. Any other class gets its own turn.
-_OURS: Any = (Array, int, float, complex, np.generic, np.ndarray, list, tuple)
+_OURS: Any = (Array, int, float, complex, np.generic, np.ndarray, list, tuple, NumberStandIn)
 
 
 def require_array(name: str, x: object) -> Array:
@@ -291,18 +295,31 @@ def as_operand(x: Operand, partner: Array) -> TensorHandle:
         queue, number = current_queue(partner._context), _native.scalar(x.item())
         check(lib.galileo_fill(queue, number, None, typed._handle))
         return typed
+    number = as_number(x, partner)
+    # -0 is equal to 0, so a cache would confuse them.
+    return (_wrap_again if type(number) is not complex and number else _wrap)(number)
+
+
+def as_number(x: Any, partner: Array) -> Any:
+    """A Python number in the form in which it can meet `partner`."""
     if not isinstance(x, _NUMBERS):
-        return require_array("an operand", x)
-    if isinstance(x, int) and abs(x) > INT64_MAX and partner.dtype.kind in "fc":
-        x = float(x)
-    return TensorHandle(create(lib.galileo_tensor_from_scalar, _native.scalar(x)))
+        require_array("an operand", x)
+    is_huge = isinstance(x, int) and abs(x) > INT64_MAX
+    return float(x) if is_huge and partner.dtype.kind in "fc" else x
 
 
+def _wrap(number: complex) -> TensorHandle:
+    return TensorHandle(create(lib.galileo_tensor_from_scalar, _native.scalar(number)))
+
+
+_wrap_again = functools.lru_cache(maxsize=256, typed=True)(_wrap)
 _NUMPYS, _NUMBERS = (np.generic, np.ndarray), (float, int, complex)
 
 
 def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: object) -> Array:
     """Call one of an op's two forms, on the current queue of the context of `x`."""
+    if recording.get():
+        raise TypeError(CANNOT_FUSE)
     queue = current_queue(x._context)
     if out is None:
         check(allocating(queue, *arguments, byref(handle := c_void_p())))
@@ -312,12 +329,16 @@ def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: obj
 
 
 def unary(op: int, x: Array, out: Array | None) -> Array:
+    if trace := recording.get():
+        return trace.unary(op, require_array("x", x), out)
     handle = require_array("x", x)._handle
     return run(lib.galileo_unary, lib.galileo_unary_into, x, out, op, handle, None)
 
 
 def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
     array = x1 if isinstance(x1, Array) else require_array("x1 or x2", x2)
+    if trace := recording.get():
+        return trace.binary(op, x1, x2, array, out)
     a, b = as_operand(x1, array), as_operand(x2, array)
     arguments = op, a._handle, b._handle, None
     return run(lib.galileo_binary, lib.galileo_binary_into, array, out, *arguments)

@@ -14,6 +14,7 @@ from ._array import Array, allocate, require_array, run, upload, warn_of_lost_pa
 from ._dtype import DType, as_dtype
 from ._dtypes import complex64, float32
 from ._native import create, fill, int64, lib
+from ._recording import recording
 from ._runtime import Context, DeviceLike, context_of, queue_in_use
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
@@ -117,30 +118,31 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
     return array
 
 
-def _like(x: Array, dtype: DType | None, device: DeviceLike) -> dict[str, Any]:
-    return {"dtype": x.dtype if dtype is None else dtype, "device": device or x.device}
-
-
 def empty_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`empty` with the shape of `x`, and by default its type and device."""
-    return empty(require_array("x", x).shape, **_like(x, dtype, device))
+    dtype = require_array("x", x).dtype if dtype is None else as_dtype(dtype)
+    if trace := recording.get():
+        return trace.lift(x)._full_like(False, dtype)
+    return empty(require_array("x", x).shape, dtype=dtype, device=device or x.device)
 
 
 def zeros_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`zeros` with the shape of `x`, and by default its type and device."""
-    return zeros(require_array("x", x).shape, **_like(x, dtype, device))
+    return full_like(x, False, dtype=dtype, device=device)
 
 
 def ones_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`ones` with the shape of `x`, and by default its type and device."""
-    return ones(require_array("x", x).shape, **_like(x, dtype, device))
+    return full_like(x, True, dtype=dtype, device=device)
 
 
 def full_like(
     x: Array, /, fill_value: complex, *, dtype: DType | None = None, device: DeviceLike = None
 ) -> Array:
     """`full` with the shape of `x`, and by default its type and device."""
-    return full(require_array("x", x).shape, fill_value, **_like(x, dtype, device))
+    array = empty_like(x, dtype=dtype, device=device)
+    array[...] = fill_value
+    return array
 
 
 def made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from . import _dtypes, _native, _ops
 from ._array import Array, as_operand, require_array, upload, warn_of_lost_parts
 from ._creation import asarray, astype, full
+from ._fusion import fuse
 from ._manipulation import expand_dims, moveaxis
 from ._native import INT64_MAX, INT64_MIN, check, int64, lib
 from ._runtime import current_queue
@@ -82,14 +83,20 @@ def _along_one_axis(x: Array, keys: tuple[Any, ...]) -> tuple[Array, int, int, A
         np.broadcast_shapes(*(each.shape for each in indices.values()))
     except ValueError as mismatch:
         raise IndexError(f"the arrays of indices do not broadcast: {mismatch}") from None
+    return x, first, len(sizes), _flat_index(sizes, list(indices.values()))
+
+
+@fuse
+def _flat_index(sizes: list[int], indices: list[Array]) -> Array:
+    """The places in row-major order, or one past the end where an index is out of range."""
     flat: Any = 0
     is_outside: Any = False
-    for size, given in zip(sizes, indices.values(), strict=True):
+    for size, given in zip(sizes, indices, strict=True):
         index = astype(given, _dtypes.int64, copy=False)
         index = where(index < 0, index + size, index) if given.dtype.kind == "i" else index
         flat, is_outside = flat * size + index, _ops.logical_or(is_outside, index < 0)
         is_outside |= index >= size
-    return x, first, len(sizes), where(is_outside, math.prod(sizes), flat)
+    return where(is_outside, math.prod(sizes), flat)
 
 
 _RANGES = (slice, type(...))

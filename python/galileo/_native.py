@@ -144,6 +144,18 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "event_adopt": (_P, _P, _P),
     "tensor_adopt": (_P, _P, _I, _Z, _P, _P, _L, _P),
     "tensor_new_sub_buffer": (_P, _P),
+    "expression_new": (_P,),
+    "expression_argument": (_P, _Z, _P),
+    "expression_scalar": (_P, Scalar, _P),
+    "expression_unary": (_P, _I, _I, _P),
+    "expression_binary": (_P, _I, _I, _I, _P),
+    "expression_where": (_P, _I, _I, _I, _P),
+    "expression_cast": (_P, _I, _I, _P),
+    "expression_reduce": (_P, _I, _I, _P, _P),
+    "fused_new": (_P, _Z, _P, _P),
+    "fused_run": (_P, _P, _Z, _P, _Z, _P),
+    "fused_count_launches": (_P, _P, _Z, _P, _Z, _P, _P),
+    "fused_get_output_info": (_P, _Z, _P, _Z, _P, _Z),
     **{f"{name}_get_cl": (_P, _P) for name in ("device", "context", "queue", "event", "tensor")},
     **{op + form: (_P, *own, _P, _P) for op, own in _OPS.items() for form in ("", "_into")},
 }
@@ -159,6 +171,8 @@ _HANDLES = [
     "kernel",
     "mapping",
     "pinned",
+    "expression",
+    "fused",
 ]
 
 

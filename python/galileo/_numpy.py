@@ -11,7 +11,9 @@ import galileo as g
 
 from ._array import Array
 from ._dtype import as_dtype
+from ._fusion import fuse
 from ._numbers import BINARY, UNARY
+from ._recording import NumberStandIn
 
 _RENAMED_UFUNCS = {
     **{f"arc{name}": f"a{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
@@ -57,7 +59,7 @@ def _call(name: str, function: Callable[..., Any], arguments: Any, options: dict
 
 
 def _defers_to(kind: type, protocol: str) -> bool:
-    return hasattr(kind, protocol) and not issubclass(kind, Array | np.ndarray)
+    return hasattr(kind, protocol) and not issubclass(kind, Array | np.ndarray | NumberStandIn)
 
 
 def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, Any]) -> Any:
@@ -131,7 +133,9 @@ def _empty_like(
     a: Array, dtype: Any = None, order: Any = None, subok: Any = None, shape: Any = None
 ) -> Any:
     dtype = a.dtype if dtype is None else as_dtype(dtype)
-    return g.empty(a.shape if shape is None else shape, dtype=dtype, device=a.device)
+    if shape is None:
+        return g.empty_like(a, dtype=dtype)
+    return g.empty(shape, dtype=dtype, device=a.device)
 
 
 def _dot(a: Any, b: Any, out: Array | None = None) -> Array:
@@ -148,10 +152,11 @@ def _norm(x: Array, ord: Any = None, axis: Any = None, keepdims: bool = False) -
     return g.expand_dims(norms, axes) if keepdims else norms
 
 
+@fuse
 def _isclose(
     a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
 ) -> Any:
-    is_finite = g.isfinite(b) if isinstance(b, Array) else bool(np.isfinite(b))
+    is_finite = g.isfinite(b) if isinstance(b, Array) else abs(b) < np.inf
     is_close = (abs(a * 1.0 - b) <= atol + rtol * abs(b)) & is_finite | (a == b)
     return is_close | ((a != a) & (b != b)) if equal_nan else is_close
 

@@ -8,6 +8,7 @@ from ._array import Array, require_array, run
 from ._dtype import DType, as_dtype
 from ._native import fill, lib
 from ._numbers import CUMULATIVE, REDUCE
+from ._recording import recording
 from ._selection import only_axis
 
 Axes: TypeAlias = int | tuple[int, ...] | None
@@ -29,6 +30,8 @@ def reduce(
         options.axis_count = len(axes)
     options.dtype = 0 if dtype is None else as_dtype(dtype).number
     options.keep_dims, options.correction, options.order = bool(keepdims), correction, order
+    if trace := recording.get():
+        return trace.reduce(REDUCE[name], require_array("x", x), byref(options), out)
     arguments = REDUCE[name], require_array("x", x)._handle, byref(options)
     return run(lib.galileo_reduce, lib.galileo_reduce_into, x, out, *arguments)
 

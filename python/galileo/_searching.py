@@ -5,6 +5,7 @@ from typing import Literal
 from . import _dtypes, _ops
 from ._array import Array, require_array
 from ._creation import zeros
+from ._fusion import fuse
 from ._selection import take, where
 
 
@@ -23,13 +24,16 @@ def searchsorted(
         raise ValueError(f"x1 must be a vector, not of shape {x1.shape}")
     x1 = x1 if sorter is None else take(x1, sorter)
     before = zeros(require_array("x2", x2).shape, dtype=_dtypes.int64, device=x1.device)
-    is_last = _ops.isnan(x2)
     for bit in reversed(range(x1.size.bit_length())):
-        further = before + (1 << bit)
-        edge = take(x1, further - 1)
-        # NaN sorts last.
-        passes = (
-            (edge < x2) | (is_last & (edge == edge)) if side == "left" else (edge <= x2) | is_last
-        )
-        before = where(passes & (further <= x1.size), further, before)
+        step = 1 << bit
+        before = _advance(before, step, take(x1, before + (step - 1)), x2, x1.size, side)
     return before
+
+
+@fuse
+def _advance(before: Array, step: int, edge: Array, x: Array, size: int, side: str) -> Array:
+    """`before + step` where `x` belongs after `edge`, the last element of that step."""
+    # NaN sorts last.
+    is_last, further = _ops.isnan(x), before + step
+    passes = (edge < x) | (is_last & (edge == edge)) if side == "left" else (edge <= x) | is_last
+    return where(passes & (further <= size), further, before)

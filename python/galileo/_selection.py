@@ -2,12 +2,15 @@
 
 from ._array import Array, Operand, as_operand, require_array, run
 from ._native import int64, lib
+from ._recording import recording
 
 
 def where(condition: Array, x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """`x1` where `condition` is true, and `x2` elsewhere."""
     require_array("condition", condition)
     partner = next(x for x in (x1, x2, condition) if isinstance(x, Array))
+    if trace := recording.get():
+        return trace.where((condition, x1, x2), partner, out)
     a, b = as_operand(x1, partner), as_operand(x2, partner)
     arguments = condition._handle, a._handle, b._handle, None
     return run(lib.galileo_where, lib.galileo_where_into, condition, out, *arguments)
@@ -26,6 +29,8 @@ def clip(
     The result has the type of `x`, unless a bound is of a higher kind.
     """
     require_array("x", x)
+    if trace := recording.get():
+        return trace.clip(x, min, max, out)
     bounds = [None if bound is None else as_operand(bound, x) for bound in (min, max)]
     handles = [None if bound is None else bound._handle for bound in bounds]
     return run(lib.galileo_clip, lib.galileo_clip_into, x, out, x._handle, *handles, None)

@@ -187,3 +187,7 @@ class LaunchOptions(ctypes.Structure):
 
 class DlpackOptions(ctypes.Structure):
     _fields_ = (("struct_size", c_size_t), ("copy", c_int32), ("to_host", c_int32))
+
+
+class FusedOutputInfo(ctypes.Structure):
+    _fields_ = (("dtype", c_int32), ("ndim", c_int32), ("shape", c_int64 * 16))

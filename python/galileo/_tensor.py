@@ -8,6 +8,7 @@ from . import _structs
 from ._dtype import BY_NUMBER, DType
 from ._event import Event, can_be_interrupted
 from ._native import Handle, check, create, fill, lib
+from ._recording import CANNOT_BRANCH, recording
 from ._runtime import Context, current_queue
 
 _LOCATIONS = ("device", "on_chip", "host")
@@ -48,6 +49,8 @@ class Tensor(TensorHandle):
         return queue
 
     def _read(self, address: int) -> None:
+        if recording.get():
+            raise TypeError(CANNOT_BRANCH)
         check(lib.galileo_tensor_read(self._ready_queue(False), self._handle, address, self.nbytes))
 
     def _write(self, address: int, size: int) -> None:

@@ -7,6 +7,7 @@ from ._array import Array, matmul, require_array
 from ._contractions import tensordot, vecdot
 from ._creation import eye
 from ._dtype import DType
+from ._fusion import fuse
 from ._joining import stack
 from ._manipulation import unstack
 from ._native import int64, lib
@@ -49,8 +50,12 @@ def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The cross products of the vectors of 3 along `axis`."""
     if (require_array("x1", x1).shape[axis], require_array("x2", x2).shape[axis]) != (3, 3):
         raise ValueError(f"cross needs size 3 on axis {axis} of {x1.shape} and {x2.shape}")
-    a, b = unstack(x1, axis=axis), unstack(x2, axis=axis)
-    return stack([a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)], axis=axis)
+    return stack(_cross(unstack(x1, axis=axis), unstack(x2, axis=axis)), axis=axis)
+
+
+@fuse
+def _cross(a: tuple[Array, ...], b: tuple[Array, ...]) -> list[Array]:
+    return [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
 
 
 def matrix_power(x: Array, n: int, /) -> Array:

@@ -70,6 +70,20 @@ static void memory_and_modules(const galileo::Context &context) {
     EXPECT(galileo::Mapping<const int>(y).data()[0] == 7 && y[1].item<int>() == -1);
 }
 
+static void fusion(const galileo::Context &context) {
+    const Tensor x(context, Floats{1, -2, 3, 4}, {2, 2});
+    const auto chain = galileo::fuse([](auto a, auto b) { return where(a > 0, a * b + 1, -abs(a)); });
+    EXPECT(chain(x, 2).to_vector<float>() == Floats{3, -2, 7, 9} && chain.launches({x, x}) == 1);
+
+    const auto step = galileo::fuse([](const galileo::Expr &a) {
+        return std::array{0.5 * a, argmax(cast(!(a < 2), GALILEO_DTYPE_F32), {1})};
+    });
+    const auto [halved, places] = step.run({x}, {x, Tensor()});
+    EXPECT(halved.get() == x.get() && x.to_vector<float>() == Floats{0.5, -1, 1.5, 2});
+    EXPECT(places.to_vector<long>() == std::vector<long>{0, 0});
+    EXPECT(throws(GALILEO_ERROR_SHAPE, "(2, 2) and (4,)", [&] { chain(x, x.reshape({4})); }));
+}
+
 static void errors(const galileo::Context &context) {
     Tensor x(context, Floats{1, 2, 3});
     EXPECT(throws(GALILEO_ERROR_SHAPE, "(3,) and (2,)", [&] { x + x.slice(0, 1); }));
@@ -82,7 +96,7 @@ static void errors(const galileo::Context &context) {
 
 int main() {
     const galileo::Context context;
-    for (auto test : {operators, families, memory_and_modules, errors}) test(context);
+    for (auto test : {operators, families, memory_and_modules, fusion, errors}) test(context);
     context.trim();
     EXPECT(context.memory_stats().used_bytes == 0 && !galileo::Device::all().empty());
 }

@@ -73,6 +73,14 @@ def test_the_matched_filter(tmp_path):
     assert matplotlib.image.imread(tmp_path / "peak.png").std() > 0.1
 
 
+@pytest.mark.parametrize(("name", "bound"), [("phase_retrieval", 0.01), ("live_spectrogram", 2e-3)])
+def test_the_loops(name, bound):
+    printed = run(sys.executable, f"examples/{name}.py", GALILEO_NO_JIT=1).stdout
+    median, worst, error = re.search(r"takes (\d+).* most (\d+) us\n.* by (\S+)", printed).groups()
+    assert int(median) <= int(worst)
+    assert float(error) < bound
+
+
 def test_the_c_example(tmp_path):
     assert run(compile_c("examples/quickstart.c", tmp_path / "a")).stdout == "7 16\n16 38.5\n"
 
@@ -113,7 +121,10 @@ def test_mandelbrot(tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", *(f"docs/{n}.md" for n in ("python", "elementwise", "fft", "modules", "memory"))],
+    [
+        "README.md",
+        *(f"docs/{n}.md" for n in ("python", "elementwise", "fusion", "fft", "modules", "memory")),
+    ],
 )
 def test_the_python_in_the_docs(page):
     assert re.search(
@@ -128,10 +139,10 @@ def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
         "--drawn",
         "1",
         "--only",
-        "fft, real float32|latency|by rows float32 sum",
+        "fft, real float32|latency|fusion|loops|by rows float32 sum",
     ]
     table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
-    assert "x scipy.fft" in table
+    assert all(peer in table for peer in ("x scipy.fft", "x numexpr", "| NumPy |"))
     assert "0 kernels compiled" in table
     assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "fft, real"
     assert (tmp_path / "cpu.png").stat().st_size > 0

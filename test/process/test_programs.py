@@ -131,3 +131,13 @@ def test_a_misspelt_setting_is_named(monkeypatch, name):
     monkeypatch.setenv(name, "maybe")
     with pytest.raises(ValueError, match=f'{name}.*"maybe"'):
         galileo.Context()
+
+
+def test_a_large_op_on_mixed_types_makes_no_cast_copy():
+    code = """
+        x, y = galileo.ones(99_999, dtype=galileo.int8), galileo.ones(99_999, dtype=galileo.float32)
+        before = x.device.memory_stats().peak_bytes
+        y += x
+        print(x.device.memory_stats().peak_bytes - before, y[-1])
+    """
+    assert run_python(code).stdout == "0 2.0\n"

@@ -24,6 +24,7 @@ def test_address_sanitizer(tmp_path, name):
         ("matmul_kernels", "(float32 or tiled_medium-complex32 or vector-int8) and not many"),
         ("layouts", "float32 or fortran or sixteen or overlaps"),
         ("reductions", "float32 and (split or sum or argmax or var)"),
+        ("fusion", "(each_op or folds or beside) and (float32 or int16 or complex64) or split"),
         ("selection", "float32 or out_of_range"),
     ],
 )
@@ -55,6 +56,9 @@ def test_bounds_and_races_under_oclgrind(tmp_path, style):
             (galileo.where(x[:5] > 0, y[0], 2), np.where(a[:5] > 0, b[0], 2)),
             (galileo.take(x[0], galileo.asarray([-1, 999, 3])), [a[0, -1], 0, a[0, 3]]),
         ]
+        fused = galileo.fuse(lambda p, q: (r := galileo.tanh(p * q), r.sum(axis=1), r.argmax()))
+        r = np.tanh(a[:9, 1:] * b[0, 1:])
+        pairs += zip(fused(x[:9, 1:], y[0, 1:]), (r, r.sum(axis=1), r.argmax()))
         for got, expected in pairs:
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
     """

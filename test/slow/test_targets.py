@@ -114,6 +114,7 @@ def test_built_in_spirv_on_pocl_7():
             (galileo.sum(x, axis=0), a.sum(axis=0)),
             (galileo.fft.rfft(x), np.fft.rfft(a)),
             (x @ x, a @ a),
+            (galileo.fuse(lambda p: galileo.tanh(p) * 2 - p)(x), np.tanh(a) * 2 - a),
         ]:
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
         stats = x.device.program_stats()

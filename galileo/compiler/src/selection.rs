@@ -23,8 +23,8 @@ pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
         } else if let Ok(dtype) = entry.parse() {
             dtypes.push(dtype);
         } else {
-            let expected = "families (copy, cast, unary, binary, reduce, fft, matmul) and types \
-                            (f32, complex64, ...)";
+            let expected = "families (copy, cast, unary, binary, reduce, fft, matmul, fusion) and \
+                            types (f32, complex64, ...)";
             return Err(UnknownEntry { entry: entry.into(), expected });
         }
     }
@@ -32,6 +32,7 @@ pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
         Family::Copy => copied_as(dtype) == program.dtype,
         Family::Fft => dtype.part() == program.dtype.part(),
         Family::Matmul => kernel_type(dtype) == program.dtype,
+        Family::Fusion => dtype.computed() == program.dtype,
         _ => dtype == program.dtype,
     };
     Ok(Program::all()

@@ -6,7 +6,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use crate::families::elementwise::{self, Function, Skeleton};
 use crate::families::reduce::{self, Reducer};
-use crate::families::{fft, matmul};
+use crate::families::{fft, fusion, matmul};
 use crate::{DType, Style};
 
 /// A group of kernels that `GALILEO_KERNELS` can name.
@@ -21,6 +21,7 @@ pub enum Family {
     Reduce,
     Fft,
     Matmul,
+    Fusion,
 }
 
 /// A part of a large family. A first call loads only its own page, and ops that share a kernel
@@ -64,6 +65,7 @@ pub enum Kernel {
     Scan(Reducer, DType),
     Fft(fft::Variant, DType),
     Matmul(matmul::Variant, DType),
+    Fusion(DType),
 }
 
 impl Kernel {
@@ -78,6 +80,7 @@ impl Kernel {
             }
             Self::Fft(variant, dtype) => (Family::Fft, Page::Fft(variant), dtype),
             Self::Matmul(variant, dtype) => (Family::Matmul, Page::Matmul(variant), dtype),
+            Self::Fusion(dtype) => (Family::Fusion, Page::Basic, dtype),
         };
         Program { family, dtype, page }
     }
@@ -92,6 +95,7 @@ impl Kernel {
             Self::Scan(reducer, _) => format!("reduce_{reducer}_scan"),
             Self::Fft(variant, _) => format!("fft_{variant}"),
             Self::Matmul(variant, _) => format!("matmul_{variant}"),
+            Self::Fusion(_) => "fusion".into(),
         }
     }
 }
@@ -115,6 +119,7 @@ impl Program {
     fn exists(self) -> bool {
         match self.family {
             Family::Fft | Family::Matmul => false,
+            Family::Fusion => self.page == Page::Basic && fusion::TYPES.contains(&self.dtype),
             Family::Reduce => reduce::reducers(self).next().is_some(),
             _ => elementwise::functions(self).next().is_some(),
         }
@@ -138,6 +143,7 @@ impl Program {
         match (self.family, self.page) {
             (_, Page::Fft(variant)) => vec![Kernel::Fft(variant, dtype)],
             (_, Page::Matmul(variant)) => vec![Kernel::Matmul(variant, dtype)],
+            (Family::Fusion, _) => vec![Kernel::Fusion(dtype)],
             (Family::Reduce, _) => reduce::kernels(self),
             _ => elementwise::kernels(self, style),
         }
@@ -148,6 +154,7 @@ impl Program {
         match (self.family, self.page) {
             (_, Page::Fft(variant)) => fft::source(variant, self.dtype, style),
             (_, Page::Matmul(variant)) => matmul::source(variant, self.dtype, style),
+            (Family::Fusion, _) => fusion::source(self.dtype, style),
             (Family::Reduce, _) => reduce::source(self, style, fp64),
             _ => elementwise::source(self, style, fp64),
         }

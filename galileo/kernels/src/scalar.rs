@@ -57,6 +57,24 @@ impl Scalar {
         }
     }
 
+    /// The number that this one becomes as a `dtype`, if it fits.
+    #[doc(hidden)]
+    pub fn rounded_to(self, dtype: DType) -> Option<Self> {
+        self.encode(dtype)?;
+        let round = |x: f64| match dtype.part() {
+            DType::F16 => half::f16::from_f64(x).to_f64(),
+            DType::Bf16 => half::bf16::from_f64(x).to_f64(),
+            DType::F32 => f64::from(x as f32),
+            _ => x,
+        };
+        let Complex { re, im } = self.complex();
+        Some(match dtype.kind() {
+            Kind::Float => Self::Float(round(re)),
+            Kind::Complex => Self::Complex(Complex::new(round(re), round(im))),
+            _ => self,
+        })
+    }
+
     /// This number as a kernel argument of type `dtype`, if it fits.
     #[doc(hidden)]
     pub fn encode(self, dtype: DType) -> Option<Number> {

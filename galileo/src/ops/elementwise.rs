@@ -4,7 +4,7 @@ use galileo_kernels::families::elementwise::Function;
 use galileo_kernels::{BinaryOp, DType, Kind, Scalar, Shortcut, UnaryOp};
 
 use super::destination::{Destination, New};
-use super::operand::{Meeting, Named, Operand, common_shape};
+use super::operand::{Named, Operand, common_shape};
 use crate::error::{ensure, error};
 use crate::{Queue, Result, Tensor};
 
@@ -15,6 +15,26 @@ fn on_negative_and_unsigned(op: BinaryOp) -> Option<bool> {
         BinaryOp::Greater | BinaryOp::GreaterEqual | BinaryOp::Equal => Some(false),
         _ => None,
     }
+}
+
+/// Such an op asks of a number only whether it is zero.
+pub(super) fn is_logical(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor)
+}
+
+/// As in NumPy, the commonest power is exact and fast.
+pub(super) fn is_square(op: BinaryOp, base: DType, exponent: Scalar) -> bool {
+    op == BinaryOp::Pow
+        && base.kind() >= Kind::Float
+        && matches!(exponent, Scalar::Int(2) | Scalar::Float(2.0))
+}
+
+/// Whether `op` compares a signed integer with a u64, which no type holds both of.
+pub(super) fn needs_exact_comparison(op: BinaryOp, a: DType, b: DType) -> bool {
+    a != b
+        && a.kind().max(b.kind()) == Kind::Signed
+        && a.promote(b) == DType::F64
+        && on_negative_and_unsigned(op).is_some()
 }
 
 impl Queue {
@@ -79,26 +99,16 @@ impl Queue {
     ) -> Result<D::Output> {
         use Operand::{Scalar as Number, Tensor};
         let truth = |x: Scalar| Number(Scalar::Bool(!x.is_zero()));
-        let is_logical =
-            matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor);
         let (a, b) = match (a, b) {
             (Number(_), Number(_)) => {
                 return Err(error!(Type, "{op} needs a tensor, not only scalars"));
             }
-            (Number(a), _) if is_logical => (truth(a), b),
-            (_, Number(b)) if is_logical => (a, truth(b)),
-            // As in NumPy, the commonest power is exact and fast.
-            (Tensor(x), Number(Scalar::Int(2) | Scalar::Float(2.0)))
-                if op == BinaryOp::Pow && x.dtype().kind() >= Kind::Float =>
-            {
+            (Number(a), _) if is_logical(op) => (truth(a), b),
+            (_, Number(b)) if is_logical(op) => (a, truth(b)),
+            (Tensor(x), Number(exponent)) if is_square(op, x.dtype(), exponent) => {
                 return self.elementwise(Function::Unary(UnaryOp::Square), [("a", a)], to);
             }
-            (Tensor(a), Tensor(b))
-                if a.dtype() != b.dtype()
-                    && a.dtype().kind().max(b.dtype().kind()) == Kind::Signed
-                    && a.dtype().promote(b.dtype()) == DType::F64
-                    && on_negative_and_unsigned(op).is_some() =>
-            {
+            (Tensor(a), Tensor(b)) if needs_exact_comparison(op, a.dtype(), b.dtype()) => {
                 return self.compare_across_signs(op, [a, b], to);
             }
             _ => (a, b),
@@ -106,7 +116,7 @@ impl Queue {
         self.elementwise(Function::Binary(op), [("a", a), ("b", b)], to)
     }
 
-    /// Compares a signed integer with a u64 exactly, as NumPy does, though no type holds both.
+    /// Compares a signed integer with a u64 exactly, as NumPy does.
     #[cold]
     fn compare_across_signs<D: Destination>(
         &self,
@@ -162,14 +172,12 @@ impl Queue {
         to: D,
     ) -> Result<D::Output> {
         let row = function.row().expect("it computes");
-        let name = row.name;
-        let Meeting { common, narrowest_float } = self.meet(&operands)?;
-        let compute = row
-            .compute_type(common, narrowest_float, self.context().default_float())
-            .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;
-        self.check_computable(name, compute)?;
+        let (name, compute) = (row.name, self.compute_type(row, self.meet(&operands)?)?);
         let (shape, shortcut) = (common_shape(name, &operands)?, row.shortcut(compute));
         to.write(self, name, &shape, row.result_type(compute), &[], |out| {
+            if shortcut.is_none() && self.map_casting(function, compute, &operands, out)? {
+                return Ok(());
+            }
             self.with_inputs(operands, [compute; N], |inputs| match shortcut {
                 None => self.map(function, compute, inputs, out),
                 Some(Shortcut::Copy) => self.copy_bits(inputs[0], out),

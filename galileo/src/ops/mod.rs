@@ -6,6 +6,7 @@ mod creation;
 mod destination;
 mod elementwise;
 mod fft;
+mod fusion;
 mod join;
 mod matmul;
 mod operand;
@@ -16,6 +17,7 @@ mod take;
 
 pub use convolve::{ConvolveMode, ConvolveOptions};
 pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};
+pub use fusion::{Expr, Fused};
 use galileo_kernels::DType;
 pub use matmul::MatmulOptions;
 pub use operand::Operand;

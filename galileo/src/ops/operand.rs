@@ -1,7 +1,7 @@
 //! What an elementwise op takes: tensors and numbers, and the type and shape in which they meet.
 
 use galileo_kernels::families::Number;
-use galileo_kernels::{DType, Kind, Scalar};
+use galileo_kernels::{DType, Kind, OpRow, Scalar};
 
 use crate::error::error;
 use crate::tensor::{Input, Shape, broadcast_shapes, tuple};
@@ -44,14 +44,21 @@ pub(super) fn encode(name: &str, scalar: Scalar, dtype: DType) -> Result<Number>
 /// The shape that the operands of `op` broadcast to.
 #[inline]
 pub(super) fn common_shape(op: &str, operands: &[Named]) -> Result<Shape> {
+    let shapes = operands.iter().filter_map(|(_, operand)| match operand {
+        Operand::Tensor(x) => Some(x.shape()),
+        Operand::Scalar(_) => None,
+    });
+    broadcast(op, shapes)
+}
+
+#[inline]
+pub(super) fn broadcast<'a>(op: &str, shapes: impl Iterator<Item = &'a [usize]>) -> Result<Shape> {
     let mut shape = Shape::new();
-    for (_, operand) in operands {
-        if let Operand::Tensor(x) = operand {
-            shape = broadcast_shapes(&shape, x.shape()).ok_or_else(|| {
-                let (first, second) = (tuple(&shape), tuple(x.shape()));
-                error!(Shape, "{op} cannot broadcast the shapes {first} and {second} together")
-            })?;
-        }
+    for other in shapes {
+        shape = broadcast_shapes(&shape, other).ok_or_else(|| {
+            let (first, second) = (tuple(&shape), tuple(other));
+            error!(Shape, "{op} cannot broadcast the shapes {first} and {second} together")
+        })?;
     }
     Ok(shape)
 }
@@ -64,23 +71,47 @@ pub(super) struct Meeting {
     pub narrowest_float: DType,
 }
 
-impl Queue {
-    /// Promotes `operands`, and refuses tensors from other contexts. Scalars alone have the default
-    /// type of their kind.
+impl Meeting {
+    /// Of tensors' types and scalars' kinds. Scalars alone have the default type of their kind.
     #[inline]
-    pub(super) fn meet(&self, operands: &[Named]) -> Result<Meeting> {
+    pub fn of(types: impl Iterator<Item = Result<DType, Kind>>, default_float: DType) -> Self {
         let (mut strong, mut float, mut weak) = (DType::Bool, DType::F16, Kind::Bool);
-        for (name, operand) in operands {
-            match operand {
-                Operand::Scalar(scalar) => weak = weak.max(scalar.kind()),
-                Operand::Tensor(x) => {
-                    self.check_owns(name, x)?;
-                    (strong, float) = (strong.promote(x.dtype()), float.promote(x.dtype()));
-                }
+        for each in types {
+            match each {
+                Ok(dtype) => (strong, float) = (strong.promote(dtype), float.promote(dtype)),
+                Err(kind) => weak = weak.max(kind),
             }
         }
-        let common = strong.promote_weak(weak, self.context().default_float());
-        Ok(Meeting { common, narrowest_float: if common == strong { float } else { DType::F64 } })
+        let common = strong.promote_weak(weak, default_float);
+        Self { common, narrowest_float: if common == strong { float } else { DType::F64 } }
+    }
+}
+
+impl Queue {
+    /// Promotes `operands`, and refuses tensors from other contexts.
+    #[inline]
+    pub(super) fn meet(&self, operands: &[Named]) -> Result<Meeting> {
+        for (name, operand) in operands {
+            if let Operand::Tensor(x) = operand {
+                self.check_owns(name, x)?;
+            }
+        }
+        let types = operands.iter().map(|(_, operand)| match operand {
+            Operand::Tensor(x) => Ok(x.dtype()),
+            Operand::Scalar(scalar) => Err(scalar.kind()),
+        });
+        Ok(Meeting::of(types, self.context().default_float()))
+    }
+
+    /// The type in which the op of `row` computes.
+    #[inline]
+    pub(super) fn compute_type(&self, row: &OpRow, meeting: Meeting) -> Result<DType> {
+        let (name, Meeting { common, narrowest_float }) = (row.name, meeting);
+        let compute = row
+            .compute_type(common, narrowest_float, self.context().default_float())
+            .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;
+        self.check_computable(name, compute)?;
+        Ok(compute)
     }
 
     /// Calls `launch` with each operand in its own one of `dtypes`, cast if need be.

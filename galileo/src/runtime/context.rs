@@ -147,6 +147,11 @@ impl Context {
         self.0.programs.get_native(&self.0.raw, program).is_some()
     }
 
+    /// Whether `program` was built ahead in a form that it may use.
+    pub(crate) fn has_embedded(&self, program: Program) -> bool {
+        self.0.programs.has_embedded(program)
+    }
+
     /// Where its programs have come from.
     pub fn program_stats(&self) -> ProgramStats {
         self.0.programs.stats()

@@ -1,5 +1,6 @@
 //! Launching kernels.
 
+use std::cell::Cell;
 use std::ptr::null;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, MutexGuard};
@@ -65,6 +66,24 @@ pub(crate) struct Extent {
     pub group: [usize; 3],
 }
 
+thread_local! {
+    /// The launches that this thread has left out, while it only counts them.
+    static COUNTED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// How many built-in kernels `work` launches. None of them runs, so it must not fill a cache.
+pub(crate) fn count_launches(work: impl FnOnce() -> Result<()>) -> Result<usize> {
+    struct Counting;
+    impl Drop for Counting {
+        fn drop(&mut self) {
+            COUNTED.set(None);
+        }
+    }
+    let _counting = Counting;
+    COUNTED.set(Some(0));
+    work().map(|()| COUNTED.get().unwrap_or(0))
+}
+
 impl Queue {
     /// Enqueues `kernel`, whose parameters `arguments` must match, loading its program if need be.
     pub(crate) fn launch(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
@@ -75,6 +94,10 @@ impl Queue {
             "the work needs {} groups, and a launch has at most 2^31 - 1",
             grid.groups
         );
+        if let Some(count) = COUNTED.get() {
+            COUNTED.set(Some(count + 1));
+            return Ok(());
+        }
         let shared = &*self.context().0;
         let mut kernels = lock(&shared.kernels);
         let raw = match kernels.get(&kernel) {

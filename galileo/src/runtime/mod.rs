@@ -30,7 +30,7 @@ pub use context::Context;
 pub use device::{Device, DeviceChoice};
 pub use embedded::EmbeddedTarget;
 pub use event::{Event, EventStatus, WaitOptions};
-pub(crate) use launch::{Argument, Extent, Grid};
+pub(crate) use launch::{Argument, Extent, Grid, count_launches};
 pub use mapping::MapAccess;
 pub use options::{ContextOptions, EmbeddedUse, KernelStyle};
 pub use pinned::PinnedBuffer;

@@ -10,7 +10,7 @@ use galileo_kernels::pack::{self, Audience};
 use galileo_kernels::{Program, Style};
 use once_cell::sync::OnceCell;
 
-use super::embedded::BuiltIn;
+use super::embedded::{self, BuiltIn};
 use super::{ContextOptions, EmbeddedUse, lock};
 use crate::Result;
 use crate::error::ensure;
@@ -106,6 +106,12 @@ impl Programs {
             Ok::<_, ()>(loaded)
         };
         self.loaded[&program].get_or_try_init(load).ok()
+    }
+
+    pub fn has_embedded(&self, program: Program) -> bool {
+        self.embedded_use == EmbeddedUse::All
+            && self.style == self.device.facts.style()
+            && embedded::holds(program, &self.device.facts)
     }
 
     /// The native binaries of `recipe` that may be used.

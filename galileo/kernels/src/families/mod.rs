@@ -4,6 +4,7 @@
 
 pub mod elementwise;
 pub mod fft;
+pub mod fusion;
 pub mod matmul;
 pub mod reduce;
 

@@ -61,6 +61,16 @@ fn reducer_for(op: ReduceOp, dtype: DType, order: f64) -> Reducer {
     }
 }
 
+/// The elements that go into each result.
+fn reduced_count(sizes: &[usize], axes: AxisSet) -> usize {
+    (0..sizes.len()).filter(|&d| axes.contains(d)).map(|d| sizes[d]).product()
+}
+
+fn reduced_shape(sizes: &[usize], axes: AxisSet, keep_dims: bool) -> Shape {
+    let size = |d: usize| if axes.contains(d) { keep_dims.then_some(1) } else { Some(sizes[d]) };
+    (0..sizes.len()).filter_map(size).collect()
+}
+
 impl Queue {
     /// `op` of `x` over the axes that `options` names. One build repeats it bit for bit on one
     /// device.
@@ -146,6 +156,32 @@ impl Queue {
         self.convert(&stored, out)
     }
 
+    /// Checks a reduction of `dtype` and `sizes`, and gives the type and shape of its result.
+    pub(super) fn reduction_result(
+        &self,
+        op: ReduceOp,
+        dtype: DType,
+        sizes: &[usize],
+        options: &ReduceOptions,
+    ) -> Result<(DType, Shape)> {
+        let axes = AxisSet::new(options.axes.as_deref(), sizes.len())?;
+        let types = self.reduction_types(op, dtype, options)?;
+        self.check_computable(op.into(), dtype)?;
+        self.check_computable(op.into(), types.result)?;
+        let reducer = reducer_for(op, types.input, options.order);
+        let needs_an_element = match op {
+            ReduceOp::VectorNorm => options.order < 0.0,
+            _ => matches!(reducer, Reducer::Extreme | Reducer::Place),
+        };
+        ensure!(
+            reduced_count(sizes, axes) > 0 || !needs_an_element,
+            Shape,
+            "{op} of no elements is undefined, and x has shape {}",
+            tuple(sizes)
+        );
+        Ok((types.result, reduced_shape(sizes, axes, options.keep_dims)))
+    }
+
     fn reduce_to<D: Destination>(
         &self,
         op: ReduceOp,
@@ -154,30 +190,12 @@ impl Queue {
         to: D,
     ) -> Result<D::Output> {
         self.check_owns("x", x)?;
+        let (dtype, shape) = self.reduction_result(op, x.dtype(), x.shape(), options)?;
         let axes = AxisSet::new(options.axes.as_deref(), x.ndim())?;
-        let types = self.reduction_types(op, x.dtype(), options)?;
-        self.check_computable(op.into(), x.dtype())?;
-        self.check_computable(op.into(), types.result)?;
-
-        let dims = || x.shape().iter().enumerate().map(|(d, &size)| (axes.contains(d), size));
-        let count: usize = dims().filter(|dim| dim.0).map(|dim| dim.1).product();
-        let reducer = reducer_for(op, types.input, options.order);
-        let needs_an_element = match op {
-            ReduceOp::VectorNorm => options.order < 0.0,
-            _ => matches!(reducer, Reducer::Extreme | Reducer::Place),
-        };
-        ensure!(
-            count > 0 || !needs_an_element,
-            Shape,
-            "{op} of no elements is undefined, and x has shape {}",
-            tuple(x.shape())
-        );
-        let with_ones: Shape =
-            dims().map(|(is_reduced, size)| if is_reduced { 1 } else { size }).collect();
-        let without: Shape = dims().filter(|dim| !dim.0).map(|dim| dim.1).collect();
-        let shape = if options.keep_dims { &with_ones } else { &without };
-
-        to.write(self, op.into(), shape, types.result, &[x], |out| {
+        let (types, count) =
+            (self.reduction_types(op, x.dtype(), options)?, reduced_count(x.shape(), axes));
+        to.write(self, op.into(), &shape, dtype, &[x], |out| {
+            let with_ones = reduced_shape(x.shape(), axes, true);
             let out =
                 out.with_layout(out.layout.reshaped(&with_ones).expect("only ones are added"));
             if count == 0 && op == ReduceOp::VectorNorm {

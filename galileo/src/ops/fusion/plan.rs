@@ -1,0 +1,179 @@
+//! Cuts an expression into passes: fused stages, and ops that run as they would on their own.
+
+use galileo_kernels::families::fusion::{STEPS, TYPES};
+use galileo_kernels::{DType, Style};
+
+use super::geometry::Geometry;
+use super::lowering::lower;
+use super::stage::Stage;
+use super::typing::{Value, Work};
+use crate::tensor::{Layout, Shape};
+
+/// Up to this many elements, another launch costs more than slow loads or than computing a
+/// broadcast value again for each element.
+const SMALL: usize = 1 << 16;
+
+#[derive(Debug)]
+pub(super) enum Pass {
+    Fused(Box<Stage>),
+    Alone(usize),
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub values: Vec<Value>,
+    pub outputs: Vec<usize>,
+    pub passes: Vec<Pass>,
+    /// For each value, the last pass that reads it from memory.
+    pub last_reads: Vec<Option<usize>>,
+}
+
+/// Values that could share a stage, if its limits allowed.
+struct Group {
+    /// How many groups must follow it, one after another.
+    depth: usize,
+    shape: Shape,
+    /// Bit i is set if the kernel of `TYPES[i]` can make all its members.
+    machines: u16,
+    /// The elements in each result of its folds.
+    folded: Option<usize>,
+    members: Vec<usize>,
+}
+
+pub(super) struct Planner {
+    pub values: Vec<Value>,
+    pub outputs: Vec<usize>,
+    pub consumers: Vec<Vec<usize>>,
+    /// Where each value lies, once it is in memory.
+    pub layouts: Vec<Option<Layout>>,
+    pub style: Style,
+    has_fp64: bool,
+}
+
+fn count(shape: &[usize]) -> usize {
+    shape.iter().product()
+}
+
+impl Planner {
+    /// `layout_of` gives that of a tensor argument.
+    pub fn new(
+        (values, outputs): (Vec<Value>, Vec<usize>),
+        layout_of: impl Fn(usize) -> Option<Layout>,
+        style: Style,
+        has_fp64: bool,
+    ) -> Self {
+        let mut consumers = vec![Vec::new(); values.len()];
+        for (index, value) in values.iter().enumerate() {
+            value.operands.iter().for_each(|&operand| consumers[operand].push(index));
+        }
+        let given =
+            |value: &Value| if let Work::Input(i) = value.work { layout_of(i) } else { None };
+        let layouts = values.iter().map(given).collect();
+        Self { values, outputs, consumers, layouts, style, has_fp64 }
+    }
+
+    /// Whether a stage would read one of these operands much more slowly than an op's own kernel,
+    /// which takes transposed operands and short rows in tiles.
+    fn reads_badly(&self, operands: &[usize], shape: &[usize]) -> bool {
+        let layouts = operands.iter().filter_map(|&operand| self.layouts[operand].as_ref());
+        let is_bad = |layout| Geometry::new(shape, &[layout]).is_none_or(|own| own.is_awkward());
+        count(shape) > SMALL && layouts.into_iter().any(is_bad)
+    }
+
+    /// The group of `index` alone.
+    fn alone(&self, index: usize) -> Group {
+        let Value { work, operands, shape, .. } = &self.values[index];
+        let (shape, folded) = match work {
+            Work::Reduce(.., folded) => (&self.values[operands[0]].shape, *folded),
+            _ => (shape, None),
+        };
+        let is_fusable = count(shape) > 0 && !self.reads_badly(operands, shape);
+        let can_make = |machine: DType| {
+            is_fusable
+                && (self.has_fp64 || !machine.needs_fp64())
+                && lower(&self.values, index, machine).is_some()
+        };
+        let machines = (0..).zip(TYPES).map(|(bit, machine)| u16::from(can_make(machine)) << bit);
+        let (shape, machines) = (shape.clone(), machines.sum());
+        Group { depth: 0, shape, machines, folded, members: vec![index] }
+    }
+
+    /// Each value goes to the latest group that can take it, so that little is kept in memory.
+    fn groups(&self) -> Vec<Group> {
+        let (mut groups, mut homes) = (Vec::<Group>::new(), vec![0; self.values.len()]);
+        for index in (0..self.values.len()).rev().filter(|&i| self.values[i].is_computed()) {
+            let mut own = self.alone(index);
+            let users = || self.consumers[index].iter().map(|&consumer| homes[consumer]);
+            let suits = |group: &Group| {
+                group.machines & own.machines != 0
+                    && own.folded.zip(group.folded).is_none_or(|(a, b)| a == b)
+            };
+            let is_cast = matches!(self.values[index].work, Work::Cast);
+            let is_cheap = |repeated_to: &[usize]| is_cast || count(repeated_to) <= SMALL;
+            let first = users().max_by_key(|&user| groups[user].depth);
+            let joined = first.filter(|&first| {
+                let group = &groups[first];
+                let is_private =
+                    users().all(|user| user == first) && !self.outputs.contains(&index);
+                own.folded.is_none()
+                    && users().all(|user| user == first || groups[user].depth < group.depth)
+                    && suits(group)
+                    && (group.shape == own.shape || (is_private && is_cheap(&group.shape)))
+            });
+            let depth = first.map_or(0, |first| groups[first].depth + 1);
+            let is_sibling = |g: &Group| g.depth == depth && g.shape == own.shape && suits(g);
+            match joined.or_else(|| groups.iter().position(is_sibling)) {
+                Some(home) => {
+                    homes[index] = home;
+                    let group = &mut groups[home];
+                    group.machines &= own.machines;
+                    group.folded = group.folded.or(own.folded);
+                    group.members.push(index);
+                }
+                None => {
+                    (homes[index], own.depth) = (groups.len(), depth);
+                    groups.push(own);
+                }
+            }
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.depth));
+        groups
+    }
+
+    /// The longest stage that starts `members`, else the first on its own, with how many it takes.
+    fn next_pass(&self, group: &Group, members: &[usize]) -> (Pass, usize) {
+        let stage = |length: usize| {
+            let machine = *TYPES.get(group.machines.trailing_zeros() as usize)?;
+            let stage = Stage::new(self, machine, &group.shape, &members[..length])?;
+            Some((Pass::Fused(Box::new(stage)), length))
+        };
+        (2..=members.len().min(STEPS)).rev().find_map(stage).unwrap_or((Pass::Alone(members[0]), 1))
+    }
+
+    pub fn plan(mut self) -> Plan {
+        let (mut passes, mut last_reads) = (Vec::new(), vec![None; self.values.len()]);
+        for mut group in self.groups() {
+            group.members.reverse();
+            let mut members = &group.members[..];
+            while !members.is_empty() {
+                let (pass, taken) = self.next_pass(&group, members);
+                let (reads, made): (Vec<_>, Vec<_>) = match &pass {
+                    Pass::Fused(stage) => {
+                        (stage.inputs.clone(), stage.made(&self.values).collect())
+                    }
+                    &Pass::Alone(index) => {
+                        let value = &self.values[index];
+                        (value.operands.to_vec(), vec![(index, value.shape.clone())])
+                    }
+                };
+                reads.into_iter().for_each(|read| last_reads[read] = Some(passes.len()));
+                for (index, shape) in made {
+                    self.layouts[index] = Layout::row_major(&shape).ok();
+                }
+                passes.push(pass);
+                members = &members[taken..];
+            }
+        }
+        Plan { values: self.values, outputs: self.outputs, passes, last_reads }
+    }
+}

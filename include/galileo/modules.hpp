@@ -1,0 +1,69 @@
+// Users' own kernels. Part of galileo.hpp.
+#ifndef GALILEO_MODULES_HPP
+#define GALILEO_MODULES_HPP
+
+#include "handles.hpp"
+
+namespace galileo {
+
+// The argument for a `local` pointer.
+struct LocalMemory {
+    std::size_t bytes;
+};
+
+struct Range {
+    Shape size;
+    std::optional<Shape> group, offset;
+
+    Range(std::initializer_list<std::int64_t> items) : size(items) {}
+};
+
+struct Kernel : GALILEO_HANDLE(kernel) {
+    using Handle::Handle;
+    // An argument is a Tensor, a number, LocalMemory, or a struct or array that mirrors the
+    // kernel's.
+    template <class... A>
+    Event launch(const Queue &queue, const Range &range, const A &...arguments) const {
+        detail::check_size("the group", range.group, range.size.size());
+        detail::check_size("the offset", range.offset, range.size.size());
+        auto options = detail::filled<galileo_launch_options>(galileo_launch_options_init);
+        options.group = detail::data(range.group), options.offset = detail::data(range.offset);
+        const std::vector<galileo_argument> all{argument(arguments)...};
+        return detail::make<Event>(galileo_launch, queue.get(), get(), range.size.size(),
+                                   range.size.data(), all.size(), all.data(), &options);
+    }
+    template <class... A> Event operator()(const Range &range, const A &...arguments) const {
+        return launch({}, range, arguments...);
+    }
+
+  private:
+    static galileo_argument argument(const Tensor &tensor) {
+        return galileo_argument_tensor(tensor.get());
+    }
+    static galileo_argument argument(const LocalMemory &local) {
+        return galileo_argument_local(local.bytes);
+    }
+    template <class T> static galileo_argument argument(const T &value) {
+        static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
+                      "it must be plain data");
+        if constexpr (detail::is_number<T>) return galileo_argument_scalar(detail::scalar(value));
+        else return galileo_argument_bytes(&value, sizeof value);
+    }
+};
+
+struct Module : GALILEO_HANDLE(module) {
+    using Handle::Handle;
+    static Module load(const Context &context, const std::string &path) {
+        return detail::make<Module>(galileo_module_load, context.get(), path.c_str());
+    }
+    static Module from_bytes(const Context &context, const void *data, std::size_t size) {
+        return detail::make<Module>(galileo_module_from_bytes, context.get(), data, size);
+    }
+    Kernel kernel(const std::string &name, galileo_dtype dtype = 0) const {
+        return detail::make<Kernel>(galileo_module_get_kernel, get(), name.c_str(), dtype);
+    }
+};
+
+} // namespace galileo
+
+#endif
