@@ -58,7 +58,8 @@ static galileo_status launch_from_module(galileo_tensor *x) {
 }
 
 static void first_call(const char *op, int64_t columns, double opening) {
-    const galileo_dtype dtype = strcmp(op, "fft") == 0 ? GALILEO_DTYPE_COMPLEX64 : GALILEO_DTYPE_F32;
+    const galileo_dtype dtype =
+        strcmp(op, "fft") == 0 ? GALILEO_DTYPE_COMPLEX64 : GALILEO_DTYPE_F32;
     galileo_tensor *x = matrix(dtype, SIDE * SIDE / columns, columns), *y;
     CHECK(galileo_queue_synchronize(queue));
 
@@ -94,8 +95,9 @@ static void enqueue(void) {
     galileo_tensor *tensors[3];
     for (int i = 0; i < 3; i++) tensors[i] = matrix(GALILEO_DTYPE_F32, 1, SMALL);
 
-    const char *source = "kernel void add(global float *out, global const float *a, global const "
-                         "float *b, int n) { int i = get_global_id(0); if (i < n) out[i] = a[i] + b[i]; }";
+    const char *source =
+        "kernel void add(global float *out, global const float *a, global const "
+        "float *b, int n) { int i = get_global_id(0); if (i < n) out[i] = a[i] + b[i]; }";
     cl_int error;
     cl_device_id device;
     CHECK(galileo_device_get_cl(ours, &device));
@@ -121,16 +123,19 @@ static void enqueue(void) {
     for (int round = 0; round < ROUNDS; round++) {
         double start = now();
         for (int i = 0; i < BURST; i++) {
-            CHECK(galileo_binary_into(queue, GALILEO_BINARY_ADD, tensors[1], tensors[2], NULL, tensors[0]));
+            CHECK(galileo_binary_into(queue, GALILEO_BINARY_ADD, tensors[1], tensors[2], NULL,
+                                      tensors[0]));
         }
         library[round] = (now() - start) / BURST;
         CHECK(galileo_queue_synchronize(queue));
 
         start = now();
         for (int i = 0; i < BURST; i++) {
-            for (cl_uint a = 0; a < 3; a++) CHECK(clSetKernelArg(kernel, a, sizeof(cl_mem), &buffers[a]));
+            for (cl_uint a = 0; a < 3; a++)
+                CHECK(clSetKernelArg(kernel, a, sizeof(cl_mem), &buffers[a]));
             CHECK(clSetKernelArg(kernel, 3, sizeof count, &count));
-            CHECK(clEnqueueNDRangeKernel(raw_queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
+            CHECK(
+                clEnqueueNDRangeKernel(raw_queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
         }
         by_hand[round] = (now() - start) / BURST;
         CHECK(clFinish(raw_queue));

@@ -670,7 +670,9 @@ typedef struct galileo_reduce_options {
 
 typedef struct galileo_fused_output_info {
     galileo_dtype dtype;
-    int32_t ndim;
+    int32_t reserved;
+    size_t ndim;
+    // GALILEO_MAX_DIMS entries, of which the first `ndim` count.
     int64_t shape[16];
 } galileo_fused_output_info;
 
@@ -1117,6 +1119,9 @@ galileo_status galileo_tensor_get_dlpack_device(const struct galileo_tensor *ten
 // The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
 // took. A binding cannot write this in Python, since it may run while an exception is pending.
 void galileo_dlpack_capsule_destructor(void *capsule);
+
+// Its name, such as "f32", or "unknown". The string is never freed.
+const char *galileo_dtype_name(galileo_dtype dtype);
 
 // The bytes in one element.
 galileo_status galileo_dtype_size(galileo_dtype dtype, size_t *out);
@@ -1695,7 +1700,7 @@ galileo_status galileo_module_from_bytes(struct galileo_context *context,
                                          struct galileo_module **out);
 
 // The number of its kernels. Those of a template count once for each type.
-galileo_status galileo_module_kernel_count(const struct galileo_module *module, size_t *out);
+galileo_status galileo_module_get_kernel_count(const struct galileo_module *module, size_t *out);
 
 // Fills in `*out`, whose size is `size`, for the kernel at `index` of those.
 galileo_status galileo_module_get_kernel_info(const struct galileo_module *module,
@@ -1813,6 +1818,9 @@ galileo_status galileo_cumulative_into(struct galileo_queue *queue,
                                        const struct galileo_cumulative_options *options,
                                        struct galileo_tensor *out);
 
+// True unless `value` is 0.
+struct galileo_scalar galileo_scalar_bool(int32_t value);
+
 struct galileo_scalar galileo_scalar_i64(int64_t value);
 
 struct galileo_scalar galileo_scalar_u64(uint64_t value);
@@ -1875,7 +1883,7 @@ galileo_status galileo_take_along_axis_into(struct galileo_queue *queue,
                                             const struct galileo_elementwise_options *options,
                                             struct galileo_tensor *out);
 
-// The reverse of galileo_take: sets the elements of `x` at `indices` along `axis` to `values`,
+// The reverse of galileo_take: sets the elements of `out` at `indices` along `axis` to `values`,
 // which are broadcast to them and cast. An index out of range is skipped. Of the values for one
 // element, any may be the one that stays.
 galileo_status galileo_put(struct galileo_queue *queue,
@@ -1883,7 +1891,7 @@ galileo_status galileo_put(struct galileo_queue *queue,
                            const struct galileo_tensor *values,
                            int64_t axis,
                            const struct galileo_elementwise_options *options,
-                           struct galileo_tensor *x);
+                           struct galileo_tensor *out);
 
 // Why this thread's last failed call failed; "" if none has. Valid until its next failure.
 const char *galileo_last_error(void);
@@ -1991,10 +1999,10 @@ galileo_status galileo_tensor_matrix_transpose(const struct galileo_tensor *x,
                                                struct galileo_tensor **out);
 
 // The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
-galileo_status galileo_tensor_broadcast(const struct galileo_tensor *x,
-                                        size_t ndim,
-                                        const int64_t *shape,
-                                        struct galileo_tensor **out);
+galileo_status galileo_tensor_broadcast_to(const struct galileo_tensor *x,
+                                           size_t ndim,
+                                           const int64_t *shape,
+                                           struct galileo_tensor **out);
 
 // A view of windows of `size` elements along `axis`, one every `step`. That axis counts the
 // windows, and a new last one runs through each.

@@ -1,7 +1,26 @@
+import functools
+
 import numpy as np
 import pytest
+
+from support import run
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(2024)
+
+
+@pytest.fixture(scope="session")
+def layer_library(tmp_path_factory):
+    """Builds one of the OpenCL layers in test/layers."""
+
+    @functools.cache
+    def build(source):
+        library = tmp_path_factory.mktemp("layer") / "layer.so"
+        compiler = ["c++", "-std=c++17"] if source.endswith("pp") else ["cc"]
+        flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror"]
+        run(*compiler, *flags, f"test/layers/{source}", "-o", library)
+        return library
+
+    return build

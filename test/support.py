@@ -19,12 +19,14 @@ C_TESTS = [
     "dlpack",
     "fft",
     "fusion",
+    "fuzz",
     "interop",
     "lifetimes",
     "memory",
     "modules",
     "ops",
     "options",
+    "threads",
 ]
 # What the core of the spectrogram prints, in each language.
 CHIRP = "2 34 66 98 with 0 kernels compiled\n"

@@ -5,9 +5,10 @@
 #   tools/check_gpu.sh FOLDER [STEP...]
 #
 # Reports go to FOLDER. Without STEP, all the functions named in `steps` run. WAV names the demo's
-# recording, and ARGS holds more arguments for the benchmark.
+# recording, and ARGS holds more arguments for the benchmark. The guards step needs the Khronos
+# headers and a loader that takes layers, such as Debian's.
 set -uo pipefail
-steps=(devices cubin ptx source portable sweep demo examples bench bench_cpu)
+steps=(devices cubin ptx source portable guards sweep demo examples bench bench_cpu)
 output=$(realpath -m "${1:?usage: tools/check_gpu.sh FOLDER [STEP...]}")
 shift
 cd "$(dirname "$0")/.." && mkdir -p "$output" || exit
@@ -23,6 +24,10 @@ step_cubin() { GALILEO_NO_JIT=1 tests test/python test/c; }
 step_ptx() { GALILEO_EMBEDDED=portable tests test/python; }
 step_source() { GALILEO_EMBEDDED=none tests test/python; }
 step_portable() { GALILEO_KERNEL_STYLE=gpu tests test/python; }
+step_guards() {
+    c++ -std=c++17 -shared -fPIC test/layers/guards.cpp -o build/guards.so &&
+        OPENCL_LAYERS=$PWD/build/guards.so PYTHONPATH=test:$PYTHONPATH tests -p guard_bands test/python
+}
 step_sweep() { GALILEO_NO_JIT=1 python3 test/fft_sweep.py; }
 step_demo() {
     GALILEO_NO_JIT=1 python3 examples/spectrogram.py --output "$output/spectrogram.png" ${WAV:+"$WAV"}

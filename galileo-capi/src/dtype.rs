@@ -1,5 +1,8 @@
 //! Element types.
 
+use std::ffi::{CString, c_char};
+use std::sync::LazyLock;
+
 use galileo::DType;
 
 use crate::arguments::{known, store};
@@ -8,6 +11,17 @@ use crate::status::{Result, galileo_status};
 
 /// One of the GALILEO_DTYPE constants.
 pub type galileo_dtype = i32;
+
+/// Its name, such as "f32", or "unknown". The string is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn galileo_dtype_name(dtype: galileo_dtype) -> *const c_char {
+    static NAMES: LazyLock<Vec<CString>> = LazyLock::new(|| {
+        let all = (1..).map_while(DType::from_repr);
+        all.map(|dtype| CString::new(dtype.to_string()).unwrap_or_default()).collect()
+    });
+    let name = DType::from_repr(dtype).map(|dtype| NAMES[dtype as usize - 1].as_c_str());
+    name.unwrap_or(c"unknown").as_ptr()
+}
 
 /// The bytes in one element.
 #[unsafe(no_mangle)]

@@ -32,7 +32,9 @@ pub struct galileo_fused(Fused);
 #[repr(C)]
 pub struct galileo_fused_output_info {
     pub dtype: galileo_dtype,
-    pub ndim: i32,
+    pub reserved: i32,
+    pub ndim: usize,
+    /// GALILEO_MAX_DIMS entries, of which the first `ndim` count.
     pub shape: [i64; 16],
 }
 
@@ -300,7 +302,8 @@ pub unsafe extern "C" fn galileo_fused_get_output_info(
             let shape = std::array::from_fn(|d| sizes.get(d).map_or(0, |&size| size as i64));
             Ok(galileo_fused_output_info {
                 dtype: dtype as galileo_dtype,
-                ndim: sizes.len() as i32,
+                reserved: 0,
+                ndim: sizes.len(),
                 shape,
             })
         })

@@ -132,7 +132,7 @@ pub unsafe extern "C" fn galileo_module_from_bytes(
 
 /// The number of its kernels. Those of a template count once for each type.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn galileo_module_kernel_count(
+pub unsafe extern "C" fn galileo_module_get_kernel_count(
     module: *const galileo_module,
     out: *mut usize,
 ) -> galileo_status {

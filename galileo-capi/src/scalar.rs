@@ -63,6 +63,12 @@ impl galileo_scalar {
     }
 }
 
+/// True unless `value` is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn galileo_scalar_bool(value: i32) -> galileo_scalar {
+    galileo_scalar::of_bits(GALILEO_SCALAR_BOOL, u64::from(value != 0))
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn galileo_scalar_i64(value: i64) -> galileo_scalar {
     galileo_scalar::of_bits(GALILEO_SCALAR_I64, value as u64)

@@ -144,7 +144,7 @@ pub unsafe extern "C" fn galileo_take_along_axis_into(
     })
 }
 
-/// The reverse of galileo_take: sets the elements of `x` at `indices` along `axis` to `values`,
+/// The reverse of galileo_take: sets the elements of `out` at `indices` along `axis` to `values`,
 /// which are broadcast to them and cast. An index out of range is skipped. Of the values for one
 /// element, any may be the one that stays.
 #[unsafe(no_mangle)]
@@ -154,13 +154,13 @@ pub unsafe extern "C" fn galileo_put(
     values: *const galileo_tensor,
     axis: i64,
     options: *const galileo_elementwise_options,
-    x: *mut galileo_tensor,
+    out: *mut galileo_tensor,
 ) -> galileo_status {
     // SAFETY: the C contract.
     guard(|| unsafe {
         options::read(options)?;
         let (indices, values) = (tensor("indices", indices)?, tensor("values", values)?);
-        let x = tensor("x", x)?;
-        Ok(queue::or_default(queue, x).put(x, indices, values, axis as isize)?)
+        let out = tensor("out", out)?;
+        Ok(queue::or_default(queue, out).put(indices, values, axis as isize, out)?)
     })
 }

@@ -73,7 +73,7 @@ pub unsafe extern "C" fn galileo_tensor_matrix_transpose(
 
 /// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn galileo_tensor_broadcast(
+pub unsafe extern "C" fn galileo_tensor_broadcast_to(
     x: *const galileo_tensor,
     ndim: usize,
     shape: *const i64,

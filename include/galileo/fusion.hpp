@@ -151,7 +151,8 @@ template <class F, class... E> auto trace(const Expression &whole, F &function, 
         return make<Fused<sizeof...(E), std::tuple_size_v<decltype(outputs)>>>(
             galileo_fused_new, whole.get(), nodes.size(), nodes.data());
     } else if constexpr (sizeof...(E) < 64) {
-        const auto node = result<galileo_node>(galileo_expression_argument, whole.get(), sizeof...(E));
+        const auto node =
+            result<galileo_node>(galileo_expression_argument, whole.get(), sizeof...(E));
         return trace(whole, function, given..., Expr(whole, node));
     } else {
         static_assert(sizeof...(E) < 64, "the function must take at most 64 galileo::Expr");
@@ -160,7 +161,8 @@ template <class F, class... E> auto trace(const Expression &whole, F &function, 
 
 } // namespace detail
 
-// Calls `function` once, with an Expr for each parameter. It returns an Expr or a std::array of them.
+// Calls `function` once, with an Expr for each parameter. It returns an Expr or a std::array of
+// them.
 template <class F> auto fuse(F function) {
     return detail::trace(detail::make<detail::Expression>(galileo_expression_new), function);
 }

@@ -71,9 +71,7 @@ template <class T> galileo_scalar scalar(T x) {
     } else if constexpr (std::is_signed_v<T>) {
         return galileo_scalar_i64(x);
     } else {
-        galileo_scalar number = galileo_scalar_u64(x);
-        if (std::is_same_v<T, bool>) number.kind = GALILEO_SCALAR_BOOL;
-        return number;
+        return std::is_same_v<T, bool> ? galileo_scalar_bool(x != 0) : galileo_scalar_u64(x);
     }
 }
 
@@ -322,7 +320,7 @@ class Tensor : public GALILEO_HANDLE(tensor) {
     Tensor matrix_transpose() const { return view(galileo_tensor_matrix_transpose); }
     Tensor diagonal(std::int64_t offset = 0) const { return view(galileo_tensor_diagonal, offset); }
     Tensor broadcast_to(const Shape &to) const {
-        return view(galileo_tensor_broadcast, to.size(), to.data());
+        return view(galileo_tensor_broadcast_to, to.size(), to.data());
     }
     Tensor sliding_window(std::int64_t axis, std::int64_t length, std::int64_t step = 1) const {
         return view(galileo_tensor_sliding_window, axis, length, step);
@@ -340,8 +338,9 @@ class Tensor : public GALILEO_HANDLE(tensor) {
     }
     template <class T> Raw holding() const {
         if (dtype() == dtype_of<T>()) return get();
-        throw Error(GALILEO_ERROR_TYPE, "the tensor has GALILEO_DTYPE " + std::to_string(dtype()) +
-                                            ", not " + std::to_string(dtype_of<T>()));
+        throw Error(GALILEO_ERROR_TYPE, std::string("the tensor holds ") +
+                                            galileo_dtype_name(dtype()) + ", not " +
+                                            galileo_dtype_name(dtype_of<T>()));
     }
 };
 

@@ -104,12 +104,37 @@ template <class T> Tensor arange(const Context &context, T start, T stop, T step
                                 detail::scalar(stop), detail::scalar(step), dtype_of<T>(), nullptr);
 }
 
-inline Tensor concat(const std::vector<Tensor> &pieces, std::int64_t axis = 0,
-                     const Queue &queue = {}) {
-    std::vector<const galileo_tensor *> handles;
-    for (const Tensor &piece : pieces) handles.push_back(piece.get());
-    return detail::make<Tensor>(galileo_concat, queue.get(), handles.size(), handles.data(), axis,
+template <class T>
+Tensor linspace(const Context &context, T start, T stop, std::int64_t count, bool endpoint = true) {
+    return detail::make<Tensor>(galileo_linspace, context.queue().get(), detail::scalar(start),
+                                detail::scalar(stop), count, endpoint, dtype_of<T>(), nullptr);
+}
+
+#define GALILEO_FUNCTION(name)                                                                     \
+    inline Tensor name(const std::vector<Tensor> &pieces, std::int64_t axis = 0,                   \
+                       const Queue &queue = {}) {                                                  \
+        std::vector<const galileo_tensor *> all;                                                   \
+        for (const Tensor &piece : pieces) all.push_back(piece.get());                             \
+        return detail::make<Tensor>(galileo_##name, queue.get(), all.size(), all.data(), axis,     \
+                                    nullptr);                                                      \
+    }
+GALILEO_FUNCTION(concat)
+GALILEO_FUNCTION(stack)
+#undef GALILEO_FUNCTION
+
+inline Tensor roll(const Tensor &x, std::int64_t shift, std::int64_t axis,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_roll, queue.get(), x.get(), std::size_t{1}, &shift, &axis,
                                 nullptr);
+}
+
+// GALILEO_PAD_CONSTANT pads with zeros.
+inline Tensor pad(const Tensor &x, const Shape &before, const Shape &after,
+                  galileo_pad_mode mode = GALILEO_PAD_CONSTANT, const Queue &queue = {}) {
+    detail::check_size("before", before, x.ndim());
+    detail::check_size("after", after, x.ndim());
+    return detail::make<Tensor>(galileo_pad, queue.get(), x.get(), before.data(), after.data(),
+                                mode, galileo_scalar_bool(0), nullptr);
 }
 
 struct ReduceOptions {
@@ -190,6 +215,18 @@ GALILEO_FUNCTIONS(irfft, GALILEO_FFT_REAL_INVERSE)
 GALILEO_FUNCTIONS(hfft, GALILEO_FFT_HERMITIAN_FORWARD)
 GALILEO_FUNCTIONS(ihfft, GALILEO_FFT_HERMITIAN_INVERSE)
 #undef GALILEO_FUNCTIONS
+
+// Along `axes`, or by default all.
+#define GALILEO_FUNCTION(name, is_inverse)                                                         \
+    inline Tensor name(const Tensor &x, const std::optional<Shape> &axes = {},                     \
+                       const Queue &queue = {}) {                                                  \
+        return detail::make<Tensor>(galileo_fft_shift, queue.get(), x.get(),                       \
+                                    axes ? axes->size() : 0, detail::data(axes), is_inverse,       \
+                                    nullptr);                                                      \
+    }
+GALILEO_FUNCTION(fftshift, 0)
+GALILEO_FUNCTION(ifftshift, 1)
+#undef GALILEO_FUNCTION
 
 inline Tensor convolve(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
                        const Queue &queue = {}) {

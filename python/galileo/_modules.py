@@ -155,7 +155,7 @@ class Module(Handle):
     def kernels(self) -> list[tuple[str, DType | None]]:
         """The name of each kernel, with each type that `T` stands for in it."""
         count, describe = ctypes.c_size_t(), lib.galileo_module_get_kernel_info
-        check(lib.galileo_module_kernel_count(self._handle, byref(count)))
+        check(lib.galileo_module_get_kernel_count(self._handle, byref(count)))
         infos = (fill(describe, _structs.KernelInfo(), self._handle, i) for i in range(count.value))
         return [(info.name.decode(), BY_NUMBER.get(info.dtype)) for info in infos]
 

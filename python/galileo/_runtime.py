@@ -111,7 +111,7 @@ class Context(Handle):
 
     def warm(self, selection: str = "") -> None:
         """Load programs now: those of the families and types listed ("fft,f32"), or all."""
-        check(lib.galileo_context_warm(self._handle, selection.encode()))
+        check(lib.galileo_context_warm(self._handle, c_text("the selection", selection)))
 
     def precompile(
         self, selection: str = "", progress: Callable[[int, int, str], bool | None] | None = None

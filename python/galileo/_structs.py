@@ -190,4 +190,9 @@ class DlpackOptions(ctypes.Structure):
 
 
 class FusedOutputInfo(ctypes.Structure):
-    _fields_ = (("dtype", c_int32), ("ndim", c_int32), ("shape", c_int64 * 16))
+    _fields_ = (
+        ("dtype", c_int32),
+        ("reserved", c_int32),
+        ("ndim", c_size_t),
+        ("shape", c_int64 * 16),
+    )

@@ -50,7 +50,7 @@ def matrix_transpose(x: Array, /) -> Array:
 def broadcast_to(x: Array, /, shape: Shape) -> Array:
     """The view that repeats `x` to fill `shape`."""
     sizes = int64s(as_shape(shape))
-    return require_array("x", x)._view(lib.galileo_tensor_broadcast, len(sizes), sizes)
+    return require_array("x", x)._view(lib.galileo_tensor_broadcast_to, len(sizes), sizes)
 
 
 def sliding_window(x: Array, /, size: int, *, step: int = 1, axis: int = -1) -> Array:

@@ -18,6 +18,8 @@ from ._dtype import BY_NAME
 from ._runtime import context_of
 from .fft._transforms import kind_number, transform
 
+__all__ = ["__ua_domain__", "__ua_function__"]
+
 __ua_domain__ = "numpy.scipy.fft"
 
 

@@ -47,7 +47,8 @@ static void shapes_and_byte_counts(void) {
     REFUSED(galileo_matmul_into(NULL, other, other, NULL, out), SHAPE, "(2, 2)");
     REFUSED(galileo_tensor_new(context, f32, 1, SIZES(-3), NULL, &result), SHAPE, "-3");
     REFUSED(galileo_tensor_new(context, f32, SIZE_MAX, SIZES(1), NULL, &result), SHAPE, "16");
-    REFUSED(galileo_tensor_new(context, f32, 2, SIZES(huge, huge), NULL, &result), OVERFLOW, "2^63");
+    REFUSED(galileo_tensor_new(context, f32, 2, SIZES(huge, huge), NULL, &result), OVERFLOW,
+            "2^63");
     REFUSED(galileo_tensor_new(context, f32, 2, SIZES(billion, billion), NULL, &result),
             OUT_OF_MEMORY, "bytes");
     REFUSED(galileo_tensor_select(x, 0, INT64_MIN, &result), INDEX, "out of range");

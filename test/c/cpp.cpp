@@ -72,7 +72,8 @@ static void memory_and_modules(const galileo::Context &context) {
 
 static void fusion(const galileo::Context &context) {
     const Tensor x(context, Floats{1, -2, 3, 4}, {2, 2});
-    const auto chain = galileo::fuse([](auto a, auto b) { return where(a > 0, a * b + 1, -abs(a)); });
+    const auto chain =
+        galileo::fuse([](auto a, auto b) { return where(a > 0, a * b + 1, -abs(a)); });
     EXPECT(chain(x, 2).to_vector<float>() == Floats{3, -2, 7, 9} && chain.launches({x, x}) == 1);
 
     const auto step = galileo::fuse([](const galileo::Expr &a) {
@@ -84,10 +85,18 @@ static void fusion(const galileo::Context &context) {
     EXPECT(throws(GALILEO_ERROR_SHAPE, "(2, 2) and (4,)", [&] { chain(x, x.reshape({4})); }));
 }
 
+static void movement(const galileo::Context &context) {
+    const Tensor x = galileo::linspace(context, 1.0f, 3.0f, 3);
+    const Tensor rows = galileo::stack({roll(x, 1, 0), ifftshift(x), fftshift(x, {{-1}})});
+    EXPECT(rows.to_vector<float>() == Floats{3, 1, 2, 2, 3, 1, 3, 1, 2} && rows.ndim() == 2);
+    EXPECT(pad(x, {1}, {0}).to_vector<float>() == Floats{0, 1, 2, 3});
+    EXPECT(throws(GALILEO_ERROR_SHAPE, "after needs 1", [&] { pad(x, {1}, {1, 1}); }));
+}
+
 static void errors(const galileo::Context &context) {
     Tensor x(context, Floats{1, 2, 3});
     EXPECT(throws(GALILEO_ERROR_SHAPE, "(3,) and (2,)", [&] { x + x.slice(0, 1); }));
-    EXPECT(throws(GALILEO_ERROR_TYPE, "not 13", [&] { x.to_vector<double>(); }));
+    EXPECT(throws(GALILEO_ERROR_TYPE, "f32, not f64", [&] { x.to_vector<double>(); }));
     EXPECT(throws(GALILEO_ERROR_SHAPE, "12 bytes, not 4", [&] { x.item<float>(); }));
     EXPECT(throws(GALILEO_ERROR_INVALID_ARGUMENT, "tpu", [] { galileo::Device::named("tpu"); }));
     const Tensor moved = std::move(x);
@@ -96,7 +105,8 @@ static void errors(const galileo::Context &context) {
 
 int main() {
     const galileo::Context context;
-    for (auto test : {operators, families, memory_and_modules, fusion, errors}) test(context);
+    for (auto test : {operators, families, memory_and_modules, fusion, movement, errors})
+        test(context);
     context.trim();
     EXPECT(context.memory_stats().used_bytes == 0 && !galileo::Device::all().empty());
 }

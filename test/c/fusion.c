@@ -34,7 +34,8 @@ static void runs(galileo_context *context) {
     EXPECT(launches == 1);
 
     REFUSED(galileo_fused_run(NULL, fused, 1, arguments, 2, outputs), INVALID_ARGUMENT, "takes 2");
-    REFUSED(galileo_fused_run(NULL, fused, 2, arguments, 1, outputs), INVALID_ARGUMENT, "2 outputs");
+    REFUSED(galileo_fused_run(NULL, fused, 2, arguments, 1, outputs), INVALID_ARGUMENT,
+            "2 outputs");
     REFUSED(galileo_fused_run(NULL, fused, 2, NULL, 2, outputs), NULL, "arguments");
     REFUSED(galileo_fused_run(NULL, NULL, 2, arguments, 2, outputs), NULL, "fused");
     REFUSED(galileo_fused_get_output_info(fused, 2, arguments, 2, &info, sizeof info), INDEX, "2");

@@ -26,7 +26,7 @@ static void descriptions(void) {
     galileo_kernel_info info;
     galileo_parameter_info parameter;
     size_t count;
-    OK(galileo_module_kernel_count(module, &count));
+    OK(galileo_module_get_kernel_count(module, &count));
     OK(galileo_module_get_kernel_info(module, 0, &info, sizeof info));
     EXPECT(count == 12 && strcmp(info.name, "fixed") == 0 && info.group[1] == 2 && info.dtype == 0);
     REFUSED(galileo_module_get_kernel_info(module, 12, &info, sizeof info), INDEX, "12 kernels");

@@ -3,7 +3,8 @@
 // y = a * x + y, for any strides.
 kernel void axpy(T a, GALILEO_VIEW(const T, x), GALILEO_VIEW(T, y)) {
     const size_t i = get_global_id(0);
-    const galileo_value scaled = galileo_multiply(galileo_widen(a), galileo_widen(GALILEO_AT(x, i)));
+    const galileo_value scaled =
+        galileo_multiply(galileo_widen(a), galileo_widen(GALILEO_AT(x, i)));
     GALILEO_AT(y, i) = galileo_narrow(galileo_add(scaled, galileo_widen(GALILEO_AT(y, i))));
 }
 

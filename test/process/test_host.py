@@ -22,6 +22,19 @@ def test_no_home():
     assert result.stdout == "2.0\n" or "POCL_CACHE_DIR" in result.stderr
 
 
+def test_a_locale_with_a_decimal_comma(tmp_path):
+    run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de")
+    code = """
+        import locale
+        locale.setlocale(locale.LC_ALL, "")
+        x = galileo.fuse(lambda p: galileo.exp(p) * 0.5)(galileo.linspace(0.0, 1.5, 2))
+        print(locale.str(0.5), np.asarray(galileo.fft.rfft(x)).real.round(3), repr(x[0]))
+    """
+    from_source = {"GALILEO_EMBEDDED": "none", "GALILEO_NO_CACHE": 1, "POCL_KERNEL_CACHE": 0}
+    printed = run_python(code, LOCPATH=tmp_path, LC_ALL="de", **from_source).stdout
+    assert printed.startswith("0,5 [ 2.741 -1.741] Array(0.5")
+
+
 def test_a_forked_child_gets_an_error_and_the_parent_goes_on():
     code = """
         import os, sys

@@ -1,4 +1,4 @@
-"""What needs a device that is not here, or a view of the driver's calls: see layer.c."""
+"""What needs a device that is not here, or a view of the driver's calls: see layers/device.c."""
 
 import sys
 
@@ -7,12 +7,9 @@ import pytest
 from support import MODULES, run, run_python
 
 
-@pytest.fixture(scope="module")
-def layer(tmp_path_factory):
-    library = tmp_path_factory.mktemp("layer") / "layer.so"
-    flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror"]
-    run("cc", *flags, "test/process/layer.c", "-o", library)
-    return {"OPENCL_LAYERS": library, "GALILEO_DEVICE": "cpu"}
+@pytest.fixture
+def layer(layer_library):
+    return {"OPENCL_LAYERS": layer_library("device.c"), "GALILEO_DEVICE": "cpu"}
 
 
 def lines(result, start):
@@ -112,3 +109,112 @@ def test_no_driver_sees_a_cut_damaged_or_newer_module(layer):
         galileo.Module(whole).kernel("report")
     """
     assert run_python(code, **layer).stderr.split() == ["whole", "build"]
+
+
+# Each family, with an FFT that does not fit a small local memory.
+EVERY_FAMILY = """
+        a = np.random.default_rng(1).standard_normal((70, 90), "f4")
+        x = galileo.asarray(a)
+        for got, expected in [
+            (galileo.exp(x) + x[0], np.exp(a) + a[0]),
+            (galileo.var(x, axis=0), a.var(axis=0)),
+            (x @ x.T, a @ a.T),
+            (galileo.fuse(lambda p: galileo.tanh(p) * 2 - p)(x), np.tanh(a) * 2 - a),
+            *[(galileo.fft.fft(x, n=n), np.fft.fft(a, n=n)) for n in (60, 1009, 1024, 30030)],
+        ]:
+            np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
+"""
+
+
+@pytest.mark.parametrize(
+    "limit", [{"LAYER_GROUP": 1}, {"LAYER_LOCAL": 32 << 10}, {"LAYER_LOCAL": 8 << 10}], ids=str
+)
+def test_small_groups_and_little_local_memory(layer, limit):
+    run_python(EVERY_FAMILY, **layer, **limit)
+
+
+def test_what_a_tiny_device_cannot_do_is_refused(layer):
+    code = """
+        import pytest
+        report = galileo.Module("build/modules/ranges.gmod").kernel("report")
+        out = galileo.empty((64 * 30, 3, 8), dtype=galileo.int64)
+        report.launch((64, 30), out).wait()
+        with pytest.raises(ValueError, match="at most 1 "):
+            report.launch((64, 30), out, group=(2, 1))
+        with pytest.raises(NotImplementedError, match="too small for the gpu style"):
+            galileo.Context(style="gpu")
+        with pytest.raises(NotImplementedError, match="local memory, and the device has 1024"):
+            galileo.fft.fft(galileo.ones(13))
+    """
+    run_python(code, **layer, LAYER_GROUP=1, LAYER_LOCAL=1024)
+
+
+def test_a_small_largest_buffer(layer):
+    code = """
+        import pytest
+        for allocate in [galileo.empty, galileo.pinned_empty]:
+            with pytest.raises(MemoryError, match="largest buffer is 1000001"):
+                allocate(1000002, dtype=galileo.uint8)
+        print(galileo.sum(galileo.ones(1000001, dtype=galileo.uint8)))
+    """
+    assert run_python(code, **layer, LAYER_BUFFER=1000001).stdout == "1000001\n"
+
+
+def test_large_transfers_need_no_buffer_larger_than_their_own(layer):
+    code = "assert np.asarray(galileo.asarray(np.ones(2**21, 'u1'))).all()"
+    run_python(code, **layer, LAYER_BUFFER=2**21, LAYER_DISCRETE=1)
+
+
+def test_without_fp64(layer):
+    code = """
+        import pytest
+        n = galileo.arange(4, dtype=galileo.int32)
+        assert galileo.ones(1).dtype == galileo.sqrt(n).dtype == (n / 2).dtype == galileo.float32
+        assert float(galileo.mean(n)) == 1.5
+        for call in [
+            lambda: n.astype(galileo.float64),
+            lambda: galileo.fft.fft(galileo.asarray(np.ones(4))),
+            lambda: galileo.sum(n, dtype=galileo.complex128),
+            lambda: galileo.fuse(lambda p: p.astype(galileo.float64) * 2 + 1)(n),
+        ]:
+            with pytest.raises(NotImplementedError, match="has no fp64"):
+                call()
+    """
+    run_python(code, **layer, LAYER_NO_FP64=1)
+
+
+@pytest.mark.parametrize("version", ["", "3.0pre", "OpenCL", b"\xff\n9" * 9999], ids=len)
+def test_odd_version_strings(layer, version):
+    code = f"""
+        import os
+        os.environb[b"LAYER_VERSION"] = os.fsencode({version!r})
+        print(len(galileo.Device().driver_version), galileo.ones(2, dtype="i4").tolist())
+    """
+    assert run_python(code, **layer).stdout == f"{len(version)} [1, 1]\n"
+
+
+def test_refused_binaries_fall_back_to_source(layer, tmp_path):
+    code = """
+        import pytest
+        for _ in range(2):
+            with galileo.Context() as context:
+                state = galileo.ones(1, dtype=galileo.uint32)
+                galileo.Module("build/modules/arguments.gmod").kernel("spin").launch(1, state, 1)
+                print(state, context.program_stats().source)
+        with pytest.raises(RuntimeError, match="compiling is forbidden"):
+            galileo.ones(1, device=galileo.Context(jit=False))
+    """
+    variables = {"LAYER_NO_BINARY": 1, "GALILEO_CACHE_DIR": tmp_path}
+    assert run_python(code, **layer, **variables).stdout == "[1015568748] 2\n" * 2
+
+
+def test_guard_bands_catch_a_write_past_a_buffer_and_the_ops_make_none(layer, layer_library):
+    layers = f"{layer['OPENCL_LAYERS']}:{layer_library('guards.cpp')}"
+    guarded = {**layer, "OPENCL_LAYERS": layers, "LAYER_DISCRETE": 1}
+    code = """
+        galileo.context_of().set_pool_limit(0)
+        report = galileo.Module("build/modules/ranges.gmod").kernel("report")
+        report.launch(2, galileo.empty((1, 3, 8), dtype=galileo.int64))
+    """
+    assert "a write after a buffer of 192" in run_python(code, **guarded, check=False).stderr
+    run_python("        galileo.context_of().set_pool_limit(0)" + EVERY_FAMILY, **guarded)

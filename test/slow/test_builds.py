@@ -70,3 +70,8 @@ def test_pip_install_with_no_binaries_at_all(tmp_path):
         "print(float(x * x), x.device.device.native_programs, x.device.program_stats().source)"
     )
     assert run(python, "-c", code, GALILEO_NO_CACHE=1, **outside).stdout == "9.0 0 1\n"
+
+
+def test_every_other_program_builds_without_fp64():
+    test = ["--locked", "--package", "galileo-compiler", "--test", "without_fp64"]
+    assert "1 passed" in run("cargo", "test", *test, "--", "--ignored").stdout

@@ -13,8 +13,23 @@ pytestmark = pytest.mark.slow
 def test_address_sanitizer(tmp_path, name):
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     program = compile_c(f"test/c/{name}.c", tmp_path / name, *sanitizers)
-    # PoCL never frees what it sets up.
-    assert run(program, GALILEO_DEVICE="cpu", ASAN_OPTIONS="detect_leaks=0").stderr == ""
+    assert run(program, **leak_checked(tmp_path)).stderr == ""
+
+
+def test_leak_sanitizer_sees_a_forgotten_tensor(tmp_path):
+    (source := tmp_path / "leak.c").write_text(
+        '#include "check.h"\nint main(void) { galileo_context *c; galileo_context_new(0, 0, &c);'
+        "for (int i = 0; i < 9; i++) counting(c, 1, 1); }"
+    )
+    program = compile_c(source, tmp_path / "leak", "-fsanitize=address", "-Itest/c")
+    assert "galileo_tensor_new" in run(program, check=False, **leak_checked(tmp_path)).stderr
+
+
+def leak_checked(tmp_path):
+    """PoCL never frees what it sets up. test_faults.py counts the objects that we hold of it."""
+    (ignored := tmp_path / "ignored").write_text("leak:libpocl\nleak:libLLVM\nleak:libclang\n")
+    options = f"suppressions={ignored}:print_suppressions=0:fast_unwind_on_malloc=0"
+    return {"GALILEO_DEVICE": "cpu", "LSAN_OPTIONS": options}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +99,14 @@ def test_matmul_kernels_under_oclgrind(tmp_path, kernel):
 
 
 def assert_clean_under_oclgrind(code, tmp_path, **variables):
-    checker = ["oclgrind", "--data-races", "--check-api", "--log", tmp_path / "log"]
+    checker = [
+        "oclgrind",
+        "--data-races",
+        "--uninitialized",
+        "--check-api",
+        "--log",
+        tmp_path / "log",
+    ]
     # Its interpreter lacks instructions that optimising and inlining make.
     checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
     run_python(code, *checker, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None, **variables)

@@ -130,17 +130,17 @@ impl Queue {
         Indexed::by_line(x, indices, axis)?.take(self, "take_along_axis", out)
     }
 
-    /// The reverse of [`Queue::take`]: sets the elements of `x` at `indices` along `axis` to
+    /// The reverse of [`Queue::take`]: sets the elements of `out` at `indices` along `axis` to
     /// `values`, which are broadcast to them and cast. An index out of range is skipped. Of the
     /// values for one element, any may be the one that stays.
-    pub fn put(&self, x: &Tensor, indices: &Tensor, values: &Tensor, axis: isize) -> Result<()> {
-        self.check_writable("x", x)?;
+    pub fn put(&self, indices: &Tensor, values: &Tensor, axis: isize, out: &Tensor) -> Result<()> {
+        self.check_writable("out", out)?;
         self.check_owns("values", values)?;
-        self.check_cast(values.dtype(), x.dtype())?;
-        let apart = |y: &Tensor| if y.may_overlap(x) { self.copy(y) } else { Ok(y.clone()) };
-        let indexed = Indexed::whole(x, &apart(indices)?, axis)?;
+        self.check_cast(values.dtype(), out.dtype())?;
+        let apart = |y: &Tensor| if y.may_overlap(out) { self.copy(y) } else { Ok(y.clone()) };
+        let indexed = Indexed::whole(out, &apart(indices)?, axis)?;
         indexed.check(self, "put")?;
-        let values = apart(&*self.in_type(values, x.dtype())?)?;
+        let values = apart(&*self.in_type(values, out.dtype())?)?;
         indexed.exchange(self, &values.broadcast_to(indexed.indices.shape())?, true)
     }
 }

@@ -12,6 +12,7 @@ use super::lock;
 use super::order::{History, Mode};
 use super::placement::Reservation;
 use super::pool::Pool;
+use super::watch::Fault;
 use crate::Result;
 use crate::error::ensure;
 
@@ -66,6 +67,7 @@ pub(crate) struct Buffer {
     pub(super) host_users: AtomicIsize,
     /// Whether the caller may hold its `cl_mem`, which then cannot be reused.
     pub(super) is_exported: AtomicBool,
+    pub(super) fault: Fault,
 }
 
 impl Buffer {
@@ -81,6 +83,7 @@ impl Buffer {
             mappings: 0.into(),
             host_users: 0.into(),
             is_exported: false.into(),
+            fault: Fault::default(),
         }
     }
 
@@ -117,6 +120,7 @@ impl Buffer {
     /// As [`Buffer::admit`], for a copy between it and the host memory that it stands for.
     #[inline]
     pub(super) fn admit_transfer(&self, mode: Mode) -> Result<()> {
+        self.fault.check()?;
         let (mappings, writes) = (self.mappings.load(Relaxed), mode == Mode::Write);
         ensure!(
             mappings == 0 || (mappings > 0 && !writes),

@@ -41,7 +41,7 @@ impl Queue {
     ) -> Result<Arc<Buffer>> {
         refuse_forked_child()?;
         let constants = &self.context().0.constants;
-        if let Some(buffer) = constants.get(&key) {
+        if let Some(buffer) = constants.get(&key).filter(|buffer| buffer.fault.code() == 0) {
             return Ok(buffer);
         }
         let (buffer, bytes) = make()?;

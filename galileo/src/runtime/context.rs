@@ -17,6 +17,7 @@ use super::pool::Pool;
 use super::programs::Programs;
 use super::queue::OpenStream;
 use super::staging::Staging;
+use super::watch::{Fault, Watch};
 use super::{
     Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, ProgramStats, Queue, QueueOptions,
     refuse_forked_child,
@@ -50,6 +51,8 @@ pub(super) struct Shared {
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
     /// and each buffer's record of its uses must follow the order of enqueueing.
     pub kernels: Mutex<FxHashMap<Kernel, driver::Kernel>>,
+    /// `None` on NVIDIA, where events slow launches down, and a fault fails every later wait anyway.
+    pub watch: Option<Watch>,
     pub constants: Constants,
     pub staging: Staging,
     pub pool: Arc<Pool>,
@@ -91,6 +94,7 @@ impl Context {
             forced_matmul: forced_matmul()?,
             programs,
             kernels: Mutex::default(),
+            watch: facts.compute_capability.is_none().then(Watch::default),
             constants: constants::empty(),
             staging: Staging::default(),
             pool: Arc::new(Pool::new(raw.clone(), facts, options)),
@@ -193,6 +197,19 @@ impl Context {
     pub(super) fn side_queue(&self) -> Result<&Arc<driver::Queue>, DriverError> {
         let create = || self.0.device.raw().create_queue(&self.0.raw, 0).map(Arc::new);
         self.0.side_queue.get_or_try_init(create)
+    }
+
+    /// Brings the faults of its queues and buffers up to date.
+    pub(super) fn review(&self) -> Result<(), DriverError> {
+        self.0.watch.as_ref().map_or(Ok(()), Watch::review)
+    }
+
+    /// What a wait on a queue, which hands a buffer to the host, must report of earlier work.
+    pub(super) fn outcome(&self, queue: Option<&Fault>, buffer: Option<&Fault>) -> Result<()> {
+        self.review()?;
+        let earlier = queue.map_or(Ok(()), Fault::take);
+        buffer.map_or(Ok(()), Fault::check)?;
+        Ok(earlier?)
     }
 
     /// A buffer for use on any queue.

@@ -10,7 +10,8 @@ use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
 
 use super::transfer::Release;
-use super::{Context, Queue, refuse_forked_child};
+use super::watch::Fault;
+use super::{Buffer, Context, Queue, refuse_forked_child};
 use crate::Result;
 use crate::error::ensure;
 
@@ -32,6 +33,10 @@ use crate::error::ensure;
 pub struct Event {
     pub(super) raw: Arc<driver::Event>,
     pub(super) context: Context,
+    /// That of its queue, unless it is the caller's event.
+    queue: Option<Fault>,
+    /// That of the buffer which it hands to the host.
+    buffer: Option<Fault>,
 }
 
 /// How far an event's work has come. The numbers are part of the C ABI.
@@ -78,38 +83,65 @@ pub(super) fn state_of(event: &driver::Event) -> Result<bool, DriverError> {
 /// Some drivers report failed work only in the event's status, so that is read too.
 pub(super) fn wait_for(event: &driver::Event) -> Result<(), DriverError> {
     // SAFETY: one valid event is passed.
-    let code = unsafe { ffi::clWaitForEvents(1, &event.raw()) };
+    let wait = || check("clWaitForEvents", unsafe { ffi::clWaitForEvents(1, &event.raw()) });
+    // If only the wait has failed, the device still uses memory that the caller is about to free.
+    let waited = wait().or_else(|_| wait());
     state_of(event)?;
-    check("clWaitForEvents", code)
+    waited
 }
 
 impl Event {
     /// `raw` must have been flushed, or a poll might never see it complete.
     pub(super) fn new(queue: &Queue, raw: Arc<driver::Event>) -> Self {
-        Self { raw, context: queue.context().clone() }
+        let fault = Some(queue.stream().fault.clone());
+        Self { queue: fault, ..Self::foreign(queue.context(), raw) }
+    }
+
+    pub(super) fn foreign(context: &Context, raw: Arc<driver::Event>) -> Self {
+        Self { raw, context: context.clone(), queue: None, buffer: None }
+    }
+
+    /// The same event, which also fails if the elements of `buffer` are lost.
+    pub(super) fn vouching_for(self, buffer: &Buffer) -> Self {
+        Self { buffer: Some(buffer.fault.clone()), ..self }
+    }
+
+    /// It has ended, with `own`.
+    fn outcome(&self, own: Result<(), DriverError>) -> Result<()> {
+        let earlier = self.context.outcome(self.queue.as_ref(), self.buffer.as_ref());
+        own?;
+        earlier
     }
 
     /// Whether it has completed. An error means that the work failed.
     pub fn is_done(&self) -> Result<bool> {
         refuse_forked_child()?;
-        Ok(state_of(&self.raw)?)
+        match state_of(&self.raw) {
+            Ok(false) => Ok(false),
+            own => self.outcome(own.map(drop)).map(|()| true),
+        }
     }
 
     /// How far its work has come.
     pub fn status(&self) -> Result<EventStatus> {
         refuse_forked_child()?;
-        Ok(match raw_status(&self.raw)? {
+        let status = raw_status(&self.raw)?;
+        self.context.review()?;
+        let is_spoilt = self.queue.iter().chain(&self.buffer).any(|fault| fault.code() != 0);
+        Ok(match status {
             ..0 => EventStatus::Failed,
+            ffi::CL_COMPLETE if is_spoilt => EventStatus::Failed,
             ffi::CL_COMPLETE => EventStatus::Complete,
             ffi::CL_RUNNING => EventStatus::Running,
             _ => EventStatus::Pending,
         })
     }
 
-    /// Waits until it has completed.
+    /// Waits until it has completed. An error means that its work failed, or other work on its queue
+    /// did and no wait has told of that yet.
     pub fn wait(&self) -> Result<()> {
         refuse_forked_child()?;
-        Ok(wait_for(&self.raw)?)
+        self.outcome(wait_for(&self.raw))
     }
 
     /// As [`Event::wait`], in the way that `options` say.

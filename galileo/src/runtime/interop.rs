@@ -141,7 +141,7 @@ pub unsafe fn adopt_event(context: &Context, event: ffi::cl_event) -> Result<Eve
         // SAFETY: a queue lives for as long as it holds work.
         check("clFlush", unsafe { ffi::clFlush(queue as ffi::cl_command_queue) })?;
     }
-    Ok(Event { raw: Arc::new(raw), context: context.clone() })
+    Ok(Event::foreign(context, Arc::new(raw)))
 }
 
 /// The `cl_context` of `context`.

@@ -10,9 +10,8 @@ use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, check};
 use galileo_kernels::Kernel;
 
-use super::event::wait_for;
 use super::order::Mode;
-use super::{Buffer, Queue, lock, refuse_forked_child};
+use super::{Buffer, Event, Queue, lock, refuse_forked_child};
 use crate::Result;
 use crate::error::ensure;
 
@@ -170,7 +169,9 @@ impl Queue {
             })
         }?;
         drop(order);
-        event.as_deref().filter(|_| must_wait).map_or(Ok(()), wait_for)?;
+        if let Some(event) = event.as_ref().filter(|_| must_wait) {
+            Event::new(self, event.clone()).wait()?;
+        }
         Ok(event)
     }
 }

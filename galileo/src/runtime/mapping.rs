@@ -10,7 +10,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
-use super::event::wait_for;
 use super::order::Mode;
 use super::{Buffer, Event, Queue, lock, refuse_forked_child};
 use crate::Result;
@@ -101,7 +100,8 @@ impl Queue {
         let (start, event) = self.start_map(buffer, &bytes, access)?;
         buffer.mappings.fetch_add(access.weight(), Relaxed);
         drop(order);
-        wait_for(&event).inspect_err(|_| drop(self.unmap_buffer(buffer, start, access)))?;
+        let mapped = Event::new(self, event).vouching_for(buffer).wait();
+        mapped.inspect_err(|_| drop(self.unmap_buffer(buffer, start, access)))?;
         Ok(start)
     }
 
@@ -131,6 +131,6 @@ impl Queue {
         let _order = lock(&self.context().0.kernels);
         buffer.admit_transfer(access.mode())?;
         let (start, _) = self.start_map(buffer, &bytes, access)?;
-        self.start_unmap(buffer, start, access)
+        Ok(self.start_unmap(buffer, start, access)?.vouching_for(buffer))
     }
 }

@@ -23,6 +23,7 @@ mod recent;
 mod staging;
 mod transfer;
 mod user_kernel;
+mod watch;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use constants::Table;

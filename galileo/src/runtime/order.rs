@@ -1,9 +1,9 @@
 //! Orders the uses of a buffer across queues.
 //!
 //! Each buffer remembers its last write and the reads since. While it stays on one queue, that
-//! queue's own order is enough and no event is made. Its first use on a second queue waits for
-//! all that the first one holds; from then on its commands keep their events, so later waits are
-//! exact and independent work overlaps.
+//! queue's own order is enough and it needs no event. Without one, its first use on a second queue
+//! waits for all that the first one holds; from then on its commands keep their events, so later
+//! waits are exact and independent work overlaps.
 
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -12,8 +12,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 
-use super::event::wait_for;
+use super::event::{raw_status, wait_for};
 use super::queue::Stream;
+use super::watch::Watched;
 use super::{Buffer, Event, Queue, lock, refuse_forked_child};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,7 +69,10 @@ impl History {
                 Some(event) => earlier.stream.flush().map(|()| event)?,
                 None => earlier.event.insert(Arc::new(earlier.stream.marker()?)),
             };
-            waits.push(event.clone());
+            // Whatever waits for a failed event fails too, though it is the memory's next owner.
+            if raw_status(event)? > ffi::CL_COMPLETE {
+                waits.push(event.clone());
+            }
         }
         Ok(())
     }
@@ -127,6 +131,8 @@ impl Queue {
             wants_event |= history.has_crossed || buffer.loan.is_some();
         }
 
+        let watch = self.context().0.watch.as_ref();
+        wants_event |= watch.is_some();
         let raw_waits: Vec<_> = waits.iter().map(|event| event.raw()).collect();
         let mut raw_event = null_mut();
         let mut attempt = || {
@@ -152,6 +158,10 @@ impl Queue {
         // SAFETY: the call succeeded, so it stored an owned event where one was asked for.
         let event = wants_event.then(|| unsafe { driver::Event::create(call, |_| raw_event) });
         let event = event.transpose()?.map(Arc::new);
+        if let Some((watch, event)) = watch.zip(event.as_ref()) {
+            let buffers = uses.clone().map(|(buffer, mode)| (buffer.fault.clone(), mode)).collect();
+            watch.add(Watched { event: event.clone(), queue: stream.fault.clone(), buffers });
+        }
         for (buffer, mode) in uses {
             lock(buffer.history()).record(stream, mode, event.as_ref());
             buffer.is_blank.store(false, Relaxed);
@@ -168,7 +178,7 @@ impl Queue {
         lock(buffer.history()).conflicts(self.stream(), mode, &mut waits)?;
         drop(order);
         let waits: Vec<_> = waits.into_iter().map(|raw| Event::new(self, raw)).collect();
-        self.barrier(&waits.iter().collect::<Vec<_>>())
+        Ok(self.barrier(&waits.iter().collect::<Vec<_>>())?.vouching_for(buffer))
     }
 
     /// Waits for all uses of `buffer`, so that another library may read and write it.

@@ -10,8 +10,8 @@ use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, check};
 
 use super::{Context, lock, memory, refuse_forked_child};
-use crate::Result;
-use crate::error::{ensure, error};
+use crate::error::ensure;
+use crate::{Error, Result};
 
 /// The start and end of each of a context's pinned buffers.
 pub(super) type PinnedRanges = Arc<Mutex<BTreeMap<usize, usize>>>;
@@ -43,7 +43,10 @@ impl PinnedBuffer {
             OutOfMemory,
             "cannot pin {bytes} bytes: the device's largest buffer is {most}"
         );
-        let failure = |cause| error!(OutOfMemory, "cannot pin {bytes} bytes: {cause}");
+        let failure = |cause| {
+            let cause = Error::from(cause);
+            Error::new(cause.kind(), format!("cannot pin {bytes} bytes: {cause}"))
+        };
         let memory =
             memory::create(&context.0.raw, ffi::CL_MEM_ALLOC_HOST_PTR, room).map_err(failure)?;
         let (access, mut code) = (ffi::CL_MAP_READ | ffi::CL_MAP_WRITE, 0);

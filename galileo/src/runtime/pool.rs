@@ -104,7 +104,7 @@ impl Pool {
         refuse_forked_child()?;
         let bytes = bytes as u64;
         let mut state = lock(&self.state);
-        let MemoryStats { used_bytes, memory_limit, .. } = state.stats;
+        let MemoryStats { used_bytes, memory_limit, pool_limit, .. } = state.stats;
         let room = memory_limit - used_bytes;
         ensure!(
             bytes.max(1) <= room,
@@ -118,7 +118,8 @@ impl Pool {
         } else {
             bytes
         };
-        let capacity = size_class(bytes).min(ceiling).min(room);
+        let rounded = if pool_limit == 0 { bytes.max(1) } else { size_class(bytes) };
+        let capacity = rounded.min(ceiling).min(room);
 
         let block = match state.take(capacity, home) {
             Some(block) => Block { home, ..block },

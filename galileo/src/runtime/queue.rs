@@ -8,6 +8,7 @@ use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 
 use super::event::state_of;
+use super::watch::Fault;
 use super::{Buffer, Context, Device, Event, refuse_forked_child};
 use crate::Result;
 use crate::error::ensure;
@@ -48,6 +49,7 @@ pub struct Queue {
 /// [`Queue`].
 pub(super) struct Stream {
     pub raw: driver::Queue,
+    pub fault: Fault,
     /// Follows the last work, once no [`Queue`] is left to add more.
     end: OnceLock<driver::Event>,
 }
@@ -92,7 +94,7 @@ impl OpenStream {
     }
 
     pub fn around(raw: driver::Queue) -> Arc<Self> {
-        Arc::new(Self(Arc::new(Stream { raw, end: OnceLock::new() })))
+        Arc::new(Self(Arc::new(Stream { raw, fault: Fault::default(), end: OnceLock::new() })))
     }
 
     pub fn id(&self) -> usize {
@@ -138,11 +140,12 @@ impl Queue {
         Ok(self.stream().flush()?)
     }
 
-    /// Waits for all work enqueued so far.
+    /// Waits for all work enqueued so far. An error means that some of it failed.
     pub fn synchronize(&self) -> Result<()> {
         refuse_forked_child()?;
         // SAFETY: the queue is valid.
-        Ok(check("clFinish", unsafe { ffi::clFinish(self.stream().raw.raw()) })?)
+        check("clFinish", unsafe { ffi::clFinish(self.stream().raw.raw()) })?;
+        self.context.outcome(Some(&self.stream().fault), None)
     }
 
     /// An event that completes when all work enqueued so far has.

@@ -9,7 +9,6 @@ use std::thread;
 use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
-use super::event::wait_for;
 use super::order::Mode;
 use super::staging::{MAX_SLOTS, SLOT_BYTES, Slot};
 use super::{Buffer, Event, Queue, lock, refuse_forked_child};
@@ -126,6 +125,7 @@ impl Queue {
         let context = self.context();
         data.len() >= STAGING_THRESHOLD
             && !context.facts().unified_memory
+            && context.facts().max_buffer_bytes >= SLOT_BYTES as u64
             && !context.has_pinned(data)
     }
 
@@ -146,7 +146,7 @@ impl Queue {
             let copy = unsafe {
                 self.start_copy(Mode::Write, buffer, offset, data.as_ptr().cast_mut(), data.len())
             }?;
-            return Ok(wait_for(&copy)?);
+            return Event::new(self, copy).vouching_for(buffer).wait();
         }
         let share = share_of(data.len());
         let step = piece_of(share);
@@ -179,11 +179,12 @@ impl Queue {
             let copy = unsafe {
                 self.start_copy(Mode::Read, buffer, offset, data.as_mut_ptr(), data.len())
             }?;
-            return Ok(wait_for(&copy)?);
+            return Event::new(self, copy).vouching_for(buffer).wait();
         }
         let share = share_of(data.len());
         let step = piece_of(share);
-        on_threads((offset..).step_by(share).zip(data.chunks_mut(share)), |(start, part)| {
+        let parts = (offset..).step_by(share).zip(data.chunks_mut(share));
+        let copied = on_threads(parts, |(start, part)| {
             self.with_slots(|slots| {
                 let total = part.len();
                 let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
@@ -203,7 +204,8 @@ impl Queue {
                 }
                 Ok(())
             })
-        })
+        });
+        self.context().outcome(Some(&self.stream().fault), Some(&buffer.fault)).and(copied)
     }
 
     /// Starts copying `host` to the buffer at `offset`, or from it unless `to_device`.
@@ -221,7 +223,7 @@ impl Queue {
         let mode = if to_device { Mode::Write } else { Mode::Read };
         // SAFETY: the caller vouches for the memory.
         let copy = unsafe { self.start_copy(mode, buffer, offset, host.cast(), host.len()) }?;
-        Ok(Event::new(self, copy))
+        Ok(Event::new(self, copy).vouching_for(buffer))
     }
 
     /// As [`Queue::copy_borrowed`], with the host memory that `buffer` stands for. That also fills
@@ -241,6 +243,6 @@ impl Queue {
         // SAFETY: the caller vouches for the memory.
         let copy =
             unsafe { self.start_copy_if(admit, mode, buffer, offset, host.cast(), host.len()) }?;
-        Ok(Event::new(self, copy))
+        Ok(Event::new(self, copy).vouching_for(buffer))
     }
 }

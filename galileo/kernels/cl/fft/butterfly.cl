@@ -41,7 +41,8 @@ INLINE void PASTE(dft_, RADIX)(pair *v) {
         UNROLL for (int i = 0; i < LEFT; i++) {
             const int k = ARE_COPRIME ? 0 : i * j;
             const pair z = column[i], w = splat_pair(roots[2 * k], roots[2 * k + 1]);
-            rows[i * RIGHT + j] = k == 0 ? z : 4 * k == RADIX ? times_minus_i(z) : pair_multiply(z, w);
+            rows[i * RIGHT + j] =
+                k == 0 ? z : 4 * k == RADIX ? times_minus_i(z) : pair_multiply(z, w);
         }
     }
     UNROLL for (int i = 0; i < LEFT; i++) PASTE(dft_, RIGHT)(rows + i * RIGHT);

@@ -25,7 +25,8 @@ INLINE void write_cells(SCRATCH PART *p, int e, value x) {
             }                                                                                      \
         }                                                                                          \
         ROLLED for (; e < count; e += LANES) {                                                     \
-            const bits_##bytes x = fetch_##bytes(base, at + e * stride, stride, min(count - e, LANES)); \
+            const bits_##bytes x =                                                                 \
+                fetch_##bytes(base, at + e * stride, stride, min(count - e, LANES));               \
             write_cells(to, e, WIDEN_##parts(name, x));                                            \
         }                                                                                          \
         break;

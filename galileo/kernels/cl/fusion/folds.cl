@@ -1,7 +1,7 @@
 // Sums and extremes of the segments of a tile, in a fixed order.
 //
-// Such an instruction has FOLD_ flags in field 1 and its output in field 2. Indices go to the output
-// after that one. A partial sum is two numbers, since it keeps its rounding error.
+// Such an instruction has FOLD_ flags in field 1 and its output in field 2. Indices go to the
+// output after that one. A partial sum is two numbers, since it keeps its rounding error.
 
 // A sum and its error, or the greatest value so far and its place in the tile.
 typedef struct {

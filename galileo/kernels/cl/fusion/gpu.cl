@@ -126,7 +126,8 @@ INLINE void fold_tile(const job *j, uint word, global void *values, global void 
             barrier(CLK_LOCAL_MEM_FENCE);
             if (member < reach) f = fold_pair(flags, f, tree[item + reach]);
         }
-        if (member == 0 && s < segments) fold_finish(j, word, values, indices, get_group_id(0), t, s, f);
+        if (member == 0 && s < segments)
+            fold_finish(j, word, values, indices, get_group_id(0), t, s, f);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -161,7 +162,9 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
         global const void *base = POINTER(k);
 #if defined(STYLE_NVIDIA) && LANES * BYTES >= 16
         // Copies that pass no register let all inputs be under way at once.
-        global const packet *from = (global const packet *)((global const uchar *)base + (j.operand[k].first + t.start) * BYTES);
+        global const packet *from =
+            (global const packet *)((global const PART *)base +
+                                    (j.operand[k].first + t.start) * PARTS);
         if (j.type[k] == DTYPE_NUMBER && j.is_flat[k] && j.operand[k].stride[0] == 1 &&
             t.count == TILE && (size_t)from % 16 == 0) {
             EACH(i) UNROLL for (int byte = 0; byte < sizeof(packet); byte += 16) {
@@ -220,7 +223,8 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
             ROLLED for (int turn = 0; turn < HELD; turn++) {
                 value result = held[0];
                 switch (op) { RARE_REAL_OPS(RARE_REAL_CASE) RARE_COMPLEX_OPS(RARE_COMPLEX_CASE) }
-                UNROLL for (int i = 1; i < HELD; i++) held[i - 1] = held[i], other[i - 1] = other[i];
+                UNROLL for (int i = 1; i < HELD; i++)
+                    held[i - 1] = held[i], other[i - 1] = other[i];
                 held[HELD - 1] = result;
             }
         }

@@ -1,9 +1,9 @@
 // A fused stage: a small program of ops, which runs on one tile of elements after another.
 //
-// The elements are numbered in row-major order, and a tile is a run of those numbers. It starts with
-// input k in slot k, a place for one tile in fast memory. Each instruction then takes up to three
-// sources (slots, constants or the previous result) and may keep its result in a slot. A bool is 0
-// or 1 in the program's own type, and a complex program holds a real number as a real part.
+// The elements are numbered in row-major order, and a tile is a run of those numbers. It starts
+// with input k in slot k, a place for one tile in fast memory. Each instruction then takes up to
+// three sources (slots, constants or the previous result) and may keep its result in a slot. A bool
+// is 0 or 1 in the program's own type, and a complex program holds a real number as a real part.
 //
 // The program defines the limits below, TILE, the numbers of the instructions that are no ops, and
 // lists of X(number, ...): LOADS and STORES for the types, and REAL_OPS and COMPLEX_OPS, each also
@@ -47,7 +47,8 @@ typedef struct {
 #define RE(x) (x).re
 #define OF_PARTS make_pair
 #define CONSTANT(j, source) \
-    splat_pair((j).constants[2 * ((source) - MOST_SLOTS)], (j).constants[2 * ((source) - MOST_SLOTS) + 1])
+    splat_pair((j).constants[2 * ((source) - MOST_SLOTS)], \
+               (j).constants[2 * ((source) - MOST_SLOTS) + 1])
 #define CHOOSE(holds, x, y) make_pair((holds) ? (x).re : (y).re, (holds) ? (x).im : (y).im)
 #define SIGN_BIT ((part_bits)((UNSIGNED(PART_BYTES))1 << (8 * PART_BYTES - 1)))
 #else

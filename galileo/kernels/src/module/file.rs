@@ -259,6 +259,42 @@ mod tests {
         }
     }
 
+    /// A stored module with random changes, under a checksum that is right for them.
+    #[test]
+    fn fuzzed_bodies_are_refused_or_usable() {
+        let stored = include_bytes!("../../../../test/stored/format-1.gmod");
+        let (mut header, _) = Header::read(stored).map(|(header, size)| (*header, size)).unwrap();
+        let mut small = ModuleFile::parse(stored).unwrap();
+        for instance in &mut small.instances {
+            instance.source = Blob::new(&[7; 99]).unwrap();
+            instance.binaries.fill_with(|| Blob::new(b"binary").ok());
+        }
+        let original = small.to_bytes().unwrap().split_off(Header::BYTES);
+        let mut noise = blake3::Hasher::new().finalize_xof();
+        let mut accepted = 0;
+        for _ in 0..20_000 {
+            let (mut body, mut draws) = (original.clone(), [0_u16; 5]);
+            noise.fill(bytemuck::cast_slice_mut(&mut draws));
+            let [place, removed, added, byte, last] = draws.map(usize::from);
+            let place = place % (body.len() - 2);
+            // Runs of bytes from 128 up are huge counts and sizes.
+            let run = vec![byte as u8; if added % 2 == 0 { added % 11 } else { 0 }];
+            body.splice(place..place + removed % 3, run.into_iter().chain([last as u8]));
+            header.length = (body.len() as u64).to_le_bytes();
+            header.hash = header.hash_with(&body);
+            let bytes = [bytemuck::bytes_of(&header), &body].concat();
+            let Ok(module) = ModuleFile::parse(&bytes) else { continue };
+            for instance in module.instances {
+                assert!(instance.kernels.iter().all(|kernel| kernel.to_string().ends_with(')')));
+                for blob in instance.binaries.iter().flatten().chain([&instance.source]) {
+                    assert!(blob.unpack().ok().is_none_or(|data| data.len() as u64 == blob.bytes));
+                }
+            }
+            accepted += 1;
+        }
+        assert!((1000..19_000).contains(&accepted), "{accepted}");
+    }
+
     #[test]
     fn a_right_checksum_does_not_excuse_wrong_contents() {
         let text = || Blob::new(&[7; 1000]).unwrap();

@@ -7,12 +7,16 @@ use galileo_kernels::{Kernel, Style};
 
 use super::call::Call;
 use super::plan::{Machine, Memory, Plan, Problem, Step};
+use crate::error::ensure;
 use crate::runtime::{Argument, Buffer, Recent, Table, refuse_forked_child};
 use crate::tensor::Layout;
 use crate::{Queue, Result, Tensor};
 
 /// Plans are small and belong to no context, so all share one cache.
 static PLANS: Recent<Problem, Arc<Plan>> = Recent::new(256, usize::MAX);
+
+/// Enough for a pass of the largest radix. Only OpenCL's embedded profile allows less than 32 KiB.
+const LEAST_LOCAL_BYTES: usize = 8 << 10;
 
 /// A plan, and the tables that it reads.
 pub(super) struct Prepared {
@@ -55,6 +59,12 @@ impl Queue {
 
     pub(super) fn prepare(&self, problem: &Problem) -> Result<Prepared> {
         refuse_forked_child()?;
+        let room = problem.machine.local_bytes;
+        ensure!(
+            room >= LEAST_LOCAL_BYTES,
+            Unsupported,
+            "an FFT needs {LEAST_LOCAL_BYTES} bytes of local memory, and the device has {room}"
+        );
         let mut plan = cached_plan(problem);
         if !plan.large_programs().all(|program| self.context().loads_natively(program)) {
             let machine = Machine { is_hopper: false, ..problem.machine };

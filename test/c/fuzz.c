@@ -1,0 +1,261 @@
+/* Calls with random shapes, strides, axes, constants and expressions: `fuzz [SEED [CALLS]]`.
+ *
+ * Each must succeed or blame its arguments, and no view may reach outside its buffer.
+ */
+#include "check.h"
+
+enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 36 };
+
+/* A tensor, and the size of the buffer that it lies in. */
+typedef struct {
+    galileo_tensor *tensor;
+    int64_t bytes;
+} entry;
+
+static galileo_context *context;
+static galileo_queue *queue;
+static entry pool[POOL];
+static uint64_t state;
+static galileo_tensor *made;
+
+static int64_t below(int64_t bound) {
+    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (int64_t)(state >> 33) % bound;
+}
+
+/* Mostly from `least` to `most`. */
+static int64_t number(int64_t least, int64_t most) {
+    const int64_t one = 1,
+                  wild[] = {-1,           0,         17,        -99,       INT32_MAX,     INT32_MIN,
+                            one << 32,    one << 61, one << 62, INT64_MAX, INT64_MAX - 1, INT64_MIN,
+                            INT64_MIN + 1};
+    return below(12) ? least + below(most - least + 1) : wild[below(sizeof wild / sizeof *wild)];
+}
+
+static const int64_t *numbers(int64_t least, int64_t most) {
+    static int64_t lists[4][ROOM];
+    static int turn;
+    int64_t *list = lists[turn++ % 4];
+    for (int i = 0; i < ROOM; i++) list[i] = number(least, most);
+    return list;
+}
+
+static size_t length(void) { return (size_t)below(below(20) ? 4 : ROOM + 1); }
+static int64_t axis(void) { return number(-2, 1); }
+static int32_t constant(int32_t most) { return (int32_t)number(1, most); }
+static galileo_dtype dtype(void) { return below(2) ? GALILEO_DTYPE_F32 : constant(16); }
+static galileo_tensor *any(void) { return pool[below(POOL)].tensor; }
+static galileo_scalar scalar(void) {
+    return below(2) ? galileo_scalar_i64(number(-9, 9)) : galileo_scalar_f64(number(-9, 9) / 2.0);
+}
+
+static galileo_tensor_info describe(const galileo_tensor *tensor) {
+    galileo_tensor_info info;
+    OK(galileo_tensor_get_info(tensor, &info, sizeof info));
+    return info;
+}
+
+static int64_t size_of(galileo_dtype type) {
+    size_t size;
+    OK(galileo_dtype_size(type, &size));
+    return (int64_t)size;
+}
+
+static galileo_status view(int kind, const galileo_tensor *x) {
+    switch (kind) {
+    case 0:
+        return galileo_tensor_slice(x, axis(), number(-3, 3), number(-3, 9), number(-2, 3), &made);
+    case 1:
+        return galileo_tensor_select(x, axis(), number(-3, 3), &made);
+    case 2:
+        return galileo_tensor_reshape(x, length(), numbers(-1, 2), &made);
+    case 3:
+        return galileo_tensor_permute(x, describe(x).ndim, numbers(-2, 1), &made);
+    case 4:
+        return galileo_tensor_broadcast_to(x, length(), numbers(1, 3), &made);
+    case 5:
+        return galileo_tensor_sliding_window(x, axis(), number(1, 3), number(1, 3), &made);
+    case 6:
+        return galileo_tensor_flip(x, length(), numbers(-2, 1), &made);
+    case 7:
+        return galileo_tensor_reinterpret(x, dtype(), &made);
+    case 8:
+        return galileo_tensor_diagonal(x, number(-3, 3), &made);
+    case 9:
+        return below(2) ? galileo_tensor_real(x, &made) : galileo_tensor_imag(x, &made);
+    default: {
+        struct _cl_mem *buffer;
+        const galileo_status status = galileo_tensor_get_cl(x, &buffer);
+        if (status) return status;
+        return galileo_tensor_adopt(context, buffer, dtype(), length(), numbers(1, 3),
+                                    numbers(-2, 4), number(0, 9), &made);
+    }
+    }
+}
+
+static galileo_status expression(galileo_tensor *x) {
+    galileo_expression *e;
+    galileo_fused *fused;
+    galileo_node last, next;
+    galileo_reduce_options along;
+    OK(galileo_reduce_options_init(&along, sizeof along));
+    OK(galileo_expression_new(&e));
+    OK(galileo_expression_argument(e, 0, &last));
+    for (int64_t left = below(9); left > 0; left--) {
+        const galileo_node a = (galileo_node)number(0, last), b = (galileo_node)number(0, last);
+        galileo_status status;
+        along.axes = below(2) ? numbers(-1, 0) : NULL, along.axis_count = along.axes ? length() : 0;
+        switch (below(9)) {
+        case 0:
+            status = galileo_expression_argument(e, (size_t)number(0, 1), &next);
+            break;
+        case 1:
+            status = galileo_expression_scalar(e, scalar(), &next);
+            break;
+        case 2:
+            status = galileo_expression_where(e, a, b, last, &next);
+            break;
+        case 3:
+            status = galileo_expression_cast(e, a, dtype(), &next);
+            break;
+        case 4:
+            status = galileo_expression_reduce(e, constant(6), a, &along, &next);
+            break;
+        case 5:
+            status = galileo_expression_unary(e, constant(45), a, &next);
+            break;
+        default:
+            status = galileo_expression_binary(e, constant(29), a, last, &next);
+        }
+        EXPECT(status < GALILEO_ERROR_DRIVER);
+        if (status == GALILEO_OK) last = next;
+    }
+    galileo_status status = galileo_fused_new(e, 1, &last, &fused);
+    galileo_expression_release(e);
+    if (status) return status;
+    galileo_tensor *arguments[] = {x, any()}, *into = below(4) ? NULL : any(), *output = into;
+    status = galileo_fused_run(queue, fused, 1 + (size_t)below(2), arguments, 1, &output);
+    galileo_fused_release(fused);
+    if (!into) made = output;
+    return status;
+}
+
+static galileo_status op(int kind, galileo_tensor *x) {
+    const galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1];
+    galileo_reduce_options reduce;
+    galileo_fft_options fft;
+    galileo_matmul_options product;
+    galileo_convolve_options convolve;
+    OK(galileo_reduce_options_init(&reduce, sizeof reduce));
+    OK(galileo_fft_options_init(&fft, sizeof fft));
+    OK(galileo_matmul_options_init(&product, sizeof product));
+    OK(galileo_convolve_options_init(&convolve, sizeof convolve));
+    if (below(2)) {
+        reduce.axes = fft.axes = convolve.axes = numbers(-2, 1);
+        reduce.axis_count = fft.rank = convolve.axis_count = (uint32_t)length();
+        reduce.order = (double)number(0, 3), fft.lengths = numbers(1, 20);
+        fft.norm = convolve.mode = product.precision = (int32_t)number(0, 2);
+    }
+    switch (kind) {
+    case 11:
+        return galileo_unary(queue, constant(45), x, NULL, &made);
+    case 12:
+        return galileo_binary(queue, constant(29), x, y, NULL, &made);
+    case 13:
+        return galileo_binary_into(queue, constant(29), x, y, NULL, any());
+    case 14:
+        return galileo_cast(queue, x, dtype(), NULL, &made);
+    case 15:
+        return galileo_reduce(queue, constant(13), x, &reduce, &made);
+    case 16:
+        return galileo_cumulative(queue, constant(2), x, axis(), NULL, &made);
+    case 17:
+        return galileo_fft(queue, constant(6), x, &fft, &made);
+    case 18:
+        return galileo_convolve(queue, x, y, &convolve, &made);
+    case 19:
+        return galileo_matmul(queue, x, y, &product, &made);
+    case 20:
+        return galileo_vecdot(queue, x, y, axis(), &product, &made);
+    case 21:
+        return galileo_tensordot(queue, x, y, length(), numbers(-2, 1), numbers(-2, 1), NULL,
+                                 &made);
+    case 22:
+        return (below(2) ? galileo_concat : galileo_stack)(queue, 2, pair, axis(), NULL, &made);
+    case 23:
+        return galileo_roll(queue, x, length(), numbers(-9, 9), numbers(-2, 1), NULL, &made);
+    case 24:
+        return galileo_pad(queue, x, numbers(0, 3), numbers(0, 3), constant(3), scalar(), NULL,
+                           &made);
+    case 25:
+        return galileo_take(queue, x, any(), axis(), NULL, &made);
+    case 26:
+        return galileo_take_along_axis(queue, x, y, axis(), NULL, &made);
+    case 27:
+        return galileo_put(queue, y, y, axis(), NULL, x);
+    case 28:
+        return galileo_fft_shift(queue, x, length(), numbers(-2, 1), constant(1), NULL, &made);
+    case 29:
+        return galileo_eye(queue, number(0, 5), number(0, 5), number(-5, 5), dtype(), NULL, &made);
+    case 30:
+        return galileo_arange(queue, scalar(), scalar(), scalar(), dtype(), NULL, &made);
+    case 31:
+        return galileo_linspace(queue, scalar(), scalar(), number(0, 9), 1, dtype(), NULL, &made);
+    case 32:
+        return galileo_fft_frequencies(queue, number(1, 9), 1, (int32_t)below(2), dtype(), NULL,
+                                       &made);
+    case 33:
+        return expression(x);
+    case 34:
+        return galileo_fill(queue, scalar(), NULL, x);
+    default:
+        return galileo_tensor_new(context, dtype(), length(), numbers(1, 5), NULL, &made);
+    }
+}
+
+/* Checks `made`, and puts it in the pool unless ops on it would be slow. */
+static void keep(int64_t bytes) {
+    const galileo_tensor_info info = describe(made);
+    /* It holds every 64-bit integer, and does not wrap. */
+    long double first = info.offset, last = info.offset;
+    for (size_t d = 0; d < info.ndim; d++) {
+        *(info.strides[d] < 0 ? &first : &last) +=
+            (long double)info.strides[d] * (info.shape[d] - 1);
+    }
+    if (bytes < 0) bytes = info.count * size_of(info.dtype);
+    EXPECT(info.count == 0 || (first >= 0 && (last + 1) * size_of(info.dtype) <= bytes));
+    if (info.count > MOST_ELEMENTS || (info.count < 2 && below(4))) {
+        galileo_tensor_release(made);
+        return;
+    }
+    entry *place = &pool[below(POOL)];
+    galileo_tensor_release(place->tensor);
+    *place = (entry){made, bytes};
+}
+
+int main(int count, char **arguments) {
+    long successes[KINDS] = {0}, failures[KINDS] = {0};
+    galileo_context_options options;
+    state = count > 1 ? strtoull(arguments[1], NULL, 10) : 1;
+    OK(galileo_context_options_init(&options, sizeof options));
+    /* Without a pool, each buffer has just the size that was asked for. */
+    options.memory_limit = 16 << 20, options.pool_limit = 0;
+    OK(galileo_context_new(NULL, &options, &context));
+    OK(galileo_context_get_queue(context, &queue));
+    for (int i = 0; i < POOL; i++) pool[i] = (entry){counting(context, 3, 3), 36};
+    for (long left = count > 2 ? atol(arguments[2]) : 20000; left > 0; left--) {
+        const int kind = (int)below(KINDS), is_view = kind <= 10;
+        const entry x = pool[below(POOL)];
+        made = NULL;
+        const galileo_status status = is_view ? view(kind, x.tensor) : op(kind, x.tensor);
+        EXPECT(status < GALILEO_ERROR_DRIVER && (status == GALILEO_OK || !made));
+        (status ? failures : successes)[kind]++;
+        if (made) keep(is_view ? x.bytes : -1);
+    }
+    OK(galileo_queue_synchronize(queue));
+    for (int kind = 0; kind < KINDS; kind++) EXPECT(successes[kind] && failures[kind]);
+    for (int i = 0; i < POOL; i++) galileo_tensor_release(pool[i].tensor);
+    galileo_queue_release(queue);
+    galileo_context_release(context);
+    return 0;
+}

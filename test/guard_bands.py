@@ -1,0 +1,21 @@
+"""A pytest plugin, `-p guard_bands`, for a run with the library of layers/guards.cpp loaded.
+
+Without a pool, each buffer has its exact size, and is checked as soon as it is no longer used.
+"""
+
+import ctypes
+import os
+
+import pytest
+
+import galileo
+
+
+@pytest.fixture(scope="session", autouse=True)
+def guard_bands():
+    layer = ctypes.CDLL(os.environ["OPENCL_LAYERS"].split(":")[-1])
+    galileo.context_of().set_pool_limit(0)
+    galileo.empty(1)
+    assert layer.buffers_checked() > 0, "the OpenCL loader does not use the layer"
+    yield
+    galileo.context_of().trim()

@@ -1,0 +1,147 @@
+/* An OpenCL layer that gives any device what no device here has. OPENCL_LAYERS names its library.
+ *
+ *   LAYER_ON_CHIP    advertise cl_ti_msmc_buffers, with so many bytes
+ *   LAYER_GRANTED    grant only so many of those, as if other programs held the rest
+ *   LAYER_DISCRETE   say that the device has its own memory
+ *   LAYER_NO_FP64    hide cl_khr_fp64
+ *   LAYER_GROUP      allow only so many work-items in a group
+ *   LAYER_LOCAL      allow only so many bytes of local memory
+ *   LAYER_BUFFER     allow only so many bytes in a buffer
+ *   LAYER_VERSION    give this text as the version of the platform, the device and the driver
+ *   LAYER_NO_BINARY  refuse every program binary
+ *
+ * It prints a line to standard error for each call that a test wants to see.
+ */
+#include "layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CL_MEM_USE_MSMC_TI (1 << 20)
+#define CL_DEVICE_MSMC_MEM_SIZE_TI 0x4060
+
+static _Atomic size_t held;
+
+static cl_ulong setting(const char *name) { return getenv(name) ? atoll(getenv(name)) : 0; }
+
+static int exceeds(size_t value, const char *limit) {
+    return setting(limit) && value > setting(limit);
+}
+
+static cl_int platform_info(cl_platform_id id, cl_platform_info fact, size_t room, void *to,
+                            size_t *size) {
+    const char *version = getenv("LAYER_VERSION");
+    if (fact != CL_PLATFORM_VERSION || !version) {
+        return next->clGetPlatformInfo(id, fact, room, to, size);
+    }
+    return answer(version, strlen(version) + 1, room, to, size);
+}
+
+static cl_int device_info(cl_device_id id, cl_device_info fact, size_t room, void *to,
+                          size_t *size) {
+    const cl_ulong on_chip = setting("LAYER_ON_CHIP");
+    const char *version = getenv("LAYER_VERSION");
+    if (fact == CL_DEVICE_EXTENSIONS) {
+        char names[8192] = "";
+        next->clGetDeviceInfo(id, fact, sizeof names - 32, names, NULL);
+        if (on_chip) strcat(names, " cl_ti_msmc_buffers");
+        if (setting("LAYER_NO_FP64")) memset(strstr(names, "cl_khr_fp64"), ' ', 11);
+        return answer(names, strlen(names) + 1, room, to, size);
+    }
+    if ((fact == CL_DEVICE_VERSION || fact == CL_DRIVER_VERSION) && version) {
+        return answer(version, strlen(version) + 1, room, to, size);
+    }
+    const cl_ulong limit = fact == CL_DEVICE_MAX_WORK_GROUP_SIZE  ? setting("LAYER_GROUP")
+                           : fact == CL_DEVICE_LOCAL_MEM_SIZE     ? setting("LAYER_LOCAL")
+                           : fact == CL_DEVICE_MAX_MEM_ALLOC_SIZE ? setting("LAYER_BUFFER")
+                                                                  : 0;
+    if (limit) return answer(&limit, sizeof limit, room, to, size);
+    if (fact == CL_DEVICE_MSMC_MEM_SIZE_TI && on_chip) {
+        return answer(&on_chip, sizeof on_chip, room, to, size);
+    }
+    if (fact == CL_DEVICE_HOST_UNIFIED_MEMORY && setting("LAYER_DISCRETE")) {
+        return answer(&(cl_bool){CL_FALSE}, sizeof(cl_bool), room, to, size);
+    }
+    return next->clGetDeviceInfo(id, fact, room, to, size);
+}
+
+static void freed(cl_mem memory, void *bytes) {
+    (void)memory;
+    held -= (size_t)bytes;
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                            cl_int *code) {
+    if (exceeds(bytes, "LAYER_BUFFER")) return *code = CL_INVALID_BUFFER_SIZE, NULL;
+    if (!(flags & CL_MEM_USE_MSMC_TI)) {
+        return next->clCreateBuffer(context, flags, bytes, host, code);
+    }
+    const size_t granted = setting(getenv("LAYER_GRANTED") ? "LAYER_GRANTED" : "LAYER_ON_CHIP");
+    if (host || held + bytes > granted) {
+        *code = host ? CL_INVALID_VALUE : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return NULL;
+    }
+    cl_mem memory = next->clCreateBuffer(context, flags ^ CL_MEM_USE_MSMC_TI, bytes, NULL, code);
+    next->clSetMemObjectDestructorCallback(memory, freed, (void *)bytes);
+    held += bytes;
+    fprintf(stderr, "on chip %zu\n", bytes);
+    return memory;
+}
+
+static cl_int fill(cl_command_queue queue, cl_mem memory, const void *pattern, size_t pattern_bytes,
+                   size_t offset, size_t bytes, cl_uint count, const cl_event *waits,
+                   cl_event *out) {
+    fprintf(stderr, "fill %zu\n", bytes);
+    return next->clEnqueueFillBuffer(queue, memory, pattern, pattern_bytes, offset, bytes, count,
+                                     waits, out);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *data) {
+    fputs("build\n", stderr);
+    return next->clBuildProgram(program, count, devices, options, notify, data);
+}
+
+static cl_program from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
+                              const size_t *sizes, const unsigned char **binaries, cl_int *statuses,
+                              cl_int *code) {
+    if (setting("LAYER_NO_BINARY")) return *code = CL_INVALID_BINARY, NULL;
+    return next->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
+                                           code);
+}
+
+static cl_int kernel_info(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info fact,
+                          size_t room, void *to, size_t *size) {
+    const size_t group = setting("LAYER_GROUP");
+    if (fact == CL_KERNEL_WORK_GROUP_SIZE && group) {
+        return answer(&group, sizeof group, room, to, size);
+    }
+    return next->clGetKernelWorkGroupInfo(kernel, id, fact, room, to, size);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
+    if (!value && exceeds(bytes, "LAYER_LOCAL")) return CL_OUT_OF_RESOURCES;
+    return next->clSetKernelArg(kernel, index, bytes, value);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,
+                     const size_t *range, const size_t *group, cl_uint count, const cl_event *waits,
+                     cl_event *out) {
+    size_t items = 1;
+    for (cl_uint d = 0; group && d < dims; d++) items *= group[d];
+    if (exceeds(items, "LAYER_GROUP")) return CL_INVALID_WORK_GROUP_SIZE;
+    return next->clEnqueueNDRangeKernel(queue, kernel, dims, offset, range, group, count, waits,
+                                        out);
+}
+
+static void install(void) {
+    own.clGetPlatformInfo = platform_info;
+    own.clGetDeviceInfo = device_info;
+    own.clCreateBuffer = create_buffer;
+    own.clEnqueueFillBuffer = fill;
+    own.clBuildProgram = build;
+    own.clCreateProgramWithBinary = from_binary;
+    own.clGetKernelWorkGroupInfo = kernel_info;
+    own.clSetKernelArg = set_argument;
+    own.clEnqueueNDRangeKernel = launch;
+}

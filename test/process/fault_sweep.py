@@ -1,0 +1,122 @@
+"""Fails each driver call of a scenario in turn, under layers/faults.cpp. Prints which were hit.
+
+A failed call must raise the right error or find another way, leave the context usable, and leak
+none of the driver's objects. No scenario ever returns a wrong result.
+"""
+
+import ctypes
+import gc
+import itertools
+import os
+import sys
+import tempfile
+
+import numpy as np
+
+import galileo
+from support import assert_close, kernel
+
+LAYER = ctypes.CDLL(os.environ["OPENCL_LAYERS"].split(":")[-1])
+LAYER.mend.restype = ctypes.c_char_p
+ONCE, ALWAYS, LATE = range(3)
+NO_MEMORY, UNKNOWN = -4, -9999
+A = np.arange(48, dtype=np.float32).reshape(6, 8) / 8
+FUSED = galileo.fuse(lambda p: galileo.sum(p * p + 1, axis=1))
+
+
+def ops():
+    x = galileo.asarray(A)
+    x += 1
+    assert_close(FUSED(x @ x.T), (((A + 1) @ (A + 1).T) ** 2 + 1).sum(axis=1))
+
+
+def transform():
+    """This length has tables that the device computes, and the context keeps."""
+    assert_close(galileo.fft.fft(galileo.asarray(A[1]), n=149), np.fft.fft(A[1], n=149), slack=99)
+
+
+def queues():
+    x = galileo.asarray(A)
+    with galileo.Queue(timing=True) as queue:
+        start, y = queue.record(), x * 2
+        queue.record().elapsed_since(start)
+    x += y
+    with galileo.Queue():
+        assert_close(x.T, 3 * A.T)
+
+
+def host_memory():
+    values, pinned = A.copy(), galileo.pinned_empty(A.shape, dtype=galileo.float32)
+    view, x = galileo.from_host(values), galileo.empty(A.shape, dtype=galileo.float32, eager=True)
+    galileo.copy_to_device(view)
+    galileo.add(view, view, out=x)
+    with galileo.mapped(x) as elements:
+        pinned[...] = elements
+    assert_close(pinned, 2 * A)
+    view += x
+    galileo.copy_to_host(view).wait()
+    assert_close(values, 3 * A)
+
+
+def large_transfers():
+    values = np.arange(300_000, dtype=np.float32)
+    assert_close(galileo.asarray(values) * 2, values * 2)
+
+
+def module():
+    state = galileo.ones(1, dtype=galileo.uint32)
+    kernel("arguments", "spin").launch(1, state, 1).wait()
+    assert int(state) == 1015568748
+
+
+def from_source():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        galileo.Context(embedded="none", disk_cache=True, cache_dir=folder),
+    ):
+        assert galileo.full(2, 7, dtype=galileo.int32).tolist() == [7, 7]
+
+
+def attempt(scenario, calls, code, way):
+    """The call that was made to fail, if the scenario has that many."""
+    context, raised = None, None
+    LAYER.fail_after(calls, code, way)
+    try:
+        with (context := galileo.Context()):
+            scenario()
+            galileo.synchronize()
+    except (MemoryError, RuntimeError) as error:
+        raised = type(error), str(error)
+    call = LAYER.mend().decode()
+    where = scenario.__name__, calls, call, raised
+    if raised:
+        assert f"error {code}" in raised[1], where
+        assert raised[0] is (MemoryError if code == NO_MEMORY else RuntimeError), where
+    else:
+        assert way != ALWAYS or not call, where
+    with context or galileo.Context():
+        # A failure that one wait has reported for a tensor, the next may report for the queue.
+        for _ in range(way == LATE):
+            try:
+                galileo.synchronize()
+            except (MemoryError, RuntimeError):
+                assert raised, where
+        scenario()
+    return call
+
+
+def main(name):
+    scenario, hit = globals()[name], set()
+    for code, way in [(NO_MEMORY, ONCE), (UNKNOWN, ONCE), (UNKNOWN, ALWAYS), (UNKNOWN, LATE)]:
+        for calls in itertools.count():
+            call = attempt(scenario, calls, code, way)
+            gc.collect(1)
+            assert LAYER.held() == 0 or (gc.collect(), LAYER.held())[1] == 0, (calls, call, way)
+            if not call:
+                break
+            hit.add(call)
+    print(*sorted(hit))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,63 @@
+"""A driver that fails: see layers/faults.cpp."""
+
+import sys
+
+import pytest
+
+from support import ROOT, run, run_python
+
+
+@pytest.fixture
+def faulty(layer_library):
+    layers = f"{layer_library('device.c')}:{layer_library('faults.cpp')}"
+    paths = f"{ROOT}/python:{ROOT}/test:{ROOT}/test/process"
+    return {"OPENCL_LAYERS": layers, "GALILEO_DEVICE": "cpu", "PYTHONPATH": paths}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "is_discrete", "calls"),
+    [
+        ("ops", 0, "CreateContext CreateBuffer BuildProgram CreateKernel EnqueueNDRangeKernel"),
+        ("transform", 0, "SetKernelArg EnqueueReadBuffer EnqueueWriteBuffer WaitForEvents"),
+        ("queues", 0, "CreateCommandQueue EnqueueMarkerWithWaitList GetEventProfilingInfo Flush"),
+        ("host_memory", 0, "EnqueueMapBuffer EnqueueUnmapMemObject EnqueueFillBuffer Finish"),
+        ("host_memory", 1, "EnqueueReadBuffer EnqueueWriteBuffer"),
+        ("large_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer GetEventInfo"),
+        ("module", 0, "CreateProgramWithBinary GetKernelWorkGroupInfo"),
+        ("from_source", 0, "CreateProgramWithSource GetProgramInfo"),
+    ],
+)
+def test_each_call_in_turn(faulty, scenario, is_discrete, calls):
+    sweep = sys.executable, "test/process/fault_sweep.py", scenario
+    hit = run(*sweep, **faulty, LAYER_DISCRETE=is_discrete).stdout.split()
+    assert {f"cl{call}" for call in calls.split()} <= set(hit)
+
+
+@pytest.mark.parametrize("later_ops", [1, 500])
+@pytest.mark.parametrize(
+    "wait", ["galileo.synchronize()", "y.device.queue.record().wait()", "np.asarray(x)"]
+)
+def test_a_late_failure_reaches_the_next_wait_and_spoils_only_its_results(faulty, wait, later_ops):
+    code = f"""
+        import pytest
+        from concurrent.futures import ThreadPoolExecutor
+        from fault_sweep import LATE, LAYER
+
+        x, other = galileo.asarray([1.0, 2.0]), galileo.Queue()
+        gate = galileo.ones(1) + 1
+        LAYER.fail_after(0, -5, LATE)
+        y = x + 1
+        with other:
+            z = y * 2
+        for _ in range({later_ops}):
+            gate = gate + 1
+        with pytest.raises(RuntimeError, match="earlier work on the queue.*error -5"):
+            {wait}
+        for spoilt in [y, z, y[1:]] * 2:
+            for use in [np.asarray, np.from_dlpack, galileo.exp]:
+                with pytest.raises((RuntimeError, BufferError), match="lost.*error -5"):
+                    ThreadPoolExecutor().submit(lambda: np.asarray(use(spoilt))).result()
+        del y, z, spoilt
+        print((x + 1).tolist(), gate.tolist())
+    """
+    assert run_python(code, **faulty).stdout == f"[2.0, 3.0] [{2.0 + later_ops}]\n"
