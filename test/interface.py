@@ -5,9 +5,8 @@
 
 import inspect
 import json
+import os
 import re
-import tempfile
-from pathlib import Path
 
 import galileo
 import galileo.scipy_fft
@@ -69,14 +68,13 @@ def variable_names():
 
 def rust_names():
     """Each item of the crate's documentation, with its methods, variants and fields."""
-    with tempfile.TemporaryDirectory() as folder:
-        build = ["--locked", "--all-features", "--package", "galileo"]
-        run("cargo", "rustdoc", *build, "--", "-o", folder, GALILEO_TARGETS="none")
-        crate = Path(folder) / "galileo"
-        for page in sorted(re.findall(r'<li><a href="([^"#]+)"', (crate / "all.html").read_text())):
-            own = (crate / page).read_text().partition('id="trait-implementations"')[0]
-            members = re.findall(r'id="(?:\w*method|variant|structfield|assoc\w+)\.(\w+)"', own)
-            yield page.removesuffix(".html"), sorted(set(members))
+    build = ["--no-deps", "--locked", "--all-features", "--package", "galileo"]
+    run("cargo", "doc", *build)
+    crate = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "doc/galileo"
+    for page in sorted(re.findall(r'<li><a href="([^"#]+)"', (crate / "all.html").read_text())):
+        own = (crate / page).read_text().partition('id="trait-implementations"')[0]
+        members = re.findall(r'id="(?:\w*method|variant|structfield|assoc\w+)\.(\w+)"', own)
+        yield page.removesuffix(".html"), sorted(set(members))
 
 
 NAMES = {

@@ -171,7 +171,7 @@ class Array(Tensor):
         return galileo._printing.describe(self)
 
     def __str__(self) -> str:
-        return galileo._printing.elements(self)
+        return galileo._printing.text_of(self)
 
     def __format__(self, specification: str) -> str:
         return format(self.item() if specification else str(self), specification)

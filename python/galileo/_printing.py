@@ -19,6 +19,10 @@ def elements(x: Array, separator: str = " ", prefix: str = "") -> str:
     return np.array2string(np.asarray(x), separator=separator, prefix=prefix, threshold=threshold)
 
 
+def text_of(x: Array) -> str:
+    return elements(x) if x.ndim else str(np.asarray(x))
+
+
 def describe(x: Array) -> str:
     try:
         text = elements(x, ", ", "Array(")

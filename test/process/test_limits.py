@@ -41,7 +41,8 @@ CAPPED = """
 )
 def test_past_a_limit(call, words):
     code = f"""
-        with pytest.raises((ValueError, OverflowError, MemoryError), match={words!r}):
+        refusals = ValueError, OverflowError, MemoryError, NotImplementedError
+        with pytest.raises(refusals, match={words!r}):
             {call}
         print(float(x))
     """

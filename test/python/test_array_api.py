@@ -207,6 +207,7 @@ def test_text():
         f"Array([[1.5],\n       [2. ]], dtype=float64, device={label!r})"
     )
     assert str(galileo.asarray(large)) == str(large)
+    assert str(galileo.asarray(2.0)) == "2.0"
     assert "shape=(2, 60, 50)" in repr(galileo.asarray(large))
     assert repr(galileo.ones((0, 2))).startswith("Array([], shape=(0, 2), ")
     assert f"{galileo.asarray(0.25):.1e} {galileo.asarray(3)}" == "2.5e-01 3"

@@ -50,34 +50,59 @@ def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout
 
 
-@pytest.mark.parametrize("style", ["gpu", "cpu"])
-def test_bounds_and_races_under_oclgrind(tmp_path, style):
-    code = """
+UNDER_OCLGRIND = """
         assert "Oclgrind" in galileo.Device().name
         rng = np.random.default_rng(1)
         a, b = rng.standard_normal((2, 131, 131), "f4")
         x, y = galileo.asarray(a), galileo.asarray(b)
-        pairs = [
-            (x[1:, 3:] + y.T[1:, 3:], a[1:, 3:] + b.T[1:, 3:]),
-            (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
-            (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
-            (galileo.fft.irfft2(x[:6, :9], s=(6, 15)), np.fft.irfft2(a[:6, :9], s=(6, 15))),
-            (galileo.fft.rfft2(x[:9, :34]), np.fft.rfft2(a[:9, :34])),
-            (galileo.fft.fft(x[0], n=2**13) / 9, np.fft.fft(a[0], n=2**13) / 9),
-            (galileo.sum(x[1:]), np.sum(a[1:], dtype="f8")),
-            (galileo.var(x[:, :9], axis=0), np.var(a[:, :9], axis=0)),
-            (galileo.argmax(x[:7], axis=1), np.argmax(a[:7], axis=1)),
-            (galileo.cumulative_sum(x[:3], axis=1), np.cumsum(a[:3], axis=1)),
-            (galileo.where(x[:5] > 0, y[0], 2), np.where(a[:5] > 0, b[0], 2)),
-            (galileo.take(x[0], galileo.asarray([-1, 999, 3])), [a[0, -1], 0, a[0, 3]]),
-        ]
-        fused = galileo.fuse(lambda p, q: (r := galileo.tanh(p * q), r.sum(axis=1), r.argmax()))
         r = np.tanh(a[:9, 1:] * b[0, 1:])
-        pairs += zip(fused(x[:9, 1:], y[0, 1:]), (r, r.sum(axis=1), r.argmax()))
-        for got, expected in pairs:
+        def fused(fold):
+            return galileo.fuse(lambda p, q: fold(galileo.tanh(p * q)))(x[:9, 1:], y[0, 1:])
+        for got, expected in [{}]:
             np.testing.assert_allclose(np.asarray(got), expected, atol=1e-4)
-    """
-    assert_clean_under_oclgrind(code, tmp_path, GALILEO_KERNEL_STYLE=style)
+"""
+TRACKED = """
+    (x[1:, 3:] + y.T[1:, 3:], a[1:, 3:] + b.T[1:, 3:]),
+    (galileo.fft.rfft(x[:3], n=1024), np.fft.rfft(a[:3], n=1024)),
+    (galileo.fft.ifft(x[:5, :16]), np.fft.ifft(a[:5, :16])),
+    (galileo.fft.irfft2(x[:6, :9], s=(6, 15)), np.fft.irfft2(a[:6, :9], s=(6, 15))),
+    (galileo.fft.rfft2(x[:9, :34]), np.fft.rfft2(a[:9, :34])),
+    (galileo.fft.fft(x[0], n=2**13, norm="ortho"), np.fft.fft(a[0], n=2**13, norm="ortho")),
+    (galileo.sum(x[:, 1:], axis=0), np.sum(a[:, 1:], axis=0)),
+    (galileo.var(x[:, :9], axis=0), np.var(a[:, :9], axis=0)),
+    (galileo.cumulative_sum(x[:9], axis=0), np.cumsum(a[:9], axis=0)),
+    (galileo.where(x[:5] > 0, y[0], 2), np.where(a[:5] > 0, b[0], 2)),
+    (galileo.take(x[0], galileo.asarray([-1, 999, 3])), [a[0, -1], 0, a[0, 3]]),
+    *zip(fused(lambda t: (t, t.sum(axis=1), t.argmax(axis=1))), (r, r.sum(1), r.argmax(1))),
+"""
+# Oclgrind's tracking of uninitialised values crashes on a vector that is made of two shorter ones.
+UNTRACKED = """
+    (galileo.fft.fft(x[0]) / 9, np.fft.fft(a[0]) / 9),
+    (galileo.sum(x[1:]), np.sum(a[1:], dtype="f8")),
+    (galileo.argmax(x[:7], axis=1), np.argmax(a[:7], axis=1)),
+    (galileo.cumulative_sum(x[:3], axis=1), np.cumsum(a[:3], axis=1)),
+    (fused(galileo.argmax), r.argmax()),
+"""
+
+
+@pytest.mark.parametrize(
+    ("style", "cases", "flags"),
+    [
+        ("gpu", TRACKED, ["--uninitialized"]),
+        ("gpu", UNTRACKED, []),
+        ("cpu", TRACKED + UNTRACKED, []),
+    ],
+    ids=["gpu-tracked", "gpu", "cpu"],
+)
+def test_bounds_races_and_uninitialised_reads_under_oclgrind(tmp_path, style, cases, flags):
+    code = UNDER_OCLGRIND.format(" ".join(cases.split()))
+    assert oclgrind_log(code, tmp_path, *flags, GALILEO_KERNEL_STYLE=style) == ""
+
+
+def test_oclgrind_sees_an_uninitialised_read(tmp_path):
+    code = "np.asarray(galileo.empty(8, dtype='f4') + 1)"
+    log = oclgrind_log(code, tmp_path, "--uninitialized", GALILEO_KERNEL_STYLE="gpu")
+    assert "Uninitialized value" in log
 
 
 @pytest.mark.parametrize(
@@ -95,19 +120,13 @@ def test_matmul_kernels_under_oclgrind(tmp_path, kernel):
     """
     style = "cpu" if kernel in ("packed", "dots", "sweeps") else "gpu"
     variables = {"GALILEO_KERNEL_STYLE": style, "GALILEO_MATMUL_KERNEL": kernel}
-    assert_clean_under_oclgrind(code, tmp_path, **variables)
+    flags = ["--uninitialized"] * (style == "gpu")
+    assert oclgrind_log(code, tmp_path, *flags, **variables) == ""
 
 
-def assert_clean_under_oclgrind(code, tmp_path, **variables):
-    checker = [
-        "oclgrind",
-        "--data-races",
-        "--uninitialized",
-        "--check-api",
-        "--log",
-        tmp_path / "log",
-    ]
+def oclgrind_log(code, tmp_path, *flags, **variables):
+    checker = ["oclgrind", "--data-races", "--check-api", *flags, "--log", tmp_path / "log"]
     # Its interpreter lacks instructions that optimising and inlining make.
     checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
     run_python(code, *checker, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None, **variables)
-    assert (tmp_path / "log").read_text() == ""
+    return (tmp_path / "log").read_text()

@@ -22,18 +22,23 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    /// The slot's bytes, once its transfer has ended.
-    pub fn idle_bytes(&mut self) -> Result<&mut [u8], DriverError> {
+    /// The bytes that its transfer has brought.
+    pub fn fetched_bytes(&mut self) -> Result<&[u8], DriverError> {
         self.busy.take().map_or(Ok(()), |transfer| wait_for(&transfer))?;
-        Ok(&mut self.bytes)
+        Ok(&self.bytes)
+    }
+
+    /// Its bytes, for new use. A failure of the last transfer is for that one's queue to report.
+    pub fn idle_bytes(&mut self) -> &mut [u8] {
+        let _ = self.fetched_bytes();
+        &mut self.bytes
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
         if !driver::is_forked_child() {
-            // Whatever the transfer's outcome, the memory is free of it afterwards.
-            let _ = self.idle_bytes();
+            self.idle_bytes();
         }
     }
 }

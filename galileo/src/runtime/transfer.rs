@@ -154,7 +154,7 @@ impl Queue {
             self.with_slots(|slots| {
                 for (i, piece) in part.chunks(step).enumerate() {
                     let slot = &mut slots[i % 2];
-                    let staged = &mut slot.idle_bytes()?[..piece.len()];
+                    let staged = &mut slot.idle_bytes()[..piece.len()];
                     staged.copy_from_slice(piece);
                     let (host, at) = (staged.as_mut_ptr(), start + i * step);
                     // SAFETY: the slot waits for this event before it is used again or freed.
@@ -190,7 +190,7 @@ impl Queue {
                 let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
                     let bytes = total.saturating_sub(i * step).min(step);
                     if bytes > 0 {
-                        let (host, at) = (slot.idle_bytes()?.as_mut_ptr(), start + i * step);
+                        let (host, at) = (slot.idle_bytes().as_mut_ptr(), start + i * step);
                         // SAFETY: the slot waits for this event before it is used again or freed.
                         slot.busy =
                             Some(unsafe { self.start_copy(Mode::Read, buffer, at, host, bytes) }?);
@@ -200,7 +200,7 @@ impl Queue {
                 fetch(&mut slots[0], 0)?;
                 for (i, piece) in part.chunks_mut(step).enumerate() {
                     fetch(&mut slots[(i + 1) % 2], i + 1)?;
-                    piece.copy_from_slice(&slots[i % 2].idle_bytes()?[..piece.len()]);
+                    piece.copy_from_slice(&slots[i % 2].fetched_bytes()?[..piece.len()]);
                 }
                 Ok(())
             })

@@ -31,7 +31,7 @@ INLINE void write_slot(local packet *cells, uint slot, int i, value x) {
     if (source < MOST_SLOTS) {                                                                     \
         EACH(i) to[i] = read_slot(cells, source, i);                                               \
     } else {                                                                                       \
-        const value constant_value = CONSTANT(j, source);                                          \
+        const value constant_value = CONSTANT(*j, source);                                         \
         EACH(i) to[i] = constant_value;                                                            \
     }
 
@@ -150,6 +150,60 @@ INLINE void fold_tile(const job *j, uint word, global void *values, global void 
 #define RARE_COMPLEX_CASE(number, is_real, formula) \
     RARE_CASE(COMPLEX_OPERANDS, number, is_real, formula)
 
+#define OR_IS(number, is_real, formula) | (op == number)
+
+INLINE void run_step(const job *j, uint word, tile t, local packet *cells, value *held, POINTERS) {
+    const uint op = OP_OF(word), k = FIELD(word, 2);
+    const uint first = FIELD(word, 0), second = FIELD(word, 1);
+    value other[HELD];
+    // These take less time than the search among all ops, or the spreading of a constant.
+    if ((0 QUICK_OPS(OR_IS)) & (second != PREVIOUS)) {
+        if (first != PREVIOUS) FETCH_SOURCE(held, first)
+        if (second < MOST_SLOTS) {
+            EACH(i) other[i] = read_slot(cells, second, i);
+            switch (op) { default: QUICK_OPS(REAL_CASE) }
+        } else {
+            EACH(i) other[i] = CONSTANT(*j, second);
+            switch (op) { default: QUICK_OPS(REAL_CASE) }
+        }
+        return;
+    }
+    if (op < FIRST_BINARY || op >= OP_STORE || second == PREVIOUS) {
+        EACH(i) other[i] = held[i];
+    } else FETCH_SOURCE(other, second)
+    if (first != PREVIOUS) FETCH_SOURCE(held, first)
+
+    switch (op) {
+        REAL_OPS(REAL_CASE)
+        COMPLEX_OPS(COMPLEX_CASE)
+    case OP_WHERE:
+        EACH(i) {
+            const mask holds = is_nonzero(RE(held[i]));
+            const value rest = k < MOST_SLOTS ? read_slot(cells, k, i) : CONSTANT(*j, k);
+            held[i] = CHOOSE(holds, other[i], rest);
+        }
+        break;
+    case OP_STORE: {
+        global void *base = POINTER(k);
+        const long stride = j->operand[k].stride[0], at = j->operand[k].first + t.start * stride;
+        const bool is_whole = stride == 1 && t.count == TILE;
+        switch (j->type[k]) { STORES(STORE_CASE) }
+        break;
+    }
+    case OP_FOLD: // which goes on from the slot
+        break;
+    default:
+        // The packets move up in turn, so that each long formula is compiled once.
+        ROLLED for (int turn = 0; turn < HELD; turn++) {
+            value result = held[0];
+            switch (op) { RARE_REAL_OPS(RARE_REAL_CASE) RARE_COMPLEX_OPS(RARE_COMPLEX_CASE) }
+            UNROLL for (int i = 1; i < HELD; i++)
+                held[i - 1] = held[i], other[i - 1] = other[i];
+            held[HELD - 1] = result;
+        }
+    }
+}
+
 kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
 #ifdef STYLE_NVIDIA
     AT_MOST_REGISTERS(REGISTERS);
@@ -183,51 +237,21 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
     __asm__ volatile("cp.async.wait_all;" ::: "memory");
 #endif
 
-    value held[HELD], other[HELD];
+    value held[HELD];
     EACH(i) held[i] = OF_PARTS(ZERO, ZERO);
     ROLLED for (int step = 0; step < j.steps; step++) {
-        const uint word = j.code[step], op = OP_OF(word), k = FIELD(word, 2);
-        const uint first = FIELD(word, 0), second = FIELD(word, 1), slot = FIELD(word, 3);
-        if (op >= FIRST_BINARY && op < OP_STORE) {
-            if (second == PREVIOUS) {
-                EACH(i) other[i] = held[i];
-            } else FETCH_SOURCE(other, second)
-        }
-        if (first != PREVIOUS) FETCH_SOURCE(held, first)
-
-        switch (op) {
-            REAL_OPS(REAL_CASE)
-            COMPLEX_OPS(COMPLEX_CASE)
-        case OP_WHERE:
-            EACH(i) {
-                const mask holds = is_nonzero(RE(held[i]));
-                const value rest = k < MOST_SLOTS ? read_slot(cells, k, i) : CONSTANT(j, k);
-                held[i] = CHOOSE(holds, other[i], rest);
-            }
-            break;
-        case OP_STORE: {
-            global void *base = POINTER(k);
-            const long stride = j.operand[k].stride[0], at = j.operand[k].first + t.start * stride;
-            const bool is_whole = stride == 1 && t.count == TILE;
-            switch (j.type[k]) { STORES(STORE_CASE) }
-            break;
+        // The barriers stay out of this loop, or PoCL would copy all of it for each of them.
+        ROLLED for (; step < j.steps; step++) {
+            const uint word = j.code[step], slot = FIELD(word, 3);
+            run_step(&j, word, t, cells, held, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9);
+            if (slot == PREVIOUS) continue;
+            EACH(i) write_slot(cells, slot, i, held[i]);
+            if (OP_OF(word) == OP_FOLD) break;
         }
 #if IS_FLOAT
-        case OP_FOLD:
-            EACH(i) write_slot(cells, slot, i, held[i]);
-            fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, CELL(slot, 0), tree);
-            continue;
+        if (step == j.steps) break;
+        const uint word = j.code[step], k = FIELD(word, 2);
+        fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, CELL(FIELD(word, 3), 0), tree);
 #endif
-        default:
-            // The packets move up in turn, so that each long formula is compiled once.
-            ROLLED for (int turn = 0; turn < HELD; turn++) {
-                value result = held[0];
-                switch (op) { RARE_REAL_OPS(RARE_REAL_CASE) RARE_COMPLEX_OPS(RARE_COMPLEX_CASE) }
-                UNROLL for (int i = 1; i < HELD; i++)
-                    held[i - 1] = held[i], other[i - 1] = other[i];
-                held[HELD - 1] = result;
-            }
-        }
-        if (slot != PREVIOUS) EACH(i) write_slot(cells, slot, i, held[i]);
     }
 }

@@ -7,7 +7,7 @@
 //
 // The program defines the limits below, TILE, the numbers of the instructions that are no ops, and
 // lists of X(number, ...): LOADS and STORES for the types, and REAL_OPS and COMPLEX_OPS, each also
-// with RARE_, for the rows of the op tables.
+// with RARE_, for the rows of the op tables. QUICK_OPS repeats the cheapest of REAL_OPS.
 
 // Mirrors `Place` in families/fusion.rs. Strides count elements, innermost first.
 typedef struct {

@@ -240,6 +240,7 @@ pub(crate) fn source(machine: DType, style: Style) -> Source {
             .map(|step| step.entry(machine))
             .collect()
     };
+    let quick = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply];
     source.define(&[
         ("FUSED_DIMS", &DIMS),
         ("FUSED_OPERANDS", &OPERANDS),
@@ -259,10 +260,11 @@ pub(crate) fn source(machine: DType, style: Style) -> Source {
         ("TILE", &tile(machine, style)),
         ("GROUP", &GPU_GROUP),
         ("HELD", &held),
-        ("REGISTERS", &if machine.part().size() == 8 { 128 } else { 96 }),
+        ("REGISTERS", &if machine.part().size() == 8 { 128 } else { 80 }),
         ("LOADS(X)", &DType::iter().filter(is_loaded).map(load).collect::<String>()),
         ("STORES(X)", &DType::iter().filter(is_held).map(store).collect::<String>()),
         ("REAL_OPS(X)", &ops(false, true)),
+        ("QUICK_OPS(X)", &quick.map(|op| Step::Binary(op, false).entry(machine)).concat()),
         ("RARE_REAL_OPS(X)", &ops(false, false)),
         ("COMPLEX_OPS(X)", &ops(true, true)),
         ("RARE_COMPLEX_OPS(X)", &ops(true, false)),

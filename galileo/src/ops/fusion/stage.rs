@@ -187,11 +187,13 @@ impl Stage {
                         sources
                             .push(self.constant(Number::Given(Scalar::Bool(false)), DType::Bool));
                     }
-                    // A GPU has the previous result where the first operand goes.
+                    // A GPU likes the previous result first, and a constant second.
                     result = Source::Tile(inputs + code.len());
                     let commutes =
                         matches!(step, Step::Binary(BinaryOp::Add | BinaryOp::Multiply, _));
-                    if commutes && sources[1] == Source::Tile(inputs + code.len() - 1) {
+                    let previous = code.len().checked_sub(1).map(|at| Source::Tile(inputs + at));
+                    let is_constant = matches!(sources[0], Source::Constant(_));
+                    if commutes && (is_constant || Some(sources[1]) == previous) {
                         sources.reverse();
                     }
                     code.push(Instruction { step, sources, exit: None });
