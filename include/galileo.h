@@ -459,7 +459,7 @@ typedef struct galileo_expression galileo_expression;
 typedef struct galileo_fft_plan galileo_fft_plan;
 
 // Outputs of an expression that are computed together, in as few passes over memory as the kernels
-// allow. It belongs to no context, and keeps a plan for each set of types and layouts that it meets.
+// allow. It belongs to no context, and keeps a plan for each set of types and layouts it meets.
 typedef struct galileo_fused galileo_fused;
 
 // One kernel of a module, for one type.
@@ -1176,8 +1176,8 @@ galileo_status galileo_copy(struct galileo_queue *queue,
                             struct galileo_tensor **out);
 
 // A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
-// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing its
-// imaginary part.
+// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing
+// its imaginary part.
 galileo_status galileo_cast(struct galileo_queue *queue,
                             const struct galileo_tensor *x,
                             galileo_dtype dtype,

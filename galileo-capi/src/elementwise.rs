@@ -146,8 +146,8 @@ pub unsafe extern "C" fn galileo_copy(
 }
 
 /// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
-/// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing its
-/// imaginary part.
+/// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing
+/// its imaginary part.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_cast(
     queue: *mut galileo_queue,

@@ -26,7 +26,7 @@ pub struct galileo_expression(Mutex<Vec<Expr>>);
 pub type galileo_node = i32;
 
 /// Outputs of an expression that are computed together, in as few passes over memory as the kernels
-/// allow. It belongs to no context, and keeps a plan for each set of types and layouts that it meets.
+/// allow. It belongs to no context, and keeps a plan for each set of types and layouts it meets.
 pub struct galileo_fused(Fused);
 
 #[repr(C)]

@@ -39,12 +39,14 @@ def leak_checked(tmp_path):
         ("matmul_kernels", "(float32 or tiled_medium-complex32 or vector-int8) and not many"),
         ("layouts", "float32 or fortran or sixteen or overlaps"),
         ("reductions", "float32 and (split or sum or argmax or var)"),
-        ("fusion", "(each_op or folds or beside) and (float32 or int16 or complex64) or split"),
         ("selection", "float32 or out_of_range"),
     ],
 )
 def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
-    """PoCL needs seconds to compile each of these kernels, so the tests are a sample."""
+    """PoCL needs seconds to compile each of these kernels, so the tests are a sample.
+
+    It needs too long for the GPU's fusion kernel, which is left to Oclgrind and to a GPU.
+    """
     tests = [f"test/python/test_{module}.py", "-k", chosen]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout
@@ -102,7 +104,7 @@ def test_bounds_races_and_uninitialised_reads_under_oclgrind(tmp_path, style, ca
 def test_oclgrind_sees_an_uninitialised_read(tmp_path):
     code = "np.asarray(galileo.empty(8, dtype='f4') + 1)"
     log = oclgrind_log(code, tmp_path, "--uninitialized", GALILEO_KERNEL_STYLE="gpu")
-    assert "Uninitialized value" in log
+    assert "uninitialized value" in log.lower()
 
 
 @pytest.mark.parametrize(

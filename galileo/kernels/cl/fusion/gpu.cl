@@ -240,7 +240,7 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
     value held[HELD];
     EACH(i) held[i] = OF_PARTS(ZERO, ZERO);
     ROLLED for (int step = 0; step < j.steps; step++) {
-        // The barriers stay out of this loop, or PoCL would copy all of it for each of them.
+        // Up to the next fold, which alone has barriers.
         ROLLED for (; step < j.steps; step++) {
             const uint word = j.code[step], slot = FIELD(word, 3);
             run_step(&j, word, t, cells, held, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9);

@@ -44,7 +44,11 @@ impl Queue {
         let mut packed = [None, None];
         for (i, form) in plan.forms.into_iter().enumerate() {
             if let Some(form) = form {
-                packed[i] = Some(self.pack(inputs[i], form, problem.pack(i, form))?);
+                let pack = problem.pack(i, form);
+                let workspace = packed[i].insert(self.pack(inputs[i], form, &pack)?);
+                if matches!(plan.variant.method, Method::Tiled(_)) {
+                    self.clear_row_ends(workspace, pack.copy)?;
+                }
             }
         }
         let [a, b] = [0, 1].map(|i| &*packed[i].as_ref().unwrap_or(inputs[i]).buffer);
@@ -120,23 +124,34 @@ impl Queue {
         (plan, machine)
     }
 
-    fn pack(&self, input: &Tensor, form: Form, Pack { copy, elements }: Pack) -> Result<Tensor> {
-        let packed = self.empty(input.dtype(), &[elements])?;
+    fn pack(&self, input: &Tensor, form: Form, Pack { copy, elements }: &Pack) -> Result<Tensor> {
+        let packed = self.empty(input.dtype(), &[*elements])?;
         if form == Form::Halves {
             let grid = Grid { groups: copy.blocks([SQUARE; 2]), group_size: SQUARE_GROUP };
             let buffers = [&*packed.buffer, &input.buffer, &input.buffer];
             let product = copy.argument([SQUARE; 2]);
-            self.launch_product(&copy, Method::Halve.into(), grid, buffers, product)?;
+            self.launch_product(copy, Method::Halve.into(), grid, buffers, product)?;
             return Ok(packed);
         }
-        let from = input.with_layout(layout_of(&copy, INPUTS[0], copy.inputs[0]));
-        let to = packed.with_layout(layout_of(&copy, C, copy.c));
+        let from = input.with_layout(layout_of(copy, INPUTS[0], copy.inputs[0]));
+        let to = packed.with_layout(layout_of(copy, C, copy.c));
         if copy.conjugates[0] {
             self.map(Function::Unary(UnaryOp::Conj), copy.dtype, &[Input::Tensor(&from)], &to)?;
         } else {
             self.copy_apart(&from, &to)?;
         }
         Ok(packed)
+    }
+
+    /// The tiled kernel reads the last 16 bytes of each packed row whole.
+    fn clear_row_ends(&self, packed: &Tensor, mut copy: Problem) -> Result<()> {
+        let width = copy.widths[0];
+        copy.widths[0] = width.next_multiple_of(16 / copy.dtype.size()) - width;
+        if copy.widths[0] == 0 {
+            return Ok(());
+        }
+        let ends = Strides { offset: width as i64, ..copy.c };
+        self.fill(0, &packed.with_layout(layout_of(&copy, C, ends)))
     }
 
     fn launch_product(
