@@ -1932,11 +1932,27 @@ galileo_status galileo_tensor_write(struct galileo_queue *queue,
                                     const void *data,
                                     size_t bytes);
 
+// As galileo_tensor_write, with `options` for its wait for earlier work. After a timeout nothing
+// has been copied.
+galileo_status galileo_tensor_write_with(struct galileo_queue *queue,
+                                         struct galileo_tensor *tensor,
+                                         const void *data,
+                                         size_t bytes,
+                                         const struct galileo_wait_options *options);
+
 // Waits for `tensor`, and copies all its elements to `data` in row-major order.
 galileo_status galileo_tensor_read(struct galileo_queue *queue,
                                    const struct galileo_tensor *tensor,
                                    void *data,
                                    size_t bytes);
+
+// As galileo_tensor_read, with `options` for its wait for earlier work. After a timeout `data` is
+// unchanged.
+galileo_status galileo_tensor_read_with(struct galileo_queue *queue,
+                                        const struct galileo_tensor *tensor,
+                                        void *data,
+                                        size_t bytes,
+                                        const struct galileo_wait_options *options);
 
 // Starts galileo_tensor_write. `data` must stay valid and unchanged until the event completes or
 // `release` (which may be NULL) is called. A call that fails does not call `release`.
@@ -1959,7 +1975,7 @@ galileo_status galileo_tensor_read_async(struct galileo_queue *queue,
                                          struct galileo_event **out);
 
 // An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
-// wait for. Unlike that transfer, a wait for this can time out.
+// wait for.
 galileo_status galileo_tensor_record_ready(struct galileo_queue *queue,
                                            const struct galileo_tensor *tensor,
                                            int32_t writes,

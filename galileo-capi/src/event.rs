@@ -55,6 +55,21 @@ pub unsafe extern "C" fn galileo_wait_options_init(
     unsafe { options::init(options, size) }
 }
 
+/// # Safety
+/// `options` is NULL, or valid for its `struct_size`.
+pub(crate) unsafe fn wait_options(options: *const galileo_wait_options) -> Result<WaitOptions> {
+    // SAFETY: the caller's duty.
+    let galileo_wait_options { timeout, sleep, reserved, .. } = unsafe { options::read(options) }?;
+    known("options->reserved", reserved, |value| (value == 0).then_some(()))?;
+    if timeout.is_nan() || timeout < 0.0 {
+        return Err(Failure::invalid(format!("the timeout is {timeout}, and must be 0 or more")));
+    }
+    let mut options = WaitOptions::default();
+    options.timeout = Duration::try_from_secs_f64(timeout).ok();
+    options.sleep = flag("options->sleep", sleep)?;
+    Ok(options)
+}
+
 /// Runs a call that makes an event, which the caller gets unless `out` is NULL.
 ///
 /// # Safety
@@ -102,19 +117,7 @@ pub unsafe extern "C" fn galileo_event_wait_with(
     options: *const galileo_wait_options,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    guard(|| unsafe {
-        let galileo_wait_options { timeout, sleep, reserved, .. } = options::read(options)?;
-        known("options->reserved", reserved, |value| (value == 0).then_some(()))?;
-        if timeout.is_nan() || timeout < 0.0 {
-            return Err(Failure::invalid(format!(
-                "the timeout is {timeout}, and must be 0 or more"
-            )));
-        }
-        let mut options = WaitOptions::default();
-        options.timeout = Duration::try_from_secs_f64(timeout).ok();
-        options.sleep = flag("options->sleep", sleep)?;
-        Ok(required("event", event)?.0.wait_with(&options)?)
-    })
+    guard(|| unsafe { Ok(required("event", event)?.0.wait_with(&wait_options(options)?)?) })
 }
 
 /// Waits for a launch or transfer on a queue with timing, and stores the seconds that the device

@@ -1,8 +1,9 @@
 //! Transfers between the host and a tensor.
 
 use std::ffi::c_void;
+use std::ptr::null;
 
-use crate::event::galileo_event;
+use crate::event::{galileo_event, galileo_wait_options, wait_options};
 use crate::queue::{self, galileo_queue};
 use crate::status::{galileo_status, guard};
 use crate::tensor::{self, galileo_tensor};
@@ -36,10 +37,24 @@ pub unsafe extern "C" fn galileo_tensor_write(
     bytes: usize,
 ) -> galileo_status {
     // SAFETY: the C contract.
+    unsafe { galileo_tensor_write_with(queue, tensor, data, bytes, null()) }
+}
+
+/// As galileo_tensor_write, with `options` for its wait for earlier work. After a timeout nothing
+/// has been copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_write_with(
+    queue: *mut galileo_queue,
+    tensor: *mut galileo_tensor,
+    data: *const c_void,
+    bytes: usize,
+    options: *const galileo_wait_options,
+) -> galileo_status {
+    // SAFETY: the C contract.
     guard(|| unsafe {
-        let tensor = tensor::tensor("tensor", tensor)?;
-        Ok(queue::or_default(queue, tensor)
-            .write_bytes(tensor, &*arguments::bytes(data, bytes)?)?)
+        let (tensor, data) = (tensor::tensor("tensor", tensor)?, &*arguments::bytes(data, bytes)?);
+        let queue = queue::or_default(queue, tensor);
+        Ok(queue.write_bytes_with(tensor, data, &wait_options(options)?)?)
     })
 }
 
@@ -52,10 +67,24 @@ pub unsafe extern "C" fn galileo_tensor_read(
     bytes: usize,
 ) -> galileo_status {
     // SAFETY: the C contract.
+    unsafe { galileo_tensor_read_with(queue, tensor, data, bytes, null()) }
+}
+
+/// As galileo_tensor_read, with `options` for its wait for earlier work. After a timeout `data` is
+/// unchanged.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_read_with(
+    queue: *mut galileo_queue,
+    tensor: *const galileo_tensor,
+    data: *mut c_void,
+    bytes: usize,
+    options: *const galileo_wait_options,
+) -> galileo_status {
+    // SAFETY: the C contract.
     guard(|| unsafe {
-        let tensor = tensor::tensor("tensor", tensor)?;
-        Ok(queue::or_default(queue, tensor)
-            .read_bytes(tensor, &mut *arguments::bytes(data, bytes)?)?)
+        let (tensor, data) = (tensor::tensor("tensor", tensor)?, arguments::bytes(data, bytes)?);
+        let queue = queue::or_default(queue, tensor);
+        Ok(queue.read_bytes_with(tensor, &mut *data, &wait_options(options)?)?)
     })
 }
 
@@ -114,7 +143,7 @@ pub unsafe extern "C" fn galileo_tensor_read_async(
 }
 
 /// An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
-/// wait for. Unlike that transfer, a wait for this can time out.
+/// wait for.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_tensor_record_ready(
     queue: *mut galileo_queue,

@@ -136,7 +136,7 @@ class Array(Tensor):
         if self.dtype.widened is not self.dtype:
             return self._cast(self.dtype.widened).__array__(dtype)
         host = np.empty(self.shape, self.dtype.to_numpy())
-        self._read(host.ctypes.data)
+        self._read(host)
         return host if dtype is None else host.astype(dtype, copy=False)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
@@ -238,6 +238,8 @@ class Array(Tensor):
     __eq__, __ne__ = _infix("equal")[0], _infix("not_equal")[0]  # type: ignore[assignment]
 
     def __matmul__(self, other: "Array", /) -> "Array":
+        if isinstance(other, Array):
+            return run(lib.galileo_matmul, None, self, None, self._handle, other._handle, None)
         return matmul(self, other) if isinstance(other, _OURS) else NotImplemented
 
     def __rmatmul__(self, other: "Array", /) -> "Array":
@@ -277,9 +279,8 @@ def allocate(
 
 
 def upload(host: NDArray[Any], context: Context) -> Array:
-    array = allocate(host.shape, as_dtype(host.dtype), context)
-    packed = np.ascontiguousarray(host, host.dtype.newbyteorder("="))
-    array._write(packed.ctypes.data, packed.nbytes)
+    array = allocate(host.shape, as_dtype(dtype := host.dtype), context)
+    array._write(np.ascontiguousarray(host, dtype if dtype.isnative else dtype.newbyteorder("=")))
     return array
 
 

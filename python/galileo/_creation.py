@@ -57,8 +57,8 @@ def asarray(
         return _shared(obj, dtype, context)
     if isinstance(obj, Array):
         moved, data = allocate(obj.shape, obj.dtype, context), np.empty(obj.nbytes, np.uint8)
-        obj._read(data.ctypes.data)
-        moved._write(data.ctypes.data, data.size)
+        obj._read(data)
+        moved._write(data)
         return asarray(moved, dtype=dtype)
     if dtype is None and type(obj) in (int, float, complex, list, tuple):
         obj = np.asarray(obj)

@@ -6,6 +6,7 @@ import numpy as np
 
 BY_NUMBER: dict[int, "DType"] = {}
 BY_NAME: dict[str, "DType"] = {}
+_BY_TWIN: dict[np.dtype[Any] | None, "DType"] = {}
 
 _WIDER = {"bfloat16": "float32", "complex32": "complex64"}
 
@@ -22,7 +23,7 @@ class DType:
     def __init__(self, name: str, number: int, itemsize: int, kind: str) -> None:
         self.name, self.number, self.itemsize, self.kind = name, number, itemsize, kind
         self._twin = None if name in _WIDER else np.dtype(name)
-        BY_NUMBER[number] = BY_NAME[name] = self
+        BY_NUMBER[number] = BY_NAME[name] = _BY_TWIN[self._twin] = self
 
     def __getattr__(self, name: str) -> Any:
         if self._twin is not None and name in ("dtype", "__numpy_dtype__"):
@@ -63,6 +64,8 @@ def as_dtype(dtype: Any) -> DType:
     """One of ours, its name, or anything that NumPy takes for a type."""
     if isinstance(dtype, DType):
         return dtype
+    if isinstance(dtype, np.dtype) and dtype in _BY_TWIN:
+        return _BY_TWIN[dtype]
     name = dtype if isinstance(dtype, str) and dtype in BY_NAME else np.dtype(dtype).name
     if name not in BY_NAME:
         raise TypeError(f"Galileo has no type for {name}")

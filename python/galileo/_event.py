@@ -13,6 +13,7 @@ _STATUSES = ("pending", "running", "complete", "failed")
 
 # Python runs signal handlers only between calls, so a wait is made of calls this long.
 _SLICE_SECONDS = 0.05
+ONE_SLICE = byref(_structs.WaitOptions(ctypes.sizeof(_structs.WaitOptions), _SLICE_SECONDS))
 
 
 def can_be_interrupted() -> bool:

@@ -18,7 +18,7 @@ FORMAT = 1
 
 def reduce(x: Array, protocol: int) -> tuple[Any, ...]:
     data = np.empty(x.nbytes, np.uint8)
-    x._read(data.ctypes.data)
+    x._read(data)
     stored = pickle.PickleBuffer(data.data) if protocol >= 5 else data.tobytes()
     return restore, (FORMAT, x.dtype.name, x.shape, stored)
 
@@ -30,5 +30,5 @@ def restore(version: int, dtype: str, shape: tuple[int, ...], data: Any) -> Arra
             f"the array has format {version}, and this Galileo knows {FORMAT}: upgrade it"
         )
     x, raw = allocate(shape, as_dtype(dtype), context_of()), np.frombuffer(data, np.uint8)
-    x._write(raw.ctypes.data, raw.size)
+    x._write(raw)
     return x

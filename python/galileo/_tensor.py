@@ -4,10 +4,12 @@ import math
 from ctypes import c_void_p
 from typing import Any, TypeVar
 
+from numpy.typing import NDArray
+
 from . import _structs
 from ._dtype import BY_NUMBER, DType
-from ._event import Event, can_be_interrupted
-from ._native import Handle, check, create, fill, lib
+from ._event import ONE_SLICE, Event, can_be_interrupted
+from ._native import TIMEOUT, Handle, check, create, fill, lib
 from ._recording import CANNOT_BRANCH, recording
 from ._runtime import Context, current_queue
 
@@ -48,13 +50,22 @@ class Tensor(TensorHandle):
             Event(create(lib.galileo_tensor_record_ready, queue, self._handle, writes)).wait()
         return queue
 
-    def _read(self, address: int) -> None:
+    def _transfer(self, function: Any, host: NDArray[Any], writes: bool) -> None:
+        """Most have little to wait for, and are done in the first call."""
+        arguments = self._handle, host.ctypes.data, host.nbytes
+        patience = ONE_SLICE if can_be_interrupted() else None
+        status = function(current_queue(self._context), *arguments, patience)
+        if status == TIMEOUT:
+            status = function(self._ready_queue(writes), *arguments, None)
+        check(status)
+
+    def _read(self, into: NDArray[Any]) -> None:
         if recording.get():
             raise TypeError(CANNOT_BRANCH)
-        check(lib.galileo_tensor_read(self._ready_queue(False), self._handle, address, self.nbytes))
+        self._transfer(lib.galileo_tensor_read_with, into, False)
 
-    def _write(self, address: int, size: int) -> None:
-        check(lib.galileo_tensor_write(self._ready_queue(True), self._handle, address, size))
+    def _write(self, data: NDArray[Any]) -> None:
+        self._transfer(lib.galileo_tensor_write_with, data, True)
 
     @property
     def device(self) -> Context:

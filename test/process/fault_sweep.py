@@ -63,6 +63,11 @@ def large_transfers():
     assert_close(galileo.asarray(values) * 2, values * 2)
 
 
+def short_transfers():
+    for turn in range(6):
+        assert_close(galileo.asarray(A + turn), A + turn)
+
+
 def module():
     state = galileo.ones(1, dtype=galileo.uint32)
     kernel("arguments", "spin").launch(1, state, 1).wait()

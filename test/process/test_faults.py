@@ -23,6 +23,7 @@ def faulty(layer_library):
         ("host_memory", 0, "EnqueueMapBuffer EnqueueUnmapMemObject EnqueueFillBuffer Finish"),
         ("host_memory", 1, "EnqueueReadBuffer EnqueueWriteBuffer"),
         ("large_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer GetEventInfo"),
+        ("short_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer EnqueueWriteBuffer"),
         ("module", 0, "CreateProgramWithBinary GetKernelWorkGroupInfo"),
         ("from_source", 0, "CreateProgramWithSource GetProgramInfo"),
     ],

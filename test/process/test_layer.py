@@ -165,6 +165,25 @@ def test_large_transfers_need_no_buffer_larger_than_their_own(layer):
     run_python(code, **layer, LAYER_BUFFER=2**21, LAYER_DISCRETE=1)
 
 
+def test_short_transfers_behind_long_work_keep_their_data(layer):
+    """There are more of them than slots, and Python's first wait for each read gives up."""
+    code = f"""
+        spin = galileo.Module("{MODULES}/arguments.gmod").kernel("spin")
+        state, values = galileo.ones(1, dtype="u4"), np.zeros(1000, "i4")
+        for _ in range(9):
+            assert int(state) == 1
+        work, arrays = spin.launch(1, state, 2**28), []
+        for turn in range(20):
+            values[:] = turn
+            arrays.append(galileo.asarray(values))
+            assert turn > 5 or not work.is_done()
+        for turn, x in enumerate(arrays):
+            spin.launch(1, state, 2**28 * (turn < 2))
+            assert (np.asarray(x) == turn).all()
+    """
+    run_python(code, **layer, LAYER_DISCRETE=1)
+
+
 def test_without_fp64(layer):
     code = """
         import pytest

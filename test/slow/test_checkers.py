@@ -112,10 +112,12 @@ def test_oclgrind_sees_an_uninitialised_read(tmp_path):
     ["direct", "packed", "dots", "sweeps", "vector", "skinny", "tiled_small", "tiled_large"],
 )
 def test_matmul_kernels_under_oclgrind(tmp_path, kernel):
-    code = """
+    # Each step of a whole tile is slow to simulate, and 35 of them go round the ring.
+    shapes = [(9, 37, 35)] + [(2, 3, 300)] * ("tiled" not in kernel)
+    code = f"""
         assert "Oclgrind" in galileo.Device().name
         rng = np.random.default_rng(1)
-        for m, n, k in [(9, 37, 35), (2, 3, 300)]:
+        for m, n, k in {shapes}:
             a, b = rng.standard_normal((m, k), "f4"), rng.standard_normal((k, n), "f4")
             for y in [galileo.asarray(b), galileo.asarray(b.T.copy()).T]:
                 np.testing.assert_allclose(np.asarray(galileo.asarray(a) @ y), a @ b, atol=1e-4)

@@ -65,6 +65,13 @@ pub struct WaitOptions {
     pub sleep: bool,
 }
 
+impl WaitOptions {
+    /// Whether the driver's own wait does what they ask.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.timeout.is_none() && !self.sleep
+    }
+}
+
 pub(super) fn raw_status(event: &driver::Event) -> Result<ffi::cl_int, DriverError> {
     let fact = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
     // SAFETY: the event is valid, and `query` passes as much room as it says.
@@ -147,7 +154,7 @@ impl Event {
     /// As [`Event::wait`], in the way that `options` say.
     pub fn wait_with(&self, options: &WaitOptions) -> Result<()> {
         const NAPS: (Duration, Duration) = (Duration::from_micros(40), Duration::from_millis(10));
-        if options.timeout.is_none() && !options.sleep {
+        if options.is_plain() {
             return self.wait();
         }
         let (start, timeout) = (Instant::now(), options.timeout.unwrap_or(Duration::MAX));

@@ -1,11 +1,12 @@
-//! Pinned host memory through which large transfers to and from a discrete GPU pass. Its copy
-//! engine reads and writes pinned memory several times faster than pageable memory.
+//! Pinned host memory through which transfers to and from a discrete GPU pass. Its copy engine
+//! reads and writes pinned memory several times faster than pageable memory, and starts sooner.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 
-use super::event::wait_for;
+use super::event::{state_of, wait_for};
 use super::{Context, PinnedBuffer, lock};
 use crate::Result;
 
@@ -14,6 +15,15 @@ pub(super) const SLOT_BYTES: usize = 4 << 20;
 
 /// The most idle slots that a context keeps.
 pub(super) const MAX_SLOTS: usize = 16;
+
+/// Bytes in a slot for short transfers.
+pub(super) const SHORT_BYTES: usize = 256 << 10;
+
+/// With this many of those in use, a transfer does without one.
+const MAX_SHORT_SLOTS: usize = 8;
+
+/// Pinning takes long, so it waits until this many short transfers suggest a loop.
+const UNSTAGED_SHORTS: usize = 8;
 
 pub(super) struct Slot {
     bytes: PinnedBuffer,
@@ -46,6 +56,8 @@ impl Drop for Slot {
 #[derive(Default)]
 pub(super) struct Staging {
     idle: Mutex<Vec<Slot>>,
+    short: Mutex<Vec<Slot>>,
+    shorts_seen: AtomicUsize,
 }
 
 impl Staging {
@@ -66,8 +78,28 @@ impl Staging {
         }
     }
 
-    pub fn clear(&self) {
-        let slots = std::mem::take(&mut *lock(&self.idle));
+    /// Lends `work` a short slot, unless that would mean a wait.
+    pub fn with_short<T>(&self, context: &Context, work: impl FnOnce(&mut Slot) -> T) -> Option<T> {
+        if self.shorts_seen.fetch_add(1, Relaxed) < UNSTAGED_SHORTS {
+            return None;
+        }
+        let is_free = |slot: &Slot| slot.busy.iter().all(|copy| state_of(copy).unwrap_or(true));
+        let mut slots = lock(&self.short);
+        let mut slot = match slots.iter().position(is_free) {
+            Some(place) => slots.remove(place),
+            None if slots.len() >= MAX_SHORT_SLOTS => return None,
+            None => Slot { bytes: PinnedBuffer::new(context, SHORT_BYTES).ok()?, busy: None },
+        };
         drop(slots);
+        let outcome = work(&mut slot);
+        lock(&self.short).push(slot);
+        Some(outcome)
+    }
+
+    pub fn clear(&self) {
+        for slots in [&self.idle, &self.short] {
+            let slots = std::mem::take(&mut *lock(slots));
+            drop(slots);
+        }
     }
 }

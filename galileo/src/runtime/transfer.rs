@@ -10,11 +10,11 @@ use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
 use super::order::Mode;
-use super::staging::{MAX_SLOTS, SLOT_BYTES, Slot};
-use super::{Buffer, Event, Queue, lock, refuse_forked_child};
+use super::staging::{MAX_SLOTS, SHORT_BYTES, SLOT_BYTES, Slot};
+use super::{Buffer, Event, Queue, WaitOptions, lock, refuse_forked_child};
 use crate::Result;
 
-/// Below this size the driver's own copy is as fast, and needs no pinned memory.
+/// Below this size the driver's own copy has the same rate, and needs no pinned memory.
 const STAGING_THRESHOLD: usize = 1 << 20;
 
 /// One core cannot copy as fast as the bus, so each this many bytes get a thread.
@@ -127,6 +127,53 @@ impl Queue {
             && !context.facts().unified_memory
             && context.facts().max_buffer_bytes >= SLOT_BYTES as u64
             && !context.has_pinned(data)
+    }
+
+    /// Has `work` move `bytes` through a short slot, if that suits it and one is free.
+    fn with_short_slot(
+        &self,
+        bytes: usize,
+        work: impl FnOnce(&mut Slot) -> Result<()>,
+    ) -> Result<bool> {
+        refuse_forked_child()?;
+        let context = self.context();
+        if !(1..=SHORT_BYTES).contains(&bytes) || context.facts().unified_memory {
+            return Ok(false);
+        }
+        Ok(context.0.staging.with_short(context, work).transpose()?.is_some())
+    }
+
+    /// As [`Queue::write_buffer`] with no wait, if the transfer is short. Tells whether it was made.
+    pub(crate) fn write_short(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<bool> {
+        self.with_short_slot(data.len(), |slot| {
+            let staged = &mut slot.idle_bytes()[..data.len()];
+            staged.copy_from_slice(data);
+            let host = staged.as_mut_ptr();
+            // SAFETY: the slot waits for this event before it is used again or freed.
+            let copy = unsafe { self.start_copy(Mode::Write, buffer, offset, host, data.len()) }?;
+            slot.busy = Some(copy);
+            Ok(())
+        })
+    }
+
+    /// As [`Queue::read_buffer`] with a wait that may give up, if the transfer is short. Tells
+    /// whether it was made.
+    pub(crate) fn read_short(
+        &self,
+        buffer: &Buffer,
+        offset: usize,
+        data: &mut [u8],
+        options: &WaitOptions,
+    ) -> Result<bool> {
+        self.with_short_slot(data.len(), |slot| {
+            let host = slot.idle_bytes().as_mut_ptr();
+            // SAFETY: the slot waits for this event before it is used again or freed.
+            let copy = unsafe { self.start_copy(Mode::Read, buffer, offset, host, data.len()) }?;
+            slot.busy = Some(copy.clone());
+            Event::new(self, copy).vouching_for(buffer).wait_with(options)?;
+            data.copy_from_slice(&slot.fetched_bytes()?[..data.len()]);
+            Ok(())
+        })
     }
 
     /// Lends `work` two slots: one for the host to copy while the device copies the other.

@@ -9,7 +9,7 @@ use galileo_kernels::Element;
 
 use super::{Input, Tensor, tuple};
 use crate::error::{ensure, error};
-use crate::{Event, Queue, Result};
+use crate::{Event, Queue, Result, WaitOptions};
 
 /// A read that is under way, from [`Queue::read_async`].
 #[must_use = "the elements come from `wait`"]
@@ -96,7 +96,7 @@ impl Queue {
     }
 
     /// An event after which a read of `tensor` on this queue, or with `writes` a write, has nothing
-    /// to wait for. Unlike that transfer, a wait for this can time out.
+    /// to wait for.
     pub fn record_ready(&self, tensor: &Tensor, writes: bool) -> Result<Event> {
         self.check_owns("the tensor", tensor)?;
         self.record_before(&tensor.buffer, writes)
@@ -104,18 +104,59 @@ impl Queue {
 
     /// As [`Queue::write`], for the bytes of elements of any type.
     pub fn write_bytes(&self, tensor: &Tensor, data: &[u8]) -> Result<()> {
+        self.write_bytes_with(tensor, data, &WaitOptions::default())
+    }
+
+    /// As [`Queue::write_bytes`], with `options` for its wait for earlier work. After a timeout
+    /// nothing has been copied.
+    pub fn write_bytes_with(
+        &self,
+        tensor: &Tensor,
+        data: &[u8],
+        options: &WaitOptions,
+    ) -> Result<()> {
         self.write_through(tensor, data.len(), |to| {
+            if self.write_short(&to.buffer, to.byte_offset(), data)? {
+                return Ok(());
+            }
+            self.await_ready(to, true, options)?;
             self.write_buffer(&to.buffer, to.byte_offset(), data)
-        })?;
-        Ok(())
+        })
     }
 
     /// Waits for `tensor`, and copies the bytes of its elements to `data`.
     pub fn read_bytes(&self, tensor: &Tensor, data: &mut [u8]) -> Result<()> {
+        self.read_bytes_with(tensor, data, &WaitOptions::default())
+    }
+
+    /// As [`Queue::read_bytes`], with `options` for its wait for earlier work. After a timeout
+    /// `data` is unchanged.
+    pub fn read_bytes_with(
+        &self,
+        tensor: &Tensor,
+        data: &mut [u8],
+        options: &WaitOptions,
+    ) -> Result<()> {
+        self.check_owns("the tensor", tensor)?;
+        tensor.check_bytes(data.len())?;
+        if tensor.is_contiguous()
+            && self.read_short(&tensor.buffer, tensor.byte_offset(), data, options)?
+        {
+            return Ok(());
+        }
+        self.await_ready(tensor, false, options)?;
         match self.readable(tensor, data.len())? {
             Some(from) => self.read_buffer(&from.buffer, from.byte_offset(), data),
             None => Ok(()),
         }
+    }
+
+    /// A transfer's own wait can neither sleep nor give up, as the driver holds the caller's memory.
+    fn await_ready(&self, tensor: &Tensor, writes: bool, options: &WaitOptions) -> Result<()> {
+        if options.is_plain() {
+            return Ok(());
+        }
+        self.record_ready(tensor, writes)?.wait_with(options)
     }
 
     /// Starts copying `data` to `tensor`. A thread of the driver may be the one that drops `data`.

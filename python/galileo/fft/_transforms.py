@@ -79,6 +79,9 @@ def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
         norm: Norm = "backward",
         out: Array | None = None,
     ) -> Array:
+        if n is None and axis == -1 and norm == "backward":
+            handle = require_array("x", x)._handle
+            return run(lib.galileo_fft, lib.galileo_fft_into, x, out, number, handle, None)
         if n == -1:
             raise ValueError("the length of an fft is -1, and cannot be negative")
         return transform(number, x, None if n is None else (n,), (axis,), norm, out)
