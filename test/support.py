@@ -104,7 +104,8 @@ def scattered(rng, values):
 
 def run(*command, check=True, cwd=ROOT, timeout=900, **variables):
     """Run a command with some environment variables set, or unset by None."""
-    merged = {**os.environ, "PYTHONPATH": ROOT / "python", **variables}
+    paths = filter(None, [str(ROOT / "python"), os.environ.get("PYTHONPATH")])
+    merged = {**os.environ, "PYTHONPATH": os.pathsep.join(paths), **variables}
     environment = {name: str(value) for name, value in merged.items() if value is not None}
     result = subprocess.run(
         command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=timeout

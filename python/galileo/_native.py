@@ -72,6 +72,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "tensor_new": (_P, _I, _Z, _P, _P, _P),
     "tensor_from_scalar": (Scalar, _P),
     "tensor_get_info": (_P, _P, _Z),
+    "tensor_write": (_P, _P, _P, _Z),
+    "tensor_read": (_P, _P, _P, _Z),
     "tensor_write_with": (_P, _P, _P, _Z, _P),
     "tensor_read_with": (_P, _P, _P, _Z, _P),
     "tensor_slice": (_P, _L, _L, _L, _L, _P),

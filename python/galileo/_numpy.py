@@ -27,6 +27,8 @@ _RENAMED_UFUNCS = {
     "rint": "round",
 }
 
+_ELEMENTWISE, _PLAIN = {*UNARY, *BINARY}, {Array, float, int}
+
 # The function for a method of a ufunc, where there is one.
 _FOLDS = {
     ("add", "reduce"): "sum",
@@ -63,16 +65,19 @@ def _defers_to(kind: type, protocol: str) -> bool:
 
 
 def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, Any]) -> Any:
+    name = _RENAMED_UFUNCS.get(ufunc.__name__, ufunc.__name__)
+    is_plain = method == "__call__" and not options and _PLAIN.issuperset(map(type, inputs))
+    if is_plain and name in _ELEMENTWISE:
+        return getattr(g, name)(*inputs)
     outputs = options.pop("out", ())
     if any(_defers_to(type(x), "__array_ufunc__") for x in (*inputs, *outputs)):
         return NotImplemented
-    name = _RENAMED_UFUNCS.get(ufunc.__name__, ufunc.__name__)
     shown = f"numpy.{ufunc.__name__}" + ("" if method == "__call__" else f".{method}")
     options = {key: value for key, value in options.items() if value is not None or key == "axis"}
     options |= {"out": outputs[0]} if outputs else {}
     if (name, method) in _FOLDS:
         name, options = _FOLDS[name, method], {"axis": 0, **options}
-    elif method != "__call__" or name not in (*UNARY, *BINARY, "matmul", "vecdot"):
+    elif method != "__call__" or name not in _ELEMENTWISE | {"matmul", "vecdot"}:
         raise _lacking(shown)
     elif "dtype" in options:
         dtype = options.pop("dtype")

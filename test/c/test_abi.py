@@ -65,3 +65,12 @@ def test_pythons_signatures_have_the_headers_parameter_counts():
     for name, parameters in _native.SIGNATURES.items():
         declared = re.search(rf"galileo_status galileo_{name}\(([^)]*)\)", header)[1]
         assert declared.count(",") + 1 == len(parameters), name
+
+
+def test_each_function_that_python_calls_has_a_signature():
+    """Without one, ctypes would cut a pointer to 32 bits."""
+    for folder in ("python", "benchmark", "test"):
+        for source in (ROOT / folder).rglob("*.py"):
+            for name in re.findall(r"\blib\.(galileo_\w+)\b(?!, c_void_p)", source.read_text()):
+                function = getattr(_native.lib, name)
+                assert function.argtypes or function.restype is ctypes.c_char_p, name
