@@ -21,6 +21,7 @@ from .latency import run_cold
 from .throughput import medians
 
 TOLERANCE = 1e-5
+_Form = Callable[[Expression], Callable[..., Any]]
 
 
 @dataclasses.dataclass
@@ -42,10 +43,10 @@ class _Library:
     download: Callable[[Any], Any]
     wait: Callable[[], object]
     # By contender, what it makes of an expression.
-    forms: dict[str, Callable[[Expression], Callable[..., Any]]]
+    forms: dict[str, _Form]
 
 
-def _eager(xp: Any) -> Callable[[Expression], Callable[..., Any]]:
+def _eager(xp: Any) -> _Form:
     return lambda expression: functools.partial(expression.function, xp)
 
 
@@ -89,7 +90,7 @@ def _cupy_fused(expression: Expression) -> Callable[..., Any]:
 
 
 def _libraries(is_gpu: bool) -> Iterator[_Library]:
-    forms = {"Galileo": _fused, "unfused": _eager(galileo)}
+    forms: dict[str, _Form] = {"Galileo": _fused, "unfused": _eager(galileo)}
     yield _Library(galileo, galileo.asarray, np.asarray, galileo.synchronize, forms)
     if not is_gpu:
         forms = {"NumPy": _eager(np), "numexpr": _numexpr}

@@ -92,7 +92,7 @@ class Traced(Array):
             return
         if isinstance(value, Array):
             warn_of_lost_parts(value.dtype, self.dtype)
-        if is_mask and getattr(value, "ndim", 0):
+        if is_mask and getattr(value, "ndim", 0) > 0:
             raise NotImplementedError("x[mask] takes one value: for others use galileo.where")
         if not is_mask and isinstance(value, Traced) and self._trace.is_as_large(value, self):
             self._trace.write(self, value._cast(self.dtype))

@@ -673,7 +673,9 @@ galileo_status galileo_tensor_get_context(const struct galileo_tensor *tensor, s
 struct galileo_tensor *galileo_tensor_retain(struct galileo_tensor *tensor);
 void galileo_tensor_release(struct galileo_tensor *tensor);
 galileo_status galileo_tensor_write(struct galileo_queue *queue, struct galileo_tensor *tensor, const void *data, size_t bytes);
+galileo_status galileo_tensor_write_with(struct galileo_queue *queue, struct galileo_tensor *tensor, const void *data, size_t bytes, const struct galileo_wait_options *options);
 galileo_status galileo_tensor_read(struct galileo_queue *queue, const struct galileo_tensor *tensor, void *data, size_t bytes);
+galileo_status galileo_tensor_read_with(struct galileo_queue *queue, const struct galileo_tensor *tensor, void *data, size_t bytes, const struct galileo_wait_options *options);
 galileo_status galileo_tensor_write_async(struct galileo_queue *queue, struct galileo_tensor *tensor, const void *data, size_t bytes, galileo_release_callback release, void *user_data, struct galileo_event **out);
 galileo_status galileo_tensor_read_async(struct galileo_queue *queue, const struct galileo_tensor *tensor, void *data, size_t bytes, galileo_release_callback release, void *user_data, struct galileo_event **out);
 galileo_status galileo_tensor_record_ready(struct galileo_queue *queue, const struct galileo_tensor *tensor, int32_t writes, struct galileo_event **out);
