@@ -29,7 +29,8 @@ def leak_checked(tmp_path):
     """PoCL never frees what it sets up. test_faults.py counts the objects that we hold of it."""
     (ignored := tmp_path / "ignored").write_text("leak:libpocl\nleak:libLLVM\nleak:libclang\n")
     options = f"suppressions={ignored}:print_suppressions=0:fast_unwind_on_malloc=0"
-    return {"GALILEO_DEVICE": "cpu", "LSAN_OPTIONS": options}
+    # PoCL's LLVM replaces a thread's signal stack, which the sanitizer would then try to unmap.
+    return {"GALILEO_DEVICE": "cpu", "LSAN_OPTIONS": options, "ASAN_OPTIONS": "use_sigaltstack=0"}
 
 
 @pytest.mark.parametrize(
