@@ -1,9 +1,13 @@
 import functools
 
 import numpy as np
+import pyopencl
 import pytest
 
 from support import run
+
+# Its own loader must start before any context is made: see docs/memory.md.
+pyopencl.get_platforms()
 
 
 @pytest.fixture

@@ -70,6 +70,7 @@ def test_ctrl_c_interrupts_a_wait(wait):
     code = f"""
         import os, signal, threading, pyopencl as cl
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        cl.get_platforms()
         x = galileo.ones(3)
         gate = cl.UserEvent(cl.Context.from_int_ptr(galileo.interop.handle(x.device)))
         launch = x.device.queue.barrier(galileo.interop.adopt_event(gate))

@@ -4,7 +4,10 @@
 
 INLINE value total(const product *p, global const wide *a, task t, int j, int first, int hop) {
     value sum = ZERO;
-    _Pragma("unroll 4") for (int k = first; k < p->k; k += hop) {
+#ifndef STYLE_CPU // PoCL 7's compiler crashes on the unrolled loop.
+#pragma unroll 4
+#endif
+    for (int k = first; k < p->k; k += hop) {
         sum = add(sum, from_wide(a[index_of(p->a, t.a + t.n0 + j, t.m0, k)]));
     }
     return sum;
