@@ -27,8 +27,9 @@ pub(crate) struct Driver<'a> {
 
 impl Frontend for Driver<'_> {
     fn kernels(&self, source: &str) -> Result<Vec<DeclaredKernel>, Error> {
-        let program =
-            Program::from_source(&self.context, self.device, source, "-cl-kernel-arg-info")?;
+        // PoCL 7 would take the source for a later version, whose structs may hold pointers.
+        let options = "-cl-std=CL1.2 -cl-kernel-arg-info";
+        let program = Program::from_source(&self.context, self.device, source, options)?;
         Ok(program.declarations(self.device)?)
     }
 

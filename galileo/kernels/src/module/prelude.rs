@@ -104,6 +104,7 @@ pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>) -> String {
     }
     source.include(template!("module/types.cl"));
     source.include(template!("module/views.cl"));
+    source.include(template!("module/pocl.cl"));
     if has_libclc {
         source.include(template!("nvidia/ranges.cl"));
     }
