@@ -6,7 +6,7 @@ import numpy as np
 
 BY_NUMBER: dict[int, "DType"] = {}
 BY_NAME: dict[str, "DType"] = {}
-_BY_TWIN: dict[np.dtype[Any] | None, "DType"] = {}
+_BY_TWIN: dict[np.dtype[Any], "DType"] = {}
 
 _WIDER = {"bfloat16": "float32", "complex32": "complex64"}
 
@@ -23,7 +23,9 @@ class DType:
     def __init__(self, name: str, number: int, itemsize: int, kind: str) -> None:
         self.name, self.number, self.itemsize, self.kind = name, number, itemsize, kind
         self._twin = None if name in _WIDER else np.dtype(name)
-        BY_NUMBER[number] = BY_NAME[name] = _BY_TWIN[self._twin] = self
+        BY_NUMBER[number] = BY_NAME[name] = self
+        if self._twin is not None:
+            _BY_TWIN[self._twin] = self
 
     def __getattr__(self, name: str) -> Any:
         if self._twin is not None and name in ("dtype", "__numpy_dtype__"):

@@ -27,7 +27,10 @@ _RENAMED_UFUNCS = {
     "rint": "round",
 }
 
-_ELEMENTWISE, _PLAIN = {*UNARY, *BINARY}, {Array, float, int}
+_ELEMENTWISE = {*UNARY, *BINARY}
+_CALLABLE = {*_ELEMENTWISE, "matmul", "vecdot"}
+# Operands that have no protocol of their own to defer to.
+_PLAIN = {Array, float, int}
 
 # The function for a method of a ufunc, where there is one.
 _FOLDS = {
@@ -77,7 +80,7 @@ def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, Any
     options |= {"out": outputs[0]} if outputs else {}
     if (name, method) in _FOLDS:
         name, options = _FOLDS[name, method], {"axis": 0, **options}
-    elif method != "__call__" or name not in _ELEMENTWISE | {"matmul", "vecdot"}:
+    elif method != "__call__" or name not in _CALLABLE:
         raise _lacking(shown)
     elif "dtype" in options:
         dtype = options.pop("dtype")
