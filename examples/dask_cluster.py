@@ -25,7 +25,7 @@ def pipeline(x: Any, weights: Any) -> Any:
 
 def report() -> str:
     context = galileo.context_of()
-    return f"{context.device.label} ran {context.program_stats().embedded} programs"
+    return f"{context.device.label} used up to {context.memory_stats().peak_bytes >> 10} KiB"
 
 
 def main() -> None:

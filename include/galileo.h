@@ -622,8 +622,8 @@ typedef struct galileo_fft_options {
     // A GALILEO_NORM constant. By default GALILEO_NORM_BACKWARD.
     int32_t norm;
     // How many axes to transform. By default 1.
-    uint32_t rank;
-    // `rank` axes, or NULL for the last ones. Of a real transform, the last is the real one.
+    uint32_t axis_count;
+    // `axis_count` axes, or NULL for the last ones. Of a real transform, the last is the real one.
     const int64_t *axes;
     // The length of the transform along each, at most 2^29, to which the input is cut or padded
     // with zeros; -1 is the size of the input. NULL, the default, leaves all to the input.
@@ -633,17 +633,16 @@ typedef struct galileo_fft_options {
 // One of the GALILEO_FFT constants.
 typedef int32_t galileo_fft_kind;
 
-// `shape` stays valid as long as the plan does.
+// `result_shape` stays valid as long as the plan does.
 typedef struct galileo_fft_plan_info {
     // The temporary device memory that a call takes from the pool, for row-major tensors that lie
     // apart.
     uint64_t scratch_bytes;
     // The same when the output starts where the input does.
     uint64_t in_place_scratch_bytes;
-    // The dimensions, shape and type of the result.
-    size_t ndim;
-    const int64_t *shape;
-    galileo_dtype dtype;
+    size_t result_ndim;
+    const int64_t *result_shape;
+    galileo_dtype result_dtype;
     int32_t reserved;
 } galileo_fft_plan_info;
 
@@ -744,7 +743,7 @@ typedef struct galileo_kernel_info {
     const char *name;
     size_t parameter_count;
     // What its reqd_work_group_size says, or zeros.
-    int64_t group[3];
+    int64_t required_group[3];
     // What T stands for in it, or 0.
     galileo_dtype dtype;
     int32_t reserved;
@@ -1067,7 +1066,8 @@ galileo_status galileo_device_get(size_t index, struct galileo_device **out);
 // The best device of `kind`.
 galileo_status galileo_device_choose(galileo_device_kind kind, struct galileo_device **out);
 
-// The device "auto", "cpu", "gpu" (the best of each) or "gpu:N" (in listing order).
+// The device "cpu", "gpu" (the best of each), "gpu:N" (in listing order), or "auto": what
+// GALILEO_DEVICE names, else the best of all.
 galileo_status galileo_device_named(const char *name, struct galileo_device **out);
 
 // Fills in `*out`, whose size is `size`.
@@ -1395,6 +1395,7 @@ galileo_status galileo_fused_run(struct galileo_queue *queue,
                                  const struct galileo_fused *fused,
                                  size_t argument_count,
                                  struct galileo_tensor *const *arguments,
+                                 const struct galileo_elementwise_options *options,
                                  size_t output_count,
                                  struct galileo_tensor **outputs);
 
@@ -1403,6 +1404,7 @@ galileo_status galileo_fused_count_launches(struct galileo_queue *queue,
                                             const struct galileo_fused *fused,
                                             size_t argument_count,
                                             struct galileo_tensor *const *arguments,
+                                            const struct galileo_elementwise_options *options,
                                             size_t output_count,
                                             struct galileo_tensor *const *outputs,
                                             size_t *out);
@@ -1509,14 +1511,14 @@ galileo_status galileo_tensor_new_sub_buffer(const struct galileo_tensor *tensor
 // `count` tensors one after another along `axis`, in their promoted type.
 galileo_status galileo_concat(struct galileo_queue *queue,
                               size_t count,
-                              const struct galileo_tensor *const *tensors,
+                              struct galileo_tensor *const *tensors,
                               int64_t axis,
                               const struct galileo_elementwise_options *options,
                               struct galileo_tensor **out);
 
 galileo_status galileo_concat_into(struct galileo_queue *queue,
                                    size_t count,
-                                   const struct galileo_tensor *const *tensors,
+                                   struct galileo_tensor *const *tensors,
                                    int64_t axis,
                                    const struct galileo_elementwise_options *options,
                                    struct galileo_tensor *out);
@@ -1524,14 +1526,14 @@ galileo_status galileo_concat_into(struct galileo_queue *queue,
 // `count` tensors of one shape along a new `axis`, in their promoted type.
 galileo_status galileo_stack(struct galileo_queue *queue,
                              size_t count,
-                             const struct galileo_tensor *const *tensors,
+                             struct galileo_tensor *const *tensors,
                              int64_t axis,
                              const struct galileo_elementwise_options *options,
                              struct galileo_tensor **out);
 
 galileo_status galileo_stack_into(struct galileo_queue *queue,
                                   size_t count,
-                                  const struct galileo_tensor *const *tensors,
+                                  struct galileo_tensor *const *tensors,
                                   int64_t axis,
                                   const struct galileo_elementwise_options *options,
                                   struct galileo_tensor *out);

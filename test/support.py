@@ -14,6 +14,10 @@ ROOT = Path(__file__).resolve().parents[1]
 LIB = ROOT / "build/lib"
 COMMAND = ROOT / "build/bin/galileo"
 MODULES = ROOT / "build/modules"
+# From the build's setting, so that a library which has lost its binaries cannot excuse itself.
+HAS_BINARIES = os.environ.get("GALILEO_TARGETS") != "none"
+# Variables that forbid compiling, in a build that should need none.
+PRECOMPILED = {"GALILEO_NO_JIT": 1 if HAS_BINARIES else None}
 C_TESTS = [
     "bad_input",
     "dlpack",

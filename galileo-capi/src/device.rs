@@ -95,7 +95,8 @@ pub unsafe extern "C" fn galileo_device_choose(
     unsafe { handle::create(out, || Ok(known("kind", kind, choose)??.into())) }
 }
 
-/// The device "auto", "cpu", "gpu" (the best of each) or "gpu:N" (in listing order).
+/// The device "cpu", "gpu" (the best of each), "gpu:N" (in listing order), or "auto": what
+/// GALILEO_DEVICE names, else the best of all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_device_named(
     name: *const c_char,
@@ -127,7 +128,7 @@ pub unsafe extern "C" fn galileo_device_get_info(
                 DeviceKind::Gpu => GALILEO_DEVICE_GPU,
                 _ => GALILEO_DEVICE_OTHER,
             },
-            has_fp64: facts.fp64.into(),
+            has_fp64: facts.has_fp64.into(),
             compute_units: facts.compute_units as u64,
             memory_bytes: facts.memory_bytes,
             programs: device.program_count() as u64,

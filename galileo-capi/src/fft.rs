@@ -53,8 +53,8 @@ pub struct galileo_fft_options {
     /// A GALILEO_NORM constant. By default GALILEO_NORM_BACKWARD.
     pub norm: i32,
     /// How many axes to transform. By default 1.
-    pub rank: u32,
-    /// `rank` axes, or NULL for the last ones. Of a real transform, the last is the real one.
+    pub axis_count: u32,
+    /// `axis_count` axes, or NULL for the last ones. Of a real transform, the last is the real one.
     pub axes: *const i64,
     /// The length of the transform along each, at most 2^29, to which the input is cut or padded
     /// with zeros; -1 is the size of the input. NULL, the default, leaves all to the input.
@@ -66,7 +66,7 @@ unsafe impl Options for galileo_fft_options {
     const DEFAULT: Self = Self {
         struct_size: size_of::<Self>(),
         norm: GALILEO_NORM_BACKWARD,
-        rank: 1,
+        axis_count: 1,
         axes: null(),
         lengths: null(),
     };
@@ -87,23 +87,24 @@ pub unsafe extern "C" fn galileo_fft_options_init(
 pub(crate) unsafe fn convert(given: *const galileo_fft_options) -> Result<FftOptions> {
     // SAFETY: the caller's duty.
     let given = unsafe { options::read(given) }?;
-    let rank = given.rank as usize;
-    if rank > galileo::MAX_DIMS {
+    let axis_count = given.axis_count as usize;
+    if axis_count > galileo::MAX_DIMS {
         return Err(Failure::invalid(format!(
-            "options->rank is {rank}, more than any tensor's dimensions"
+            "options->axis_count is {axis_count}, more than any tensor's dimensions"
         )));
     }
     let mut options =
         FftOptions::default().norm(known("options->norm", given.norm, FftNorm::from_repr)?);
     if !given.axes.is_null() {
         // SAFETY: the caller's duty.
-        options.axes = Some(unsafe { per_dimension("options->axes", rank, given.axes) }?.to_vec());
-    } else if rank != 1 {
-        options.axes = Some((-(rank as isize)..0).collect());
+        options.axes =
+            Some(unsafe { per_dimension("options->axes", axis_count, given.axes) }?.to_vec());
+    } else if axis_count != 1 {
+        options.axes = Some((-(axis_count as isize)..0).collect());
     }
     if !given.lengths.is_null() {
         // SAFETY: the caller's duty.
-        let lengths = unsafe { per_dimension("options->lengths", rank, given.lengths) }?;
+        let lengths = unsafe { per_dimension("options->lengths", axis_count, given.lengths) }?;
         let lengths = lengths.iter().map(|&length| match length {
             -1 => Ok(FftOptions::WHOLE),
             _ => size("the length of an fft", length as i64),

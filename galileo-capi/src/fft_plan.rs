@@ -13,7 +13,7 @@ use crate::{handle, options};
 /// A transform of one type and shape, with its tables on the device whatever the caches forget.
 pub struct galileo_fft_plan(FftPlan);
 
-/// `shape` stays valid as long as the plan does.
+/// `result_shape` stays valid as long as the plan does.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct galileo_fft_plan_info {
@@ -22,10 +22,9 @@ pub struct galileo_fft_plan_info {
     pub scratch_bytes: u64,
     /// The same when the output starts where the input does.
     pub in_place_scratch_bytes: u64,
-    /// The dimensions, shape and type of the result.
-    pub ndim: usize,
-    pub shape: *const i64,
-    pub dtype: galileo_dtype,
+    pub result_ndim: usize,
+    pub result_shape: *const i64,
+    pub result_dtype: galileo_dtype,
     pub reserved: i32,
 }
 
@@ -64,9 +63,9 @@ pub unsafe extern "C" fn galileo_fft_plan_get_info(
     let describe = |galileo_fft_plan(plan): &galileo_fft_plan| galileo_fft_plan_info {
         scratch_bytes: plan.scratch_bytes(false) as u64,
         in_place_scratch_bytes: plan.scratch_bytes(true) as u64,
-        ndim: plan.shape().len(),
-        shape: plan.shape().as_ptr().cast(),
-        dtype: plan.dtype() as galileo_dtype,
+        result_ndim: plan.result_shape().len(),
+        result_shape: plan.result_shape().as_ptr().cast(),
+        result_dtype: plan.result_dtype() as galileo_dtype,
         reserved: 0,
     };
     // SAFETY: the C contract.

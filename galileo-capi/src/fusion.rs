@@ -7,7 +7,7 @@ use galileo::{BinaryOp, DType, Expr, Fused, Operand, Queue, ReduceOp, Tensor, Un
 
 use crate::arguments::{array, known, required, store};
 use crate::dtype::galileo_dtype;
-use crate::elementwise::{galileo_binary_op, galileo_unary_op};
+use crate::elementwise::{galileo_binary_op, galileo_elementwise_options, galileo_unary_op};
 use crate::queue::galileo_queue;
 use crate::reduce::{for_reduce, galileo_reduce_op, galileo_reduce_options};
 use crate::scalar::galileo_scalar;
@@ -245,11 +245,13 @@ pub unsafe extern "C" fn galileo_fused_run(
     fused: *const galileo_fused,
     argument_count: usize,
     arguments: *const *mut galileo_tensor,
+    options: *const galileo_elementwise_options,
     output_count: usize,
     outputs: *mut *mut galileo_tensor,
 ) -> galileo_status {
     // SAFETY: the C contract.
     guard(|| unsafe {
+        options::read(options)?;
         let Call { queue, fused, arguments } = Call::new(queue, fused, argument_count, arguments)?;
         let outs = Call::outs(output_count, outputs)?;
         for (i, result) in queue.evaluate_into(fused, &arguments, &outs)?.into_iter().enumerate() {
@@ -268,6 +270,7 @@ pub unsafe extern "C" fn galileo_fused_count_launches(
     fused: *const galileo_fused,
     argument_count: usize,
     arguments: *const *mut galileo_tensor,
+    options: *const galileo_elementwise_options,
     output_count: usize,
     outputs: *const *mut galileo_tensor,
     out: *mut usize,
@@ -275,6 +278,7 @@ pub unsafe extern "C" fn galileo_fused_count_launches(
     // SAFETY: the C contract.
     unsafe {
         store(out, || {
+            options::read(options)?;
             let Call { queue, fused, arguments } =
                 Call::new(queue, fused, argument_count, arguments)?;
             Ok(queue.launches(fused, &arguments, &Call::outs(output_count, outputs)?)?)

@@ -27,7 +27,7 @@ pub const GALILEO_PAD_WRAP: galileo_pad_mode = 3;
 ///
 /// # Safety
 /// `handles` is NULL or points at `count` handles, each NULL or alive.
-unsafe fn list<'a>(count: usize, handles: *const *const galileo_tensor) -> Result<Vec<&'a Tensor>> {
+unsafe fn list<'a>(count: usize, handles: *const *mut galileo_tensor) -> Result<Vec<&'a Tensor>> {
     if count == 0 {
         return Err(Failure::invalid("count is 0, and at least one tensor is needed".into()));
     }
@@ -60,7 +60,7 @@ fn padding(mode: galileo_pad_mode, value: galileo_scalar) -> Result<PadMode> {
 pub unsafe extern "C" fn galileo_concat(
     queue: *mut galileo_queue,
     count: usize,
-    tensors: *const *const galileo_tensor,
+    tensors: *const *mut galileo_tensor,
     axis: i64,
     options: *const galileo_elementwise_options,
     out: *mut *mut galileo_tensor,
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn galileo_concat(
 pub unsafe extern "C" fn galileo_concat_into(
     queue: *mut galileo_queue,
     count: usize,
-    tensors: *const *const galileo_tensor,
+    tensors: *const *mut galileo_tensor,
     axis: i64,
     options: *const galileo_elementwise_options,
     out: *mut galileo_tensor,
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn galileo_concat_into(
 pub unsafe extern "C" fn galileo_stack(
     queue: *mut galileo_queue,
     count: usize,
-    tensors: *const *const galileo_tensor,
+    tensors: *const *mut galileo_tensor,
     axis: i64,
     options: *const galileo_elementwise_options,
     out: *mut *mut galileo_tensor,
@@ -118,7 +118,7 @@ pub unsafe extern "C" fn galileo_stack(
 pub unsafe extern "C" fn galileo_stack_into(
     queue: *mut galileo_queue,
     count: usize,
-    tensors: *const *const galileo_tensor,
+    tensors: *const *mut galileo_tensor,
     axis: i64,
     options: *const galileo_elementwise_options,
     out: *mut galileo_tensor,

@@ -48,7 +48,7 @@ pub struct galileo_kernel_info {
     pub name: *const c_char,
     pub parameter_count: usize,
     /// What its reqd_work_group_size says, or zeros.
-    pub group: [i64; 3],
+    pub required_group: [i64; 3],
     /// What T stands for in it, or 0.
     pub dtype: galileo_dtype,
     pub reserved: i32,
@@ -86,7 +86,7 @@ fn describe(name: &CString, signature: &Signature, dtype: Option<DType>) -> gali
     galileo_kernel_info {
         name: name.as_ptr(),
         parameter_count: signature.parameters.len(),
-        group: signature.group.unwrap_or_default().map(|side| side as i64),
+        required_group: signature.required_group.unwrap_or_default().map(|side| side as i64),
         dtype: dtype.map_or(0, |dtype| dtype as galileo_dtype),
         reserved: 0,
     }

@@ -46,7 +46,12 @@ pub unsafe extern "C" fn galileo_tensor_reshape(
     out: *mut *mut galileo_tensor,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { create(out, || Ok(tensor("x", x)?.reshape(per_dimension("shape", ndim, shape)?)?)) }
+    unsafe {
+        create(out, || {
+            let shape = per_dimension("shape", ndim, shape)?.iter().map(|&size| size as usize);
+            Ok(tensor("x", x)?.reshape(&shape.collect::<Vec<_>>())?)
+        })
+    }
 }
 
 /// The view whose dimension `i` is dimension `axes[i]` of `x`.

@@ -70,6 +70,7 @@ impl Error {
     }
 }
 
+#[doc(hidden)]
 impl From<DriverError> for Error {
     fn from(error: DriverError) -> Self {
         let kind =

@@ -55,7 +55,8 @@ fn each_family_with_its_options() -> Result<()> {
     queue.matmul_into(&x, &x.matrix_transpose()?, &MatmulOptions::default().beta(-1), &out)?;
     assert_eq!(queue.read::<f32>(&out)?, [-4.0, 3.0, 4.0, 19.0]);
 
-    let spectrum = queue.fft(FftKind::RealForward, &x.reshape(&[-1])?, &FftOptions::default())?;
+    let spectrum =
+        queue.fft(FftKind::RealForward, &x.reshape(&[Tensor::REST])?, &FftOptions::default())?;
     let bins = [Complex32::new(10.0, 0.0), Complex32::new(-2.0, 2.0), Complex32::new(-2.0, 0.0)];
     assert_eq!(queue.read::<Complex32>(&spectrum)?, bins);
     Ok(())
@@ -136,4 +137,10 @@ fn a_pinned_buffer_is_a_slice() -> Result<()> {
     queue.read_bytes(&queue.binary(BinaryOp::Add, &x, 1)?, &mut pinned)?;
     assert_eq!(*pinned, [2, 3, 4]);
     Ok(())
+}
+
+#[test]
+fn an_endless_expression_is_refused_and_dropped() {
+    let endless = (0..1_000_000).fold(galileo::Expr::argument(0), |x, _| x + 1);
+    assert!(galileo::Fused::new(&[endless]).unwrap_err().to_string().contains("1024"));
 }

@@ -7,12 +7,14 @@
 #include <array>
 
 namespace galileo {
+inline namespace v0_1 {
 
 namespace detail {
 using Expression = GALILEO_HANDLE(expression);
 }
 
-// A value in the function that `fuse` traces. It has the operators and functions of a Tensor.
+// A value in the function that `fuse` traces. It takes the elementwise ops and their operators,
+// `where`, `cast` and the reductions.
 class Expr {
   public:
     // A number, which takes the type of the value that it meets.
@@ -112,7 +114,7 @@ template <std::size_t INPUTS, std::size_t OUTPUTS> struct Fused : GALILEO_HANDLE
     // `outputs` may overlap the arguments, which are read first.
     Outputs run(const Arguments &arguments, Outputs outputs = {}, const Queue &queue = {}) const {
         auto made = raw(outputs);
-        check(galileo_fused_run(queue.get(), get(), INPUTS, raw(arguments).data(), OUTPUTS,
+        check(galileo_fused_run(queue.get(), get(), INPUTS, raw(arguments).data(), nullptr, OUTPUTS,
                                 made.data()));
         for (std::size_t i = 0; i < OUTPUTS; i++)
             if (!outputs[i].get()) outputs[i] = Tensor(made[i]);
@@ -126,7 +128,8 @@ template <std::size_t INPUTS, std::size_t OUTPUTS> struct Fused : GALILEO_HANDLE
     // How many kernels `run` would launch.
     std::size_t launches(const Arguments &arguments, const Outputs &outputs = {}) const {
         return detail::result<std::size_t>(galileo_fused_count_launches, nullptr, get(), INPUTS,
-                                           raw(arguments).data(), OUTPUTS, raw(outputs).data());
+                                           raw(arguments).data(), nullptr, OUTPUTS,
+                                           raw(outputs).data());
     }
 
   private:
@@ -167,6 +170,7 @@ template <class F> auto fuse(F function) {
     return detail::trace(detail::make<detail::Expression>(galileo_expression_new), function);
 }
 
+} // namespace v0_1
 } // namespace galileo
 
 #endif

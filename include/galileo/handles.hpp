@@ -16,8 +16,6 @@
 
 namespace galileo {
 
-using Shape = std::vector<std::int64_t>;
-
 // A failed call, with its GALILEO_ERROR constant.
 class Error : public std::runtime_error {
   public:
@@ -27,6 +25,11 @@ class Error : public std::runtime_error {
   private:
     galileo_status status_;
 };
+
+// Inline code knows the sizes of structs, so that of two releases must not share symbols.
+inline namespace v0_1 {
+
+using Shape = std::vector<std::int64_t>;
 
 // Throws unless a call of the C API has succeeded.
 inline void check(galileo_status status) {
@@ -146,13 +149,12 @@ GALILEO_OPTIONS(QueueOptions, queue);
 GALILEO_OPTIONS(TensorOptions, tensor);
 GALILEO_OPTIONS(WaitOptions, wait);
 GALILEO_OPTIONS(MatmulOptions, matmul);
-GALILEO_OPTIONS(ConvolveOptions, convolve);
 GALILEO_OPTIONS(CumulativeOptions, cumulative);
 #undef GALILEO_OPTIONS
 
 struct Device : GALILEO_HANDLE(device) {
     using Handle::Handle;
-    // "auto", "cpu", "gpu" or "gpu:N".
+    // "cpu", "gpu", "gpu:N", or "auto", which GALILEO_DEVICE overrides.
     static Device named(const std::string &name) {
         return detail::make<Device>(galileo_device_named, name.c_str());
     }
@@ -222,6 +224,12 @@ class Tensor : public GALILEO_HANDLE(tensor) {
   public:
     using Handle::Handle;
     Tensor() = default;
+    Tensor(const Tensor &) = default;
+    Tensor(Tensor &&) = default;
+    // This rebinds a variable. `x[0] = y` does not compile: `assign(y, x[0])` writes elements.
+    Tensor &operator=(Tensor other) & noexcept {
+        return Handle::operator=(std::move(other)), *this;
+    }
     // Row-major, with unspecified contents.
     Tensor(const Context &context, galileo_dtype dtype, const Shape &shape,
            const TensorOptions &options = {})
@@ -370,6 +378,7 @@ template <class T> struct Pinned : GALILEO_HANDLE(pinned) {
     }
 };
 
+} // namespace v0_1
 } // namespace galileo
 
 #endif

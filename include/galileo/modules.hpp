@@ -5,6 +5,7 @@
 #include "handles.hpp"
 
 namespace galileo {
+inline namespace v0_1 {
 
 // The argument for a `local` pointer.
 struct LocalMemory {
@@ -64,6 +65,7 @@ struct Module : GALILEO_HANDLE(module) {
     }
 };
 
+} // namespace v0_1
 } // namespace galileo
 
 #endif

@@ -5,6 +5,7 @@
 #include "handles.hpp"
 
 namespace galileo {
+inline namespace v0_1 {
 
 // A tensor, or a number that takes the type of the tensor that it meets.
 struct Operand : GALILEO_HANDLE(tensor) {
@@ -94,26 +95,37 @@ inline Tensor take(const Tensor &x, const Tensor &indices, std::int64_t axis = 0
     return detail::make<Tensor>(galileo_take, queue.get(), x.get(), indices.get(), axis, nullptr);
 }
 
-template <class T> Tensor full(const Context &context, const Shape &shape, T value) {
-    const Tensor out(context, dtype_of<T>(), shape);
-    return assign(value, out), out;
+namespace detail {
+inline Queue queue_of(const Context &context, const Queue &given) {
+    return given.get() ? given : context.queue();
 }
+} // namespace detail
 
-template <class T> Tensor arange(const Context &context, T start, T stop, T step = 1) {
-    return detail::make<Tensor>(galileo_arange, context.queue().get(), detail::scalar(start),
-                                detail::scalar(stop), detail::scalar(step), dtype_of<T>(), nullptr);
+template <class T>
+Tensor full(const Context &context, const Shape &shape, T value, const Queue &queue = {}) {
+    const Tensor out(context, dtype_of<T>(), shape);
+    return assign(value, out, queue), out;
 }
 
 template <class T>
-Tensor linspace(const Context &context, T start, T stop, std::int64_t count, bool endpoint = true) {
-    return detail::make<Tensor>(galileo_linspace, context.queue().get(), detail::scalar(start),
-                                detail::scalar(stop), count, endpoint, dtype_of<T>(), nullptr);
+Tensor arange(const Context &context, T start, T stop, T step = 1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_arange, detail::queue_of(context, queue).get(),
+                                detail::scalar(start), detail::scalar(stop), detail::scalar(step),
+                                dtype_of<T>(), nullptr);
+}
+
+template <class T>
+Tensor linspace(const Context &context, T start, T stop, std::int64_t count, bool endpoint = true,
+                const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_linspace, detail::queue_of(context, queue).get(),
+                                detail::scalar(start), detail::scalar(stop), count, endpoint,
+                                dtype_of<T>(), nullptr);
 }
 
 #define GALILEO_FUNCTION(name)                                                                     \
     inline Tensor name(const std::vector<Tensor> &pieces, std::int64_t axis = 0,                   \
                        const Queue &queue = {}) {                                                  \
-        std::vector<const galileo_tensor *> all;                                                   \
+        std::vector<galileo_tensor *> all;                                                         \
         for (const Tensor &piece : pieces) all.push_back(piece.get());                             \
         return detail::make<Tensor>(galileo_##name, queue.get(), all.size(), all.data(), axis,     \
                                     nullptr);                                                      \
@@ -185,13 +197,15 @@ struct FftOptions {
     std::optional<Shape> lengths;
     std::int32_t norm = GALILEO_NORM_BACKWARD;
 
+    FftOptions() = default;
+    FftOptions(std::initializer_list<std::int64_t> named) : axes(named) {}
+
     // It points into this object.
     galileo_fft_options to_c() const {
         auto options = detail::filled<galileo_fft_options>(galileo_fft_options_init);
-        options.rank = static_cast<std::uint32_t>(axes      ? axes->size()
-                                                  : lengths ? lengths->size()
-                                                            : 1);
-        detail::check_size("lengths", lengths, options.rank);
+        const std::size_t count = axes ? axes->size() : lengths ? lengths->size() : 1;
+        detail::check_size("lengths", lengths, count);
+        options.axis_count = static_cast<std::uint32_t>(count);
         options.axes = detail::data(axes), options.lengths = detail::data(lengths),
         options.norm = norm;
         return options;
@@ -216,26 +230,51 @@ GALILEO_FUNCTIONS(hfft, GALILEO_FFT_HERMITIAN_FORWARD)
 GALILEO_FUNCTIONS(ihfft, GALILEO_FFT_HERMITIAN_INVERSE)
 #undef GALILEO_FUNCTIONS
 
-// Along `axes`, or by default all.
+struct ShiftOptions {
+    // By default all.
+    std::optional<Shape> axes;
+
+    ShiftOptions() = default;
+    ShiftOptions(std::initializer_list<std::int64_t> named) : axes(named) {}
+};
+
 #define GALILEO_FUNCTION(name, is_inverse)                                                         \
-    inline Tensor name(const Tensor &x, const std::optional<Shape> &axes = {},                     \
-                       const Queue &queue = {}) {                                                  \
+    inline Tensor name(const Tensor &x, const ShiftOptions &given = {}, const Queue &queue = {}) { \
         return detail::make<Tensor>(galileo_fft_shift, queue.get(), x.get(),                       \
-                                    axes ? axes->size() : 0, detail::data(axes), is_inverse,       \
-                                    nullptr);                                                      \
+                                    given.axes ? given.axes->size() : 0, detail::data(given.axes), \
+                                    is_inverse, nullptr);                                          \
     }
 GALILEO_FUNCTION(fftshift, 0)
 GALILEO_FUNCTION(ifftshift, 1)
 #undef GALILEO_FUNCTION
 
-inline Tensor convolve(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
-                       const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_convolve, queue.get(), a.get(), b.get(), &options);
-}
-inline Tensor correlate(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
-                        const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_correlate, queue.get(), a.get(), b.get(), &options);
-}
+struct ConvolveOptions {
+    // By default all.
+    std::optional<Shape> axes;
+    std::int32_t mode = GALILEO_CONVOLVE_FULL;
+
+    ConvolveOptions() = default;
+    ConvolveOptions(std::initializer_list<std::int64_t> named) : axes(named) {}
+
+    // It points into this object.
+    galileo_convolve_options to_c() const {
+        auto options = detail::filled<galileo_convolve_options>(galileo_convolve_options_init);
+        options.axis_count = static_cast<std::uint32_t>(axes ? axes->size() : 0);
+        options.axes = detail::data(axes), options.mode = mode;
+        return options;
+    }
+};
+
+#define GALILEO_FUNCTION(name)                                                                     \
+    inline Tensor name(const Tensor &a, const Tensor &b, const ConvolveOptions &given = {},        \
+                       const Queue &queue = {}) {                                                  \
+        const galileo_convolve_options options = given.to_c();                                     \
+        return detail::make<Tensor>(galileo_##name, queue.get(), a.get(), b.get(), &options);      \
+    }
+GALILEO_FUNCTION(convolve)
+GALILEO_FUNCTION(correlate)
+#undef GALILEO_FUNCTION
+
 inline Tensor matmul(const Tensor &a, const Tensor &b, const MatmulOptions &options = {},
                      const Queue &queue = {}) {
     return detail::make<Tensor>(galileo_matmul, queue.get(), a.get(), b.get(), &options);
@@ -249,6 +288,7 @@ inline Tensor vecdot(const Tensor &a, const Tensor &b, std::int64_t axis = -1,
     return detail::make<Tensor>(galileo_vecdot, queue.get(), a.get(), b.get(), axis, nullptr);
 }
 
+} // namespace v0_1
 } // namespace galileo
 
 #endif

@@ -6,13 +6,13 @@ return; `numpy.asarray(x)` waits for an array and copies it back.
 
 from math import e, inf, nan, pi
 
+from . import _array, _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
 from . import _dlpack as _dlpack
-from . import _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
 from . import _indexing as _indexing
 from . import _numpy as _numpy
 from . import _pickling as _pickling
 from . import _printing as _printing
-from ._array import API_VERSIONS, Array, matmul
+from ._array import Array, matmul
 from ._contractions import tensordot, vecdot
 from ._creation import (
     arange,
@@ -88,7 +88,7 @@ from ._views import (
 from .linalg import vector_norm
 
 __version__: str = _native.lib.galileo_version().decode()
-__array_api_version__ = API_VERSIONS[-1]
+__array_api_version__ = _array.API_VERSIONS[-1]
 newaxis = None
 
 __all__ = [

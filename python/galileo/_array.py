@@ -133,8 +133,8 @@ class Array(Tensor):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("numpy.asarray copies a Galileo array; numpy.from_dlpack may share it")
-        if self.dtype.widened is not self.dtype:
-            return self._cast(self.dtype.widened).__array__(dtype)
+        if self.dtype._widened is not self.dtype:
+            return self._cast(self.dtype._widened).__array__(dtype)
         host = np.empty(self.shape, self.dtype.to_numpy())
         self._read(host)
         return host if dtype is None else host.astype(dtype, copy=False)

@@ -63,7 +63,7 @@ def asarray(
     if dtype is None and type(obj) in (int, float, complex, list, tuple):
         obj = np.asarray(obj)
         dtype = _inferred(obj, context)
-    if dtype is None or as_dtype(dtype).widened == as_dtype(dtype):
+    if dtype is None or as_dtype(dtype)._widened == as_dtype(dtype):
         return upload(
             np.asarray(obj, None if dtype is None else as_dtype(dtype).to_numpy()), context
         )

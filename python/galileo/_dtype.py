@@ -57,7 +57,7 @@ class DType:
         return np.dtype(_WIDER[self.name]) if self._twin is None else self._twin
 
     @property
-    def widened(self) -> "DType":
+    def _widened(self) -> "DType":
         """This type, but float32 for bfloat16 and complex64 for complex32, which NumPy lacks."""
         return BY_NAME[_WIDER[self.name]] if self._twin is None else self
 

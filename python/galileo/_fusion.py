@@ -114,7 +114,7 @@ class _Call(NamedTuple):
             first = slots[program.first]
             given, _alive = handles([slots[slot] for slot in program.arguments], first)
             queue, fused = current_queue(first._context), program.fused._handle
-            check(function(queue, fused, len(given), given, len(outputs), outputs, *last))
+            check(function(queue, fused, len(given), given, None, len(outputs), outputs, *last))
         return outputs
 
 

@@ -87,7 +87,7 @@ class _Mapping(_Memory):
 
 
 def _numpy_type(dtype: DType | DTypeLike) -> np.dtype[Any]:
-    if isinstance(dtype, DType) and dtype.widened != dtype:
+    if isinstance(dtype, DType) and dtype._widened != dtype:
         raise TypeError(f"NumPy has no {dtype.name}: use a view of its bits, as unsigned integers")
     as_dtype(dtype)
     return dtype.to_numpy() if isinstance(dtype, DType) else np.dtype(dtype)
@@ -120,7 +120,7 @@ def mapped(x: Array, /, mode: Literal["r", "w", "rw"] = "rw") -> Iterator[NDArra
     like = _numpy_type(require_array("x", x).dtype)
     access = 1 + constant("mode", mode, ("r", "w", "rw"))
     owner = _Mapping(create(lib.galileo_tensor_map, x._ready_queue(mode != "r"), x._handle, access))
-    strides = tuple(stride * like.itemsize for stride in x.strides)
+    strides = tuple(stride * like.itemsize for stride in x.element_strides)
     data = create(lib.galileo_mapping_get_data, owner._handle)
     host, remains = owner.as_numpy(data, like, shape=x.shape, strides=strides), weakref.ref(owner)
     host.flags.writeable = mode != "r"

@@ -88,10 +88,10 @@ class Kernel(Handle):
     def __init__(self, handle: c_void_p, context: Context) -> None:
         super().__init__(handle)
         info = fill(lib.galileo_kernel_get_info, _structs.KernelInfo(), handle)
-        self.context = context
+        self.device = context
         self.name: str = info.name.decode()
         self.dtype = BY_NUMBER.get(info.dtype)
-        self.required_group = tuple(info.group) if info.group[0] else None
+        self.required_group = tuple(info.required_group) if info.required_group[0] else None
         self.parameters = tuple(
             _describe(
                 fill(lib.galileo_kernel_get_parameter_info, _structs.ParameterInfo(), handle, i)
@@ -122,7 +122,7 @@ class Kernel(Handle):
         converted = (_structs.Argument * len(arguments))()
         _kept = [_convert(value, converted[i]) for i, value in enumerate(arguments)]
         lists = len(sizes), sizes, len(converted), converted
-        queue = current_queue(self.context)
+        queue = current_queue(self.device)
         return Event(create(lib.galileo_launch, queue, self._handle, *lists, byref(options)))
 
     def __repr__(self) -> str:
@@ -141,14 +141,14 @@ class Module(Handle):
         *,
         device: DeviceLike = None,
     ) -> None:
-        self.context = context_of(device)
+        self.device = context_of(device)
         if isinstance(source, str | os.PathLike):
             # This raises the kind of OSError that callers expect of a missing file.
             os.stat(source)
-            handle = create(lib.galileo_module_load, self.context._handle, os.fsencode(source))
+            handle = create(lib.galileo_module_load, self.device._handle, os.fsencode(source))
         else:
             data = memoryview(source).tobytes()
-            handle = create(lib.galileo_module_from_bytes, self.context._handle, data, len(data))
+            handle = create(lib.galileo_module_from_bytes, self.device._handle, data, len(data))
         super().__init__(handle)
 
     @property
@@ -162,4 +162,4 @@ class Module(Handle):
     def kernel(self, name: str, dtype: DType | DTypeLike | None = None) -> Kernel:
         """The kernel `name` with `dtype` as `T`. That may be left out if there is no choice."""
         chosen = c_text("the name", name), 0 if dtype is None else as_dtype(dtype).number
-        return Kernel(create(lib.galileo_module_get_kernel, self._handle, *chosen), self.context)
+        return Kernel(create(lib.galileo_module_get_kernel, self._handle, *chosen), self.device)

@@ -192,7 +192,7 @@ def context_of(device: DeviceLike = None) -> Context:
     if isinstance(device, Context):
         return device
     if device is None and (queues := _entered.get()):
-        return queues[-1].context
+        return queues[-1].device
     name = device.label if isinstance(device, Device) else device
     if name is not None and not isinstance(name, str):
         raise TypeError(f"a device is a name, a Device or a Context, not {type(name).__name__}")
@@ -213,13 +213,13 @@ class Queue(Handle):
     def __init__(self, device: DeviceLike = None, *, timing: bool = False) -> None:
         options = fill(lib.galileo_queue_options_init, _structs.QueueOptions())
         options.timing = timing
-        self.context = context_of(device)
-        super().__init__(create(lib.galileo_queue_new, self.context._handle, byref(options)))
+        self.device = context_of(device)
+        super().__init__(create(lib.galileo_queue_new, self.device._handle, byref(options)))
 
     @classmethod
     def _around(cls, handle: c_void_p, context: Context) -> "Queue":
         queue = cls.__new__(cls)
-        queue._handle, queue.context = handle, context
+        queue._handle, queue.device = handle, context
         return queue
 
     def flush(self) -> None:
@@ -257,7 +257,7 @@ class Queue(Handle):
 
 def _entered_queue(context: Context) -> Queue | None:
     for queue in reversed(_entered.get()):
-        if queue.context is context:
+        if queue.device is context:
             return queue
     return None
 

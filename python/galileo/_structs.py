@@ -66,7 +66,7 @@ class FftOptions(ctypes.Structure):
     _fields_ = (
         ("struct_size", c_size_t),
         ("norm", c_int32),
-        ("rank", c_uint32),
+        ("axis_count", c_uint32),
         ("axes", ctypes.POINTER(c_int64)),
         ("lengths", ctypes.POINTER(c_int64)),
     )
@@ -76,9 +76,9 @@ class FftPlanInfo(ctypes.Structure):
     _fields_ = (
         ("scratch_bytes", c_uint64),
         ("in_place_scratch_bytes", c_uint64),
-        ("ndim", c_size_t),
-        ("shape", ctypes.POINTER(c_int64)),
-        ("dtype", c_int32),
+        ("result_ndim", c_size_t),
+        ("result_shape", ctypes.POINTER(c_int64)),
+        ("result_dtype", c_int32),
         ("reserved", c_int32),
     )
 
@@ -148,7 +148,7 @@ class KernelInfo(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
         ("parameter_count", c_size_t),
-        ("group", c_int64 * 3),
+        ("required_group", c_int64 * 3),
         ("dtype", c_int32),
         ("reserved", c_int32),
     )

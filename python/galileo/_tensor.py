@@ -94,7 +94,7 @@ class Tensor(TensorHandle):
         return self.size * self.dtype.itemsize
 
     @property
-    def strides(self) -> tuple[int, ...]:
+    def element_strides(self) -> tuple[int, ...]:
         """The distance between neighbours in each dimension, in elements."""
         return tuple(self._info().strides[: self.ndim])
 

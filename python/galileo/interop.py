@@ -36,14 +36,14 @@ def _address(cl_object: Any) -> int | None:
 
 
 def adopt_context(
-    cl_context: Any, /, *, device: Any = None, queue: Any = None, **options: Any
+    cl_context: Any, /, *, cl_device: Any = None, cl_queue: Any = None, **options: Any
 ) -> Context:
     """A context that works in `cl_context`, with the options of `Context`.
 
-    The OpenCL `queue`, if given, becomes its default queue. The OpenCL `device` is needed only if
-    there is no queue and `cl_context` has several.
+    `cl_queue`, if given, becomes its default queue. `cl_device` is needed only if there is no queue
+    and `cl_context` has several.
     """
-    context, addresses = Context.__new__(Context), map(_address, (cl_context, device, queue))
+    context, addresses = Context.__new__(Context), map(_address, (cl_context, cl_device, cl_queue))
     context._handle = create(
         lib.galileo_context_adopt, *addresses, byref(context_options(**options))
     )
@@ -71,13 +71,13 @@ def adopt_buffer(
     shape: Shape,
     dtype: DType | DTypeLike,
     *,
-    strides: Iterable[SupportsIndex] | None = None,
+    element_strides: Iterable[SupportsIndex] | None = None,
     offset: int = 0,
     device: DeviceLike = None,
 ) -> Array:
-    """An array in `cl_mem`. `strides` (by default row-major) and `offset` count elements."""
+    """An array in `cl_mem`. By default it is row-major. `offset` counts elements too."""
     context, sizes = context_of(device), axes(shape)
-    steps = None if strides is None else int64s(strides)
+    steps = None if element_strides is None else int64s(element_strides)
     if steps is not None and len(steps) != len(sizes):
         raise ValueError(f"there are {len(sizes)} dimensions and {len(steps)} strides")
     layout = as_dtype(dtype).number, len(sizes), sizes, steps, int64(offset)
@@ -89,7 +89,7 @@ def adopt_buffer(
 def handle(owner: Device | Context | Queue | Event | Array, /) -> int:
     """The address of its OpenCL object, on loan: PyOpenCL's `from_int_ptr` retains it.
 
-    An array gives its whole buffer, in which it lies at its `offset` and `strides`.
+    An array gives its whole buffer, in which it lies at its `offset` and `element_strides`.
     """
     for kind, lend in _LENDERS.items():
         if isinstance(owner, kind):

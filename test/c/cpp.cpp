@@ -12,6 +12,9 @@ using galileo::Tensor;
 using Floats = std::vector<float>;
 using namespace std::complex_literals;
 
+// `x[0] = y` would only rebind a temporary.
+static_assert(std::is_assignable_v<Tensor &, Tensor> && !std::is_assignable_v<Tensor, Tensor>);
+
 template <class F> static bool throws(galileo_status status, const char *words, F call) {
     try {
         call();
@@ -42,9 +45,9 @@ static void families(const galileo::Context &context) {
     const Tensor x(context, Floats{1, 2, 3, 4}, {2, 2}), out = copy(x);
     const galileo::Queue queue = context.new_queue();
     EXPECT(sum(x).item<float>() == 10 && max(x, {0}).to_vector<float>() == Floats{3, 4});
-    galileo::FftOptions both;
-    both.axes = {0, 1};
-    EXPECT(fft(x, both, queue).to_vector<std::complex<float>>() ==
+    EXPECT(abs(convolve(x, x, {1}, queue)[1][1] - 24).item<float>() < 1e-4f);
+    EXPECT(galileo::arange(context, 1, 4, 2, queue).to_vector<int>() == std::vector<int>{1, 3});
+    EXPECT(fft(x, {0, 1}, queue).to_vector<std::complex<float>>() ==
            std::vector<std::complex<float>>{10, -2, -4, 0});
     galileo::MatmulOptions accumulate;
     accumulate.beta = galileo_scalar_i64(1);
@@ -87,7 +90,7 @@ static void fusion(const galileo::Context &context) {
 
 static void movement(const galileo::Context &context) {
     const Tensor x = galileo::linspace(context, 1.0f, 3.0f, 3);
-    const Tensor rows = galileo::stack({roll(x, 1, 0), ifftshift(x), fftshift(x, {{-1}})});
+    const Tensor rows = galileo::stack({roll(x, 1, 0), ifftshift(x), fftshift(x, {-1})});
     EXPECT(rows.to_vector<float>() == Floats{3, 1, 2, 2, 3, 1, 3, 1, 2} && rows.ndim() == 2);
     EXPECT(pad(x, {1}, {0}).to_vector<float>() == Floats{0, 1, 2, 3});
     EXPECT(throws(GALILEO_ERROR_SHAPE, "after needs 1", [&] { pad(x, {1}, {1, 1}); }));

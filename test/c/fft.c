@@ -4,7 +4,7 @@
 static void plans(galileo_queue *queue, galileo_tensor *x) {
     galileo_fft_options both;
     OK(galileo_fft_options_init(&both, sizeof both));
-    both.rank = 2;
+    both.axis_count = 2;
     both.lengths = SIZES(-1, 4);
     galileo_fft_plan *plan;
     OK(galileo_fft_plan_new(queue, GALILEO_FFT_REAL_FORWARD, GALILEO_DTYPE_F32, 2, SIZES(2, 4),
@@ -13,7 +13,7 @@ static void plans(galileo_queue *queue, galileo_tensor *x) {
 
     galileo_fft_plan_info info;
     OK(galileo_fft_plan_get_info(plan, &info, sizeof info));
-    EXPECT(info.dtype == GALILEO_DTYPE_COMPLEX64 && info.ndim == 2 && info.shape[1] == 3);
+    EXPECT(info.result_dtype == GALILEO_DTYPE_COMPLEX64 && info.result_ndim == 2 && info.result_shape[1] == 3);
     EXPECT(info.scratch_bytes == 0 && info.in_place_scratch_bytes == 8 * sizeof(float));
 
     galileo_tensor *bins, *back;

@@ -30,18 +30,18 @@ static void runs(galileo_context *context) {
     OK(galileo_tensor_from_scalar(galileo_scalar_f64(0.5), &arguments[1]));
     OK(galileo_fused_get_output_info(fused, 2, arguments, 1, &info, sizeof info));
     EXPECT(info.dtype == GALILEO_DTYPE_F32 && info.ndim == 1 && info.shape[0] == 2);
-    OK(galileo_fused_count_launches(NULL, fused, 2, arguments, 2, outputs, &launches));
+    OK(galileo_fused_count_launches(NULL, fused, 2, arguments, NULL, 2, outputs, &launches));
     EXPECT(launches == 1);
 
-    REFUSED(galileo_fused_run(NULL, fused, 1, arguments, 2, outputs), INVALID_ARGUMENT, "takes 2");
-    REFUSED(galileo_fused_run(NULL, fused, 2, arguments, 1, outputs), INVALID_ARGUMENT,
+    REFUSED(galileo_fused_run(NULL, fused, 1, arguments, NULL, 2, outputs), INVALID_ARGUMENT, "takes 2");
+    REFUSED(galileo_fused_run(NULL, fused, 2, arguments, NULL, 1, outputs), INVALID_ARGUMENT,
             "2 outputs");
-    REFUSED(galileo_fused_run(NULL, fused, 2, NULL, 2, outputs), NULL, "arguments");
-    REFUSED(galileo_fused_run(NULL, NULL, 2, arguments, 2, outputs), NULL, "fused");
+    REFUSED(galileo_fused_run(NULL, fused, 2, NULL, NULL, 2, outputs), NULL, "arguments");
+    REFUSED(galileo_fused_run(NULL, NULL, 2, arguments, NULL, 2, outputs), NULL, "fused");
     REFUSED(galileo_fused_get_output_info(fused, 2, arguments, 2, &info, sizeof info), INDEX, "2");
     HOLDS(arguments[0], float, 0, 1, 2, 3, 4, 5);
 
-    OK(galileo_fused_run(NULL, fused, 2, arguments, 2, outputs));
+    OK(galileo_fused_run(NULL, fused, 2, arguments, NULL, 2, outputs));
     galileo_fused_release(fused);
     HOLDS(arguments[0], float, 0.5, 1, 1.5, 2, 2.5, 3);
     HOLDS(outputs[1], float, 3, 7.5);

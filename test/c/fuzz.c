@@ -4,7 +4,7 @@
  */
 #include "check.h"
 
-enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 36 };
+enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 44 };
 
 /* A tensor, and the size of the buffer that it lies in. */
 typedef struct {
@@ -134,14 +134,14 @@ static galileo_status expression(galileo_tensor *x) {
     galileo_expression_release(e);
     if (status) return status;
     galileo_tensor *arguments[] = {x, any()}, *into = below(4) ? NULL : any(), *output = into;
-    status = galileo_fused_run(queue, fused, 1 + (size_t)below(2), arguments, 1, &output);
+    status = galileo_fused_run(queue, fused, 1 + (size_t)below(2), arguments, NULL, 1, &output);
     galileo_fused_release(fused);
     if (!into) made = output;
     return status;
 }
 
 static galileo_status op(int kind, galileo_tensor *x) {
-    const galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1];
+    galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1];
     galileo_reduce_options reduce;
     galileo_fft_options fft;
     galileo_matmul_options product;
@@ -152,7 +152,7 @@ static galileo_status op(int kind, galileo_tensor *x) {
     OK(galileo_convolve_options_init(&convolve, sizeof convolve));
     if (below(2)) {
         reduce.axes = fft.axes = convolve.axes = numbers(-2, 1);
-        reduce.axis_count = fft.rank = convolve.axis_count = (uint32_t)length();
+        reduce.axis_count = fft.axis_count = convolve.axis_count = (uint32_t)length();
         reduce.order = (double)number(0, 3), fft.lengths = numbers(1, 20);
         fft.norm = convolve.mode = product.precision = (int32_t)number(0, 2);
     }
@@ -208,6 +208,33 @@ static galileo_status op(int kind, galileo_tensor *x) {
         return expression(x);
     case 34:
         return galileo_fill(queue, scalar(), NULL, x);
+    case 35:
+        return galileo_where(queue, x, y, any(), NULL, &made);
+    case 36:
+        return galileo_clip(queue, x, y, any(), NULL, &made);
+    case 37:
+        return galileo_masked_fill(queue, y, scalar(), NULL, x);
+    case 38:
+        return galileo_correlate(queue, x, y, &convolve, &made);
+    case 39:
+        return galileo_fft_into(queue, constant(6), x, &fft, y);
+    case 40:
+        return galileo_matmul_into(queue, x, y, &product, below(2) ? x : any());
+    case 41:
+        return galileo_reduce_into(queue, constant(13), x, &reduce, any());
+    case 42: {
+        galileo_fft_plan *plan;
+        const galileo_tensor_info info = describe(x);
+        galileo_status status =
+            below(2) ? galileo_fft_plan_new(queue, constant(6), info.dtype, info.ndim, info.shape,
+                                            &fft, &plan)
+                     : galileo_fft_plan_new(queue, constant(6), dtype(), length(), numbers(1, 5),
+                                            &fft, &plan);
+        if (status) return status;
+        status = galileo_fft_planned(queue, plan, y, &made);
+        galileo_fft_plan_release(plan);
+        return status;
+    }
     default:
         return galileo_tensor_new(context, dtype(), length(), numbers(1, 5), NULL, &made);
     }

@@ -55,7 +55,7 @@ static void selection(galileo_queue *queue, galileo_tensor *x) {
 
 static void movement(galileo_tensor *x) {
     galileo_tensor *joined, *padded, *flipped;
-    const galileo_tensor *const parts[] = {x, x, NULL};
+    galileo_tensor *const parts[] = {x, x, NULL};
     OK(galileo_concat(NULL, 2, parts, 1, NULL, &joined));
     OK(galileo_roll_into(NULL, joined, 1, SIZES(1), SIZES(-1), NULL, joined));
     HOLDS(joined, float, 2, 0, 1, 2, 0, 1, 5, 3, 4, 5, 3, 4);

@@ -24,9 +24,16 @@ int main(void) {
     newer.future = 1;
     REFUSED(galileo_matmul_into(NULL, x, x, options, out), INVALID_ARGUMENT, "does not know");
 
-    options->struct_size = offsetof(galileo_matmul_options, beta);
-    options->alpha = galileo_scalar_i64(-1);
-    OK(galileo_matmul_into(NULL, x, x, options, out));
+    /* An older program's struct has nothing after it, which AddressSanitizer holds us to. */
+    struct older_options {
+        size_t struct_size;
+        galileo_scalar alpha;
+    } *older = malloc(sizeof *older);
+    EXPECT(sizeof *older == offsetof(galileo_matmul_options, beta));
+    OK(galileo_matmul_options_init((void *)older, sizeof *older));
+    older->alpha = galileo_scalar_i64(-1);
+    OK(galileo_matmul_into(NULL, x, x, (void *)older, out));
+    free(older);
     HOLDS(out, float, -2, -3, -6, -11);
 
     options->struct_size = 0;
@@ -42,6 +49,13 @@ int main(void) {
     info.count = -5;
     OK(galileo_tensor_get_info(spectrum, &info, offsetof(galileo_tensor_info, count)));
     EXPECT(info.dtype == GALILEO_DTYPE_COMPLEX64 && info.shape[1] == 2 && info.count == -5);
+
+    struct {
+        galileo_tensor_info known;
+        int64_t future;
+    } longer = {.future = 7};
+    OK(galileo_tensor_get_info(spectrum, &longer.known, sizeof longer));
+    EXPECT(longer.known.count == 4 && longer.future == 0);
 
     galileo_tensor_release(spectrum);
     galileo_tensor_release(out);

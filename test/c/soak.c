@@ -31,7 +31,7 @@ static void mixed_calls(galileo_context *context, galileo_queue *other, long rou
     CALL(galileo_expression_unary(expression, GALILEO_UNARY_SQUARE, x, &square));
     CALL(galileo_fused_new(expression, 1, &square, &fused));
     t[6] = NULL;
-    CALL(galileo_fused_run(NULL, fused, 1, &t[2], 1, &t[6]));
+    CALL(galileo_fused_run(NULL, fused, 1, &t[2], NULL, 1, &t[6]));
     CALL(galileo_reduce(NULL, GALILEO_REDUCE_SUM, t[6], NULL, &t[7]));
     CALL(galileo_queue_record(other, &event));
     CALL(galileo_queue_wait_for(other, event));
@@ -45,6 +45,29 @@ static void mixed_calls(galileo_context *context, galileo_queue *other, long rou
     for (int i = 0; i < 8; i++) galileo_tensor_release(t[i]);
 }
 
+static void rarer_calls(galileo_context *context) {
+    galileo_queue *queue;
+    galileo_pinned *pinned;
+    galileo_tensor *view;
+    galileo_mapping *mapping;
+    galileo_event *event;
+    void *data;
+    CALL(galileo_queue_new(context, NULL, &queue));
+    CALL(galileo_pinned_new(context, 64, &pinned));
+    CALL(galileo_pinned_get_data(pinned, &data));
+    CALL(galileo_tensor_from_host(context, GALILEO_DTYPE_I32, 1, SIZES(16), data, NULL, &view));
+    CALL(galileo_fill(queue, galileo_scalar_i64(5), NULL, view));
+    CALL(galileo_tensor_map(queue, view, GALILEO_MAP_READ, &mapping));
+    galileo_mapping_release(mapping);
+    CALL(galileo_tensor_copy_to_host(queue, view, &event));
+    CALL(galileo_event_wait(event));
+    EXPECT(((int32_t *)data)[15] == 5);
+    galileo_event_release(event);
+    galileo_tensor_release(view);
+    galileo_pinned_release(pinned);
+    galileo_queue_release(queue);
+}
+
 int main(void) {
     galileo_context *context;
     galileo_queue *other;
@@ -54,7 +77,10 @@ int main(void) {
     OK(galileo_context_new(NULL, NULL, &context));
     OK(galileo_queue_new(context, NULL, &other));
     for (int part = 0; part < 2; part++) {
-        while (calls < (part ? 1000000 : 250000)) mixed_calls(context, other, round++);
+        while (calls < (part ? 1000000 : 250000)) {
+            mixed_calls(context, other, round++);
+            if (round % 16 == 0) rarer_calls(context);
+        }
         OK(galileo_context_get_memory_stats(context, &device[part], sizeof *device));
         host[part] = mallinfo2().uordblks + mallinfo2().hblkhd;
     }

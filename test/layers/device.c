@@ -20,6 +20,12 @@
 #define CL_MEM_USE_MSMC_TI (1 << 20)
 #define CL_DEVICE_MSMC_MEM_SIZE_TI 0x4060
 
+/* The buffers on the chip. A free entry has no memory. */
+enum { MOST_PLACED = 4096 };
+static struct placed {
+    cl_mem memory;
+    size_t bytes;
+} placed[MOST_PLACED];
 static _Atomic size_t held;
 
 static cl_ulong setting(const char *name) { return getenv(name) ? atoll(getenv(name)) : 0; }
@@ -65,9 +71,21 @@ static cl_int device_info(cl_device_id id, cl_device_info fact, size_t room, voi
     return next->clGetDeviceInfo(id, fact, room, to, size);
 }
 
-static void freed(cl_mem memory, void *bytes) {
-    (void)memory;
-    held -= (size_t)bytes;
+static struct placed *find(cl_mem memory) {
+    for (int i = 0; i < MOST_PLACED; i++) {
+        if (placed[i].memory == memory) return &placed[i];
+    }
+    return NULL;
+}
+
+/* A destructor callback would come too late: PoCL 7's workers let go some time after clFinish. */
+static cl_int release_buffer(cl_mem memory) {
+    struct placed *entry = held ? find(memory) : NULL;
+    if (entry) {
+        held -= entry->bytes;
+        entry->memory = NULL;
+    }
+    return next->clReleaseMemObject(memory);
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
@@ -77,12 +95,12 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
         return next->clCreateBuffer(context, flags, bytes, host, code);
     }
     const size_t granted = setting(getenv("LAYER_GRANTED") ? "LAYER_GRANTED" : "LAYER_ON_CHIP");
-    if (host || held + bytes > granted) {
+    if (host || held + bytes > granted || !find(NULL)) {
         *code = host ? CL_INVALID_VALUE : CL_MEM_OBJECT_ALLOCATION_FAILURE;
         return NULL;
     }
     cl_mem memory = next->clCreateBuffer(context, flags ^ CL_MEM_USE_MSMC_TI, bytes, NULL, code);
-    next->clSetMemObjectDestructorCallback(memory, freed, (void *)bytes);
+    *find(NULL) = (struct placed){memory, bytes};
     held += bytes;
     fprintf(stderr, "on chip %zu\n", bytes);
     return memory;
@@ -138,6 +156,7 @@ static void install(void) {
     own.clGetPlatformInfo = platform_info;
     own.clGetDeviceInfo = device_info;
     own.clCreateBuffer = create_buffer;
+    own.clReleaseMemObject = release_buffer;
     own.clEnqueueFillBuffer = fill;
     own.clBuildProgram = build;
     own.clCreateProgramWithBinary = from_binary;

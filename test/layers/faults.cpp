@@ -102,6 +102,7 @@ static void install() {
     COUNTED(Program), COUNTED(Kernel), COUNTED(Event);
     FALLIBLE(clCreateContext), FALLIBLE(clCreateCommandQueue), FALLIBLE(clCreateBuffer);
     FALLIBLE(clCreateSubBuffer), FALLIBLE(clSetMemObjectDestructorCallback);
+    FALLIBLE(clGetMemObjectInfo);
     FALLIBLE(clCreateProgramWithBinary), FALLIBLE(clCreateProgramWithSource);
     FALLIBLE(clBuildProgram), FALLIBLE(clGetProgramInfo), FALLIBLE(clCreateKernel);
     FALLIBLE(clGetKernelWorkGroupInfo), FALLIBLE(clSetKernelArg), FALLIBLE(clEnqueueNDRangeKernel);

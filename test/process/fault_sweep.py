@@ -58,6 +58,17 @@ def host_memory():
     assert_close(values, 3 * A)
 
 
+def interop():
+    x, other = galileo.asarray(A), galileo.Queue()
+    other.wait_for(x.device.queue.barrier(x.device.queue.record()))
+    part = galileo.interop.sub_buffer(x)
+    try:
+        with other:
+            assert_close(galileo.interop.adopt_buffer(part, A.shape, A.dtype) * 2, A * 2)
+    finally:
+        ctypes.CDLL("libOpenCL.so.1").clReleaseMemObject(ctypes.c_void_p(part))
+
+
 def large_transfers():
     values = np.arange(300_000, dtype=np.float32)
     assert_close(galileo.asarray(values) * 2, values * 2)
@@ -98,7 +109,8 @@ def attempt(scenario, calls, code, way):
         assert f"error {code}" in raised[1], where
         assert raised[0] is (MemoryError if code == NO_MEMORY else RuntimeError), where
     else:
-        assert way != ALWAYS or not call, where
+        # An eager allocation tries once more.
+        assert way == ONCE or not call or (way, call) == (LATE, "clEnqueueFillBuffer"), where
     with context or galileo.Context():
         # A failure that one wait has reported for a tensor, the next may report for the queue.
         for _ in range(way == LATE):
@@ -112,7 +124,7 @@ def attempt(scenario, calls, code, way):
 
 def main(name):
     scenario, hit = globals()[name], set()
-    for code, way in [(NO_MEMORY, ONCE), (UNKNOWN, ONCE), (UNKNOWN, ALWAYS), (UNKNOWN, LATE)]:
+    for code, way in itertools.product((NO_MEMORY, UNKNOWN), (ONCE, ALWAYS, LATE)):
         for calls in itertools.count():
             call = attempt(scenario, calls, code, way)
             gc.collect(1)

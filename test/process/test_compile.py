@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import galileo
-from support import COMMAND, MODULES, ROOT, assert_same, kernel, run
+from support import COMMAND, HAS_BINARIES, MODULES, ROOT, assert_same, run
 
 FILL = "kernel void fill(global int *x) {\n    x[get_global_id(0)] = VALUE;\n}\n"
 
@@ -103,7 +103,6 @@ def test_inspect():
     shown = run(COMMAND, "inspect", MODULES / "arguments.gmod").stdout
     for line in [
         "format +1, calling convention 1",
-        "target +host .*",
         "kernel fixed, groups of 4x2x1",
         " +table +pointer, read-only +float +4 +4",
         " +c +vector +int3 +16 +16",
@@ -111,6 +110,7 @@ def test_inspect():
         " +cells +local +int +4 +4",
     ]:
         assert re.search(f"^{line}$", shown, re.M), line
+    assert bool(re.search("^target +host ", shown, re.M)) == HAS_BINARIES
     assert "kernel axpy, T = bf16" in run(COMMAND, "inspect", MODULES / "template.gmod").stdout
     assert "not a Galileo module" in run(COMMAND, "inspect", "/dev/zero", check=False).stderr
 
@@ -124,11 +124,12 @@ def test_a_module_that_the_first_release_wrote():
     assert len(module.kernels) == 4
 
 
-def test_a_group_that_pocl_would_compile_is_refused_without_jit():
+def test_a_group_that_pocl_would_compile_is_refused_without_jit(tmp_path):
+    run(COMMAND, "compile", "test/kernels/ranges.cl", "--target=host", "-o", tmp_path / "a.gmod")
     with galileo.Context("cpu", jit=False):
         out = galileo.empty((6, 3, 8), dtype=galileo.int64)
         with pytest.raises(RuntimeError, match="--group 3x1x1"):
-            kernel("ranges", "report").launch(6, out, group=3)
+            galileo.Module(tmp_path / "a.gmod").kernel("report").launch(6, out, group=3)
 
 
 def test_the_precompile_command_leaves_nothing_to_compile(tmp_path):
@@ -141,7 +142,8 @@ def test_the_precompile_command_leaves_nothing_to_compile(tmp_path):
     with galileo.Context("cpu", embedded="none", cache_dir=tmp_path, jit=False) as context:
         assert int(galileo.full(3, 7, dtype=galileo.int16)[2]) == 7
         assert context.program_stats() == galileo.ProgramStats(0, 1, 0, 0, 0)
-    assert run(*command, GALILEO_CACHE_DIR=tmp_path / "new").stdout.startswith("0 programs")
+    as_built = run(*command, GALILEO_CACHE_DIR=tmp_path / "new")
+    assert as_built.stdout.startswith("0 programs" if HAS_BINARIES else "2 programs")
     unwritable = {**bare, "GALILEO_CACHE_DIR": "/dev/null/cache"}
     assert "cannot write to the disk cache" in run(*command, check=False, **unwritable).stderr
 
@@ -165,3 +167,11 @@ def test_precompiling_reports_and_can_be_cancelled(tmp_path):
     assert calls[2:] == [(0, 0, "")]
     with pytest.raises(ValueError, match="no disk cache"):
         galileo.Context(disk_cache=False).precompile()
+
+
+def test_the_limit_on_a_source_counts_what_it_includes(tmp_path):
+    (tmp_path / "wide.h").write_text("//" + "x" * (1 << 20) + "\n")
+    (tmp_path / "k.cl").write_text('#include "wide.h"\n' * 10_000 + FILL)
+    capped = "prlimit", f"--data={200 << 20}", COMMAND
+    result = run(*capped, "compile", "k.cl", "--target=none", cwd=tmp_path, check=False, timeout=20)
+    assert "16777216 bytes" in result.stderr

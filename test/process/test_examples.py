@@ -13,7 +13,7 @@ import soundfile
 import galileo
 from examples import spectrogram
 from examples.spectrogram import SAMPLE
-from support import CHIRP, MODULES, ROOT, compile_c, run
+from support import CHIRP, HAS_BINARIES, MODULES, PRECOMPILED, ROOT, compile_c, run
 
 
 def demo(folder, *wav, **options):
@@ -22,8 +22,8 @@ def demo(folder, *wav, **options):
 
 
 def test_the_demo(tmp_path):
-    printed = demo(tmp_path, GALILEO_NO_JIT=1).stdout
-    assert " 0 kernels compiled" in printed
+    printed = demo(tmp_path, **PRECOMPILED).stdout
+    assert (" 0 kernels compiled" if HAS_BINARIES else " kernels compiled") in printed
     assert float(re.search(r"error +(\S+)", printed)[1]) < 2e-3
     assert matplotlib.image.imread(tmp_path / "out.png").std() > 0.1
 
@@ -68,14 +68,14 @@ def test_the_demo_names_what_is_wrong_with_a_file(tmp_path, make, message):
 
 def test_the_matched_filter(tmp_path):
     given = ["--delay", "777", "--shift", "400", "--output", tmp_path / "peak.png"]
-    printed = run(sys.executable, "examples/matched_filter.py", *given, GALILEO_NO_JIT=1).stdout
+    printed = run(sys.executable, "examples/matched_filter.py", *given, **PRECOMPILED).stdout
     assert printed.startswith("delay 777 samples, shift 400 Hz")
     assert matplotlib.image.imread(tmp_path / "peak.png").std() > 0.1
 
 
 @pytest.mark.parametrize(("name", "bound"), [("phase_retrieval", 0.01), ("live_spectrogram", 2e-3)])
 def test_the_loops(name, bound):
-    printed = run(sys.executable, f"examples/{name}.py", GALILEO_NO_JIT=1).stdout
+    printed = run(sys.executable, f"examples/{name}.py", **PRECOMPILED).stdout
     median, worst, error = re.search(r"takes (\d+).* most (\d+) us\n.* by (\S+)", printed).groups()
     assert int(median) <= int(worst)
     assert float(error) < bound
@@ -92,14 +92,14 @@ def test_the_rust_example():
 def test_the_dask_cluster():
     label = galileo.Device().label
     printed = run(sys.executable, "examples/dask_cluster.py", label, label, timeout=300).stdout
-    assert len(re.findall(f"{label} ran [1-9]", printed)) == 2
+    assert len(re.findall(f"{label} used up to [1-9]", printed)) == 2
     assert "the result is a galileo.Array (32,)" in printed
 
 
 @pytest.mark.parametrize("choice", ["cpu", "gpu", "auto"])
 def test_the_branching_kernel(choice):
     example = ["cargo", "run", "--locked", "--package", "galileo-example-branch", "--", choice]
-    result = run(*example, check=False, GALILEO_NO_JIT=1)
+    result = run(*example, check=False, **PRECOMPILED)
     if choice == "auto" or any(device.kind == choice for device in galileo.devices()):
         assert result.stdout.endswith("-> [4.0, 0.25, 6.25, 2.0, 3.0, 10.0]\n"), result.stderr
     else:
@@ -107,13 +107,13 @@ def test_the_branching_kernel(choice):
 
 
 def test_the_iq_stream():
-    printed = run(sys.executable, "examples/iq_stream.py", "--blocks=7", GALILEO_NO_JIT=1).stdout
+    printed = run(sys.executable, "examples/iq_stream.py", "--blocks=7", **PRECOMPILED).stdout
     assert printed.endswith("\n0 wrong peaks, 0 allocations once warm\n")
 
 
 def test_mandelbrot(tmp_path):
     program = compile_c("examples/mandelbrot/main.c", tmp_path / "a", "-O3")
-    printed = run(program, MODULES / "mandelbrot.gmod", tmp_path / "a.ppm", GALILEO_NO_JIT=1).stdout
+    printed = run(program, MODULES / "mandelbrot.gmod", tmp_path / "a.ppm", **PRECOMPILED).stdout
     assert re.findall(r"(\d+) pixels differ", printed) in (["0"], ["0", "0"])
     inside = matplotlib.image.imread(tmp_path / "a.ppm").sum(axis=-1) == 0
     assert inside.mean() * 3.375 * 2.25 == pytest.approx(1.5066, abs=0.02), "the set's area"
@@ -143,6 +143,6 @@ def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
     ]
     table = run(sys.executable, "-m", "benchmark", *only, "--output", tmp_path).stdout
     assert all(peer in table for peer in ("x scipy.fft", "x numexpr", "| NumPy |"))
-    assert "0 kernels compiled" in table
+    assert (" 0 kernels compiled" in table) == HAS_BINARIES
     assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "fft, real"
     assert (tmp_path / "cpu.png").stat().st_size > 0

@@ -22,6 +22,7 @@ def faulty(layer_library):
         ("queues", 0, "CreateCommandQueue EnqueueMarkerWithWaitList GetEventProfilingInfo Flush"),
         ("host_memory", 0, "EnqueueMapBuffer EnqueueUnmapMemObject EnqueueFillBuffer Finish"),
         ("host_memory", 1, "EnqueueReadBuffer EnqueueWriteBuffer"),
+        ("interop", 0, "EnqueueBarrierWithWaitList CreateSubBuffer GetMemObjectInfo"),
         ("large_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer GetEventInfo"),
         ("short_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer EnqueueWriteBuffer"),
         ("module", 0, "CreateProgramWithBinary GetKernelWorkGroupInfo"),
@@ -62,3 +63,15 @@ def test_a_late_failure_reaches_the_next_wait_and_spoils_only_its_results(faulty
         print((x + 1).tolist(), gate.tolist())
     """
     assert run_python(code, **faulty).stdout == f"[2.0, 3.0] [{2.0 + later_ops}]\n"
+
+
+def test_a_driver_that_finds_no_room_only_when_it_first_writes(faulty):
+    code = """
+        import pytest
+        from fault_sweep import LATE, LAYER, NO_MEMORY
+        LAYER.fail_after(0, NO_MEMORY, LATE)
+        with pytest.raises(galileo.NoOnChipMemoryError, match="error -4"):
+            galileo.empty(9, on_chip="require")
+        print(galileo.empty(9, on_chip="require").location)
+    """
+    assert run_python(code, **faulty, LAYER_ON_CHIP=100).stdout == "on_chip\n"

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from support import CHIRP, ROOT, run
+from support import CHIRP, PRECOMPILED, ROOT, run
 
 EXAMPLE = ROOT / "examples/spectrogram.cpp"
 
@@ -51,7 +51,7 @@ def test_cmake(prefix, tmp_path, target):
 def test_cmake_embeds_a_module(prefix, tmp_path):
     run("cmake", ROOT / "examples/vector_sum", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", ".", cwd=tmp_path)
-    printed = run(tmp_path / "vector_sum", GALILEO_NO_JIT=1).stdout
+    printed = run(tmp_path / "vector_sum", **PRECOMPILED).stdout
     assert printed == "65536 sums, 0 wrong; the last is 98302.5\n"
 
 

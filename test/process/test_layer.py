@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import MODULES, run, run_python
+from support import MODULES, ROOT, compile_c, run, run_python
 
 
 @pytest.fixture
@@ -227,9 +227,13 @@ def test_refused_binaries_fall_back_to_source(layer, tmp_path):
     assert run_python(code, **layer, **variables).stdout == "[1015568748] 2\n" * 2
 
 
-def test_guard_bands_catch_a_write_past_a_buffer_and_the_ops_make_none(layer, layer_library):
+@pytest.fixture
+def guarded(layer, layer_library):
     layers = f"{layer['OPENCL_LAYERS']}:{layer_library('guards.cpp')}"
-    guarded = {**layer, "OPENCL_LAYERS": layers, "LAYER_DISCRETE": 1}
+    return {**layer, "OPENCL_LAYERS": layers, "LAYER_DISCRETE": 1}
+
+
+def test_guard_bands_catch_a_write_past_a_buffer_and_the_ops_make_none(guarded):
     code = """
         galileo.context_of().set_pool_limit(0)
         report = galileo.Module("build/modules/ranges.gmod").kernel("report")
@@ -237,3 +241,16 @@ def test_guard_bands_catch_a_write_past_a_buffer_and_the_ops_make_none(layer, la
     """
     assert "a write after a buffer of 192" in run_python(code, **guarded, check=False).stderr
     run_python("        galileo.context_of().set_pool_limit(0)" + EVERY_FAMILY, **guarded)
+
+
+def test_the_fuzzer_inside_guard_bands(guarded, tmp_path):
+    assert "guard" not in run(compile_c("test/c/fuzz.c", tmp_path / "fuzz"), "2", **guarded).stderr
+
+
+@pytest.mark.slow
+def test_the_ops_suites_inside_guard_bands(guarded):
+    names = "layouts cast reductions selection movement fusion fft matmul_kernels"
+    tests = [f"test/python/test_{name}.py" for name in names.split()]
+    pytest_with_plugin = sys.executable, "-m", "pytest", "-p", "guard_bands"
+    paths = f"{ROOT}/python:{ROOT}/test"
+    assert " passed" in run(*pytest_with_plugin, *tests, **guarded, PYTHONPATH=paths).stdout

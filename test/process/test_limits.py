@@ -6,7 +6,7 @@ import pytest
 from support import run_python
 
 CAPPED = """
-        import resource, struct, pytest
+        import resource, struct, time, pytest
         x = galileo.ones(1, dtype=galileo.float32) + 1
         galileo.synchronize()
         pages = int(open("/proc/self/statm").read().split()[0])
@@ -24,29 +24,34 @@ CAPPED = """
 
 
 @pytest.mark.parametrize(
-    ("call", "words"),
+    ("call", "refusal", "words"),
     [
-        ("galileo.empty((1,) * 17)", "16"),
-        ("galileo.reshape(x, (1,) * 10**6)", "16"),
-        ("galileo.broadcast_to(x, (2**32, 2**31))", r"2\^63"),
-        ("galileo.zeros((10**9, 10**9))", "bytes"),
-        ("galileo.pad(x, 2**61)", "bytes|2\\^63"),
-        ("galileo.tile(x, (2**50,))", "bytes"),
-        ("galileo.fft.fft(x, n=2**29 + 1)", r"2\^29|536870912"),
-        ("galileo.fft.fft(galileo.broadcast_to(x, (2**29 + 1,)))", r"2\^29|536870912"),
-        ("galileo.fuse(lambda p: chain(p, 10**12))(x)", "1024 nodes"),
-        ("galileo.Module(module_of(2**28))", "at most 268435456"),
-        ("galileo.Module('/dev/zero')", "not a Galileo module"),
+        ("galileo.empty((1,) * 17)", ValueError, "16"),
+        ("galileo.reshape(x, (1,) * 10**6)", ValueError, "16"),
+        ("galileo.broadcast_to(x, (2**32, 2**31))", OverflowError, r"2\^63"),
+        ("galileo.zeros((10**9, 10**9))", MemoryError, "bytes"),
+        ("galileo.pad(x, 2**61)", MemoryError, "bytes"),
+        ("galileo.tile(x, (2**50,))", MemoryError, "bytes"),
+        ("galileo.fft.fft(x, n=2**29 + 1)", NotImplementedError, r"2\^29|536870912"),
+        ("galileo.fft.fft(galileo.broadcast_to(x, (2**29 + 1,)))", NotImplementedError, r"2\^29"),
+        ("galileo.fuse(lambda p: chain(p, 10**12))(x)", ValueError, "1024 nodes"),
+        (
+            "galileo.fuse(lambda p: galileo.sum(p * p))(galileo.broadcast_to(x, (2**60,)))",
+            NotImplementedError,
+            r"2\^31 tiles",
+        ),
+        ("galileo.Module(module_of(2**28))", ValueError, "at most 268435456"),
+        ("galileo.Module('/dev/zero')", ValueError, "not a Galileo module"),
     ],
 )
-def test_past_a_limit(call, words):
+def test_past_a_limit(call, refusal, words):
     code = f"""
-        refusals = ValueError, OverflowError, MemoryError, NotImplementedError
-        with pytest.raises(refusals, match={words!r}):
+        start = time.process_time()
+        with pytest.raises({refusal.__name__}, match={words!r}):
             {call}
-        print(float(x))
+        print(float(x), time.process_time() - start < 2)
     """
-    assert run_python(CAPPED + code, GALILEO_DEVICE="cpu").stdout == "2.0\n"
+    assert run_python(CAPPED + code, GALILEO_DEVICE="cpu").stdout == "2.0 True\n"
 
 
 @pytest.mark.parametrize(
@@ -68,6 +73,9 @@ def test_ten_times_the_job_takes_about_ten_times_the_memory_and_work(job):
     """Work is the processor time of the whole process, and the bound is far from a hundredfold."""
     code = f"""
         import time
+        def kilobytes(name):
+            return int(open("/proc/self/status").read().partition(name + ":")[2].split()[0])
+
         def cost(size):
             with galileo.Context() as context:
                 x, seconds = galileo.ones(size, dtype=galileo.float32), []
@@ -76,9 +84,14 @@ def test_ten_times_the_job_takes_about_ten_times_the_memory_and_work(job):
                     {job}
                     galileo.synchronize()
                     seconds.append(time.process_time() - start)
-                return context.memory_stats().peak_bytes, min(seconds)
-        print(*np.divide(cost(10**6), cost(10**5)))
+                # A page is added, as a job may need next to nothing.
+                return context.memory_stats().peak_bytes - x.nbytes + 4096, min(seconds)
+
+        small, before = cost(10**5), kilobytes("VmHWM")
+        large = cost(10**6)
+        print(*np.divide(large, small), (kilobytes("VmHWM") - before) * 1024 - large[0])
     """
-    memory, work = map(float, run_python(code, GALILEO_DEVICE="cpu").stdout.split())
+    memory, work, on_host = map(float, run_python(code, GALILEO_DEVICE="cpu").stdout.split())
     assert memory < 14
+    assert on_host < 64 << 20
     assert work < 50

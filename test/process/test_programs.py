@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import galileo
-from support import COMMAND, assert_same, run, run_python
+from support import COMMAND, HAS_BINARIES, assert_same, run, run_python
 
 # Launches every family, on small and large inputs.
 WORKLOAD = """
@@ -35,7 +35,11 @@ def started_programs(code, folder, **variables):
 
 
 def test_no_linker_starts_even_with_empty_caches(tmp_path):
-    assert started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1) == set()
+    if HAS_BINARIES:
+        assert started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1) == set()
+    else:
+        with pytest.raises(AssertionError, match="has no native binary"):
+            started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1)
     assert not (tmp_path / "galileo").exists()
 
 
@@ -53,7 +57,7 @@ def test_nor_does_one_for_a_modules_prepared_groups(tmp_path):
             report.launch(size, out, offset=(1, 2))
         report.launch((4, 6), out, group=(2, 3)).wait()
     """
-    assert started_programs(code, tmp_path) == set()
+    assert (started_programs(code, tmp_path) == set()) == HAS_BINARIES
     assert started_programs(code.replace("(2, 3)", "(2, 2)"), tmp_path) != set()
 
 
@@ -117,11 +121,15 @@ def test_compiling_can_be_forbidden(tmp_path, monkeypatch):
 
 
 def test_warming_loads_each_program_once():
-    context = galileo.Context(jit=False, embedded="all", style="auto")
+    context = galileo.Context(jit=not HAS_BINARIES, embedded="all", style="auto", disk_cache=False)
     context.warm("copy,f32")
-    assert context.program_stats().embedded == 1
-    context.warm()
-    assert context.program_stats() == galileo.ProgramStats(context.device.programs, 0, 0, 0, 0)
+    first = context.program_stats()
+    assert (first.embedded, first.source) == ((1, 0) if HAS_BINARIES else (0, 1))
+    context.warm("copy,f32")
+    assert context.program_stats() == first
+    if HAS_BINARIES:
+        context.warm()
+        assert context.program_stats() == galileo.ProgramStats(context.device.programs, 0, 0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -134,10 +142,11 @@ def test_a_misspelt_setting_is_named(monkeypatch, name):
 
 
 def test_a_large_op_on_mixed_types_makes_no_cast_copy():
+    """Unless that would mean compiling a fusion kernel, which takes longer than any cast."""
     code = """
         x, y = galileo.ones(99_999, dtype=galileo.int8), galileo.ones(99_999, dtype=galileo.float32)
         before = x.device.memory_stats().peak_bytes
         y += x
-        print(x.device.memory_stats().peak_bytes - before, y[-1])
+        print(x.device.memory_stats().peak_bytes == before, y[-1])
     """
-    assert run_python(code).stdout == "0 2.0\n"
+    assert run_python(code).stdout == f"{HAS_BINARIES} 2.0\n"

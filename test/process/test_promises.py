@@ -2,6 +2,7 @@
 
 import pytest
 
+import galileo
 from interface import HEADER, NAMES, RELEASES, c_facts, listing, name_facts
 from support import compile_c, run
 
@@ -43,3 +44,9 @@ def test_names_only_grow(release, kind):
     promised = name_facts((release / f"{kind}.txt").read_text())
     assert len(promised) > 10
     assert promised - name_facts(listing(kind)) == set()
+
+
+def test_the_cpp_namespace_names_this_release():
+    release = "_".join(galileo.__version__.split(".")[:2])
+    for header in HEADER.parent.glob("galileo/*.hpp"):
+        assert f"inline namespace v{release} {{" in header.read_text()

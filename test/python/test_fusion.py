@@ -23,7 +23,7 @@ def check(function, *arguments, compare=assert_same):
 
 
 def sample(rng, dtype, count=1301):
-    host = random(rng, count, dtype.widened.to_numpy())
+    host = random(rng, count, dtype.to_numpy())
     if dtype.kind in "fc":
         host[rng.choice(count, 60, replace=False)] = np.resize(SPECIAL, 60).astype(host.dtype)
     return g.asarray(host).astype(dtype)
@@ -107,7 +107,7 @@ def draw_arguments(rng, dtypes, draw):
     for _ in range(rng.integers(1, 8)):
         own = [size if rng.random() < 0.8 else 1 for size in shape[rng.integers(2) :]]
         dtype = dtypes[rng.integers(len(dtypes))]
-        host = np.asarray(draw(own)).astype(dtype.widened.to_numpy())
+        host = np.asarray(draw(own)).astype(dtype.to_numpy())
         x = scattered(rng, host)[0] if rng.random() < 0.4 else g.asarray(host)
         arguments.append(x.astype(dtype, copy=False))
     return arguments
@@ -222,6 +222,14 @@ def test_one_kernel_allocates_only_its_outputs(rng):
         after = context.memory_stats()
     assert after.driver_allocations + after.reuses == before.driver_allocations + before.reuses + 1
     assert after.used_bytes == before.used_bytes + result.nbytes
+
+
+def test_a_reduction_adds_only_its_partial_results():
+    with g.Context() as context:
+        a = g.ones(2**22, dtype=g.float32)
+        result, total = g.fuse(lambda a: (t := a * 2 + 1, g.sum(t)))(a)
+        assert float(total) == 3 * a.size
+        assert context.memory_stats().peak_bytes < a.nbytes + 1.05 * result.nbytes
 
 
 @pytest.mark.parametrize(

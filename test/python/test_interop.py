@@ -31,7 +31,7 @@ def read(queue, buffer, count=VALUES.size, **options):
 def test_an_op_between_the_callers_kernels_on_the_callers_queue(queue):
     source = "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }"
     twice, buffer = cl.Program(queue.context, source).build().twice, filled(queue)
-    with interop.adopt_context(queue.context, queue=queue) as context:
+    with interop.adopt_context(queue.context, cl_queue=queue) as context:
         x = interop.adopt_buffer(buffer, VALUES.shape, np.float32)
         twice(queue, VALUES.shape, None, buffer)
         x += 1
@@ -71,7 +71,7 @@ def test_reference_counts_are_balanced(queue):
 def test_adopted_objects_outlive_the_callers_references(queue):
     with interop.adopt_context(queue.context):
         own = interop.adopt_queue(cl.CommandQueue(queue.context))
-        x = interop.adopt_buffer(filled(queue), (2, 3), "f4", strides=(-10, 2), offset=10)
+        x = interop.adopt_buffer(filled(queue), (2, 3), "f4", element_strides=(-10, 2), offset=10)
     with own:
         assert_same(x + 0, np.float32([[10, 12, 14], [0, 2, 4]]))
 
@@ -105,7 +105,7 @@ def test_the_callers_event_orders_our_work(queue):
 
 def test_a_sub_buffer_overlaps_its_whole(queue):
     buffer = filled(queue)
-    with interop.adopt_context(queue.context, queue=queue):
+    with interop.adopt_context(queue.context, cl_queue=queue):
         whole = interop.adopt_buffer(buffer, 3072, np.float32)
         part = interop.adopt_buffer(buffer.get_sub_region(4096, 12288), 3072, np.float32)
         inner = cl.Buffer.from_int_ptr(interop.sub_buffer(part[1024:]), retain=False)
@@ -118,7 +118,7 @@ def test_refusals(queue):
     x = galileo.asarray(VALUES)
     out_of_order = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
     unordered = cl.CommandQueue(queue.context, properties=out_of_order)
-    context = interop.adopt_context(queue.context, device=queue.device, jit=False)
+    context = interop.adopt_context(queue.context, cl_device=queue.device, jit=False)
     constant = interop.adopt_buffer(filled(queue, cl.mem_flags.READ_ONLY), 4, "f4", device=context)
 
     def view(shape, **layout):
@@ -126,15 +126,19 @@ def test_refusals(queue):
 
     for call, error, words in [
         (lambda: interop.adopt_queue(unordered, device=context), NotImplementedError, "in-order"),
-        (lambda: interop.adopt_context(queue.context, queue=unordered), RuntimeError, "in-order"),
+        (
+            lambda: interop.adopt_context(queue.context, cl_queue=unordered),
+            RuntimeError,
+            "in-order",
+        ),
         (lambda: interop.adopt_queue(queue), ValueError, "another cl_context"),
         (lambda: interop.adopt_event(cl.enqueue_marker(queue)), ValueError, "another cl_context"),
         (lambda: interop.adopt_buffer(filled(queue), 1, "f4"), ValueError, "another cl_context"),
         (lambda: interop.adopt_context(0), ValueError, "NULL"),
         (lambda: interop.adopt_context(queue.context, jet=True), TypeError, "no option 'jet'"),
-        (lambda: view(2, strides=[-1]), ValueError, "reaches outside"),
+        (lambda: view(2, element_strides=[-1]), ValueError, "reaches outside"),
         (lambda: view(1, offset=2**62), ValueError, "reaches outside"),
-        (lambda: view(3, strides=[2**62]), OverflowError, "spans"),
+        (lambda: view(3, element_strides=[2**62]), OverflowError, "spans"),
         (lambda: constant.__iadd__(1), ValueError, "read-only"),
         (lambda: interop.sub_buffer(x[1:]), ValueError, "starts at byte 4"),
         (lambda: interop.sub_buffer(x[::2]), ValueError, "contiguous"),

@@ -15,7 +15,7 @@ SIZE = 1024
 def keep_busy(queue):
     """Enqueue enough work that what follows on this queue starts late."""
     with queue:
-        size = 4 * SIZE if queue.context.device.kind == "gpu" else SIZE
+        size = 4 * SIZE if queue.device.device.kind == "gpu" else SIZE
         x = galileo.ones((size, size), dtype=galileo.float32)
         out = x @ x
         for _ in range(8):
@@ -107,13 +107,15 @@ def test_events_measure_device_time():
 
 @pytest.mark.parametrize("own_queues", [False, True])
 def test_threads_from_a_cold_start(own_queues):
-    context = galileo.Context()
+    context, scaled = galileo.Context(), galileo.fuse(lambda p, factor: p * factor)
+    plan = galileo.fft.Plan("fft", (9, 256), galileo.complex64, device=context)
 
     def work(seed):
         x = random(np.random.default_rng(seed), (9, 256), np.complex64)
         with galileo.Queue(context) if own_queues else context:
-            results = [galileo.fft.fft(galileo.asarray(x) * i) for i in range(1, 30)]
-            return max(relative_error(y, np.fft.fft(x) * i) for i, y in enumerate(results, 1))
+            results = [galileo.fft.fft(galileo.asarray(x) * i) for i in range(1, 15)]
+            results += [plan(scaled(galileo.asarray(x), i)) for i in range(15, 30)]
+            return [relative_error(y, np.fft.fft(x) * i) for i, y in enumerate(results, 1)]
 
     with ThreadPoolExecutor(8) as pool:
-        assert max(pool.map(work, range(8))) < 1e-6
+        assert np.max(list(pool.map(work, range(8)))) < 1e-6

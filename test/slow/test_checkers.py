@@ -85,6 +85,10 @@ UNTRACKED = """
     (galileo.argmax(x[:7], axis=1), np.argmax(a[:7], axis=1)),
     (galileo.cumulative_sum(x[:3], axis=1), np.cumsum(a[:3], axis=1)),
     (fused(galileo.argmax), r.argmax()),
+    (galileo.astype(x[0] > 0, "i1")[3:] + 1, (a[0] > 0)[3:] + 1),
+    (galileo.astype(x[0], "f2")[1:] * 2, a[0].astype("f2")[1:] * 2),
+    (galileo.pad(x[:3, :5], 2, mode="reflect"), np.pad(a[:3, :5], 2, mode="reflect")),
+    (galileo.arange(3, 99, 2), np.arange(3, 99, 2)),
 """
 
 
@@ -110,7 +114,10 @@ def test_oclgrind_sees_an_uninitialised_read(tmp_path):
 
 @pytest.mark.parametrize(
     "kernel",
-    ["direct", "packed", "dots", "sweeps", "vector", "skinny", "tiled_small", "tiled_large"],
+    [
+        *("direct", "packed", "dots", "sweeps", "vector", "skinny"),
+        *("tiled_small", "tiled_medium", "tiled_large"),
+    ],
 )
 def test_matmul_kernels_under_oclgrind(tmp_path, kernel):
     # Each step of a whole tile is slow to simulate, and 35 of them go round the ring.

@@ -10,7 +10,7 @@ fn features(device: Device) -> String {
     let mut features = vec![
         format!("{} compute units", facts.compute_units),
         format!("{:.1} GiB", facts.memory_bytes as f64 / f64::from(1 << 30)),
-        if facts.fp64 { "fp64" } else { "no fp64" }.into(),
+        if facts.has_fp64 { "fp64" } else { "no fp64" }.into(),
     ];
     features.extend(facts.unified_memory.then(|| "shares host memory".into()));
     features.extend(facts.takes_spirv.then(|| "takes SPIR-V".into()));

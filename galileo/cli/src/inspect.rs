@@ -63,7 +63,9 @@ pub fn run(given: &ArgMatches) -> Outcome {
         for kernel in &instance.kernels {
             let mut title = format!("\nkernel {}", kernel.name);
             title.extend(instance.dtype.map(|dtype| format!(", T = {dtype}")));
-            title.extend(kernel.group.map(|group| format!(", groups of {}", sides(&group))));
+            title.extend(
+                kernel.required_group.map(|group| format!(", groups of {}", sides(&group))),
+            );
             lines.push(title);
             lines.extend(parameter_table(kernel));
         }

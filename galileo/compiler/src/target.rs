@@ -43,7 +43,7 @@ impl Target {
 
     pub fn has_fp64(&self) -> bool {
         match self {
-            Self::Driver { device, .. } => device.facts.fp64,
+            Self::Driver { device, .. } => device.facts.has_fp64,
             Self::Nvidia(_) | Self::Spirv(_) => true,
         }
     }

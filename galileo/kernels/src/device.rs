@@ -80,7 +80,7 @@ pub struct DeviceFacts {
     /// The width of a native vector of floats, in bytes.
     pub vector_bytes: usize,
     /// Whether it computes in f64.
-    pub fp64: bool,
+    pub has_fp64: bool,
     /// Whether f32 division and square root can be correctly rounded.
     pub exact_divide_sqrt: bool,
     /// Whether it shares the host's memory.
@@ -110,7 +110,7 @@ impl DeviceFacts {
             local_bytes: 0,
             max_group: 1,
             vector_bytes: 4,
-            fp64: false,
+            has_fp64: false,
             exact_divide_sqrt: false,
             unified_memory: false,
             takes_spirv: false,
@@ -166,7 +166,7 @@ impl DeviceFacts {
     #[doc(hidden)]
     pub fn fingerprint(&self, style: Style) -> String {
         let versions = (&self.platform_version, &self.version, &self.driver_version);
-        let identity = (&self.platform, &self.name, versions, self.fp64, style.to_string());
+        let identity = (&self.platform, &self.name, versions, self.has_fp64, style.to_string());
         let bytes = postcard::to_stdvec(&identity).expect("strings always serialise");
         blake3::hash(&bytes).to_hex()[..32].to_owned()
     }

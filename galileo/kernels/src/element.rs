@@ -22,6 +22,7 @@ pub trait Element: NoUninit + Send + Sync + sealed::Sealed {
     /// The type of each half of a complex type; any other type itself.
     const PART: DType;
     /// The OpenCL C type that stores a part.
+    #[doc(hidden)]
     const CL_PART: &'static str;
 
     /// A type of the same size for which every bit pattern is valid.

@@ -57,7 +57,7 @@ impl Audience {
             (Self::Driver { fingerprint }, _) => *fingerprint == device.fingerprint(style),
             (Self::Spirv { style: None }, _) => device.takes_spirv,
             (Self::Spirv { style: Some(own) }, _) => {
-                device.takes_spirv && device.fp64 && *own == style
+                device.takes_spirv && device.has_fp64 && *own == style
             }
             (&Self::Cubin { major, minor, exact }, Some((own_major, own_minor))) => {
                 let minor_fits = if exact { own_minor == minor } else { own_minor >= minor };

@@ -46,6 +46,7 @@ impl DataType {
 
 /// `DLTensor`.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 #[repr(C)]
 pub struct Description {
     data: *mut c_void,

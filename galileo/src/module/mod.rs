@@ -161,7 +161,7 @@ impl Module {
             let names = listed(kernels.iter().map(|kernel| &kernel.name));
             error!(InvalidArgument, "{} has no kernel {name:?}; it has {names}", self.0.name)
         })?;
-        if let Some(dtype) = dtype.filter(|dtype| dtype.needs_fp64() && !facts.fp64) {
+        if let Some(dtype) = dtype.filter(|dtype| dtype.needs_fp64() && !facts.has_fp64) {
             return Err(error!(Unsupported, "{dtype} needs fp64, which {} lacks", facts.name));
         }
         let forms = Forms(&self.0, &file.instances[instance], facts);
@@ -209,7 +209,7 @@ impl Kernel {
         let rules = range::Rules {
             device: module.context.facts(),
             limits: self.raw.limits,
-            required: signature.group,
+            required: signature.required_group,
             prepared: &module.file.groups,
             needs_prepared: program.needs_prepared_group,
         };

@@ -34,7 +34,7 @@ impl Queue {
     fn check_computable(&self, op: &str, dtype: DType) -> Result<()> {
         let device = self.context().facts();
         ensure!(
-            device.fp64 || !dtype.needs_fp64(),
+            device.has_fp64 || !dtype.needs_fp64(),
             Unsupported,
             "{op} is unsupported for {dtype} on {}, which has no fp64",
             device.name

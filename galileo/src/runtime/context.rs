@@ -119,7 +119,7 @@ impl Context {
 
     /// The type that integers become where an op needs floats: f64, or f32 without fp64.
     pub fn default_float(&self) -> DType {
-        if self.0.facts.fp64 { DType::F64 } else { DType::F32 }
+        if self.0.facts.has_fp64 { DType::F64 } else { DType::F32 }
     }
 
     /// Loads programs now rather than at first use. `selection` lists families and types, as in
@@ -127,7 +127,7 @@ impl Context {
     pub fn warm(&self, selection: &str) -> Result<()> {
         refuse_forked_child()?;
         for program in Self::select(selection)? {
-            let suits = |is_hopper| program.suits(self.0.style, self.0.facts.fp64, is_hopper);
+            let suits = |is_hopper| program.suits(self.0.style, self.0.facts.has_fp64, is_hopper);
             if suits(false) {
                 self.load(program)?;
             } else if suits(true) {

@@ -77,20 +77,24 @@ impl Device {
 
     /// The device that `choice` stands for.
     pub fn choose(choice: DeviceChoice) -> Result<Device> {
-        match (choice, variable("GALILEO_DEVICE")) {
-            (DeviceChoice::Cpu, _) => Self::named("cpu"),
-            (DeviceChoice::Gpu, _) => Self::named("gpu"),
-            (DeviceChoice::Auto, None) => Self::named("auto"),
-            (DeviceChoice::Auto, Some(name)) => Self::named(&name).map_err(|error| {
-                crate::Error::new(error.kind(), format!("GALILEO_DEVICE: {error}"))
-            }),
-        }
+        Self::named(match choice {
+            DeviceChoice::Auto => "auto",
+            DeviceChoice::Cpu => "cpu",
+            DeviceChoice::Gpu => "gpu",
+        })
     }
 
-    /// The device `"auto"`, `"cpu"`, `"gpu"` (the best of each) or `"gpu:N"` (in listing order).
+    /// The device `"cpu"`, `"gpu"` (the best of each), `"gpu:N"` (in listing order), or `"auto"`:
+    /// what `GALILEO_DEVICE` names, else the best of all.
     pub fn named(name: &str) -> Result<Device> {
         let facts: Vec<_> = Self::all().map(Device::facts).collect();
-        find(&facts, name.trim()).map(Device)
+        let device = |name: &str| find(&facts, name.trim()).map(Device);
+        match variable("GALILEO_DEVICE").filter(|_| name.trim().eq_ignore_ascii_case("auto")) {
+            Some(chosen) => device(&chosen).map_err(|error| {
+                crate::Error::new(error.kind(), format!("GALILEO_DEVICE: {error}"))
+            }),
+            None => device(name),
+        }
     }
 
     /// Its place in [`Device::all`].
@@ -119,7 +123,7 @@ impl Device {
     pub fn program_count(self) -> usize {
         let (facts, style) = (self.facts(), self.facts().style());
         let is_available = |&program: &Program| {
-            let suits = |is_hopper| program.suits(style, facts.fp64, is_hopper);
+            let suits = |is_hopper| program.suits(style, facts.has_fp64, is_hopper);
             suits(false) || (suits(true) && embedded::holds(program, facts))
         };
         Program::all().filter(is_available).count()

@@ -62,7 +62,7 @@ impl Recipe for BuiltIn {
     }
 
     fn source(&self) -> Result<String> {
-        Ok(self.program.source(self.style, self.device.fp64))
+        Ok(self.program.source(self.style, self.device.has_fp64))
     }
 
     fn kernel_count(&self) -> usize {

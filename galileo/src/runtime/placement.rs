@@ -4,10 +4,10 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{DriverError, check};
+use galileo_compiler::driver::{self, DriverError, ffi};
 
 use super::buffer::{Block, Owner};
+use super::event::wait_for;
 use super::{Buffer, Context, lock, memory, refuse_forked_child};
 use crate::Result;
 use crate::error::{ensure, error};
@@ -94,20 +94,23 @@ impl Context {
         let (queue, zeros) = (self.side_queue()?.raw(), [0_u8; 16]);
         let pattern_bytes = 1 << block.capacity.trailing_zeros().min(4);
         // SAFETY: the handles are valid, the range is the whole buffer, and the pattern is copied.
-        unsafe {
-            let code = ffi::clEnqueueFillBuffer(
-                queue,
-                block.memory.raw(),
-                zeros.as_ptr().cast(),
-                pattern_bytes,
-                0,
-                block.capacity as usize,
-                0,
-                null(),
-                null_mut(),
-            );
-            check("clEnqueueFillBuffer", code)?;
-            check("clFinish", ffi::clFinish(queue))
-        }
+        let fill = unsafe {
+            driver::Event::create("clEnqueueFillBuffer", |code| {
+                let mut event = null_mut();
+                *code = ffi::clEnqueueFillBuffer(
+                    queue,
+                    block.memory.raw(),
+                    zeros.as_ptr().cast(),
+                    pattern_bytes,
+                    0,
+                    block.capacity as usize,
+                    0,
+                    null(),
+                    &mut event,
+                );
+                event
+            })
+        }?;
+        wait_for(&fill)
     }
 }

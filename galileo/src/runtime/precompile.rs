@@ -67,7 +67,7 @@ impl Context {
     ) -> Result<Vec<(Program, [String; 3])>> {
         let mut missing = Vec::new();
         for program in Self::select(selection)? {
-            let (programs, fp64) = (&self.0.programs, self.facts().fp64);
+            let (programs, fp64) = (&self.0.programs, self.facts().has_fp64);
             let recipe = programs.built_in(program);
             if program.suits(self.style(), fp64, false)
                 && programs.native_binaries(&recipe).next().is_none()

@@ -129,6 +129,21 @@ impl Queue {
             && !context.has_pinned(data)
     }
 
+    /// Starts copying the first `bytes` of `slot` to (`Mode::Write`) or from the buffer.
+    fn start_staged(
+        &self,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        slot: &mut Slot,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
+        let host = slot.idle_bytes()[..bytes].as_mut_ptr();
+        // SAFETY: the slot waits for this event before it is used again or freed.
+        let copy = unsafe { self.start_copy(mode, buffer, offset, host, bytes) }?;
+        Ok(slot.busy.insert(copy).clone())
+    }
+
     /// Has `work` move `bytes` through a short slot, if that suits it and one is free.
     fn with_short_slot(
         &self,
@@ -146,13 +161,8 @@ impl Queue {
     /// As [`Queue::write_buffer`] with no wait, if the transfer is short. Tells whether it was made.
     pub(crate) fn write_short(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<bool> {
         self.with_short_slot(data.len(), |slot| {
-            let staged = &mut slot.idle_bytes()[..data.len()];
-            staged.copy_from_slice(data);
-            let host = staged.as_mut_ptr();
-            // SAFETY: the slot waits for this event before it is used again or freed.
-            let copy = unsafe { self.start_copy(Mode::Write, buffer, offset, host, data.len()) }?;
-            slot.busy = Some(copy);
-            Ok(())
+            slot.idle_bytes()[..data.len()].copy_from_slice(data);
+            self.start_staged(Mode::Write, buffer, offset, slot, data.len()).map(drop)
         })
     }
 
@@ -166,10 +176,7 @@ impl Queue {
         options: &WaitOptions,
     ) -> Result<bool> {
         self.with_short_slot(data.len(), |slot| {
-            let host = slot.idle_bytes().as_mut_ptr();
-            // SAFETY: the slot waits for this event before it is used again or freed.
-            let copy = unsafe { self.start_copy(Mode::Read, buffer, offset, host, data.len()) }?;
-            slot.busy = Some(copy.clone());
+            let copy = self.start_staged(Mode::Read, buffer, offset, slot, data.len())?;
             Event::new(self, copy).vouching_for(buffer).wait_with(options)?;
             data.copy_from_slice(&slot.fetched_bytes()?[..data.len()]);
             Ok(())
@@ -201,13 +208,8 @@ impl Queue {
             self.with_slots(|slots| {
                 for (i, piece) in part.chunks(step).enumerate() {
                     let slot = &mut slots[i % 2];
-                    let staged = &mut slot.idle_bytes()[..piece.len()];
-                    staged.copy_from_slice(piece);
-                    let (host, at) = (staged.as_mut_ptr(), start + i * step);
-                    // SAFETY: the slot waits for this event before it is used again or freed.
-                    slot.busy = Some(unsafe {
-                        self.start_copy(Mode::Write, buffer, at, host, piece.len())
-                    }?);
+                    slot.idle_bytes()[..piece.len()].copy_from_slice(piece);
+                    self.start_staged(Mode::Write, buffer, start + i * step, slot, piece.len())?;
                 }
                 Ok(())
             })
@@ -237,10 +239,7 @@ impl Queue {
                 let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
                     let bytes = total.saturating_sub(i * step).min(step);
                     if bytes > 0 {
-                        let (host, at) = (slot.idle_bytes().as_mut_ptr(), start + i * step);
-                        // SAFETY: the slot waits for this event before it is used again or freed.
-                        slot.busy =
-                            Some(unsafe { self.start_copy(Mode::Read, buffer, at, host, bytes) }?);
+                        self.start_staged(Mode::Read, buffer, start + i * step, slot, bytes)?;
                     }
                     Ok(())
                 };

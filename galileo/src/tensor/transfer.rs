@@ -137,18 +137,14 @@ impl Queue {
         data: &mut [u8],
         options: &WaitOptions,
     ) -> Result<()> {
-        self.check_owns("the tensor", tensor)?;
-        tensor.check_bytes(data.len())?;
-        if tensor.is_contiguous()
-            && self.read_short(&tensor.buffer, tensor.byte_offset(), data, options)?
-        {
+        let Some(from) = self.readable(tensor, data.len())? else {
+            return self.await_ready(tensor, false, options);
+        };
+        if self.read_short(&from.buffer, from.byte_offset(), data, options)? {
             return Ok(());
         }
-        self.await_ready(tensor, false, options)?;
-        match self.readable(tensor, data.len())? {
-            Some(from) => self.read_buffer(&from.buffer, from.byte_offset(), data),
-            None => Ok(()),
-        }
+        self.await_ready(&from, false, options)?;
+        self.read_buffer(&from.buffer, from.byte_offset(), data)
     }
 
     /// A transfer's own wait can neither sleep nor give up, as the driver holds the caller's memory.

@@ -95,10 +95,15 @@ impl Tensor {
         Ok(self.with_layout(layout))
     }
 
-    /// The same elements in row-major order with another shape, in which one size may be -1 for
-    /// "the rest". Fails as [`crate::ErrorKind::Unsupported`] where that needs a copy: reshape the
-    /// result of [`crate::Queue::copy`] then.
-    pub fn reshape(&self, shape: &[isize]) -> Result<Tensor> {
+    /// In the shape that [`Tensor::reshape`] is given, the size that takes up the other elements.
+    pub const REST: usize = usize::MAX;
+
+    /// The same elements in row-major order with another shape, in which one size may be
+    /// [`Tensor::REST`]. Fails as [`crate::ErrorKind::Unsupported`] where that needs a copy: reshape
+    /// the result of [`crate::Queue::copy`] then.
+    pub fn reshape(&self, shape: &[usize]) -> Result<Tensor> {
+        // `REST` is the -1 of C and Python, and errors show it so.
+        let shape: &[isize] = bytemuck::cast_slice(shape);
         let mismatch =
             || error!(Shape, "cannot reshape {} to {}", tuple(self.shape()), tuple(shape));
         let mut sizes =

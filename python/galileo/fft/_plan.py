@@ -40,8 +40,8 @@ class Plan(Handle):
         super().__init__(create(lib.galileo_fft_plan_new, queue._handle, *arguments))
 
         info = fill(lib.galileo_fft_plan_get_info, FftPlanInfo(), self._handle)
-        self.result_shape: tuple[int, ...] = tuple(info.shape[: info.ndim])
-        self.result_dtype: DType = BY_NUMBER[info.dtype]
+        self.result_shape: tuple[int, ...] = tuple(info.result_shape[: info.result_ndim])
+        self.result_dtype: DType = BY_NUMBER[info.result_dtype]
         self.scratch_bytes: int = info.scratch_bytes
         self.in_place_scratch_bytes: int = info.in_place_scratch_bytes
 

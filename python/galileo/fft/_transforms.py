@@ -31,7 +31,7 @@ def options_of(lengths: Integers, axes: Integers, norm: Norm, rank: int) -> FftO
         if lengths is not None and len(named) != rank:
             raise ValueError(f"an fft over {len(named)} axes has {rank} lengths")
         rank = len(named)
-    options.rank = rank
+    options.axis_count = rank
     return options
 
 

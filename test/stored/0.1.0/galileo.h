@@ -342,7 +342,7 @@ typedef struct galileo_wait_options {
 typedef struct galileo_fft_options {
     size_t struct_size;
     int32_t norm;
-    uint32_t rank;
+    uint32_t axis_count;
     const int64_t *axes;
     const int64_t *lengths;
 } galileo_fft_options;
@@ -350,9 +350,9 @@ typedef int32_t galileo_fft_kind;
 typedef struct galileo_fft_plan_info {
     uint64_t scratch_bytes;
     uint64_t in_place_scratch_bytes;
-    size_t ndim;
-    const int64_t *shape;
-    galileo_dtype dtype;
+    size_t result_ndim;
+    const int64_t *result_shape;
+    galileo_dtype result_dtype;
     int32_t reserved;
 } galileo_fft_plan_info;
 typedef int32_t galileo_node;
@@ -406,7 +406,7 @@ typedef struct galileo_matmul_options {
 typedef struct galileo_kernel_info {
     const char *name;
     size_t parameter_count;
-    int64_t group[3];
+    int64_t required_group[3];
     galileo_dtype dtype;
     int32_t reserved;
 } galileo_kernel_info;
@@ -572,8 +572,8 @@ galileo_status galileo_expression_where(struct galileo_expression *expression, g
 galileo_status galileo_expression_cast(struct galileo_expression *expression, galileo_node x, galileo_dtype dtype, galileo_node *out);
 galileo_status galileo_expression_reduce(struct galileo_expression *expression, galileo_reduce_op op, galileo_node x, const struct galileo_reduce_options *options, galileo_node *out);
 galileo_status galileo_fused_new(const struct galileo_expression *expression, size_t count, const galileo_node *outputs, struct galileo_fused **out);
-galileo_status galileo_fused_run(struct galileo_queue *queue, const struct galileo_fused *fused, size_t argument_count, struct galileo_tensor *const *arguments, size_t output_count, struct galileo_tensor **outputs);
-galileo_status galileo_fused_count_launches(struct galileo_queue *queue, const struct galileo_fused *fused, size_t argument_count, struct galileo_tensor *const *arguments, size_t output_count, struct galileo_tensor *const *outputs, size_t *out);
+galileo_status galileo_fused_run(struct galileo_queue *queue, const struct galileo_fused *fused, size_t argument_count, struct galileo_tensor *const *arguments, const struct galileo_elementwise_options *options, size_t output_count, struct galileo_tensor **outputs);
+galileo_status galileo_fused_count_launches(struct galileo_queue *queue, const struct galileo_fused *fused, size_t argument_count, struct galileo_tensor *const *arguments, const struct galileo_elementwise_options *options, size_t output_count, struct galileo_tensor *const *outputs, size_t *out);
 galileo_status galileo_fused_get_output_info(const struct galileo_fused *fused, size_t argument_count, struct galileo_tensor *const *arguments, size_t index, struct galileo_fused_output_info *out, size_t size);
 struct galileo_expression *galileo_expression_retain(struct galileo_expression *expression);
 void galileo_expression_release(struct galileo_expression *expression);
@@ -593,10 +593,10 @@ galileo_status galileo_queue_get_cl(const struct galileo_queue *queue, struct _c
 galileo_status galileo_event_get_cl(const struct galileo_event *event, struct _cl_event **out);
 galileo_status galileo_tensor_get_cl(const struct galileo_tensor *tensor, struct _cl_mem **out);
 galileo_status galileo_tensor_new_sub_buffer(const struct galileo_tensor *tensor, struct _cl_mem **out);
-galileo_status galileo_concat(struct galileo_queue *queue, size_t count, const struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor **out);
-galileo_status galileo_concat_into(struct galileo_queue *queue, size_t count, const struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor *out);
-galileo_status galileo_stack(struct galileo_queue *queue, size_t count, const struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor **out);
-galileo_status galileo_stack_into(struct galileo_queue *queue, size_t count, const struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor *out);
+galileo_status galileo_concat(struct galileo_queue *queue, size_t count, struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor **out);
+galileo_status galileo_concat_into(struct galileo_queue *queue, size_t count, struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor *out);
+galileo_status galileo_stack(struct galileo_queue *queue, size_t count, struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor **out);
+galileo_status galileo_stack_into(struct galileo_queue *queue, size_t count, struct galileo_tensor *const *tensors, int64_t axis, const struct galileo_elementwise_options *options, struct galileo_tensor *out);
 galileo_status galileo_roll(struct galileo_queue *queue, const struct galileo_tensor *x, size_t count, const int64_t *shifts, const int64_t *axes, const struct galileo_elementwise_options *options, struct galileo_tensor **out);
 galileo_status galileo_roll_into(struct galileo_queue *queue, const struct galileo_tensor *x, size_t count, const int64_t *shifts, const int64_t *axes, const struct galileo_elementwise_options *options, struct galileo_tensor *out);
 galileo_status galileo_pad(struct galileo_queue *queue, const struct galileo_tensor *x, const int64_t *before, const int64_t *after, galileo_pad_mode mode, struct galileo_scalar value, const struct galileo_elementwise_options *options, struct galileo_tensor **out);

@@ -59,7 +59,7 @@ int main(void) {
     TRY(galileo_expression_binary(expression, GALILEO_BINARY_MULTIPLY, argument, argument,
                                   &square));
     TRY(galileo_fused_new(expression, 1, &square, &fused));
-    TRY(galileo_fused_run(NULL, fused, 1, &y, 1, &x));
+    TRY(galileo_fused_run(NULL, fused, 1, &y, NULL, 1, &x));
     print(x);
 
     galileo_memory_stats stats;

@@ -149,7 +149,7 @@ fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
     facts.local_bytes = number(id, ffi::CL_DEVICE_LOCAL_MEM_SIZE);
     facts.max_group = number(id, ffi::CL_DEVICE_MAX_WORK_GROUP_SIZE);
     facts.vector_bytes = 4 * number::<u32>(id, ffi::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) as usize;
-    facts.fp64 = has("cl_khr_fp64");
+    facts.has_fp64 = has("cl_khr_fp64");
     facts.exact_divide_sqrt = number::<u64>(id, ffi::CL_DEVICE_SINGLE_FP_CONFIG)
         & ffi::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
         != 0;

@@ -180,7 +180,7 @@ impl ModuleBuilder {
         targets: &[Target],
     ) -> Result<Vec<Signature>, Error> {
         let with_clang = targets.iter().find_map(|target| Some((target, target.clang()?)));
-        let is_able = |device: &driver::Device| device.facts.fp64 || !needs_fp64(dtype);
+        let is_able = |device: &driver::Device| device.facts.has_fp64 || !needs_fp64(dtype);
         let device = driver::devices().iter().position(is_able);
         let source = source_for(with_clang.map(|(target, _)| target), dtype, text);
         let name = with_clang.map_or("host".into(), |(target, _)| target.name());
@@ -209,7 +209,7 @@ impl ModuleBuilder {
         let types = self.instances();
         let kernels = map_in_parallel(&types, |&dtype| self.describe(&text, dtype, &targets))?;
 
-        let required = kernels.iter().flatten().filter_map(|kernel| kernel.group);
+        let required = kernels.iter().flatten().filter_map(|kernel| kernel.required_group);
         let mut groups: Vec<_> = USUAL_GROUPS.into_iter().chain(required).collect();
         groups.extend(&self.groups);
         groups.sort_unstable();

@@ -240,18 +240,14 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
     value held[HELD];
     EACH(i) held[i] = OF_PARTS(ZERO, ZERO);
     ROLLED for (int step = 0; step < j.steps; step++) {
-        // Up to the next fold, which alone has barriers.
-        ROLLED for (; step < j.steps; step++) {
-            const uint word = j.code[step], slot = FIELD(word, 3);
-            run_step(&j, word, t, cells, held, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9);
-            if (slot == PREVIOUS) continue;
-            EACH(i) write_slot(cells, slot, i, held[i]);
-            if (OP_OF(word) == OP_FOLD) break;
-        }
+        const uint word = j.code[step], slot = FIELD(word, 3);
+        run_step(&j, word, t, cells, held, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9);
+        if (slot == PREVIOUS) continue;
+        EACH(i) write_slot(cells, slot, i, held[i]);
 #if IS_FLOAT
-        if (step == j.steps) break;
-        const uint word = j.code[step], k = FIELD(word, 2);
-        fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, CELL(FIELD(word, 3), 0), tree);
+        const uint k = FIELD(word, 2);
+        if (OP_OF(word) == OP_FOLD)
+            fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, CELL(slot, 0), tree);
 #endif
     }
 }

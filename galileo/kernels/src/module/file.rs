@@ -208,7 +208,7 @@ impl ModuleFile {
         let is_group = |group: &Group| group.iter().all(|size| (1..=1 << 20).contains(size));
         let is_sound = |kernel: &Signature| {
             !kernel.name.contains('\0')
-                && kernel.group.iter().all(is_group)
+                && kernel.required_group.iter().all(is_group)
                 && kernel.parameters.iter().all(|parameter| {
                     let numbers = parameter.dtype.map(|dtype| {
                         let lanes = parameter.lanes.clamp(1, 16);

@@ -105,7 +105,7 @@ pub struct Signature {
     /// The kernel's name.
     pub name: String,
     /// What its `reqd_work_group_size` says.
-    pub group: Option<Group>,
+    pub required_group: Option<Group>,
     /// One for each argument of a launch.
     pub parameters: Vec<Parameter>,
 }
@@ -113,7 +113,7 @@ pub struct Signature {
 impl Signature {
     #[doc(hidden)]
     pub fn new(name: String, group: Option<Group>, parameters: Vec<Parameter>) -> Self {
-        Self { name, group, parameters }
+        Self { name, required_group: group, parameters }
     }
 }
 

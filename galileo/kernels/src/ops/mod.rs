@@ -147,6 +147,7 @@ macro_rules! op_table {
 
         impl $table {
             /// This op's row of the table.
+            #[doc(hidden)]
             #[inline]
             pub fn row(self) -> &'static $crate::OpRow {
                 match self {$(

@@ -37,12 +37,12 @@ impl FftPlan {
     }
 
     /// The type of its result.
-    pub fn dtype(&self) -> DType {
+    pub fn result_dtype(&self) -> DType {
         self.0.call.dtype
     }
 
     /// The shape of its result.
-    pub fn shape(&self) -> &[usize] {
+    pub fn result_shape(&self) -> &[usize] {
         &self.0.call.shape
     }
 

@@ -98,7 +98,7 @@ impl Queue {
             }
         }
         let key @ (style, has_fp64, _) =
-            &(self.context().style(), self.context().facts().fp64, signature);
+            &(self.context().style(), self.context().facts().has_fp64, signature);
         if let Some(plan) = plans.get(key) {
             return Ok(plan);
         }
