@@ -4,6 +4,7 @@ import dataclasses
 import json
 import statistics
 from pathlib import Path
+from typing import Any
 
 from .fusion import Fusion
 from .loops import Loop
@@ -203,6 +204,16 @@ class Record:
         stem.with_suffix(".json").write_text(json.dumps(dataclasses.asdict(self), indent=1))
 
 
+def draw_bars(axes: Any, ratios: dict[str, float], title: str) -> None:
+    colours = ["tab:blue" if ratio >= 1 else "tab:orange" for ratio in ratios.values()]
+    bars = axes.barh(list(ratios), list(ratios.values()), color=colours)
+    axes.bar_label(bars, fmt="%.2f", padding=5, bbox={"color": "white", "pad": 0})
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.margins(x=0.17, y=0.01)
+    axes.set(title=title, xlabel="speed, as a multiple of the peer's")
+
+
 def chart(results: list[ClassResult], title: str, path: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -215,15 +226,9 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
             name = result.name if problem.family == "matmul" else f"{result.name}, {detail}"
             label = f"{name} ({next(iter(timing.ratios()))})"
             bars.setdefault(label, []).append(_first_ratio(timing))
-    labels, ratios = list(bars), [statistics.geometric_mean(group) for group in bars.values()]
     figure = Figure(figsize=(9, 1.2 + 0.27 * len(bars)), layout="constrained")
-    axes = figure.subplots()
-    colours = ["tab:blue" if ratio >= 1 else "tab:orange" for ratio in ratios]
-    axes.bar_label(axes.barh(labels, ratios, color=colours), fmt="%.2f", padding=3)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.invert_yaxis()
-    axes.margins(x=0.08, y=0.01)
-    axes.set(title=title, xlabel="Galileo's speed as a multiple of the peer's")
+    means = {label: statistics.geometric_mean(group) for label, group in bars.items()}
+    draw_bars(figure.subplots(), means, title)
     figure.savefig(path, dpi=100)
 
 

@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
-#include <set>
 #include <vector>
 
 namespace {
@@ -17,14 +16,16 @@ constexpr unsigned char POISON = 0xff;
 
 struct Guarded {
     cl_context context;
+    cl_command_queue queue;
     cl_mem whole;
     size_t bytes;
 };
 
-std::mutex mutex;
+std::recursive_mutex mutex;
 // Never destroyed, since buffers are released at exit too.
 auto &buffers = *new std::map<cl_mem, Guarded>;
-auto &queues = *new std::multimap<cl_context, cl_command_queue>;
+// An entry for each reference. A GPU has room for few contexts, so none is kept past its use.
+auto &queues = *new std::multimap<cl_command_queue, cl_context>;
 long checked;
 
 void insist(bool holds, const char *what, size_t bytes) {
@@ -37,15 +38,30 @@ cl_command_queue create_queue(cl_context context, cl_device_id device,
                               cl_command_queue_properties properties, cl_int *code) {
     const cl_command_queue queue = next->clCreateCommandQueue(context, device, properties, code);
     const std::lock_guard lock(mutex);
-    if (queue) next->clRetainCommandQueue(queue), queues.emplace(context, queue);
+    if (queue) queues.emplace(queue, context);
     return queue;
+}
+
+cl_int retain_queue(cl_command_queue queue) {
+    const std::lock_guard lock(mutex);
+    queues.insert(*queues.find(queue));
+    return next->clRetainCommandQueue(queue);
+}
+
+cl_int release_queue(cl_command_queue queue) {
+    const std::lock_guard lock(mutex);
+    next->clFinish(queue);
+    queues.erase(queues.find(queue));
+    return next->clReleaseCommandQueue(queue);
 }
 
 // One of the context's queues, once all of them are idle.
 cl_command_queue settle(cl_context context) {
-    const auto [first, end] = queues.equal_range(context);
-    std::for_each(first, end, [](auto &entry) { next->clFinish(entry.second); });
-    return first->second;
+    cl_command_queue any = nullptr;
+    for (auto at = queues.begin(); at != queues.end(); at = queues.upper_bound(at->first)) {
+        if (at->second == context) next->clFinish(any = at->first);
+    }
+    return any;
 }
 
 cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
@@ -61,15 +77,16 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void 
     const cl_buffer_region inside{BAND, bytes};
     const cl_mem part =
         next->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &inside, code);
-    buffers[part] = {context, whole, bytes};
+    retain_queue(queue);
+    buffers[part] = {context, queue, whole, bytes};
     return part;
 }
 
 cl_int release_buffer(cl_mem memory) {
     const std::lock_guard lock(mutex);
     if (const auto found = buffers.extract(memory)) {
-        const auto [context, whole, bytes] = found.mapped();
-        const cl_command_queue queue = settle(context);
+        const auto [context, queue, whole, bytes] = found.mapped();
+        settle(context);
         for (const size_t start : {size_t{0}, BAND + bytes}) {
             std::vector<unsigned char> band(BAND);
             next->clEnqueueReadBuffer(queue, whole, CL_TRUE, start, BAND, band.data(), 0, nullptr,
@@ -79,6 +96,7 @@ cl_int release_buffer(cl_mem memory) {
         }
         checked++;
         next->clReleaseMemObject(whole);
+        release_queue(queue);
     }
     return next->clReleaseMemObject(memory);
 }
@@ -87,6 +105,8 @@ cl_int release_buffer(cl_mem memory) {
 
 static void install() {
     own.clCreateCommandQueue = create_queue;
+    own.clRetainCommandQueue = retain_queue;
+    own.clReleaseCommandQueue = release_queue;
     own.clCreateBuffer = create_buffer;
     own.clReleaseMemObject = release_buffer;
 }

@@ -203,13 +203,16 @@ def test_without_fp64(layer):
 
 
 @pytest.mark.parametrize("version", ["", "3.0pre", "OpenCL", b"\xff\n9" * 9999], ids=len)
-def test_odd_version_strings(layer, version):
+def test_odd_version_strings(layer, version, tmp_path):
+    """A shared cache would mix the binaries of all drivers that have told the same lie."""
     code = f"""
         import os
         os.environb[b"LAYER_VERSION"] = os.fsencode({version!r})
         print(len(galileo.Device().driver_version), galileo.ones(2, dtype="i4").tolist())
     """
-    assert run_python(code, **layer).stdout == f"{len(version)} [1, 1]\n"
+    assert (
+        run_python(code, **layer, GALILEO_CACHE_DIR=tmp_path).stdout == f"{len(version)} [1, 1]\n"
+    )
 
 
 def test_refused_binaries_fall_back_to_source(layer, tmp_path):
@@ -249,8 +252,6 @@ def test_the_fuzzer_inside_guard_bands(guarded, tmp_path):
 
 @pytest.mark.slow
 def test_the_ops_suites_inside_guard_bands(guarded):
-    names = "layouts cast reductions selection movement fusion fft matmul_kernels"
-    tests = [f"test/python/test_{name}.py" for name in names.split()]
     pytest_with_plugin = sys.executable, "-m", "pytest", "-p", "guard_bands"
     paths = f"{ROOT}/python:{ROOT}/test"
-    assert " passed" in run(*pytest_with_plugin, *tests, **guarded, PYTHONPATH=paths).stdout
+    assert " passed" in run(*pytest_with_plugin, "test/python", **guarded, PYTHONPATH=paths).stdout

@@ -65,7 +65,12 @@ fn find(devices: &[&DeviceFacts], name: &str) -> Result<usize> {
     found.ok_or_else(|| {
         let present: Vec<_> =
             devices.iter().map(|facts| format!("{} ({})", facts.name, facts.kind)).collect();
-        error!(NoDevice, "there is no device {name:?}; this machine has {}", present.join(", "))
+        let mut words =
+            format!("there is no device {name:?}; this machine has {}", present.join(", "));
+        if kinds == [DeviceKind::Cpu] && best(devices, DeviceKind::Cpu).is_none() {
+            words += &format!(". For a CPU, {}", driver::no_device_advice());
+        }
+        error!(NoDevice, "{words}")
     })
 }
 
@@ -161,6 +166,7 @@ mod tests {
             assert_eq!(find(&all, name).unwrap(), index, "{name}");
         }
         assert_eq!(find(&[&cpu], "auto").unwrap(), 0);
+        assert!(find(&all[1..], "cpu").unwrap_err().to_string().contains("pocl-opencl-icd"));
         assert_eq!(find(&all, "gpu:3").unwrap_err().kind(), ErrorKind::NoDevice);
         assert_eq!(find(&all, "gpu:x").unwrap_err().kind(), ErrorKind::InvalidArgument);
     }

@@ -10,7 +10,7 @@ use galileo_kernels::{DeviceFacts, DeviceKind};
 
 use super::{Context, DriverError, Queue, handle, query};
 
-/// What to do when no device is listed.
+/// What to do when no device is listed, or no CPU.
 pub fn no_device_advice() -> &'static str {
     if !ffi::has_loader() {
         return "the OpenCL loader libOpenCL.so.1 cannot be opened, so install it (the package \
