@@ -21,6 +21,8 @@ from .latency import run_cold
 from .throughput import medians
 
 TOLERANCE = 1e-5
+# A peer that is only inexact, as cupy.fuse is in a long sum, is still timed. The table tells of it.
+PEER_TOLERANCE = 1e-3
 _Form = Callable[[Expression], Callable[..., Any]]
 
 
@@ -34,6 +36,8 @@ class Fusion:
     launches: int
     seconds: dict[str, float]
     first_call: dict[str, float]
+    # The errors of the peers that miss TOLERANCE.
+    inexact: dict[str, float]
 
 
 @dataclasses.dataclass
@@ -139,7 +143,7 @@ def _expected(expression: Expression, inputs: list[Input], rows: slice) -> list[
 def _time(expression: Expression, is_gpu: bool, rng: np.random.Generator) -> Fusion:
     count = 2**30 // np.dtype(expression.dtype).itemsize if is_gpu else 2**24
     inputs, rows, runs = _inputs(expression, count, rng), slice(4098, None, 4099 * 8), {}
-    expected = _expected(expression, inputs, rows)
+    expected, inexact = _expected(expression, inputs, rows), {}
     for library in _libraries(is_gpu):
         for name, form in library.forms.items():
             print(f"{expression.name}: {name}", file=sys.stderr, flush=True)
@@ -152,13 +156,16 @@ def _time(expression: Expression, is_gpu: bool, rng: np.random.Generator) -> Fus
             for got, wanted in zip(_outputs(function(*arrays), arrays), expected, strict=True):
                 sample = library.download(got[rows] if got.ndim else got)
                 error = np.linalg.norm(sample - wanted) / np.linalg.norm(wanted)
-                if sample.dtype != np.float32 or not error <= TOLERANCE:
+                bound = TOLERANCE if library.xp is galileo else PEER_TOLERANCE
+                if error > TOLERANCE:
+                    inexact[name] = float(error)
+                if sample.dtype != np.float32 or not error <= bound:
                     raise AssertionError(f"{name} is off by {error:.1e} in {sample.dtype}")
             runs[name] = Run(functools.partial(function, *arrays), library.wait)
     seconds = medians(runs)
     command = sys.executable, "-m", __name__, expression.name
     first_call = run_cold(command, galileo.context_of().device)
-    return Fusion(expression.name, count, int(moved), launches, seconds, first_call)
+    return Fusion(expression.name, count, int(moved), launches, seconds, first_call, inexact)
 
 
 def measure(is_gpu: bool, rng: np.random.Generator) -> Iterator[Fusion]:

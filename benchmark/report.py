@@ -130,6 +130,7 @@ def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
     for each in results:
         ours, first = each.seconds["Galileo"], each.first_call
         speeds = ", ".join(f"{ratio(each, peer):.2f} x {peer}" for peer in list(each.seconds)[1:])
+        speeds += "".join(f"; {peer} is off by {error:.0e}" for peer, error in each.inexact.items())
         rate = f"{each.bytes / ours / copy_rate:.0%} of copy, in {each.launches}"
         is_met = first["call"] * 1e3 <= limit and not first["compiled"]
         cells = f"{first['call'] * 1e3:.1f} ms", _verdict(limit, is_met, "≤")

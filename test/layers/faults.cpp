@@ -18,10 +18,14 @@ long countdown = -1, references;
 cl_int error;
 Way way;
 const char *struck = "";
+// The names of the calls so far, each followed by a space, and the one that the countdown counts.
+std::string seen, counted;
 std::map<cl_event, cl_int> failed;
 
 bool strikes(const char *name, bool is_command) {
     const std::lock_guard lock(mutex);
+    if (seen.find(name + std::string(" ")) == seen.npos) seen += name + std::string(" ");
+    if (!*struck && counted != name) return false;
     if (countdown < 0 || (way == Way::Late && !is_command) || countdown-- > 0) return false;
     if (!*struck) struck = name;
     countdown = way == Way::Always ? 0 : -1;
@@ -116,11 +120,14 @@ static void install() {
 
 extern "C" {
 
-// Lets `calls` pass, and then fails with `code` in the Way numbered `how`.
-void fail_after(int calls, cl_int code, int how) {
+// Lets so many `calls` of the function `name` pass, and then fails with `code` in the Way numbered
+// `how`. Counting all functions would miss some, as the number of polls varies from run to run.
+void fail_after(int calls, const char *name, cl_int code, int how) {
     const std::lock_guard lock(mutex);
-    countdown = calls, error = code, way = Way(how), struck = "";
+    countdown = calls, counted = name, error = code, way = Way(how), struck = "";
 }
+
+const char *calls_seen() { return seen.c_str(); }
 
 // Ends that, and names the first call that has failed, if any.
 const char *mend() {

@@ -73,7 +73,11 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void 
     const std::lock_guard lock(mutex);
     const cl_command_queue queue = settle(context);
     *code = next->clEnqueueFillBuffer(queue, whole, &POISON, 1, 0, all, 0, nullptr, nullptr);
-    insist(*code == CL_SUCCESS && next->clFinish(queue) == CL_SUCCESS, "cannot fill", bytes);
+    // NVIDIA's fills end short of 2^32 bytes, so the last band is written too.
+    static const std::vector<unsigned char> band(BAND, POISON);
+    *code |= next->clEnqueueWriteBuffer(queue, whole, CL_TRUE, BAND + bytes, BAND, band.data(), 0,
+                                        nullptr, nullptr);
+    insist(*code == CL_SUCCESS, "cannot fill", bytes);
     const cl_buffer_region inside{BAND, bytes};
     const cl_mem part =
         next->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &inside, code);

@@ -10,6 +10,7 @@ import itertools
 import os
 import sys
 import tempfile
+import time
 
 import numpy as np
 
@@ -17,7 +18,7 @@ import galileo
 from support import assert_close, kernel
 
 LAYER = ctypes.CDLL(os.environ["OPENCL_LAYERS"].split(":")[-1])
-LAYER.mend.restype = ctypes.c_char_p
+LAYER.mend.restype = LAYER.calls_seen.restype = ctypes.c_char_p
 ONCE, ALWAYS, LATE = range(3)
 NO_MEMORY, UNKNOWN = -4, -9999
 A = np.arange(48, dtype=np.float32).reshape(6, 8) / 8
@@ -69,6 +70,21 @@ def interop():
         ctypes.CDLL("libOpenCL.so.1").clReleaseMemObject(ctypes.c_void_p(part))
 
 
+def async_read():
+    x, got, releases, event = galileo.asarray(A), np.empty_like(A), [], ctypes.c_void_p()
+    release = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(releases.append)
+    start = galileo._native.lib["galileo_tensor_read_async"]
+    to = ctypes.c_void_p(got.ctypes.data), ctypes.c_size_t(got.nbytes)
+    galileo._native.check(start(None, x._handle, *to, release, None, ctypes.byref(event)))
+    try:
+        galileo.Event(event).wait()
+    finally:
+        while not releases:
+            time.sleep(0.001)
+    assert_close(got, A)
+    assert len(releases) == 1
+
+
 def large_transfers():
     values = np.arange(300_000, dtype=np.float32)
     assert_close(galileo.asarray(values) * 2, values * 2)
@@ -93,10 +109,10 @@ def from_source():
         assert galileo.full(2, 7, dtype=galileo.int32).tolist() == [7, 7]
 
 
-def attempt(scenario, calls, code, way):
+def attempt(scenario, calls, function, code, way):
     """The call that was made to fail, if the scenario has that many."""
     context, raised = None, None
-    LAYER.fail_after(calls, code, way)
+    LAYER.fail_after(calls, function, code, way)
     try:
         with (context := galileo.Context()):
             scenario()
@@ -124,9 +140,11 @@ def attempt(scenario, calls, code, way):
 
 def main(name):
     scenario, hit = globals()[name], set()
-    for code, way in itertools.product((NO_MEMORY, UNKNOWN), (ONCE, ALWAYS, LATE)):
+    attempt(scenario, 0, b"", 0, ONCE)
+    faults = LAYER.calls_seen().split(), (NO_MEMORY, UNKNOWN), (ONCE, ALWAYS, LATE)
+    for function, code, way in itertools.product(*faults):
         for calls in itertools.count():
-            call = attempt(scenario, calls, code, way)
+            call = attempt(scenario, calls, function, code, way)
             gc.collect(1)
             assert LAYER.held() == 0 or (gc.collect(), LAYER.held())[1] == 0, (calls, call, way)
             if not call:

@@ -23,6 +23,7 @@ def faulty(layer_library):
         ("host_memory", 0, "EnqueueMapBuffer EnqueueUnmapMemObject EnqueueFillBuffer Finish"),
         ("host_memory", 1, "EnqueueReadBuffer EnqueueWriteBuffer"),
         ("interop", 0, "EnqueueBarrierWithWaitList CreateSubBuffer GetMemObjectInfo"),
+        ("async_read", 0, "SetEventCallback EnqueueReadBuffer"),
         ("large_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer GetEventInfo"),
         ("short_transfers", 1, "EnqueueMapBuffer EnqueueReadBuffer EnqueueWriteBuffer"),
         ("module", 0, "CreateProgramWithBinary GetKernelWorkGroupInfo"),
@@ -47,7 +48,7 @@ def test_a_late_failure_reaches_the_next_wait_and_spoils_only_its_results(faulty
 
         x, other = galileo.asarray([1.0, 2.0]), galileo.Queue()
         gate = galileo.ones(1) + 1
-        LAYER.fail_after(0, -5, LATE)
+        LAYER.fail_after(0, b"clEnqueueNDRangeKernel", -5, LATE)
         y = x + 1
         with other:
             z = y * 2
@@ -69,7 +70,7 @@ def test_a_driver_that_finds_no_room_only_when_it_first_writes(faulty):
     code = """
         import pytest
         from fault_sweep import LATE, LAYER, NO_MEMORY
-        LAYER.fail_after(0, NO_MEMORY, LATE)
+        LAYER.fail_after(0, b"clEnqueueFillBuffer", NO_MEMORY, LATE)
         with pytest.raises(galileo.NoOnChipMemoryError, match="error -4"):
             galileo.empty(9, on_chip="require")
         print(galileo.empty(9, on_chip="require").location)

@@ -148,7 +148,7 @@ def test_a_view_keeps_its_memory_alive():
 
 def test_more_than_two_to_the_32_elements():
     with galileo.Context(pool_limit=0):
-        x = galileo.empty(2**32 + 100, dtype=galileo.uint8)
+        x = galileo.empty(2**32 + 100, dtype=galileo.uint8, eager=True)
         x[...] = 0
         x[2**32] = 1
         assert int(galileo.argmax(x[: 2**32 + 1])) == 4294967296
