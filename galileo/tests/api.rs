@@ -55,8 +55,11 @@ fn each_family_with_its_options() -> Result<()> {
     queue.matmul_into(&x, &x.matrix_transpose()?, &MatmulOptions::default().beta(-1), &out)?;
     assert_eq!(queue.read::<f32>(&out)?, [-4.0, 3.0, 4.0, 19.0]);
 
-    let spectrum =
-        queue.fft(FftKind::RealForward, &x.reshape(&[Tensor::REST])?, &FftOptions::default())?;
+    let spectrum = queue.fft(
+        FftKind::RealForward,
+        &x.reshape(&[galileo::Tensor::REST])?,
+        &FftOptions::default(),
+    )?;
     let bins = [Complex32::new(10.0, 0.0), Complex32::new(-2.0, 2.0), Complex32::new(-2.0, 0.0)];
     assert_eq!(queue.read::<Complex32>(&spectrum)?, bins);
     Ok(())
@@ -68,7 +71,7 @@ fn a_held_plan_and_a_convolution() -> Result<()> {
     let x = queue.upload(&[1.0_f32, 2.0, 3.0, 4.0, 5.0, 6.0], &[2, 3])?;
     let both = FftOptions::default().lengths(&[2, 3]);
     let back = queue.fft_plan(FftKind::RealInverse, DType::Complex64, &[2, 2], &both)?;
-    assert_eq!((back.shape(), back.scratch_bytes(false)), (x.shape(), 32));
+    assert_eq!((back.result_shape(), back.scratch_bytes(false)), (x.shape(), 32));
     let rounded = |y| queue.read::<f32>(&queue.unary(UnaryOp::Round, &y)?);
     let y = queue.fft_planned(&back, &queue.fft(FftKind::RealForward, &x, &both)?)?;
     assert_eq!(rounded(y)?, queue.read::<f32>(&x)?);
