@@ -48,8 +48,8 @@ pub unsafe extern "C" fn galileo_tensor_reshape(
     // SAFETY: the C contract.
     unsafe {
         create(out, || {
-            let shape = per_dimension("shape", ndim, shape)?.iter().map(|&size| size as usize);
-            Ok(tensor("x", x)?.reshape(&shape.collect::<Vec<_>>())?)
+            let x = tensor("x", x)?;
+            Ok(x.reshape(bytemuck::cast_slice(per_dimension("shape", ndim, shape)?))?)
         })
     }
 }

@@ -13,7 +13,8 @@ static void plans(galileo_queue *queue, galileo_tensor *x) {
 
     galileo_fft_plan_info info;
     OK(galileo_fft_plan_get_info(plan, &info, sizeof info));
-    EXPECT(info.result_dtype == GALILEO_DTYPE_COMPLEX64 && info.result_ndim == 2 && info.result_shape[1] == 3);
+    EXPECT(info.result_dtype == GALILEO_DTYPE_COMPLEX64 && info.result_ndim == 2 &&
+           info.result_shape[1] == 3);
     EXPECT(info.scratch_bytes == 0 && info.in_place_scratch_bytes == 8 * sizeof(float));
 
     galileo_tensor *bins, *back;

@@ -33,7 +33,8 @@ static void runs(galileo_context *context) {
     OK(galileo_fused_count_launches(NULL, fused, 2, arguments, NULL, 2, outputs, &launches));
     EXPECT(launches == 1);
 
-    REFUSED(galileo_fused_run(NULL, fused, 1, arguments, NULL, 2, outputs), INVALID_ARGUMENT, "takes 2");
+    REFUSED(galileo_fused_run(NULL, fused, 1, arguments, NULL, 2, outputs), INVALID_ARGUMENT,
+            "takes 2");
     REFUSED(galileo_fused_run(NULL, fused, 2, arguments, NULL, 1, outputs), INVALID_ARGUMENT,
             "2 outputs");
     REFUSED(galileo_fused_run(NULL, fused, 2, NULL, NULL, 2, outputs), NULL, "arguments");

@@ -28,7 +28,8 @@ static void descriptions(void) {
     size_t count;
     OK(galileo_module_get_kernel_count(module, &count));
     OK(galileo_module_get_kernel_info(module, 0, &info, sizeof info));
-    EXPECT(count == 12 && strcmp(info.name, "fixed") == 0 && info.required_group[1] == 2 && info.dtype == 0);
+    EXPECT(count == 12 && strcmp(info.name, "fixed") == 0 && info.required_group[1] == 2 &&
+           info.dtype == 0);
     REFUSED(galileo_module_get_kernel_info(module, 12, &info, sizeof info), INDEX, "12 kernels");
     OK(galileo_kernel_get_parameter_info(kernel, 3, &parameter, sizeof parameter));
     EXPECT(parameter.kind == GALILEO_PARAMETER_VECTOR && strcmp(parameter.type_name, "int3") == 0);

@@ -1,6 +1,7 @@
 """Fused results against the unfused calls: each op, then seeded random expressions."""
 
 import operator
+import os
 
 import numpy as np
 import pytest
@@ -209,7 +210,8 @@ def test_what_does_not_fit_one_kernel_is_split(rng):
         return [sum(a * b for a, b in zip(terms, terms[::-1], strict=True))]
 
     assert check(long, arrays[0]) == 5
-    assert check(lambda *all: [sum(all)], *arrays) in (4, 5), "the portable style has fewer slots"
+    has_fewer_slots = os.environ.get("GALILEO_KERNEL_STYLE") == "gpu"
+    assert check(lambda *all: [sum(all)], *arrays) == (5 if has_fewer_slots else 4)
     assert check(lambda x: [x * i + 1 for i in range(20)], arrays[0]) == 3
     assert 1 < check(crowded, arrays[0]) < 20
 

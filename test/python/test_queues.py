@@ -1,5 +1,6 @@
 """Queues, events and threads."""
 
+import functools
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -108,13 +109,14 @@ def test_events_measure_device_time():
 @pytest.mark.parametrize("own_queues", [False, True])
 def test_threads_from_a_cold_start(own_queues):
     context, scaled = galileo.Context(), galileo.fuse(lambda p, factor: p * factor)
-    plan = galileo.fft.Plan("fft", (9, 256), galileo.complex64, device=context)
+    # Made now, it would load the transform's program before the threads race for it.
+    plan = functools.cache(lambda: galileo.fft.Plan("fft", (9, 256), galileo.complex64))
 
     def work(seed):
         x = random(np.random.default_rng(seed), (9, 256), np.complex64)
         with galileo.Queue(context) if own_queues else context:
             results = [galileo.fft.fft(galileo.asarray(x) * i) for i in range(1, 15)]
-            results += [plan(scaled(galileo.asarray(x), i)) for i in range(15, 30)]
+            results += [plan()(scaled(galileo.asarray(x), i)) for i in range(15, 30)]
             return [relative_error(y, np.fft.fft(x) * i) for i, y in enumerate(results, 1)]
 
     with ThreadPoolExecutor(8) as pool:
