@@ -1,7 +1,11 @@
 // Choosing between elements, and picking or placing them by index. Only their size matters.
 
 #if BYTES == 16
+#ifdef STYLE_CPU
+typedef element_16 element;
+#else
 typedef ulong2 element;
+#endif
 
 INLINE bits choose(bits_1 condition, bits x, bits y) {
     const mask holds = TO(long, condition != (uchar)0);

@@ -106,11 +106,14 @@ OUTLINE void prefetch_tile(global const uchar *memory, int bytes, int columns, i
         EACH_ELEMENT(E, COPY_OUT, RUN_OUT)                                                         \
     }
 
+// The caller's memory may be aligned for only one part of a complex number.
+typedef ulong2 element_16 __attribute__((aligned(8)));
+
 DEFINE_STAGING(1, uchar, TRANSPOSE_IN(uchar))
 DEFINE_STAGING(2, ushort, TRANSPOSE_IN(ushort))
 DEFINE_STAGING(4, uint, TRANSPOSE_IN(uint))
 DEFINE_STAGING(8, ulong, TRANSPOSE_IN(ulong))
-DEFINE_STAGING(16, ulong2, )
+DEFINE_STAGING(16, element_16, )
 
 // read_4 loads packet `i` of a tile of 4-byte elements, from memory or from its copy, and
 // write_copy_4 stores one in the copy.
