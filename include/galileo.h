@@ -998,7 +998,8 @@ galileo_status galileo_correlate_into(struct galileo_queue *queue,
                                       const struct galileo_convolve_options *options,
                                       struct galileo_tensor *out);
 
-// Sets every element of `out` to `value`, which must be a value of its type.
+// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
+// takes a float without its fraction. One that then does not fit the type is an error.
 galileo_status galileo_fill(struct galileo_queue *queue,
                             struct galileo_scalar value,
                             const struct galileo_elementwise_options *options,
@@ -1895,6 +1896,33 @@ galileo_status galileo_put(struct galileo_queue *queue,
                            const struct galileo_elementwise_options *options,
                            struct galileo_tensor *out);
 
+// As galileo_take, with `count` tensors of `indices`, one for each axis from `axis` on. They
+// broadcast together, and their shape takes the place of those axes.
+galileo_status galileo_take_nd(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               size_t count,
+                               struct galileo_tensor *const *indices,
+                               int64_t axis,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_take_nd_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    size_t count,
+                                    struct galileo_tensor *const *indices,
+                                    int64_t axis,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// As galileo_put, and the reverse of galileo_take_nd.
+galileo_status galileo_put_nd(struct galileo_queue *queue,
+                              size_t count,
+                              struct galileo_tensor *const *indices,
+                              const struct galileo_tensor *values,
+                              int64_t axis,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor *out);
+
 // Why this thread's last failed call failed; "" if none has. Valid until its next failure.
 const char *galileo_last_error(void);
 
@@ -2053,6 +2081,12 @@ galileo_status galileo_tensor_reinterpret(const struct galileo_tensor *x,
 galileo_status galileo_tensor_diagonal(const struct galileo_tensor *x,
                                        int64_t offset,
                                        struct galileo_tensor **out);
+
+// Sets `*out` to 0 only if no byte lies in two of the `count` tensors. It tells apart views whose
+// ranges of addresses do not meet, and views that interleave evenly, such as two columns.
+galileo_status galileo_tensors_may_share_memory(size_t count,
+                                                struct galileo_tensor *const *tensors,
+                                                int32_t *out);
 
 #ifdef __cplusplus
 }  // extern "C"

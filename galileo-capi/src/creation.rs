@@ -11,7 +11,8 @@ use crate::scalar::galileo_scalar;
 use crate::status::{galileo_status, guard};
 use crate::tensor::{create, galileo_tensor, tensor};
 
-/// Sets every element of `out` to `value`, which must be a value of its type.
+/// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
+/// takes a float without its fraction. One that then does not fit the type is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_fill(
     queue: *mut galileo_queue,

@@ -2,13 +2,13 @@
 
 use galileo::{PadMode, Tensor};
 
-use crate::arguments::{known, optional_axes, per_dimension, required, sizes};
+use crate::arguments::{known, optional_axes, per_dimension, sizes};
 use crate::elementwise::galileo_elementwise_options;
 use crate::options;
 use crate::queue::{self, galileo_queue};
 use crate::scalar::galileo_scalar;
-use crate::status::{Failure, Result, galileo_status, guard};
-use crate::tensor::{create, galileo_tensor, tensor};
+use crate::status::{Result, galileo_status, guard};
+use crate::tensor::{create, galileo_tensor, list, tensor};
 
 /// As the axis of galileo_concat: the elements in row-major order, in one dimension.
 pub const GALILEO_AXIS_FLAT: i64 = 0x7fffffffffffffff;
@@ -22,21 +22,6 @@ pub const GALILEO_PAD_CONSTANT: galileo_pad_mode = 1;
 pub const GALILEO_PAD_REFLECT: galileo_pad_mode = 2;
 /// The other end: 2 3 | 1 2 3 | 1 2.
 pub const GALILEO_PAD_WRAP: galileo_pad_mode = 3;
-
-/// At least one tensor.
-///
-/// # Safety
-/// `handles` is NULL or points at `count` handles, each NULL or alive.
-unsafe fn list<'a>(count: usize, handles: *const *mut galileo_tensor) -> Result<Vec<&'a Tensor>> {
-    if count == 0 {
-        return Err(Failure::invalid("count is 0, and at least one tensor is needed".into()));
-    }
-    // SAFETY: the caller's duty.
-    unsafe {
-        required("tensors", handles)?;
-        (0..count).map(|i| tensor("one of the tensors", *handles.add(i))).collect()
-    }
-}
 
 /// # Safety
 /// `before` and `after` are NULL or have one integer for each dimension of `x`.

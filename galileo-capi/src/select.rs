@@ -5,7 +5,7 @@ use crate::options;
 use crate::queue::{self, galileo_queue};
 use crate::scalar::galileo_scalar;
 use crate::status::{galileo_status, guard};
-use crate::tensor::{create, galileo_tensor, operand, tensor};
+use crate::tensor::{create, galileo_tensor, list, operand, tensor};
 
 /// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
 #[unsafe(no_mangle)]
@@ -162,5 +162,65 @@ pub unsafe extern "C" fn galileo_put(
         let (indices, values) = (tensor("indices", indices)?, tensor("values", values)?);
         let out = tensor("out", out)?;
         Ok(queue::or_default(queue, out).put(indices, values, axis as isize, out)?)
+    })
+}
+
+/// As galileo_take, with `count` tensors of `indices`, one for each axis from `axis` on. They
+/// broadcast together, and their shape takes the place of those axes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take_nd(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    count: usize,
+    indices: *const *mut galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let (x, indices) = (tensor("x", x)?, list(count, indices)?);
+            Ok(queue::or_default(queue, x).take_nd(x, &indices, axis as isize)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_take_nd_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    count: usize,
+    indices: *const *mut galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (x, indices, out) = (tensor("x", x)?, list(count, indices)?, tensor("out", out)?);
+        Ok(queue::or_default(queue, x).take_nd_into(x, &indices, axis as isize, out)?)
+    })
+}
+
+/// As galileo_put, and the reverse of galileo_take_nd.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_put_nd(
+    queue: *mut galileo_queue,
+    count: usize,
+    indices: *const *mut galileo_tensor,
+    values: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let (indices, values) = (list(count, indices)?, tensor("values", values)?);
+        let out = tensor("out", out)?;
+        Ok(queue::or_default(queue, out).put_nd(&indices, values, axis as isize, out)?)
     })
 }

@@ -106,6 +106,24 @@ pub(crate) unsafe fn tensor<'a>(name: &str, handle: *const galileo_tensor) -> Re
     }
 }
 
+/// At least one tensor.
+///
+/// # Safety
+/// `handles` is NULL or points at `count` handles, each NULL or alive.
+pub(crate) unsafe fn list<'a>(
+    count: usize,
+    handles: *const *mut galileo_tensor,
+) -> Result<Vec<&'a Tensor>> {
+    if count == 0 {
+        return Err(Failure::invalid("count is 0, and at least one tensor is needed".into()));
+    }
+    // SAFETY: the caller's duty.
+    unsafe {
+        required("tensors", handles)?;
+        (0..count).map(|i| tensor("one of the tensors", *handles.add(i))).collect()
+    }
+}
+
 /// Runs a call that makes a tensor.
 ///
 /// # Safety

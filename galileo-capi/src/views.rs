@@ -2,10 +2,10 @@
 
 use galileo::DType;
 
-use crate::arguments::{self, known, optional_axes, per_dimension, sizes};
+use crate::arguments::{self, known, optional_axes, per_dimension, sizes, store};
 use crate::dtype::galileo_dtype;
 use crate::status::galileo_status;
-use crate::tensor::{create, galileo_tensor, tensor};
+use crate::tensor::{create, galileo_tensor, list, tensor};
 
 /// A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
 /// in Python, negative axes and positions count from the end, and positions past an end are
@@ -163,4 +163,22 @@ pub unsafe extern "C" fn galileo_tensor_diagonal(
 ) -> galileo_status {
     // SAFETY: the C contract.
     unsafe { create(out, || Ok(tensor("x", x)?.diagonal(offset as isize)?)) }
+}
+
+/// Sets `*out` to 0 only if no byte lies in two of the `count` tensors. It tells apart views whose
+/// ranges of addresses do not meet, and views that interleave evenly, such as two columns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensors_may_share_memory(
+    count: usize,
+    tensors: *const *mut galileo_tensor,
+    out: *mut i32,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        store(out, || {
+            let all = list(count, tensors)?;
+            let meets_earlier = |i: usize| all[..i].iter().any(|x| x.may_share_memory(all[i]));
+            Ok((1..count).any(meets_earlier).into())
+        })
+    }
 }

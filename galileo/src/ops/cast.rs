@@ -6,7 +6,7 @@ use galileo_kernels::families::elementwise::Function;
 use galileo_kernels::{DType, Scalar};
 
 use super::destination::{Destination, New};
-use super::operand::{Operand, encode};
+use super::operand::{Operand, assigned, encode};
 use crate::error::{ensure, error};
 use crate::tensor::{Input, broadcast_shapes, tuple};
 use crate::{Queue, Result, Tensor};
@@ -24,12 +24,15 @@ impl Queue {
         Ok(out)
     }
 
-    /// Broadcasts `x` to `out` and casts it as [`Queue::cast`] does. A scalar fills `out`, and
-    /// must be a value of its type.
+    /// Broadcasts `x` to `out` and casts it as [`Queue::cast`] does. A scalar is taken as
+    /// [`Queue::fill`] takes it.
     pub fn cast_into<'a>(&self, x: impl Into<Operand<'a>>, out: &Tensor) -> Result<()> {
         self.check_writable("out", out)?;
         match x.into() {
-            Operand::Scalar(x) => self.copy_bits(Input::Scalar(encode("x", x, out.dtype())?), out),
+            Operand::Scalar(x) => {
+                let number = encode("x", assigned(x, out.dtype()), out.dtype())?;
+                self.copy_bits(Input::Scalar(number), out)
+            }
             Operand::Tensor(x) => {
                 self.check_owns("x", x)?;
                 self.check_cast(x.dtype(), out.dtype())?;
@@ -45,7 +48,8 @@ impl Queue {
         }
     }
 
-    /// Sets every element of `out` to `value`, which must be a value of its type.
+    /// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
+    /// takes a float without its fraction. One that then does not fit the type is an error.
     pub fn fill(&self, value: impl Into<Scalar>, out: &Tensor) -> Result<()> {
         self.cast_into(value.into(), out)
     }

@@ -41,8 +41,13 @@ fn range(start: Scalar, stop: Scalar, step: Scalar, dtype: DType) -> Result<(Ste
         }
     }
     let [first, end, by] = [start, stop, step].map(|number| number.complex().re);
-    let length = Some(((end - first) / by).ceil()).filter(|&length| length < isize::MAX as f64);
-    Ok((Steps::Real(first, by), length.ok_or_else(too_long)? as usize))
+    let steps = (end - first) / by;
+    // A step so long that the quotient is +0 still leaves the start.
+    let has_start = end != first && steps == 0.0 && steps.is_sign_positive();
+    let length = Some(steps.ceil()).filter(|&length| length < isize::MAX as f64);
+    let length = (length.ok_or_else(too_long)? as usize).max(has_start.into());
+    // The kernel multiplies the step by 0 for the start, which an infinite one would spoil.
+    Ok((Steps::Real(first, if length > 1 { by } else { 0.0 }), length))
 }
 
 impl Queue {

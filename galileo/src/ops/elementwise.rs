@@ -3,19 +3,11 @@
 use galileo_kernels::families::elementwise::Function;
 use galileo_kernels::{BinaryOp, DType, Kind, Scalar, Shortcut, UnaryOp};
 
+use super::comparison::{is_below_range, needs_exact_comparison, with_itself};
 use super::destination::{Destination, New};
 use super::operand::{Named, Operand, common_shape};
 use crate::error::{ensure, error};
 use crate::{Queue, Result, Tensor};
-
-/// What `op` says of a negative `a` and an unsigned `b`, if it compares.
-fn on_negative_and_unsigned(op: BinaryOp) -> Option<bool> {
-    match op {
-        BinaryOp::Less | BinaryOp::LessEqual | BinaryOp::NotEqual => Some(true),
-        BinaryOp::Greater | BinaryOp::GreaterEqual | BinaryOp::Equal => Some(false),
-        _ => None,
-    }
-}
 
 /// Such an op asks of a number only whether it is zero.
 pub(super) fn is_logical(op: BinaryOp) -> bool {
@@ -27,14 +19,6 @@ pub(super) fn is_square(op: BinaryOp, base: DType, exponent: Scalar) -> bool {
     op == BinaryOp::Pow
         && base.kind() >= Kind::Float
         && matches!(exponent, Scalar::Int(2) | Scalar::Float(2.0))
-}
-
-/// Whether `op` compares a signed integer with a u64, which no type holds both of.
-pub(super) fn needs_exact_comparison(op: BinaryOp, a: DType, b: DType) -> bool {
-    a != b
-        && a.kind().max(b.kind()) == Kind::Signed
-        && a.promote(b) == DType::F64
-        && on_negative_and_unsigned(op).is_some()
 }
 
 impl Queue {
@@ -73,7 +57,8 @@ impl Queue {
     }
 
     /// `x` raised to at least `min` and then lowered to at most `max`, or NaN if any of them is. The
-    /// result has the type of `x`, unless a bound is of a higher kind.
+    /// result has the type of `x`, unless a bound is of a higher kind. A number may lie outside the
+    /// range of an integer type on the side where it changes nothing.
     pub fn clip(&self, x: &Tensor, min: Option<Operand>, max: Option<Operand>) -> Result<Tensor> {
         self.clip_to(x, min, max, New)
     }
@@ -111,30 +96,15 @@ impl Queue {
             (Tensor(a), Tensor(b)) if needs_exact_comparison(op, a.dtype(), b.dtype()) => {
                 return self.compare_across_signs(op, [a, b], to);
             }
+            (Tensor(x), Number(number)) | (Number(number), Tensor(x)) => {
+                if let Some(op) = with_itself(op, x.dtype(), number, matches!(a, Number(_))) {
+                    return self.binary_to(op, Tensor(x), Tensor(x), to);
+                }
+                (a, b)
+            }
             _ => (a, b),
         };
         self.elementwise(Function::Binary(op), [("a", a), ("b", b)], to)
-    }
-
-    /// Compares a signed integer with a u64 exactly, as NumPy does.
-    #[cold]
-    fn compare_across_signs<D: Destination>(
-        &self,
-        op: BinaryOp,
-        [a, b]: [&Tensor; 2],
-        to: D,
-    ) -> Result<D::Output> {
-        let operands = [("a", a.into()), ("b", b.into())];
-        self.meet(&operands)?;
-        let (shape, a_is_signed) = (common_shape(op.into(), &operands)?, b.dtype() == DType::U64);
-        let is_ordering = !matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        let verdict = (on_negative_and_unsigned(op) == Some(true)) ^ (is_ordering && !a_is_signed);
-        to.write(self, op.into(), &shape, DType::Bool, &[], |out| {
-            let is_negative = self.unary(UnaryOp::Signbit, if a_is_signed { a } else { b })?;
-            let (a, b) = (self.in_type(a, DType::U64)?, self.in_type(b, DType::U64)?);
-            self.binary_into(op, &*a, &*b, out)?;
-            self.masked_fill(&is_negative, verdict, out)
-        })
     }
 
     fn clip_to<D: Destination>(
@@ -145,6 +115,9 @@ impl Queue {
         to: D,
     ) -> Result<D::Output> {
         let own = Operand::Tensor(x);
+        // As in NumPy, a bound beyond the range of the type is one that no element reaches.
+        let can_act = |bound: &Operand, is_lower| !matches!(*bound, Operand::Scalar(n) if is_below_range(n, x.dtype()) == Some(is_lower));
+        let (min, max) = (min.filter(|b| can_act(b, true)), max.filter(|b| can_act(b, false)));
         let operands = [("x", own), ("min", min.unwrap_or(own)), ("max", max.unwrap_or(own))];
         let common = self.meet(&operands)?.common;
         ensure!(common.kind() != Kind::Complex, Type, "clip is not defined for {common}");

@@ -1,6 +1,7 @@
 //! The ops. Each validates its arguments, plans, and launches.
 
 mod cast;
+mod comparison;
 mod convolve;
 mod creation;
 mod destination;

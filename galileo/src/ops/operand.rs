@@ -41,6 +41,21 @@ pub(super) fn encode(name: &str, scalar: Scalar, dtype: DType) -> Result<Number>
     })
 }
 
+/// `scalar` as it is assigned to an element of `dtype`. As in NumPy, a bool takes whether it is not
+/// zero, and an integer takes a float without its fraction, if that fits.
+pub(super) fn assigned(scalar: Scalar, dtype: DType) -> Scalar {
+    const TWO_TO_63: f64 = (1_u64 << 63) as f64;
+    match (scalar, dtype.kind()) {
+        (_, Kind::Bool) => Scalar::Bool(!scalar.is_zero()),
+        (Scalar::Float(x), Kind::Signed | Kind::Unsigned) => match x {
+            _ if (-TWO_TO_63..TWO_TO_63).contains(&x) => Scalar::Int(x as i64),
+            _ if (0.0..2.0 * TWO_TO_63).contains(&x) => Scalar::Uint(x as u64),
+            _ => scalar,
+        },
+        _ => scalar,
+    }
+}
+
 /// The shape that the operands of `op` broadcast to.
 #[inline]
 pub(super) fn common_shape(op: &str, operands: &[Named]) -> Result<Shape> {

@@ -3,7 +3,7 @@
 use galileo_kernels::Scalar;
 
 use super::destination::{Destination, New};
-use super::operand::encode;
+use super::operand::{assigned, encode};
 use crate::error::ensure;
 use crate::tensor::Input;
 use crate::{Queue, Result, Tensor};
@@ -56,7 +56,9 @@ impl Queue {
             |d: usize| x.shape()[d].saturating_add(widths[d][0]).saturating_add(widths[d][1]);
         let shape: Vec<_> = (0..ndim).map(padded).collect();
         let constant = match mode {
-            PadMode::Constant(value) => Some(encode("the padding", value, x.dtype())?),
+            PadMode::Constant(value) => {
+                Some(encode("the padding", assigned(value, x.dtype()), x.dtype())?)
+            }
             _ => None,
         };
         let has_nothing_to_repeat = (0..ndim).any(|d| x.shape()[d] == 0 && shape[d] > 0);

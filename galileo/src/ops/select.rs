@@ -4,7 +4,7 @@ use galileo_kernels::families::elementwise::{Function, copied_as};
 use galileo_kernels::{DType, Scalar};
 
 use super::destination::{Destination, New};
-use super::operand::{Operand, common_shape};
+use super::operand::{Operand, assigned, common_shape};
 use crate::error::ensure;
 use crate::{Queue, Result, Tensor};
 
@@ -41,8 +41,8 @@ impl Queue {
             mask.dtype()
         );
         let mask = mask.broadcast_to(out.shape())?;
-        let operands =
-            [("mask", (&mask).into()), ("value", value.into().into()), ("out", out.into())];
+        let value = assigned(value.into(), out.dtype());
+        let operands = [("mask", (&mask).into()), ("value", value.into()), ("out", out.into())];
         self.with_inputs(operands, [DType::Bool, out.dtype(), out.dtype()], |inputs| {
             self.map(Function::Where, copied_as(out.dtype()), inputs, out)
         })

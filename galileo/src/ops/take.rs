@@ -1,43 +1,114 @@
 //! Picking and placing elements by index.
 
+use std::sync::OnceLock;
+
 use bytemuck::Zeroable;
 use galileo_kernels::families::elementwise::{Function, Lookup, Walk, copied_as};
-use galileo_kernels::{DType, Kernel, Kind};
+use galileo_kernels::{BinaryOp, DType, Kernel, Kind, MAX_DIMS};
 
 use super::destination::{Destination, New};
+use super::operand::broadcast;
 use crate::error::{ensure, error};
 use crate::runtime::Argument;
 use crate::tensor::{Layout, Walker, axis_index, broadcast_shapes, tuple};
-use crate::{Queue, Result, Tensor};
+use crate::{Expr, Fused, Operand, Queue, Result, Tensor};
 
-/// Elements of `x` that are named by indices along dimension `d`.
+/// Elements of `x` that are named by indices.
 struct Indexed<'a> {
     x: &'a Tensor,
-    d: usize,
-    /// Broadcasts to `indices`, and gives the start of each line of `x` along that dimension.
+    /// The line of `x` that an index runs along.
+    line: Lookup,
+    /// Broadcasts to `indices`, and gives the start of each such line.
     starts: Layout,
     /// One for each element.
     indices: Tensor,
 }
 
+fn check_indices(queue: &Queue, op: &str, indices: &Tensor) -> Result<()> {
+    queue.check_owns("indices", indices)?;
+    let dtype = indices.dtype();
+    let is_integer = matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
+    ensure!(is_integer, Type, "{op} needs integer indices, not {dtype}");
+    Ok(())
+}
+
+/// Dimension `d` of `x`, for `indices`.
+fn line(x: &Tensor, d: usize, indices: &Tensor) -> Lookup {
+    let (size, stride) = (x.shape()[d] as i64, x.strides()[d] as i64);
+    Lookup { size, stride, wraps: (indices.dtype().kind() == Kind::Signed).into(), places: 0 }
+}
+
+/// The distance in memory that `count` indices lead to, or -1 where one is out of range. The
+/// arguments are the distance for indices of 0, then each index with its size and its stride.
+fn distances(count: usize) -> &'static Fused {
+    static KNOWN: [OnceLock<Fused>; MAX_DIMS + 1] = [const { OnceLock::new() }; MAX_DIMS + 1];
+    KNOWN[count].get_or_init(|| {
+        let (mut distance, mut is_outside) = (Expr::argument(0), Expr::from(false));
+        for first in (1..).step_by(3).take(count) {
+            let [given, size, stride] = [0, 1, 2].map(|i| Expr::argument(first + i));
+            let index = given.cast(DType::I64);
+            let index = given.binary(BinaryOp::Less, 0).where_(&index + &size, &index);
+            is_outside = is_outside
+                | index.binary(BinaryOp::Less, 0)
+                | index.binary(BinaryOp::GreaterEqual, size);
+            distance = distance + index * stride;
+        }
+        Fused::new(&[is_outside.where_(-1, distance)]).expect("it is within the limits")
+    })
+}
+
 impl<'a> Indexed<'a> {
-    /// The dimensions of `indices` take the place of `axis`.
-    fn whole(x: &'a Tensor, indices: &Tensor, axis: isize) -> Result<Self> {
-        let d = axis_index(axis, x.ndim())?;
-        let shape = [&x.shape()[..d], indices.shape(), &x.shape()[d + 1..]].concat();
+    /// The dimensions of `indices` take the place of the `count` dimensions from `d` on.
+    fn new(x: &'a Tensor, d: usize, count: usize, line: Lookup, indices: &Tensor) -> Result<Self> {
+        let shape = [&x.shape()[..d], indices.shape(), &x.shape()[d + count..]].concat();
         let shape = Layout::row_major(&shape)?.shape;
         let zeros = |count| std::iter::repeat_n(0, count);
-        let (before, after) = (&x.strides()[..d], &x.strides()[d + 1..]);
+        let (before, after) = (&x.strides()[..d], &x.strides()[d + count..]);
         let of_x = before.iter().copied().chain(zeros(indices.ndim())).chain(after.iter().copied());
         let of_indices =
             zeros(d).chain(indices.strides().iter().copied()).chain(zeros(after.len()));
         let starts = Layout { shape: shape.clone(), strides: of_x.collect(), offset: x.offset() };
         let spread = Layout { shape, strides: of_indices.collect(), offset: indices.offset() };
-        Ok(Self { x, d, starts, indices: indices.with_layout(spread) })
+        Ok(Self { x, line, starts, indices: indices.with_layout(spread) })
+    }
+
+    /// One tensor of `indices` for each dimension from `axis` on. Several become distances in
+    /// memory, so that `x` is read where it is, whatever its strides.
+    fn by_axes(
+        queue: &Queue,
+        op: &str,
+        x: &'a Tensor,
+        indices: &[&Tensor],
+        axis: isize,
+    ) -> Result<Self> {
+        let (d, count) = (axis_index(axis, x.ndim())?, indices.len());
+        ensure!(
+            (1..=x.ndim() - d).contains(&count),
+            Shape,
+            "{op} has indices for {count} axes, from axis {axis} of {}",
+            tuple(x.shape())
+        );
+        indices.iter().try_for_each(|each| check_indices(queue, op, each))?;
+        if let [only] = indices {
+            return Self::new(x, d, 1, line(x, d, only), only);
+        }
+        broadcast(op, indices.iter().map(|each| each.shape()))?;
+        let (sizes, strides) = (&x.shape()[d..d + count], &x.strides()[d..d + count]);
+        let (indexed, span) = Layout::strided(sizes, Some(strides), 1)?;
+        let mut arguments = vec![Operand::from(indexed.offset as i64)];
+        for (i, &each) in indices.iter().enumerate() {
+            arguments.push(each.into());
+            arguments.extend([sizes[i] as i64, strides[i] as i64].map(Operand::from));
+        }
+        let line = Lookup { size: span as i64, stride: 1, wraps: 0, places: 0 };
+        let mut all =
+            Self::new(x, d, count, line, &queue.evaluate(distances(count), &arguments)?[0])?;
+        all.starts.offset = all.starts.offset.saturating_sub(indexed.offset);
+        Ok(all)
     }
 
     /// Each line of `x` has its own line of `indices`.
-    fn by_line(x: &'a Tensor, indices: &Tensor, axis: isize) -> Result<Self> {
+    fn by_line(queue: &Queue, x: &'a Tensor, indices: &Tensor, axis: isize) -> Result<Self> {
         let d = axis_index(axis, x.ndim())?;
         let mut starts = x.layout.clone();
         starts.shape[d] = 1;
@@ -49,17 +120,14 @@ impl<'a> Indexed<'a> {
                 "take_along_axis cannot use indices of shape {indices} on axis {axis} of {x}"
             )
         })?;
-        Ok(Self { x, d, starts, indices: indices.broadcast_to(&shape)? })
+        check_indices(queue, "take_along_axis", indices)?;
+        Ok(Self { x, line: line(x, d, indices), starts, indices: indices.broadcast_to(&shape)? })
     }
 
     fn check(&self, queue: &Queue, op: &str) -> Result<()> {
         queue.check_owns("x", self.x)?;
-        queue.check_owns("indices", &self.indices)?;
-        let dtype = self.indices.dtype();
-        let is_integer = matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
-        ensure!(is_integer, Type, "{op} needs integer indices, not {dtype}");
         ensure!(
-            self.x.shape()[self.d] > 0 || self.indices.count() == 0,
+            self.line.size > 0 || self.indices.count() == 0,
             Index,
             "{op} finds nothing on an empty axis"
         );
@@ -71,10 +139,8 @@ impl<'a> Indexed<'a> {
         if plain.count() == 0 {
             return Ok(());
         }
-        let Self { x, d, starts, indices } = self;
-        let (size, stride) = (x.shape()[*d] as i64, x.strides()[*d] as i64);
-        let wraps = (indices.dtype().kind() == Kind::Signed).into();
-        let axis = Lookup { size, stride, wraps, places: places.into() };
+        let Self { x, line, starts, indices } = self;
+        let axis = Lookup { places: places.into(), ..*line };
         let (indices, dtype) = (queue.in_type(indices, DType::I64)?, copied_as(x.dtype()));
         let walker =
             Walker { moves_vectors: false, ..queue.walker(Function::Copy, dtype, dtype.size()) };
@@ -105,18 +171,35 @@ impl Queue {
     /// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
     /// negative index counts from the end, and one out of range gives 0.
     pub fn take(&self, x: &Tensor, indices: &Tensor, axis: isize) -> Result<Tensor> {
-        Indexed::whole(x, indices, axis)?.take(self, "take", New)
+        self.take_nd(x, &[indices], axis)
     }
 
     /// As [`Queue::take`], into `out`.
     pub fn take_into(&self, x: &Tensor, indices: &Tensor, axis: isize, out: &Tensor) -> Result<()> {
-        Indexed::whole(x, indices, axis)?.take(self, "take", out)
+        self.take_nd_into(x, &[indices], axis, out)
+    }
+
+    /// As [`Queue::take`], with a tensor of `indices` for each axis from `axis` on, as in NumPy's
+    /// `x[:, rows, columns]`. They broadcast together, and their shape takes the place of those axes.
+    pub fn take_nd(&self, x: &Tensor, indices: &[&Tensor], axis: isize) -> Result<Tensor> {
+        Indexed::by_axes(self, "take", x, indices, axis)?.take(self, "take", New)
+    }
+
+    /// As [`Queue::take_nd`], into `out`.
+    pub fn take_nd_into(
+        &self,
+        x: &Tensor,
+        indices: &[&Tensor],
+        axis: isize,
+        out: &Tensor,
+    ) -> Result<()> {
+        Indexed::by_axes(self, "take", x, indices, axis)?.take(self, "take", out)
     }
 
     /// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
     /// dimensions broadcast. Indices count as in [`Queue::take`].
     pub fn take_along_axis(&self, x: &Tensor, indices: &Tensor, axis: isize) -> Result<Tensor> {
-        Indexed::by_line(x, indices, axis)?.take(self, "take_along_axis", New)
+        Indexed::by_line(self, x, indices, axis)?.take(self, "take_along_axis", New)
     }
 
     /// As [`Queue::take_along_axis`], into `out`.
@@ -127,18 +210,30 @@ impl Queue {
         axis: isize,
         out: &Tensor,
     ) -> Result<()> {
-        Indexed::by_line(x, indices, axis)?.take(self, "take_along_axis", out)
+        Indexed::by_line(self, x, indices, axis)?.take(self, "take_along_axis", out)
     }
 
     /// The reverse of [`Queue::take`]: sets the elements of `out` at `indices` along `axis` to
     /// `values`, which are broadcast to them and cast. An index out of range is skipped. Of the
     /// values for one element, any may be the one that stays.
     pub fn put(&self, indices: &Tensor, values: &Tensor, axis: isize, out: &Tensor) -> Result<()> {
+        self.put_nd(&[indices], values, axis, out)
+    }
+
+    /// As [`Queue::put`], and the reverse of [`Queue::take_nd`].
+    pub fn put_nd(
+        &self,
+        indices: &[&Tensor],
+        values: &Tensor,
+        axis: isize,
+        out: &Tensor,
+    ) -> Result<()> {
         self.check_writable("out", out)?;
         self.check_owns("values", values)?;
         self.check_cast(values.dtype(), out.dtype())?;
         let apart = |y: &Tensor| if y.may_overlap(out) { self.copy(y) } else { Ok(y.clone()) };
-        let indexed = Indexed::whole(out, &apart(indices)?, axis)?;
+        let indices = indices.iter().map(|each| apart(each)).collect::<Result<Vec<_>>>()?;
+        let indexed = Indexed::by_axes(self, "put", out, &Vec::from_iter(&indices), axis)?;
         indexed.check(self, "put")?;
         let values = apart(&*self.in_type(values, out.dtype())?)?;
         indexed.exchange(self, &values.broadcast_to(indexed.indices.shape())?, true)

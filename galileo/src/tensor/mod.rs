@@ -6,6 +6,7 @@ mod host;
 mod layout;
 mod map;
 mod mapping;
+mod overlap;
 mod reinterpret;
 mod transfer;
 mod views;

@@ -20,6 +20,7 @@ use galileo_kernels::{BinaryOp, DType, Style};
 
 use self::expr::Graph;
 use self::plan::{Plan, Planner};
+use super::comparison::range_class;
 use super::elementwise::is_square;
 use crate::error::ensure;
 use crate::runtime::{Recent, count_launches, refuse_forked_child};
@@ -28,7 +29,7 @@ use crate::{Operand, Queue, Result, Tensor};
 const MAX_PLANS: usize = 32;
 
 /// All that a plan depends on: the device, each tensor's type, shape and strides, and each number's
-/// kind and whether it is 2.
+/// kind, which integer types hold it, and whether it is 2.
 type Key = (Style, bool, Vec<isize>);
 
 /// Expressions that are computed together, in as few passes over memory as the kernels allow.
@@ -87,7 +88,8 @@ impl Queue {
             match argument {
                 Operand::Scalar(number) => {
                     let squares = is_square(BinaryOp::Pow, DType::F32, *number);
-                    signature.extend([-1 - number.kind() as isize, squares.into()]);
+                    let kind = -1 - number.kind() as isize;
+                    signature.extend([kind, range_class(*number), squares.into()]);
                 }
                 Operand::Tensor(x) => {
                     self.check_owns("an argument", x)?;

@@ -7,7 +7,8 @@ use galileo_kernels::{BinaryOp, DType, OpRow, ReduceOp, Scalar, Shortcut, UnaryO
 
 use super::expr::{Action, Graph};
 use crate::error::error;
-use crate::ops::elementwise::{is_logical, is_square, needs_exact_comparison};
+use crate::ops::comparison::{needs_exact_comparison, with_itself};
+use crate::ops::elementwise::{is_logical, is_square};
 use crate::ops::operand::{Meeting, broadcast};
 use crate::tensor::{AxisSet, Shape, checked_shape};
 use crate::{Operand, Queue, ReduceOptions, Result};
@@ -163,6 +164,13 @@ impl Typist<'_> {
                 if needs_exact_comparison(op, first, second) =>
             {
                 self.broadcast(op.into(), Work::Binary(op), &[a, b], DType::Bool)
+            }
+            ([x, Term::Number(n)], [Some(dtype), _]) | ([Term::Number(n), x], [_, Some(dtype)]) => {
+                let is_first = matches!(terms[0], Term::Number(_));
+                match with_itself(op, dtype, n.get(self.arguments), is_first) {
+                    Some(op) => self.binary(op, [x, x]),
+                    None => self.op(Work::Binary(op), op.row(), &terms),
+                }
             }
             _ => self.op(Work::Binary(op), op.row(), &terms),
         }

@@ -113,10 +113,10 @@ impl Queue {
     }
 
     fn reduction_types(&self, op: ReduceOp, own: DType, options: &ReduceOptions) -> Result<Types> {
-        use ReduceOp::{Argmax, Argmin, Max, Mean, Min, Prod, Sum, VectorNorm};
+        use ReduceOp::{Argmax, Argmin, Max, Mean, Min, Prod, Std, Sum, Var, VectorNorm};
         let (default_float, wanted) = (self.context().default_float(), options.dtype);
         ensure!(
-            wanted.is_none() || matches!(op, Sum | Prod | Mean),
+            wanted.is_none() || matches!(op, Sum | Prod | Mean | Var | Std),
             InvalidArgument,
             "{op} takes no dtype"
         );
@@ -124,10 +124,13 @@ impl Queue {
         ensure!(!is_ordering || own.kind() != Kind::Complex, Type, "{op} is not defined for {own}");
         if let Some(wanted) = wanted {
             ensure!(
-                op != Mean || wanted.kind() >= Kind::Float,
+                matches!(op, Sum | Prod) || wanted.kind() >= Kind::Float,
                 Type,
                 "{op} is not defined for {wanted}"
             );
+            if matches!(op, Var | Std) {
+                return Ok(Types { input: wanted, stored: wanted.part(), result: wanted.part() });
+            }
         }
         if op != VectorNorm {
             return Ok(Types::new(reducer_for(op, own, 0.0), own, wanted, default_float));

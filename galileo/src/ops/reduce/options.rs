@@ -10,7 +10,8 @@ pub struct ReduceOptions {
     pub axes: Option<Vec<isize>>,
     /// Whether they stay in the result, with size 1.
     pub keep_dims: bool,
-    /// For sum, prod and mean: the type that the input is cast to, and that of the result.
+    /// For sum, prod, mean, var and std: the type that the input is cast to. The result has it too,
+    /// but a variance is real.
     pub dtype: Option<DType>,
     /// For var and std: what is taken from the count to make the divisor. By default 0.
     pub correction: f64,
@@ -37,7 +38,7 @@ impl ReduceOptions {
         Self { keep_dims, ..self }
     }
 
-    /// Computes a sum, product or mean in `dtype`.
+    /// Computes a sum, product, mean or variance in `dtype`.
     #[must_use]
     pub fn dtype(self, dtype: DType) -> Self {
         Self { dtype: Some(dtype), ..self }
