@@ -1,11 +1,13 @@
 """The array object, and the calls that its operators share with the functions."""
 
 import functools
+import math
 import sys
 import warnings
-from collections.abc import Callable, Iterator
-from ctypes import byref, c_void_p
-from types import ModuleType
+from collections.abc import Callable, Iterator, Sequence
+from ctypes import byref, c_int32, c_void_p
+from pathlib import Path
+from types import FrameType, ModuleType
 from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 import numpy as np
@@ -16,13 +18,14 @@ import galileo
 
 from . import _native, _structs
 from ._dtype import DType, as_dtype
-from ._native import INT64_MAX, check, create, fill, int64s, lib
+from ._native import INT64_MIN, check, create, fill, int64s, lib
 from ._numbers import BINARY, UNARY
 from ._recording import CANNOT_FUSE, NumberStandIn, recording
 from ._runtime import Context, DeviceLike, Queue, current_queue
 from ._tensor import Tensor, TensorHandle
 
-Operand: TypeAlias = "Array | complex | np.generic | NDArray[Any]"
+# Whatever stands for an array. Data on the host is copied to the device of the arrays beside it.
+Operand: TypeAlias = "Array | complex | np.generic | NDArray[Any] | Sequence[Any]"
 Precision: TypeAlias = Literal["default", "tf32", "split"]
 _PRECISIONS = get_args(Precision)
 _Operator: TypeAlias = Callable[["Array", Any], "Array"]
@@ -45,6 +48,15 @@ def _infix(name: str) -> tuple[_Operator, _Operator, _Operator]:
     )
 
 
+def _without_matrices(multiply: _Operator) -> _Operator:
+    def method(x: "Array", other: Any) -> "Array":
+        if type(other) is np.matrix:
+            raise TypeError("`*` with a numpy.matrix is ambiguous: use `@` or galileo.multiply")
+        return multiply(x, other)
+
+    return method
+
+
 def _like_numpys(name: str) -> Callable[..., "Array"]:
     """The method that NumPy's arrays have for the function `name`."""
     function = getattr(np, name)
@@ -55,6 +67,9 @@ class Array(Tensor):
     """A strided array on a device. `galileo.asarray` makes one; `numpy.asarray` copies it back."""
 
     __slots__ = ()
+    # Dask gives mixed chunks to the class with the highest. NumPy's arrays have 0, and its
+    # matrices and masked arrays 10 and 15, so those still run their own operators.
+    __array_priority__ = 5.0
 
     @property
     def mT(self) -> "Array":
@@ -79,16 +94,22 @@ class Array(Tensor):
 
     @property
     def imag(self) -> "Array":
-        """The view of the imaginary parts of a complex array."""
-        return self._view(lib.galileo_tensor_imag)
+        """The view of the imaginary parts. Those of a real array are zeros, for reading only."""
+        if self.dtype.kind == "c":
+            return self._view(lib.galileo_tensor_imag)
+        zero = galileo.zeros((), dtype=self.dtype, device=self._context)
+        return galileo.broadcast_to(zero, self.shape)
 
     @imag.setter
     def imag(self, value: Operand) -> None:
-        self.imag[...] = value
+        self._view(lib.galileo_tensor_imag)[...] = value
 
     def view(self, dtype: DType) -> "Array":
         """The same bytes as `dtype`. The last dimension shrinks or grows to fit another size."""
         return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
+
+    def _is_row_major(self) -> bool:
+        return bool(self._info().is_contiguous)
 
     def _cast(self, dtype: DType) -> "Array":
         if trace := recording.get():
@@ -143,7 +164,7 @@ class Array(Tensor):
         return galileo._numpy.call_ufunc(ufunc, method, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        return galileo._numpy.call_function(function, types, arguments, options)
+        return galileo._numpy.call_function(function, types, arguments, options, self._context)
 
     def __dlpack__(
         self,
@@ -223,7 +244,7 @@ class Array(Tensor):
     __neg__, __pos__ = _prefix("negative"), _prefix("positive")
     __add__, __radd__, __iadd__ = _infix("add")
     __sub__, __rsub__, __isub__ = _infix("subtract")
-    __mul__, __rmul__, __imul__ = _infix("multiply")
+    __mul__, __rmul__, __imul__ = map(_without_matrices, _infix("multiply"))
     __truediv__, __rtruediv__, __itruediv__ = _infix("divide")
     __floordiv__, __rfloordiv__, __ifloordiv__ = _infix("floor_divide")
     __mod__, __rmod__, __imod__ = _infix("remainder")
@@ -237,20 +258,20 @@ class Array(Tensor):
     __le__, __ge__ = _infix("less_equal")[0], _infix("greater_equal")[0]
     __eq__, __ne__ = _infix("equal")[0], _infix("not_equal")[0]  # type: ignore[assignment]
 
-    def __matmul__(self, other: "Array", /) -> "Array":
+    def __matmul__(self, other: Operand, /) -> "Array":
         if isinstance(other, Array):
             return run(lib.galileo_matmul, None, self, None, self._handle, other._handle, None)
         return matmul(self, other) if isinstance(other, _OURS) else NotImplemented
 
-    def __rmatmul__(self, other: "Array", /) -> "Array":
+    def __rmatmul__(self, other: Operand, /) -> "Array":
         return matmul(other, self) if isinstance(other, _OURS) else NotImplemented
 
-    def __imatmul__(self, other: "Array", /) -> "Array":
+    def __imatmul__(self, other: Operand, /) -> "Array":
         return matmul(self, other, out=self)
 
 
-# What the operators take, or refuse with advice. Any other class gets its own turn.
-_OURS: Any = (Array, int, float, complex, np.generic, np.ndarray, list, tuple, NumberStandIn)
+# What stands for an array. Any other class gets its own turn.
+_OURS: Any = (Array, int, float, complex, np.generic, np.ndarray, list, tuple, range, NumberStandIn)
 
 
 def require_array(name: str, x: object) -> Array:
@@ -261,13 +282,21 @@ def require_array(name: str, x: object) -> Array:
     return x
 
 
+def may_share_memory(*arrays: TensorHandle) -> bool:
+    """False only if no two of them have a byte in common."""
+    handles, answer = (c_void_p * len(arrays))(*[x._handle for x in arrays]), c_int32()
+    check(lib.galileo_tensors_may_share_memory(len(arrays), handles, byref(answer)))
+    return bool(answer.value)
+
+
 def warn_of_lost_parts(source: DType, target: DType) -> None:
     if source.kind == "c" and target.kind not in "cb":
         message = f"a cast from {source.name} to {target.name} drops the imaginary part"
-        level = 1
-        while sys._getframe(level).f_globals["__name__"].startswith("galileo."):
-            level += 1
-        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=level + 1)
+        level, package = 1, Path(__file__).parent
+        frame: FrameType | None = sys._getframe()
+        while frame and Path(frame.f_code.co_filename).is_relative_to(package):
+            level, frame = level + 1, frame.f_back
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=level)
 
 
 def allocate(
@@ -275,7 +304,10 @@ def allocate(
 ) -> Array:
     sizes = int64s(shape)
     arguments = context._handle, dtype.number, len(sizes), sizes, options
-    return Array(create(lib.galileo_tensor_new, *arguments), context)
+    array = Array(create(lib.galileo_tensor_new, *arguments), context)
+    if trace := recording.get():
+        trace.made.append(array)
+    return array
 
 
 def upload(host: NDArray[Any], context: Context) -> Array:
@@ -284,29 +316,74 @@ def upload(host: NDArray[Any], context: Context) -> Array:
     return array
 
 
-def as_operand(x: Operand, partner: Array) -> TensorHandle:
-    """`x` as a tensor handle that can meet `partner`."""
+def _check_is_plain(x: object) -> None:
+    """Refuse what would lose its meaning as a plain array."""
+    if not isinstance(x, _OURS):
+        require_array("an operand that is no NumPy array, list or number", x)
+    if isinstance(x, np.ndarray) and type(x) is not np.ndarray:
+        if np.ma.is_masked(x):
+            raise TypeError(
+                "Galileo's arrays have no mask: pass x.filled(value) for a masked array"
+            )
+        if type(x).__array_ufunc__ is not np.ndarray.__array_ufunc__:
+            raise TypeError(
+                f"{type(x).__name__} has arithmetic of its own: pass numpy.asarray(x) to drop that"
+            )
+
+
+def as_array(x: Operand, *neighbours: object) -> Array:
+    """`x` itself, or its copy where the first array or context among the `neighbours` is."""
     if isinstance(x, Array):
         return x
-    if isinstance(x, _NUMPYS):
-        if x.ndim:
-            return upload(np.asarray(x), partner._context)
+    if isinstance(x, NumberStandIn):
+        return x._as_array()
+    _check_is_plain(x)
+    trace = recording.get()
+    owners = (each._context if isinstance(each, Array) else each for each in neighbours)
+    contexts = (each for each in owners if isinstance(each, Context))
+    return galileo.asarray(x, device=next(contexts, trace.context if trace else None))
+
+
+def as_arrays(*operands: Operand, out: object = None) -> list[Array]:
+    """`as_array` of each, beside the others and `out`."""
+    partner = next((x for x in operands if isinstance(x, Array)), out)
+    return [as_array(x, partner) for x in operands]
+
+
+def is_weak(x: object) -> bool:
+    """Whether `x` is one of Python's numbers, which take the type of the array that they meet."""
+    return isinstance(x, _NUMBERS) and not isinstance(x, np.generic)
+
+
+def as_operand(x: Operand, partner: Array, op: int = 0) -> TensorHandle:
+    """`x` as a tensor handle that can meet `partner`, in the binary `op` if that is given."""
+    if isinstance(x, Array):
+        return x
+    if isinstance(x, np.generic) or (type(x) is np.ndarray and not x.ndim):
         # As in NumPy 2, these have a type of their own, unlike Python's numbers.
         typed = allocate((), as_dtype(x.dtype), partner._context)
         queue, number = current_queue(partner._context), _native.scalar(x.item())
         check(lib.galileo_fill(queue, number, None, typed._handle))
         return typed
-    number = as_number(x, partner)
-    # -0 is equal to 0, so a cache would confuse them.
-    return (_wrap_again if type(number) is not complex and number else _wrap)(number)
-
-
-def as_number(x: Any, partner: Array) -> Any:
-    """A Python number in the form in which it can meet `partner`."""
     if not isinstance(x, _NUMBERS):
-        require_array("an operand", x)
-    is_huge = isinstance(x, int) and abs(x) > INT64_MAX
-    return float(x) if is_huge and partner.dtype.kind in "fc" else x
+        return as_array(x, partner)
+    number = as_number(x, partner, op)
+    # -0 is equal to 0, so a cache would confuse them.
+    return (_wrap_again if type(number) in (float, int) and number else _wrap)(number)
+
+
+def is_huge(x: object) -> bool:
+    """Whether `x` is an integer that no type holds."""
+    return isinstance(x, int) and not INT64_MIN <= x < 2**64
+
+
+def as_number(x: Any, partner: Array, op: int = 0) -> Any:
+    """A Python number in the form in which it can meet `partner`."""
+    if not is_huge(x):
+        return x
+    if partner.dtype.kind in "fc" or op in _OF_FLOATS:
+        return float(x)
+    return (math.inf if x > 0 else -math.inf) if op in _OF_ORDER else x
 
 
 def _wrap(number: complex) -> TensorHandle:
@@ -314,7 +391,11 @@ def _wrap(number: complex) -> TensorHandle:
 
 
 _wrap_again = functools.lru_cache(maxsize=256, typed=True)(_wrap)
-_NUMPYS, _NUMBERS = (np.generic, np.ndarray), (float, int, complex)
+_NUMBERS = (float, int, complex)
+# The ops that compute integers as floats, and those that ask only which of two is greater.
+_OF_FLOATS = {BINARY[name] for name in ("divide", "atan2", "copysign", "hypot", "logaddexp")}
+_OF_ORDER = {op for name, op in BINARY.items() if name.startswith(("less", "greater", "logical"))}
+_OF_ORDER |= {BINARY["equal"], BINARY["not_equal"]}
 
 
 def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: object) -> Array:
@@ -329,25 +410,30 @@ def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: obj
     return out
 
 
-def unary(op: int, x: Array, out: Array | None) -> Array:
+def unary(op: int, x: Operand, out: Array | None) -> Array:
+    x = as_array(x, out)
     if trace := recording.get():
-        return trace.unary(op, require_array("x", x), out)
-    handle = require_array("x", x)._handle
-    return run(lib.galileo_unary, lib.galileo_unary_into, x, out, op, handle, None)
+        return trace.unary(op, x, out)
+    return run(lib.galileo_unary, lib.galileo_unary_into, x, out, op, x._handle, None)
 
 
 def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
-    array = x1 if isinstance(x1, Array) else require_array("x1 or x2", x2)
+    if isinstance(x1, Array):
+        array = x1
+    elif isinstance(x2, Array) or (is_weak(x1) and not is_weak(x2)):
+        x2 = array = as_array(x2, out)
+    else:
+        x1 = array = as_array(x1, out)
     if trace := recording.get():
         return trace.binary(op, x1, x2, array, out)
-    a, b = as_operand(x1, array), as_operand(x2, array)
+    a, b = as_operand(x1, array, op), as_operand(x2, array, op)
     arguments = op, a._handle, b._handle, None
     return run(lib.galileo_binary, lib.galileo_binary_into, array, out, *arguments)
 
 
 def matmul(
-    x1: Array,
-    x2: Array,
+    x1: Operand,
+    x2: Operand,
     /,
     *,
     out: Array | None = None,
@@ -366,11 +452,8 @@ def matmul(
     if alpha != 1 or beta != 0:
         options.alpha, options.beta = _native.scalar(alpha), _native.scalar(beta)
     options.conjugate_a, options.conjugate_b = conjugate
-    if isinstance(x1, np.ndarray):
-        x1 = upload(x1, require_array("x2", x2)._context)
-    if isinstance(x2, np.ndarray):
-        x2 = upload(x2, require_array("x1", x1)._context)
-    arguments = require_array("x1", x1)._handle, require_array("x2", x2)._handle, byref(options)
+    x1, x2 = as_arrays(x1, x2, out=out)
+    arguments = x1._handle, x2._handle, byref(options)
     return run(lib.galileo_matmul, lib.galileo_matmul_into, x1, out, *arguments)
 
 

@@ -6,14 +6,14 @@ from ctypes import byref
 from numpy.typing import DTypeLike
 
 from . import _native
-from ._array import Array, Precision, product_options, require_array, run
+from ._array import Array, Operand, Precision, as_arrays, product_options, run
 from ._dtype import DType
 from ._native import int64, lib
 
 
 def vecdot(
-    x1: Array,
-    x2: Array,
+    x1: Operand,
+    x2: Operand,
     /,
     *,
     axis: int = -1,
@@ -21,14 +21,15 @@ def vecdot(
     dtype: DType | DTypeLike | None = None,
 ) -> Array:
     """The sums of `conj(x1) * x2` along `axis` of each. Their other axes broadcast."""
-    handles = require_array("x1", x1)._handle, require_array("x2", x2)._handle
+    x1, x2 = as_arrays(x1, x2, out=out)
+    handles = x1._handle, x2._handle
     arguments = *handles, int64(axis), byref(product_options("default", dtype))
     return run(lib.galileo_vecdot, lib.galileo_vecdot_into, x1, out, *arguments)
 
 
 def tensordot(
-    x1: Array,
-    x2: Array,
+    x1: Operand,
+    x2: Operand,
     /,
     *,
     axes: int | tuple[int | Sequence[int], int | Sequence[int]] = 2,
@@ -37,8 +38,10 @@ def tensordot(
     dtype: DType | DTypeLike | None = None,
 ) -> Array:
     """The sums of `x1 * x2` over pairs of axes. A number n pairs the last n with the first n."""
-    handles = require_array("x1", x1)._handle, require_array("x2", x2)._handle
+    x1, x2 = as_arrays(x1, x2, out=out)
+    handles = x1._handle, x2._handle
     if not isinstance(axes, Sequence):
+        axes = int64(axes)
         if not 0 <= axes <= min(x1.ndim, x2.ndim):
             raise ValueError(f"axes is {axes}, and the shapes are {x1.shape} and {x2.shape}")
         axes = range(-axes, 0), range(axes)

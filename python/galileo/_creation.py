@@ -10,7 +10,7 @@ import numpy as np
 import galileo
 
 from . import _native, _structs
-from ._array import Array, allocate, require_array, run, upload, warn_of_lost_parts
+from ._array import Array, Operand, allocate, as_array, run, upload, warn_of_lost_parts
 from ._dtype import DType, as_dtype
 from ._dtypes import complex64, float32
 from ._native import create, fill, int64, lib
@@ -21,7 +21,7 @@ Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 
 
 def as_shape(shape: Shape) -> tuple[int, ...]:
-    return tuple(map(operator.index, shape if isinstance(shape, Iterable) else (shape,)))
+    return tuple(map(operator.index, _native.one_or_several(shape)))
 
 
 def _inferred(host: Any, context: Context) -> DType:
@@ -60,7 +60,7 @@ def asarray(
         obj._read(data)
         moved._write(data)
         return asarray(moved, dtype=dtype)
-    if dtype is None and type(obj) in (int, float, complex, list, tuple):
+    if dtype is None and type(obj) in (int, float, complex, list, tuple, range):
         obj = np.asarray(obj)
         dtype = _inferred(obj, context)
     if dtype is None or as_dtype(dtype)._widened == as_dtype(dtype):
@@ -94,11 +94,13 @@ def empty(
 
 
 def full(
-    shape: Shape, fill_value: complex, *, dtype: DType | None = None, device: DeviceLike = None
+    shape: Shape, fill_value: Operand, *, dtype: DType | None = None, device: DeviceLike = None
 ) -> Array:
     """An array that holds `fill_value` everywhere."""
     if dtype is None:
-        dtype = _inferred(np.asarray(fill_value), context_of(device))
+        is_typed = isinstance(fill_value, Array | np.ndarray | np.generic)
+        example: Any = fill_value if is_typed else np.asarray(fill_value)
+        dtype = as_dtype(example.dtype) if is_typed else _inferred(example, context_of(device))
     array = empty(shape, dtype=dtype, device=device)
     array[...] = fill_value
     return array
@@ -118,26 +120,27 @@ def ones(shape: Shape, *, dtype: DType | None = None, device: DeviceLike = None)
     return array
 
 
-def empty_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+def empty_like(x: Operand, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`empty` with the shape of `x`, and by default its type and device."""
-    dtype = require_array("x", x).dtype if dtype is None else as_dtype(dtype)
+    x = as_array(x)
+    dtype = x.dtype if dtype is None else as_dtype(dtype)
     if trace := recording.get():
         return trace.lift(x)._full_like(False, dtype)
-    return empty(require_array("x", x).shape, dtype=dtype, device=device or x.device)
+    return empty(x.shape, dtype=dtype, device=device or x.device)
 
 
-def zeros_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+def zeros_like(x: Operand, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`zeros` with the shape of `x`, and by default its type and device."""
     return full_like(x, False, dtype=dtype, device=device)
 
 
-def ones_like(x: Array, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
+def ones_like(x: Operand, /, *, dtype: DType | None = None, device: DeviceLike = None) -> Array:
     """`ones` with the shape of `x`, and by default its type and device."""
     return full_like(x, True, dtype=dtype, device=device)
 
 
 def full_like(
-    x: Array, /, fill_value: complex, *, dtype: DType | None = None, device: DeviceLike = None
+    x: Operand, /, fill_value: Operand, *, dtype: DType | None = None, device: DeviceLike = None
 ) -> Array:
     """`full` with the shape of `x`, and by default its type and device."""
     array = empty_like(x, dtype=dtype, device=device)
@@ -148,7 +151,16 @@ def full_like(
 def made(function: Any, dtype: DType, context: Context, *arguments: object) -> Array:
     """Call a function that makes an array from numbers alone."""
     queue = queue_in_use(context)
-    return Array(create(function, queue._handle, *arguments, as_dtype(dtype).number, None), context)
+    handle = create(function, queue._handle, *arguments, as_dtype(dtype).number, None)
+    array = Array(handle, context)
+    if trace := recording.get():
+        trace.made.append(array)
+    return array
+
+
+def _number(x: Any) -> Any:
+    """A 0-d array of either library stands for its element."""
+    return x.item() if isinstance(x, Array | np.ndarray) and not x.ndim else x
 
 
 def arange(
@@ -162,8 +174,9 @@ def arange(
 ) -> Array:
     """`start`, `start + step` and so on, up to but not including `stop`."""
     context, numbers = context_of(device), (0, start, step) if stop is None else (start, stop, step)
-    dtype = _inferred(np.asarray(numbers), context) if dtype is None else dtype
-    return made(lib.galileo_arange, dtype, context, *map(_native.scalar, numbers))
+    plain = [_number(each) for each in numbers]
+    dtype = _inferred(np.asarray(plain), context) if dtype is None else dtype
+    return made(lib.galileo_arange, dtype, context, *map(_native.scalar, plain))
 
 
 def linspace(
@@ -177,6 +190,7 @@ def linspace(
     endpoint: bool = True,
 ) -> Array:
     """`num` evenly spaced numbers from `start` to `stop`, or to one step short of it."""
+    start, stop = _number(start), _number(stop)
     context, ends = context_of(device), (_native.scalar(start), _native.scalar(stop))
     dtype = _inferred(np.asarray([start, stop, 0.0]), context) if dtype is None else dtype
     return made(lib.galileo_linspace, dtype, context, *ends, int64(num), bool(endpoint))
@@ -198,24 +212,25 @@ def eye(
 
 
 def iq_to_complex(
-    x: Array, /, *, offset: float = 0.0, scale: float = 1.0, out: Array | None = None
+    x: Operand, /, *, offset: float = 0.0, scale: float = 1.0, out: Array | None = None
 ) -> Array:
     """Complex64 numbers, in one launch, from I/Q samples that alternate along the last axis.
 
     Each part is `(sample - offset) * scale`.
     """
-    arguments = require_array("x", x)._handle, float(offset), float(scale), None
+    x = as_array(x, out)
+    arguments = x._handle, float(offset), float(scale), None
     return run(lib.galileo_iq_to_complex, lib.galileo_iq_to_complex_into, x, out, *arguments)
 
 
-def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
+def astype(x: Operand, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """`x` in another type.
 
     Floats become integers by truncating, saturate at the ends of the range, and give 0 for NaN.
     Integers wrap. A complex number becomes a real one by losing its imaginary part, with a warning.
     """
-    dtype = as_dtype(dtype)
-    warn_of_lost_parts(require_array("x", x).dtype, dtype)
+    x, dtype = as_array(x), as_dtype(dtype)
+    warn_of_lost_parts(x.dtype, dtype)
     if copy or dtype != x.dtype:
         x = x._cast(dtype)
     return x if device is None else asarray(x, device=device)

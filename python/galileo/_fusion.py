@@ -10,7 +10,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ._array import Array, require_array
+from ._array import Array, as_array, is_huge, may_share_memory, require_array
+from ._bytecode import calls_type
 from ._native import check, lib
 from ._recording import recording
 from ._runtime import current_queue
@@ -24,20 +25,27 @@ _LEAVES = (Array, np.ndarray, np.generic)
 _NUMBERS = (float, int, complex)
 
 
-def _signature(x: Any, leaves: list[Any]) -> object:
-    """What a trace may depend on. The arrays and numbers in `x` are added to `leaves`."""
+def _is_leaf(x: Any) -> bool:
+    return (type(x) in _NUMBERS and not is_huge(x)) or isinstance(x, _LEAVES)
+
+
+def _signature(x: Any, leaves: list[Any], seen: dict[int, int]) -> object:
+    """What a trace may depend on. The arrays and numbers in `x` are added to `leaves`, but an
+    array that is given twice only once. `seen` has the place of each array there."""
     kind = type(x)
     if kind is Array:
+        if (place := seen.setdefault(id(x), len(leaves))) < len(leaves):
+            return place
         leaves.append(x)
         dtype, shape = x._known or x._learn()
         return dtype.number, len(shape)
-    if kind in _NUMBERS:
+    if kind in _NUMBERS and not is_huge(x):
         leaves.append(x)
         return kind
     if isinstance(x, (tuple, list)):
-        return kind, *[_signature(each, leaves) for each in x]
+        return kind, *[_signature(each, leaves, seen) for each in x]
     if kind is dict:
-        return kind, *[(name, _signature(each, leaves)) for name, each in x.items()]
+        return kind, *[(name, _signature(each, leaves, seen)) for name, each in x.items()]
     if isinstance(x, _LEAVES):
         leaves.append(x)
         return kind, str(x.dtype), x.ndim
@@ -81,7 +89,8 @@ class _Program:
         nodes += [x._node for x in trace.updated.values()]
         self.fused = trace.fused(nodes) if nodes else None
         self.updated, self.arguments = list(trace.updated), trace.arguments
-        self.first, self.steps = trace.first, trace.steps
+        self.first, self.steps, self.hazards = trace.first, trace.steps, trace.hazards
+        self.at_risk = {*trace.updated, *(later for _, later in trace.hazards)}
         self.rest = [trace.constants.get(i) for i in range(trace.leaves, len(trace.examples))]
         self.outputs = c_void_p * len(nodes)
 
@@ -102,6 +111,19 @@ class _Call(NamedTuple):
     slots: list[Any]
     # For each array that is returned, the caller's or None.
     outs: list[Array | None]
+
+    def is_aliased(self) -> bool:
+        """Whether an update may change something that the function uses or writes after it."""
+        program, slots, outs = self
+        if not program.updated:
+            return False
+        given = [require_array("out", out) for out in outs if out is not None]
+        arrays = [slots[slot] for slot in program.at_risk] + given
+        if len(arrays) < 2 or not may_share_memory(*arrays):
+            return False
+        pairs = [(slots[first], slots[later]) for first, later in program.hazards]
+        pairs += [(slots[slot], out) for slot in program.updated for out in given]
+        return any(may_share_memory(*pair) for pair in pairs)
 
     def run(self, function: Any, *last: object) -> Any:
         """Call galileo_fused_run or its like, and give the outputs' handles."""
@@ -139,12 +161,16 @@ class Fused(Generic[_Result]):
         if first is None:
             raise TypeError("a fused function needs a Galileo array among its arguments")
         trace, slots = Trace(leaves, first), iter(range(len(leaves)))
-        arguments, options = _map(
-            lambda x: (
-                trace.stand_in(next(slots)) if type(x) in _NUMBERS or isinstance(x, _LEAVES) else x
-            ),
-            given,
-        )
+        keeps_numbers, arrays = calls_type(self._function), dict[int, Any]()
+
+        def stand_in(x: Any) -> Any:
+            if type(x) is Array:
+                if id(x) not in arrays:
+                    arrays[id(x)] = trace.stand_in(next(slots), keeps_numbers)
+                return arrays[id(x)]
+            return trace.stand_in(next(slots), keeps_numbers) if _is_leaf(x) else x
+
+        arguments, options = _map(stand_in, given)
         token = recording.set(trace)
         try:
             return _Program(trace, self._function(*arguments, **options), has_out)
@@ -155,9 +181,10 @@ class Fused(Generic[_Result]):
     def _prepare(self, arguments: tuple[Any, ...], options: dict[str, Any]) -> _Call:
         out = None if self._has_own_out else options.pop("out", None)
         leaves: list[Any] = []
+        seen: dict[int, int] = {}
         key = (
-            *[_signature(x, leaves) for x in arguments],
-            _signature(options, leaves) if options else None,
+            *[_signature(x, leaves, seen) for x in arguments],
+            _signature(options, leaves, seen) if options else None,
             out is None,
         )
         try:
@@ -192,13 +219,24 @@ class Fused(Generic[_Result]):
 
         return _map(deliver, returned)
 
+    def _in_separate_calls(self, call: _Call, arguments: Any, options: dict[str, Any]) -> Any:
+        first = call.slots[call.program.first]
+        arguments, options = _map(
+            lambda x: as_array(x, first) if isinstance(x, np.ndarray) else x, (arguments, options)
+        )
+        returned = self._function(*arguments, **options)
+        has_out = any(out is not None for out in call.outs)
+        return _unchanged(returned, out=call.outs) if has_out else returned
+
     def __call__(self, /, *arguments: Any, **options: Any) -> _Result:
         """Run it. `out` may give an array, or None, for each array that it returns."""
         result: Any
         if trace := recording.get():
             result = self._inline(trace, arguments, options)
+        elif (call := self._prepare(arguments, options)).is_aliased():
+            result = self._in_separate_calls(call, arguments, options)
         else:
-            program, slots, outs = call = self._prepare(arguments, options)
+            program, slots, outs = call
             outputs, context = call.run(lib.galileo_fused_run), slots[program.first]._context
             for i in reversed(range(program.new)):
                 slots.append(Array(c_void_p(outputs[i]), context) if outs[i] is None else outs[i])
@@ -210,8 +248,10 @@ class Fused(Generic[_Result]):
 
     def launches(self, /, *arguments: Any, **options: Any) -> int:
         """How many kernels this call would launch. It launches none of them."""
-        count = c_size_t()
-        self._prepare(arguments, options).run(lib.galileo_fused_count_launches, byref(count))
+        count, call = c_size_t(), self._prepare(arguments, options)
+        if call.is_aliased():
+            raise ValueError("it updates an array that overlaps another, so it would not be fused")
+        call.run(lib.galileo_fused_count_launches, byref(count))
         return count.value
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -219,7 +259,8 @@ class Fused(Generic[_Result]):
 
     def __reduce__(self) -> Any:
         name, module = getattr(self, "__qualname__", ""), self.__module__
-        is_importable = module != "__main__" and getattr(sys.modules[module], name, None) is self
+        home = None if module == "__main__" else sys.modules.get(module)
+        is_importable = getattr(home, name, None) is self
         return name if is_importable else (Fused, (self._function,))
 
 
@@ -231,3 +272,6 @@ def fuse(function: Callable[..., _Result]) -> Fused[_Result]:
     arguments, and may update those in place. It cannot branch on an array's value.
     """
     return Fused(function)
+
+
+_unchanged = fuse(lambda results: results)

@@ -1,38 +1,37 @@
 """`x[key]` and `x[key] = value`, by NumPy's rules."""
 
-import math
+import operator
+from ctypes import c_void_p
 from typing import Any, SupportsIndex
 
 import numpy as np
 
-from . import _dtypes, _native, _ops
-from ._array import Array, as_operand, require_array, upload, warn_of_lost_parts
+from . import _native
+from ._array import Array, as_number, as_operand, is_weak, run, warn_of_lost_parts
 from ._creation import asarray, astype, full
-from ._fusion import fuse
 from ._manipulation import expand_dims, moveaxis
-from ._native import INT64_MAX, INT64_MIN, check, int64, lib
+from ._native import INT64_MAX, INT64_MIN, check, lib
+from ._recording import recording
 from ._runtime import current_queue
-from ._selection import take, where
+from ._selection import as_indices, where
 from ._views import broadcast_to, reshape
 
-_SEQUENCES = (Array, np.ndarray, list, tuple, bool, np.bool_)
+_SEQUENCES = (Array, np.ndarray, list, tuple, range, bool, np.bool_)
+
+
+def _clamped(value: SupportsIndex | None, default: int) -> int:
+    return default if value is None else min(max(operator.index(value), INT64_MIN), INT64_MAX)
 
 
 def _bounds(key: slice) -> tuple[int, int, int]:
     """Start, stop and step as 64-bit integers, the extremes standing for the ends."""
-
-    def clamped(value: SupportsIndex | None, default: int) -> int:
-        return default if value is None else min(max(value.__index__(), INT64_MIN), INT64_MAX)
-
-    step = clamped(key.step, 1)
+    step = _clamped(key.step, 1)
     first, last = (INT64_MIN, INT64_MAX) if step > 0 else (INT64_MAX, INT64_MIN)
-    return clamped(key.start, first), clamped(key.stop, last), step
+    return _clamped(key.start, first), _clamped(key.stop, last), step
 
 
 def _index_array(key: Any, x: Array, axis: int) -> Array:
-    """Indices that come from the host are checked there. Those on the device cannot be."""
-    given = key if isinstance(key, Array | np.ndarray) or np.size(key) else np.array(key, int)
-    given = given if isinstance(given, Array) else np.asarray(given)
+    given = as_indices(key, x, axis)
     if given.dtype.kind == "b":
         raise NotImplementedError(
             "indexing by booleans gives a shape that depends on the data, which Galileo does not "
@@ -40,12 +39,7 @@ def _index_array(key: Any, x: Array, axis: int) -> Array:
         )
     if given.dtype.kind not in "iu":
         raise IndexError(f"an array of indices holds integers, not {given.dtype}")
-    if isinstance(given, Array):
-        return given
-    size = x.shape[axis]
-    if given.size and not -size <= int(given.min()) <= int(given.max()) < size:
-        raise IndexError(f"an index is out of range for an axis of size {size}")
-    return upload(given, x.device)
+    return given
 
 
 def _apply(x: Array, keys: tuple[Any, ...], is_basic: bool) -> tuple[Array, dict[int, Array]]:
@@ -64,51 +58,31 @@ def _apply(x: Array, keys: tuple[Any, ...], is_basic: bool) -> tuple[Array, dict
         elif not is_basic:
             indices[axis], axis = _index_array(key, x, axis), axis + 1
         elif isinstance(key, SupportsIndex):
-            x = x._view(lib.galileo_tensor_select, axis, min(max(int(key), INT64_MIN), INT64_MAX))
+            x = x._view(lib.galileo_tensor_select, axis, _clamped(key, 0))
         else:
             raise IndexError(f"an index is an integer, slice, ..., None or array, not {key!r}")
     return x, indices
 
 
-def _along_one_axis(x: Array, keys: tuple[Any, ...]) -> tuple[Array, int, int, Array]:
-    """A view, the first and the number of its indexed axes, and indices into those, flattened."""
+def _side_by_side(x: Array, keys: tuple[Any, ...]) -> tuple[Array, int, list[Array], int]:
+    """A view whose indexed axes are neighbours, the first of those, their indices, and the number
+    of dimensions that these broadcast to."""
     x, indices = _apply(x, keys, is_basic=False)
     places = [i for i, key in enumerate(keys) if key is not None and not isinstance(key, _RANGES)]
     first = min(indices) if places[-1] - places[0] < len(places) else 0
-    sizes = [x.shape[axis] for axis in indices]
     x = moveaxis(x, tuple(indices), tuple(range(first, first + len(indices))))
-    if len(indices) == 1:
-        return x, first, 1, next(iter(indices.values()))
     try:
-        np.broadcast_shapes(*(each.shape for each in indices.values()))
+        shape = np.broadcast_shapes(*(each.shape for each in indices.values()))
     except ValueError as mismatch:
         raise IndexError(f"the arrays of indices do not broadcast: {mismatch}") from None
-    return x, first, len(sizes), _flat_index(sizes, list(indices.values()))
+    return x, first, list(indices.values()), len(shape)
 
 
-@fuse
-def _flat_index(sizes: list[int], indices: list[Array]) -> Array:
-    """The places in row-major order, or one past the end where an index is out of range."""
-    flat: Any = 0
-    is_outside: Any = False
-    for size, given in zip(sizes, indices, strict=True):
-        index = astype(given, _dtypes.int64, copy=False)
-        index = where(index < 0, index + size, index) if given.dtype.kind == "i" else index
-        flat, is_outside = flat * size + index, _ops.logical_or(is_outside, index < 0)
-        is_outside |= index >= size
-    return where(is_outside, math.prod(sizes), flat)
+def _listed(arrays: list[Array]) -> tuple[int, Any]:
+    return len(arrays), (c_void_p * len(arrays))(*[each._handle for each in arrays])
 
 
 _RANGES = (slice, type(...))
-
-
-def _flattened(x: Array, first: int, count: int, copy: bool | None = None) -> Array:
-    before, merged, after = (
-        x.shape[:first],
-        x.shape[first : first + count],
-        x.shape[first + count :],
-    )
-    return reshape(x, (*before, math.prod(merged), *after), copy=copy)
 
 
 def _split(key: Any) -> tuple[tuple[Any, ...], bool]:
@@ -120,20 +94,24 @@ def get(x: Array, key: Any) -> Array:
     keys, is_basic = _split(key)
     if is_basic:
         return _apply(x, keys, is_basic)[0]
-    view, first, count, indices = _along_one_axis(x, keys)
-    return take(_flattened(view, first, count), indices, axis=first)
+    view, first, indices, _ = _side_by_side(x, keys)
+    arguments = view._handle, *_listed(indices), first, None
+    return run(lib.galileo_take_nd, lib.galileo_take_nd_into, view, None, *arguments)
 
 
 def _as_source(value: Any, x: Array, ndim: int) -> Any:
     """A number as it is, and anything else as an array of at most `ndim` dimensions if it can."""
-    if isinstance(value, np.ndarray | list | tuple):
+    if is_weak(value):
+        return bool(value) if x.dtype.kind == "b" else as_number(value, x)
+    if isinstance(value, list | tuple | range):
+        # Python's numbers must fit the type, in a list as they must alone.
+        value = asarray(value, dtype=x.dtype, device=x.device)
+    if isinstance(value, np.ndarray):
         value = asarray(value, device=x.device)
-    if isinstance(value, np.generic):
-        value = as_operand(value, x)
-    if isinstance(value, Array):
-        warn_of_lost_parts(value.dtype, x.dtype)
-        while value.ndim > ndim and value.shape[0] == 1:
-            value = value[0]
+    value = as_operand(value, x)
+    warn_of_lost_parts(value.dtype, x.dtype)
+    while value.ndim > ndim and value.shape[0] == 1:
+        value = value[0]
     return value
 
 
@@ -154,21 +132,17 @@ def _assign_where(x: Array, mask: Array, value: Any) -> None:
 
 
 def _put(x: Array, keys: tuple[Any, ...], value: Any) -> None:
-    view, first, count, indices = _along_one_axis(x, keys)
-    value = _as_source(value, x, view.ndim - count + indices.ndim)
-    if isinstance(value, int | float | complex):
+    view, first, indices, ndim = _side_by_side(x, keys)
+    value = _as_source(value, x, view.ndim - len(indices) + ndim)
+    if not isinstance(value, Array):
         value = full((), value, dtype=x.dtype, device=x.device)
-    try:
-        flat, is_copy = _flattened(view, first, count, copy=False), False
-    except ValueError:
-        flat, is_copy = _flattened(view, first, count), True
-    handles = indices._handle, require_array("the value", value)._handle
-    check(lib.galileo_put(current_queue(x.device), *handles, int64(first), None, flat._handle))
-    if is_copy:
-        view[...] = reshape(flat, view.shape)
+    arguments = *_listed(indices), value._handle, first, None, view._handle
+    check(lib.galileo_put_nd(current_queue(x.device), *arguments))
 
 
 def assign(x: Array, key: Any, value: Any) -> None:
+    if trace := recording.get():
+        trace.check_can_fill(x)
     keys, is_basic = _split(key)
     if is_basic:
         view = _apply(x, keys, is_basic)[0]

@@ -1,46 +1,52 @@
 """The standard's functions that rearrange an array, in terms of the library's views and copies."""
 
+import math
 import operator
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from . import _dtypes, _ops
-from ._array import Array, require_array
+from ._array import Array, Operand, as_array, as_arrays
 from ._creation import arange
 from ._joining import concat
+from ._native import one_or_several
+from ._numbers import MAX_DIMS
 from ._selection import where
 from ._views import broadcast_to, permute_dims, reshape
 
 Axes: TypeAlias = int | tuple[int, ...]
 
 
-def broadcast_arrays(*arrays: Array) -> list[Array]:
+def broadcast_arrays(*arrays: Operand) -> list[Array]:
     """Views of the arrays in their common shape."""
-    shape = np.broadcast_shapes(*(require_array("each array", x).shape for x in arrays))
-    return [broadcast_to(x, shape) for x in arrays]
+    given = as_arrays(*arrays)
+    shape = np.broadcast_shapes(*(x.shape for x in given))
+    return [broadcast_to(x, shape) for x in given]
 
 
-def expand_dims(x: Array, /, axis: Axes = 0) -> Array:
+def expand_dims(x: Operand, /, axis: Axes = 0) -> Array:
     """The view with a new dimension of size 1 at `axis`, or at each of several."""
-    ndim = require_array("x", x).ndim + np.size(axis)
+    x = as_array(x)
+    ndim = x.ndim + np.size(axis)
     new, sizes = normalize_axis_tuple(axis, ndim), iter(x.shape)
     return reshape(x, [1 if d in new else next(sizes) for d in range(ndim)])
 
 
-def squeeze(x: Array, /, axis: Axes) -> Array:
+def squeeze(x: Operand, /, axis: Axes) -> Array:
     """The view without the dimensions `axis`, each of size 1."""
-    gone = normalize_axis_tuple(axis, require_array("x", x).ndim)
+    x = as_array(x)
+    gone = normalize_axis_tuple(axis, x.ndim)
     if any(x.shape[d] != 1 for d in gone):
         raise ValueError(f"axis {axis} of the shape {x.shape} does not have size 1")
     return reshape(x, [size for d, size in enumerate(x.shape) if d not in gone])
 
 
-def moveaxis(x: Array, source: Axes, destination: Axes, /) -> Array:
+def moveaxis(x: Operand, source: Axes, destination: Axes, /) -> Array:
     """The view with the dimensions `source` at `destination`, and the others in their order."""
-    ndim = require_array("x", x).ndim
+    x = as_array(x)
+    ndim = x.ndim
     moved, places = (normalize_axis_tuple(axes, ndim) for axes in (source, destination))
     if len(moved) != len(places):
         raise ValueError(f"{len(moved)} axes cannot move to {len(places)} places")
@@ -49,7 +55,7 @@ def moveaxis(x: Array, source: Axes, destination: Axes, /) -> Array:
     return permute_dims(x, tuple(order))
 
 
-def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
+def unstack(x: Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
     """The views at each index along `axis`."""
     return tuple(moveaxis(x, axis, 0))
 
@@ -59,43 +65,57 @@ def _repeated(x: Array, axis: int, times: int, is_inner: bool) -> Array:
     if (times := operator.index(times)) < 0:
         raise ValueError(f"an array cannot be repeated {times} times")
     before, after = x.shape[: axis + is_inner], x.shape[axis + is_inner :]
+    if x.ndim == MAX_DIMS:
+        # This leaves room for the dimension of the repeats.
+        before, after = (math.prod(before),), (math.prod(after),)
     spread = broadcast_to(reshape(x, (*before, 1, *after)), (*before, times, *after))
     return reshape(spread.copy(), (*x.shape[:axis], x.shape[axis] * times, *x.shape[axis + 1 :]))
 
 
-def repeat(x: Array, repeats: int | Array, /, *, axis: int | None = None) -> Array:
+def repeat(x: Operand, repeats: int | Array, /, *, axis: int | None = None) -> Array:
     """Each element `repeats` times, along `axis` or in row-major order."""
-    if isinstance(repeats, Array | Sequence | np.ndarray):
+    if isinstance(repeats, Array) or np.shape(repeats) not in ((), (1,)):
         raise NotImplementedError(
             "an array of repeats gives a shape that depends on the data, which Galileo does not "
             "offer"
         )
+    x, (times,) = as_array(x), one_or_several(repeats)
     if axis is None:
         x, axis = reshape(x, (-1,)), 0
-    return _repeated(x, normalize_axis_index(axis, require_array("x", x).ndim), repeats, True)
+    return _repeated(x, normalize_axis_index(axis, x.ndim), times, True)
 
 
-def tile(x: Array, repetitions: tuple[int, ...], /) -> Array:
+def tile(x: Operand, repetitions: tuple[int, ...], /) -> Array:
     """Copies of `x` side by side, so many along each of its last dimensions."""
-    counts = (1,) * (require_array("x", x).ndim - len(repetitions)) + tuple(repetitions)
+    x, given = as_array(x), tuple(map(operator.index, one_or_several(repetitions)))
+    counts = (1,) * (x.ndim - len(given)) + given
     result = start = reshape(x, (1,) * (len(counts) - x.ndim) + x.shape)
-    for axis, times in enumerate(counts):
-        result = result if times == 1 else _repeated(result, axis, times, False)
+    # The least first, so that nothing is made for a result that is empty or refused.
+    for times, axis in sorted((times, axis) for axis, times in enumerate(counts) if times != 1):
+        result = _repeated(result, axis, times, False)
     return result.copy() if result is start else result
 
 
-def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
-    """Views that spread each vector over their grid. "xy" swaps its first two dimensions."""
+def meshgrid(
+    *arrays: Operand, indexing: Literal["xy", "ij"] = "xy", copy: bool = True, sparse: bool = False
+) -> list[Array]:
+    """Each vector spread over their grid. "xy" swaps its first two dimensions.
+
+    Without `copy` the results are views of the vectors. With `sparse`, their other sizes stay 1.
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"indexing is {indexing!r}; it takes 'xy', 'ij'")
     places = list(range(len(arrays)))
     places[:2] = places[1::-1] if indexing == "xy" else places[:2]
     shapes = ([-1 if d == place else 1 for d in range(len(arrays))] for place in places)
-    return broadcast_arrays(*map(reshape, arrays, shapes))
+    lines = list(map(reshape, as_arrays(*arrays), shapes))
+    views = lines if sparse else broadcast_arrays(*lines)
+    return [view.copy() for view in views] if copy else views
 
 
-def _triangle(x: Array, k: int, keeps_lower: bool) -> Array:
-    if require_array("x", x).ndim < 2:
+def _triangle(x: Operand, k: int, keeps_lower: bool) -> Array:
+    x = as_array(x)
+    if x.ndim < 2:
         raise ValueError(f"a triangle needs 2 dimensions or more, not the shape {x.shape}")
     rows, columns = x.shape[-2:]
     k = min(max(operator.index(k), -rows), columns)
@@ -104,30 +124,37 @@ def _triangle(x: Array, k: int, keeps_lower: bool) -> Array:
     return where(column <= edge if keeps_lower else column >= edge, x, False)
 
 
-def tril(x: Array, /, *, k: int = 0) -> Array:
+def tril(x: Operand, /, *, k: int = 0) -> Array:
     """Each matrix with zeros above the diagonal that starts `k` columns to the right."""
     return _triangle(x, k, True)
 
 
-def triu(x: Array, /, *, k: int = 0) -> Array:
+def triu(x: Operand, /, *, k: int = 0) -> Array:
     """Each matrix with zeros below the diagonal that starts `k` columns to the right."""
     return _triangle(x, k, False)
 
 
 def diff(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: int = -1,
     n: int = 1,
-    prepend: Array | None = None,
-    append: Array | None = None,
+    prepend: "Operand | None" = None,
+    append: "Operand | None" = None,
 ) -> Array:
-    """The differences between neighbours along `axis`, taken `n` times."""
-    if n < 0:
+    """The differences between neighbours along `axis`, taken `n` times.
+
+    A number in `prepend` or `append` stands for one more element at that end of each line.
+    """
+    if (n := operator.index(n)) < 0:
         raise ValueError(f"n is {n}, and cannot be negative")
-    others = (slice(None),) * normalize_axis_index(axis, require_array("x", x).ndim)
-    pieces = [piece for piece in (prepend, x, append) if piece is not None]
+    x = as_array(x, prepend, append)
+    axis = normalize_axis_index(axis, x.ndim)
+    others: tuple[Any, ...] = (slice(None),) * axis
+    edge = (*x.shape[:axis], 1, *x.shape[axis + 1 :])
+    given = as_arrays(*[piece for piece in (prepend, x, append) if piece is not None])
+    pieces = [piece if piece.ndim else broadcast_to(piece, edge) for piece in given]
     x = x if n and len(pieces) == 1 else concat(pieces, axis=axis)
     differ = _ops.not_equal if x.dtype.kind == "b" else _ops.subtract
     for _ in range(min(n, x.shape[axis] + 1)):

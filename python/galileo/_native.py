@@ -28,6 +28,7 @@ _OPS: dict[str, tuple[Any, ...]] = {
     "where": (_P, _P, _P),
     "iq_to_complex": (_P, c_double, c_double),
     "take": (_P, _P, _L),
+    "take_nd": (_P, _Z, _P, _L),
     "take_along_axis": (_P, _P, _L),
     "concat": (_Z, _P, _L),
     "stack": (_Z, _P, _L),
@@ -107,6 +108,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "dtype_promote_scalar": (_I, Scalar, _I, _P),
     "fill": (_P, Scalar, _P, _P),
     "put": (_P, _P, _P, _L, _P, _P),
+    "put_nd": (_P, _Z, _P, _P, _L, _P, _P),
+    "tensors_may_share_memory": (_Z, _P, _P),
     "tensor_diagonal": (_P, _L, _P),
     "tensor_record_ready": (_P, _P, _I, _P),
     "dlpack_options_init": (_P, _Z),
@@ -250,9 +253,14 @@ def int64s(values: Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
     return (c_int64 * len(numbers))(*numbers)
 
 
+def one_or_several(x: SupportsIndex | Iterable[SupportsIndex]) -> Iterable[Any]:
+    """A 0-d array counts as iterable, and is one integer."""
+    return x if isinstance(x, Iterable) and getattr(x, "ndim", None) != 0 else (x,)
+
+
 def axes(axis: SupportsIndex | Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
     """One integer or several."""
-    return int64s(axis if isinstance(axis, Iterable) else (axis,))
+    return int64s(one_or_several(axis))
 
 
 def c_text(name: str, text: str | bytes | os.PathLike[str]) -> bytes:

@@ -78,217 +78,217 @@ __all__ = [
 ]
 
 
-def abs(x: Array, /, *, out: Array | None = None) -> Array:
+def abs(x: Operand, /, *, out: Array | None = None) -> Array:
     """The absolute value, or the modulus of a complex number."""
     return unary(1, x, out)
 
 
-def negative(x: Array, /, *, out: Array | None = None) -> Array:
+def negative(x: Operand, /, *, out: Array | None = None) -> Array:
     """The negated value."""
     return unary(2, x, out)
 
 
-def sign(x: Array, /, *, out: Array | None = None) -> Array:
+def sign(x: Operand, /, *, out: Array | None = None) -> Array:
     """-1, 0 or 1, or a complex number divided by its modulus. NaN stays NaN."""
     return unary(3, x, out)
 
 
-def conj(x: Array, /, *, out: Array | None = None) -> Array:
+def conj(x: Operand, /, *, out: Array | None = None) -> Array:
     """The complex conjugate."""
     return unary(4, x, out)
 
 
-def sqrt(x: Array, /, *, out: Array | None = None) -> Array:
+def sqrt(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal square root."""
     return unary(5, x, out)
 
 
-def exp(x: Array, /, *, out: Array | None = None) -> Array:
+def exp(x: Operand, /, *, out: Array | None = None) -> Array:
     """The exponential function."""
     return unary(6, x, out)
 
 
-def log(x: Array, /, *, out: Array | None = None) -> Array:
+def log(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal natural logarithm."""
     return unary(7, x, out)
 
 
-def sin(x: Array, /, *, out: Array | None = None) -> Array:
+def sin(x: Operand, /, *, out: Array | None = None) -> Array:
     """The sine of an angle in radians."""
     return unary(8, x, out)
 
 
-def cos(x: Array, /, *, out: Array | None = None) -> Array:
+def cos(x: Operand, /, *, out: Array | None = None) -> Array:
     """The cosine of an angle in radians."""
     return unary(9, x, out)
 
 
-def tanh(x: Array, /, *, out: Array | None = None) -> Array:
+def tanh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The hyperbolic tangent."""
     return unary(10, x, out)
 
 
-def acos(x: Array, /, *, out: Array | None = None) -> Array:
+def acos(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse cosine."""
     return unary(11, x, out)
 
 
-def acosh(x: Array, /, *, out: Array | None = None) -> Array:
+def acosh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse hyperbolic cosine."""
     return unary(12, x, out)
 
 
-def angle(x: Array, /, *, out: Array | None = None) -> Array:
+def angle(x: Operand, /, *, out: Array | None = None) -> Array:
     """The angle of a complex number from the positive real axis, from -pi to pi."""
     return unary(13, x, out)
 
 
-def asin(x: Array, /, *, out: Array | None = None) -> Array:
+def asin(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse sine."""
     return unary(14, x, out)
 
 
-def asinh(x: Array, /, *, out: Array | None = None) -> Array:
+def asinh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse hyperbolic sine."""
     return unary(15, x, out)
 
 
-def atan(x: Array, /, *, out: Array | None = None) -> Array:
+def atan(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse tangent."""
     return unary(16, x, out)
 
 
-def atanh(x: Array, /, *, out: Array | None = None) -> Array:
+def atanh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal inverse hyperbolic tangent."""
     return unary(17, x, out)
 
 
-def bitwise_invert(x: Array, /, *, out: Array | None = None) -> Array:
+def bitwise_invert(x: Operand, /, *, out: Array | None = None) -> Array:
     """Each bit flipped."""
     return unary(18, x, out)
 
 
-def cbrt(x: Array, /, *, out: Array | None = None) -> Array:
+def cbrt(x: Operand, /, *, out: Array | None = None) -> Array:
     """The real cube root."""
     return unary(19, x, out)
 
 
-def ceil(x: Array, /, *, out: Array | None = None) -> Array:
+def ceil(x: Operand, /, *, out: Array | None = None) -> Array:
     """The least whole number that is not less."""
     return unary(20, x, out)
 
 
-def cosh(x: Array, /, *, out: Array | None = None) -> Array:
+def cosh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The hyperbolic cosine."""
     return unary(21, x, out)
 
 
-def erf(x: Array, /, *, out: Array | None = None) -> Array:
+def erf(x: Operand, /, *, out: Array | None = None) -> Array:
     """The error function."""
     return unary(22, x, out)
 
 
-def erfc(x: Array, /, *, out: Array | None = None) -> Array:
+def erfc(x: Operand, /, *, out: Array | None = None) -> Array:
     """1 - erf(x), accurate where that is tiny."""
     return unary(23, x, out)
 
 
-def exp2(x: Array, /, *, out: Array | None = None) -> Array:
+def exp2(x: Operand, /, *, out: Array | None = None) -> Array:
     """2 to the power x."""
     return unary(24, x, out)
 
 
-def expm1(x: Array, /, *, out: Array | None = None) -> Array:
+def expm1(x: Operand, /, *, out: Array | None = None) -> Array:
     """exp(x) - 1, accurate near 0."""
     return unary(25, x, out)
 
 
-def floor(x: Array, /, *, out: Array | None = None) -> Array:
+def floor(x: Operand, /, *, out: Array | None = None) -> Array:
     """The greatest whole number that is not greater."""
     return unary(26, x, out)
 
 
-def isfinite(x: Array, /, *, out: Array | None = None) -> Array:
+def isfinite(x: Operand, /, *, out: Array | None = None) -> Array:
     """Whether no part is infinite or NaN."""
     return unary(28, x, out)
 
 
-def isinf(x: Array, /, *, out: Array | None = None) -> Array:
+def isinf(x: Operand, /, *, out: Array | None = None) -> Array:
     """Whether a part is infinite."""
     return unary(29, x, out)
 
 
-def isnan(x: Array, /, *, out: Array | None = None) -> Array:
+def isnan(x: Operand, /, *, out: Array | None = None) -> Array:
     """Whether a part is NaN."""
     return unary(30, x, out)
 
 
-def log10(x: Array, /, *, out: Array | None = None) -> Array:
+def log10(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal logarithm to base 10."""
     return unary(31, x, out)
 
 
-def log1p(x: Array, /, *, out: Array | None = None) -> Array:
+def log1p(x: Operand, /, *, out: Array | None = None) -> Array:
     """log(1 + x), accurate near 0."""
     return unary(32, x, out)
 
 
-def log2(x: Array, /, *, out: Array | None = None) -> Array:
+def log2(x: Operand, /, *, out: Array | None = None) -> Array:
     """The principal logarithm to base 2."""
     return unary(33, x, out)
 
 
-def logical_not(x: Array, /, *, out: Array | None = None) -> Array:
+def logical_not(x: Operand, /, *, out: Array | None = None) -> Array:
     """Whether it is zero."""
     return unary(34, x, out)
 
 
-def positive(x: Array, /, *, out: Array | None = None) -> Array:
+def positive(x: Operand, /, *, out: Array | None = None) -> Array:
     """The value itself."""
     return unary(35, x, out)
 
 
-def reciprocal(x: Array, /, *, out: Array | None = None) -> Array:
+def reciprocal(x: Operand, /, *, out: Array | None = None) -> Array:
     """1 / x, which for integers is rounded towards zero."""
     return unary(37, x, out)
 
 
-def round(x: Array, /, *, out: Array | None = None) -> Array:
+def round(x: Operand, /, *, out: Array | None = None) -> Array:
     """The nearest whole number, or the even one of two."""
     return unary(38, x, out)
 
 
-def rsqrt(x: Array, /, *, out: Array | None = None) -> Array:
+def rsqrt(x: Operand, /, *, out: Array | None = None) -> Array:
     """1 / sqrt(x)."""
     return unary(39, x, out)
 
 
-def sigmoid(x: Array, /, *, out: Array | None = None) -> Array:
+def sigmoid(x: Operand, /, *, out: Array | None = None) -> Array:
     """The logistic function 1 / (1 + exp(-x))."""
     return unary(40, x, out)
 
 
-def signbit(x: Array, /, *, out: Array | None = None) -> Array:
+def signbit(x: Operand, /, *, out: Array | None = None) -> Array:
     """Whether the sign bit is set, as it is for -0."""
     return unary(41, x, out)
 
 
-def sinh(x: Array, /, *, out: Array | None = None) -> Array:
+def sinh(x: Operand, /, *, out: Array | None = None) -> Array:
     """The hyperbolic sine."""
     return unary(42, x, out)
 
 
-def square(x: Array, /, *, out: Array | None = None) -> Array:
+def square(x: Operand, /, *, out: Array | None = None) -> Array:
     """x times x."""
     return unary(43, x, out)
 
 
-def tan(x: Array, /, *, out: Array | None = None) -> Array:
+def tan(x: Operand, /, *, out: Array | None = None) -> Array:
     """The tangent of an angle in radians."""
     return unary(44, x, out)
 
 
-def trunc(x: Array, /, *, out: Array | None = None) -> Array:
+def trunc(x: Operand, /, *, out: Array | None = None) -> Array:
     """The nearest whole number towards zero."""
     return unary(45, x, out)
 

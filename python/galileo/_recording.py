@@ -4,6 +4,7 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ._array import Array
     from ._trace import Trace
 
 recording: ContextVar["Trace | None"] = ContextVar("recording", default=None)
@@ -20,3 +21,6 @@ CANNOT_BRANCH = (
 
 class NumberStandIn:
     """Operators take it for a Python number."""
+
+    def _as_array(self) -> "Array":
+        raise NotImplementedError

@@ -4,7 +4,7 @@ from ctypes import byref
 from typing import TypeAlias
 
 from . import _native, _structs
-from ._array import Array, require_array, run
+from ._array import Array, Operand, as_array, run, warn_of_lost_parts
 from ._dtype import DType, as_dtype
 from ._native import fill, lib
 from ._numbers import CUMULATIVE, REDUCE
@@ -14,9 +14,14 @@ from ._selection import only_axis
 Axes: TypeAlias = int | tuple[int, ...] | None
 
 
+def _cast_first(x: Array, dtype: DType) -> int:
+    warn_of_lost_parts(x.dtype, dtype := as_dtype(dtype))
+    return dtype.number
+
+
 def reduce(
     name: str,
-    x: Array,
+    x: Operand,
     axis: Axes,
     keepdims: bool,
     out: Array | None,
@@ -24,30 +29,32 @@ def reduce(
     correction: float = 0.0,
     order: float = 2.0,
 ) -> Array:
+    x = as_array(x, out)
     options = fill(lib.galileo_reduce_options_init, _structs.ReduceOptions())
     if axis is not None:
         options.axes = axes = _native.axes(axis)
         options.axis_count = len(axes)
-    options.dtype = 0 if dtype is None else as_dtype(dtype).number
+    options.dtype = 0 if dtype is None else _cast_first(x, dtype)
     options.keep_dims, options.correction, options.order = bool(keepdims), correction, order
     if trace := recording.get():
-        return trace.reduce(REDUCE[name], require_array("x", x), byref(options), out)
-    arguments = REDUCE[name], require_array("x", x)._handle, byref(options)
+        return trace.reduce(REDUCE[name], x, byref(options), out)
+    arguments = REDUCE[name], x._handle, byref(options)
     return run(lib.galileo_reduce, lib.galileo_reduce_into, x, out, *arguments)
 
 
 def _cumulative(
-    name: str, x: Array, axis: int | None, dtype: DType | None, initial: bool, out: Array | None
+    name: str, x: Operand, axis: int | None, dtype: DType | None, initial: bool, out: Array | None
 ) -> Array:
+    x = as_array(x, out)
     options = fill(lib.galileo_cumulative_options_init, _structs.CumulativeOptions())
-    options.dtype = 0 if dtype is None else as_dtype(dtype).number
+    options.dtype = 0 if dtype is None else _cast_first(x, dtype)
     options.include_initial = bool(initial)
-    arguments = CUMULATIVE[name], require_array("x", x)._handle, only_axis(x, axis), byref(options)
+    arguments = CUMULATIVE[name], x._handle, only_axis(x, axis), byref(options)
     return run(lib.galileo_cumulative, lib.galileo_cumulative_into, x, out, *arguments)
 
 
 def sum(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,
@@ -60,7 +67,7 @@ def sum(
 
 
 def prod(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,
@@ -73,35 +80,35 @@ def prod(
 
 
 def min(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """The least element, or NaN if there is one."""
     return reduce("min", x, axis, keepdims, out)
 
 
 def max(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """The greatest element, or NaN if there is one."""
     return reduce("max", x, axis, keepdims, out)
 
 
 def argmin(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """The place of the first least element or NaN, in row-major order over the axes."""
     return reduce("argmin", x, axis, keepdims, out)
 
 
 def argmax(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """The place of the first greatest element or NaN, in row-major order over the axes."""
     return reduce("argmax", x, axis, keepdims, out)
 
 
 def mean(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,
@@ -114,7 +121,7 @@ def mean(
 
 
 def var(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,
@@ -127,7 +134,7 @@ def var(
 
 
 def std(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,
@@ -140,28 +147,28 @@ def std(
 
 
 def all(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """Whether no element is zero."""
     return reduce("all", x, axis, keepdims, out)
 
 
 def any(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """Whether some element is not zero."""
     return reduce("any", x, axis, keepdims, out)
 
 
 def count_nonzero(
-    x: Array, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
+    x: Operand, /, *, axis: Axes = None, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """How many elements are not zero."""
     return reduce("count_nonzero", x, axis, keepdims, out)
 
 
 def cumulative_sum(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: int | None = None,
@@ -174,7 +181,7 @@ def cumulative_sum(
 
 
 def cumulative_prod(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: int | None = None,

@@ -2,28 +2,34 @@
 
 from typing import Literal
 
+import numpy as np
+
 from . import _dtypes, _ops
-from ._array import Array, require_array
+from ._array import Array, Operand, as_array
 from ._creation import zeros
 from ._fusion import fuse
 from ._selection import take, where
 
 
 def searchsorted(
-    x1: Array,
-    x2: Array,
+    x1: Operand,
+    x2: Operand,
     /,
     *,
     side: Literal["left", "right"] = "left",
-    sorter: Array | None = None,
+    sorter: "Operand | None" = None,
 ) -> Array:
     """Where in the ascending vector `x1`, or in `x1[sorter]`, each element of `x2` belongs."""
     if side not in ("left", "right"):
         raise ValueError(f"side is {side!r}; it takes 'left', 'right'")
-    if require_array("x1", x1).ndim != 1:
+    x1, x2 = as_array(x1, x2, sorter), as_array(x2, x1, sorter)
+    if x1.ndim != 1:
         raise ValueError(f"x1 must be a vector, not of shape {x1.shape}")
-    x1 = x1 if sorter is None else take(x1, sorter)
-    before = zeros(require_array("x2", x2).shape, dtype=_dtypes.int64, device=x1.device)
+    if sorter is not None:
+        if np.shape(sorter) != x1.shape:
+            raise ValueError(f"sorter has shape {np.shape(sorter)}, and x1 has {x1.shape}")
+        x1 = take(x1, sorter)
+    before = zeros(x2.shape, dtype=_dtypes.int64, device=x1.device)
     for bit in reversed(range(x1.size.bit_length())):
         step = 1 << bit
         before = _advance(before, step, take(x1, before + (step - 1)), x2, x1.size, side)

@@ -1,5 +1,7 @@
 """What a function gets for its arrays and numbers while it is traced."""
 
+import functools
+import math
 import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from . import _ops
-from ._array import Array, warn_of_lost_parts
+from ._array import Array, as_array, is_weak, warn_of_lost_parts
 from ._dtype import DType
 from ._recording import CANNOT_BRANCH, CANNOT_FUSE, NumberStandIn, recording
 from ._selection import where
@@ -71,8 +73,14 @@ class Traced(Array):
 
     def _full_like(self, value: Any, dtype: DType) -> Array:
         everywhere = _ops.logical_or(self, True)
-        source = value.astype(dtype) if isinstance(value, Array) else value
+        if not is_weak(value):
+            source = as_array(value, self).astype(dtype)
+        else:
+            source = value != 0 if dtype.kind == "b" else value
         return where(everywhere, source, everywhere._cast(dtype)).astype(dtype, copy=False)
+
+    def _is_row_major(self) -> bool:
+        return True
 
     def item(self) -> NoReturn:
         raise TypeError(CANNOT_BRANCH)
@@ -90,9 +98,12 @@ class Traced(Array):
             return
         if value is self or (isinstance(value, Part) and value._is(self)):
             return
-        if isinstance(value, Array):
+        if not is_weak(value):
+            value = as_array(value, self)
             warn_of_lost_parts(value.dtype, self.dtype)
-        if is_mask and getattr(value, "ndim", 0) > 0:
+        elif isinstance(value, complex) and self.dtype.kind not in "cb":
+            raise TypeError(f"a complex number is not a value of {self.dtype}")
+        if is_mask and not is_weak(value) and value.ndim > 0:
             raise NotImplementedError("x[mask] takes one value: for others use galileo.where")
         if not is_mask and isinstance(value, Traced) and self._trace.is_as_large(value, self):
             self._trace.write(self, value._cast(self.dtype))
@@ -141,6 +152,10 @@ class Given(Traced):
         super()._update(value)
         self._trace.note_update(self)
 
+    def _is_row_major(self) -> bool:
+        self._check_is_current()
+        return bool(self._trace.pin(Array._is_row_major, self._slot))
+
     def _view(self, function: Any, *arguments: object) -> "Given":
         self._check_is_current()
         return self._trace.view(self, function, arguments)
@@ -150,7 +165,11 @@ def _computing(function: Callable[..., Any], is_reflected: bool = False) -> Call
     def method(number: "Number", *others: Any) -> Any:
         if not all(isinstance(other, _NUMBERS) for other in others):
             return NotImplemented
-        return number._trace.compute(function, (number, *others)[:: -1 if is_reflected else 1])
+        result = number._trace.compute(function, (number, *others)[:: -1 if is_reflected else 1])
+        if function is operator.pow:
+            # Whether a power is an integer, a float or complex depends on the values.
+            number._trace.pin(type, result._slot)
+        return result
 
     return method
 
@@ -159,11 +178,11 @@ def _both_ways(function: Callable[..., Any]) -> tuple[Callable[..., Any], Callab
     return _computing(function), _computing(function, is_reflected=True)
 
 
-def _pinning(convert: Callable[[Any], Any]) -> Callable[["Number"], Any]:
-    def method(number: "Number") -> Any:
+def _pinning(convert: Callable[..., Any]) -> Callable[..., Any]:
+    def method(number: "Number", *others: Any, **options: Any) -> Any:
         # As text, -0 differs from 0 and NaN is equal to itself.
-        number._trace.pin(lambda value: repr(convert(value)), number._slot)
-        return convert(number._trace.examples[number._slot])
+        number._trace.pin(lambda value: repr(convert(value, *others, **options)), number._slot)
+        return convert(number._trace.examples[number._slot], *others, **options)
 
     return method
 
@@ -173,6 +192,26 @@ class Number(NumberStandIn):
 
     def __init__(self, trace: "Trace", slot: int) -> None:
         self._trace, self._slot = trace, slot
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` looks here too, and so answers as it would for the number."""
+        return type(self._example) if self._trace.examples else Number
+
+    @property
+    def _example(self) -> Any:
+        return self._trace.examples[self._slot]
+
+    def _as_array(self) -> Array:
+        return self._trace.array_of(self)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if callable(getattr(self._example, name)):
+            method = _pinning(lambda value, *all, **named: getattr(value, name)(*all, **named))
+            return functools.partial(method, self)
+        return _pinning(getattr)(self, name)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method == "__call__" and not options and all(isinstance(x, _NUMBERS) for x in inputs):
@@ -204,6 +243,16 @@ class Number(NumberStandIn):
     __eq__, __ne__ = _computing(operator.eq), _computing(operator.ne)
     __bool__, __int__, __index__ = _pinning(bool), _pinning(int), _pinning(operator.index)
     __float__, __complex__, __hash__ = _pinning(float), _pinning(complex), _pinning(hash)
+    __floor__, __ceil__ = _computing(math.floor), _computing(math.ceil)
+    __trunc__ = _computing(math.trunc)
+    __str__, __repr__, __format__ = _pinning(str), _pinning(repr), _pinning(format)
+    __array__ = _pinning(np.array)
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return other // self, other % self
 
 
 _NUMBERS = (Number, int, float, complex, np.generic)

@@ -1,6 +1,7 @@
 """Records a function's calls as an expression, and as steps that prepare each call's arguments."""
 
 import ctypes
+import itertools
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_int32, c_void_p
 from typing import Any, NamedTuple
@@ -8,13 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _native, _structs
-from ._array import Array, as_number, as_operand, require_array
+from ._array import Array, as_array, as_number, as_operand, is_weak, may_share_memory, require_array
 from ._dtype import BY_NUMBER, DType
 from ._native import Handle, check, create, fill, lib
 from ._numbers import BINARY, UNARY
 from ._stand_ins import Given, Number, Traced
 
 _KINDS = "buifc"
+_CANNOT_UPDATE = (
+    "a fused function updates only the Galileo arrays among its arguments and what it has computed "
+    "from them, and fills an array that it has made only before it uses that"
+)
 
 
 class Step(NamedTuple):
@@ -52,18 +57,28 @@ class Trace:
         self.arguments: list[int] = []
         # By slot, in the order of their last updates.
         self.updated: dict[int, Given] = {}
+        # Each updated slot with one that was used later. The trace holds only if they lie apart.
+        self.hazards: set[tuple[int, int]] = set()
+        # The arrays that the function has made from numbers and host data alone.
+        self.made: list[Array] = []
         self.leaves = len(leaves)
         self._expression = _Expression(create(lib.galileo_expression_new))
         self._nodes: dict[object, int] = {}
         self._givens: dict[object, Given] = {}
         self._has_pinned_shapes = False
 
-    def stand_in(self, slot: int) -> Given | Number:
+    def stand_in(self, slot: int, keeps_numbers: bool) -> Any:
         value = self.examples[slot]
         if isinstance(value, np.ndarray):
-            slot = self._derive(as_operand, slot, self.first)
+            slot = self._derive(as_array, slot, self.first)
         elif not isinstance(value, Array):
-            return Number(self, slot)
+            if keeps_numbers:
+                self.pin(repr, slot)
+            return value if keeps_numbers else Number(self, slot)
+        return Given(self, slot, slot)
+
+    def array_of(self, number: Number) -> Given:
+        slot = self._derive(as_array, number._slot, self.first)
         return Given(self, slot, slot)
 
     def _constant(self, value: object) -> int:
@@ -80,9 +95,10 @@ class Trace:
         slots = [x._slot if isinstance(x, Number) else self._constant(x) for x in numbers]
         return Number(self, self._derive(function, *slots))
 
-    def pin(self, function: Callable[[Any], object], slot: int) -> None:
+    def pin(self, function: Callable[[Any], object], slot: int) -> object:
         """Let the trace serve only calls for which `function` of the slot is what it is now."""
         self.steps.append(Step(function, (slot,), None, function(self.examples[slot])))
+        return self.steps[-1].pinned
 
     def pin_shapes(self) -> None:
         for slot, leaf in enumerate(self.examples[: self.leaves]):
@@ -123,20 +139,32 @@ class Trace:
     def close(self) -> None:
         """Let go of the call's arrays now, not when the garbage collector finds the stand-ins."""
         self.examples.clear()
+        self.made.clear()
+
+    def check_can_fill(self, x: Array) -> None:
+        """An assignment to a real array happens only now, and before anything is read."""
+        used = [each for each in self.constants.values() if isinstance(each, Array)]
+        is_own = not x.size or any(may_share_memory(x, each) for each in self.made)
+        if not is_own or any(may_share_memory(x, each) for each in used):
+            raise TypeError(_CANNOT_UPDATE)
 
     def note_update(self, x: Given) -> None:
         if x._root >= self.leaves:
-            raise TypeError("a fused function updates only its own Galileo arrays and arguments")
+            raise TypeError(_CANNOT_UPDATE)
         self.updated.pop(x._slot, None)
+        self.hazards |= {(slot, x._slot) for slot in self.updated}
         self.updated[x._slot] = x
 
     def check_is_unchanged(self, x: Given) -> None:
-        latest = next((y for y in reversed(self.updated.values()) if y._root == x._root), x)
-        if latest is not x:
-            raise ValueError(
-                "a fused function cannot read an argument after it has updated another view of "
-                "it, since all is read before anything is written"
-            )
+        """`x` is being read. Only the updates that came after its own can have changed it."""
+        for other in itertools.takewhile(lambda y: y is not x, reversed(self.updated.values())):
+            self.hazards.add((other._slot, x._slot))
+            views = self.examples[other._slot], self.examples[x._slot]
+            if other._root == x._root and may_share_memory(*views):
+                raise ValueError(
+                    "a fused function cannot read an argument after it has updated another view of "
+                    "it, since all is read before anything is written"
+                )
 
     def _add(self, function: Any, *arguments: object, key: object = None) -> int:
         key = function.__name__, key or arguments
@@ -149,12 +177,12 @@ class Trace:
         self.arguments += [slot] * (slot not in self.arguments)
         return self._add(lib.galileo_expression_argument, self.arguments.index(slot))
 
-    def _node(self, x: Any, partner: Array) -> int:
+    def _node(self, x: Any, partner: Array, op: int = 0) -> int:
         if isinstance(x, Number):
             return self.argument(x._slot)
-        if isinstance(x, Array | np.ndarray | np.generic):
+        if not is_weak(x):
             return self.lift(x)._read_node()
-        number = as_number(x, partner)
+        number = as_number(x, partner, op)
         return self._add(lib.galileo_expression_scalar, _native.scalar(number), key=repr(number))
 
     def fused(self, nodes: list[int]) -> FusedHandle:
@@ -194,15 +222,25 @@ class Trace:
         return self._result(self._add(lib.galileo_expression_unary, op, self._node(x, x)), out)
 
     def binary(self, op: int, x1: Any, x2: Any, partner: Array, out: Array | None) -> Array:
-        nodes = self._node(x1, partner), self._node(x2, partner)
+        nodes = self._node(x1, partner, op), self._node(x2, partner, op)
         return self._result(self._add(lib.galileo_expression_binary, op, *nodes), out)
 
     def where(self, operands: Sequence[Any], partner: Array, out: Array | None) -> Array:
         nodes = [self._node(x, partner) for x in operands]
         return self._result(self._add(lib.galileo_expression_where, *nodes), out)
 
+    def _inside(self, choose: Callable[..., Any], bound: Any, limit: int) -> Any:
+        if not isinstance(bound, int):
+            return bound
+        is_computed = isinstance(bound, Number)
+        return self.compute(choose, (bound, limit)) if is_computed else choose(bound, limit)
+
     def clip(self, x: Array, low: Any, high: Any, out: Array | None) -> Array:
         result: Array = self.cast(x, x.dtype)
+        if x.dtype.kind in "iu":
+            # A bound beyond the range of the type is one that no element reaches.
+            limits = np.iinfo(x.dtype.to_numpy())
+            low, high = self._inside(max, low, limits.min), self._inside(min, high, limits.max)
         for name, bound in (("maximum", low), ("minimum", high)):
             result = result if bound is None else self.binary(BINARY[name], result, bound, x, None)
         kinds = x.dtype.kind + result.dtype.kind

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _dtypes
-from ._array import Array
+from ._array import Array, is_weak
 from ._dtype import BY_NAME, BY_NUMBER, DType, as_dtype
 from ._native import check, lib, scalar
 from ._runtime import context_of
@@ -27,17 +27,20 @@ def _type_of(x: Any) -> DType:
     return as_dtype(x.dtype if isinstance(x, Array | np.ndarray | np.generic) else x)
 
 
+def _kind_of(number: object) -> Any:
+    return next(kind for kind in (bool, int, float, complex) if isinstance(number, kind))
+
+
 def result_type(*arrays_and_dtypes: Array | DType | complex) -> DType:
     """The type in which arrays of these types, and Python's numbers, meet."""
-    is_weak = [type(x) in (bool, int, float, complex) for x in arrays_and_dtypes]
-    pairs = list(zip(arrays_and_dtypes, is_weak, strict=True))
+    pairs = [(x, is_weak(x)) for x in arrays_and_dtypes]
     dtypes = [_type_of(x) for x, weak in pairs if not weak]
     if not dtypes:
         raise ValueError("result_type needs at least one array or type")
     result = ctypes.c_int32(dtypes[0].number)
     for dtype in dtypes[1:]:
         check(lib.galileo_dtype_promote(result.value, dtype.number, ctypes.byref(result)))
-    kinds: set[Any] = {type(x) for x, weak in pairs if weak}
+    kinds = {_kind_of(x) for x, weak in pairs if weak}
     for kind in kinds:
         device = next((x.device for x in arrays_and_dtypes if isinstance(x, Array)), None)
         arguments = result.value, scalar(kind(0)), context_of(device).default_float.number

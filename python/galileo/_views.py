@@ -1,15 +1,15 @@
 """Functions that give another view of an array's memory."""
 
-from ._array import Array, require_array, unary
+from ._array import Array, Operand, as_array, unary
 from ._creation import Shape, as_shape, astype
 from ._native import axes as as_axes
 from ._native import int64, int64s, lib
 from ._numbers import UNARY
 
 
-def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
+def reshape(x: Operand, /, shape: Shape, *, copy: bool | None = None) -> Array:
     """`x` with another shape, in which one size may be -1. It is a view where it can be."""
-    require_array("x", x)
+    x = as_array(x)
     sizes = int64s(as_shape(shape))
     if not copy:
         try:
@@ -20,43 +20,45 @@ def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
     return astype(x, x.dtype)._view(lib.galileo_tensor_reshape, len(sizes), sizes)
 
 
-def permute_dims(x: Array, /, axes: tuple[int, ...]) -> Array:
+def permute_dims(x: Operand, /, axes: tuple[int, ...]) -> Array:
     """The view whose dimension `i` is dimension `axes[i]` of `x`."""
-    return require_array("x", x)._view(lib.galileo_tensor_permute, len(axes), int64s(axes))
+    order = as_axes(axes)
+    return as_array(x)._view(lib.galileo_tensor_permute, len(order), order)
 
 
-def flip(x: Array, /, *, axis: int | tuple[int, ...] | None = None) -> Array:
+def flip(x: Operand, /, *, axis: int | tuple[int, ...] | None = None) -> Array:
     """The view that runs backwards along some axes, or along all."""
     axes = None if axis is None else as_axes(axis)
-    return require_array("x", x)._view(lib.galileo_tensor_flip, len(axes or ()), axes)
+    return as_array(x)._view(lib.galileo_tensor_flip, len(axes or ()), axes)
 
 
-def real(x: Array, /, *, out: Array | None = None) -> Array:
+def real(x: Operand, /, *, out: Array | None = None) -> Array:
     """The real part. Without `out`, it is a view."""
-    return require_array("x", x).real if out is None else unary(UNARY["real"], x, out)
+    return as_array(x).real if out is None else unary(UNARY["real"], x, out)
 
 
-def imag(x: Array, /, *, out: Array | None = None) -> Array:
+def imag(x: Operand, /, *, out: Array | None = None) -> Array:
     """The imaginary part. That of a complex array is a view, without `out`."""
-    is_view = out is None and require_array("x", x).dtype.kind == "c"
+    x = as_array(x, out)
+    is_view = out is None and x.dtype.kind == "c"
     return x.imag if is_view else unary(UNARY["imag"], x, out)
 
 
-def matrix_transpose(x: Array, /) -> Array:
+def matrix_transpose(x: Operand, /) -> Array:
     """The view with the last two dimensions swapped."""
-    return require_array("x", x).mT
+    return as_array(x).mT
 
 
-def broadcast_to(x: Array, /, shape: Shape) -> Array:
+def broadcast_to(x: Operand, /, shape: Shape) -> Array:
     """The view that repeats `x` to fill `shape`."""
     sizes = int64s(as_shape(shape))
-    return require_array("x", x)._view(lib.galileo_tensor_broadcast_to, len(sizes), sizes)
+    return as_array(x)._view(lib.galileo_tensor_broadcast_to, len(sizes), sizes)
 
 
-def sliding_window(x: Array, /, size: int, *, step: int = 1, axis: int = -1) -> Array:
+def sliding_window(x: Operand, /, size: int, *, step: int = 1, axis: int = -1) -> Array:
     """The view of windows of `size` elements along `axis`, one every `step`.
 
     That axis counts the windows, and a new last one runs through each.
     """
     numbers = int64(axis), int64(size), int64(step)
-    return require_array("x", x)._view(lib.galileo_tensor_sliding_window, *numbers)
+    return as_array(x)._view(lib.galileo_tensor_sliding_window, *numbers)

@@ -1,9 +1,9 @@
 """The part of the standard's linear algebra extension that Galileo has."""
 
+import operator
 from typing import Literal
 
-from . import _ops
-from ._array import Array, matmul, require_array
+from ._array import Array, Operand, as_array, as_arrays, matmul
 from ._contractions import tensordot, vecdot
 from ._creation import eye
 from ._dtype import DType
@@ -29,26 +29,28 @@ __all__ = [
 ]
 
 
-def diagonal(x: Array, /, *, offset: int = 0) -> Array:
+def diagonal(x: Operand, /, *, offset: int = 0) -> Array:
     """The view of each matrix's diagonal that starts `offset` columns to the right."""
-    return require_array("x", x)._view(lib.galileo_tensor_diagonal, int64(offset))
+    return as_array(x)._view(lib.galileo_tensor_diagonal, int64(offset))
 
 
-def trace(x: Array, /, *, offset: int = 0, dtype: DType | None = None) -> Array:
+def trace(x: Operand, /, *, offset: int = 0, dtype: DType | None = None) -> Array:
     """The sum of each such diagonal."""
     return reduce("sum", diagonal(x, offset=offset), -1, False, None, dtype)
 
 
-def outer(x1: Array, x2: Array, /) -> Array:
+def outer(x1: Operand, x2: Operand, /) -> Array:
     """The products of each element of one vector with each of the other."""
-    if (require_array("x1", x1).ndim, require_array("x2", x2).ndim) != (1, 1):
+    x1, x2 = as_arrays(x1, x2)
+    if (x1.ndim, x2.ndim) != (1, 1):
         raise ValueError(f"outer takes two vectors, not the shapes {x1.shape} and {x2.shape}")
     return x1[:, None] * x2
 
 
-def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
+def cross(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
     """The cross products of the vectors of 3 along `axis`."""
-    if (require_array("x1", x1).shape[axis], require_array("x2", x2).shape[axis]) != (3, 3):
+    x1, x2 = as_arrays(x1, x2)
+    if (x1.shape[axis], x2.shape[axis]) != (3, 3):
         raise ValueError(f"cross needs size 3 on axis {axis} of {x1.shape} and {x2.shape}")
     return stack(_cross(unstack(x1, axis=axis), unstack(x2, axis=axis)), axis=axis)
 
@@ -58,9 +60,10 @@ def _cross(a: tuple[Array, ...], b: tuple[Array, ...]) -> list[Array]:
     return [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
 
 
-def matrix_power(x: Array, n: int, /) -> Array:
+def matrix_power(x: Operand, n: int, /) -> Array:
     """Each square matrix multiplied by itself `n` times, for an `n` that is not negative."""
-    if require_array("x", x).ndim < 2 or x.shape[-1] != x.shape[-2]:
+    x, n = as_array(x), operator.index(n)
+    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
         raise ValueError(f"matrix_power needs square matrices, not the shape {x.shape}")
     if n < 0:
         raise NotImplementedError("a negative power needs an inverse, which Galileo does not offer")
@@ -73,7 +76,7 @@ def matrix_power(x: Array, n: int, /) -> Array:
 
 
 def matrix_norm(
-    x: Array, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro"
+    x: Operand, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro"
 ) -> Array:
     """The Frobenius norm of each matrix, or that of order 1, -1, inf or -inf."""
     if ord in (None, "fro"):
@@ -82,12 +85,12 @@ def matrix_norm(
         raise NotImplementedError(f"the norm {ord!r} needs an SVD, which Galileo does not offer")
     if isinstance(ord, str) or abs(ord) not in (1, float("inf")):
         raise ValueError(f"ord is {ord!r}, which is no matrix norm")
-    sums = reduce("sum", _ops.abs(x), -2 if abs(ord) == 1 else -1, True, None)
+    sums = vector_norm(x, axis=-2 if abs(ord) == 1 else -1, keepdims=True, ord=1)
     return reduce("max" if ord > 0 else "min", sums, (-2, -1), keepdims, None)
 
 
 def vector_norm(
-    x: Array,
+    x: Operand,
     /,
     *,
     axis: Axes = None,

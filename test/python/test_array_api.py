@@ -176,7 +176,7 @@ def test_type_functions():
         (lambda x: galileo.isdtype(x.dtype, "float"), ValueError, "real floating"),
         (lambda x: galileo.linalg.matrix_norm(x, ord=2), NotImplementedError, "SVD"),
         (lambda x: [1, 2][x[0, 0]], TypeError, "not one integer"),
-        (lambda x: x + [1, 2], TypeError, "galileo.asarray"),  # noqa: RUF005
+        (lambda x: galileo.add(x, {1, 2}), TypeError, "not set: galileo.asarray"),
         (lambda x: x + "a", TypeError, "unsupported operand"),
     ],
 )

@@ -5,7 +5,7 @@ from ctypes import byref
 from typing import Any, Literal, TypeAlias, get_args
 
 from .. import _native
-from .._array import Array, require_array, run
+from .._array import Array, Operand, as_arrays, run
 from .._native import constant, fill, lib
 from .._structs import ConvolveOptions
 
@@ -14,26 +14,26 @@ Axes: TypeAlias = int | Sequence[int] | None
 
 
 def _filter(
-    forms: tuple[Any, Any], x1: Array, x2: Array, mode: Mode, axes: Axes, out: Array | None
+    forms: tuple[Any, Any], x1: Operand, x2: Operand, mode: Mode, axes: Axes, out: Array | None
 ) -> Array:
     options = fill(lib.galileo_convolve_options_init, ConvolveOptions())
     options.mode = constant("mode", mode, get_args(Mode))
     if axes is not None:
         options.axes = named = _native.axes(axes)
         options.axis_count = len(named)
-    handles = require_array("x1", x1)._handle, require_array("x2", x2)._handle
-    return run(*forms, x1, out, *handles, byref(options))
+    x1, x2 = as_arrays(x1, x2, out=out)
+    return run(*forms, x1, out, x1._handle, x2._handle, byref(options))
 
 
 def convolve(
-    x1: Array, x2: Array, /, mode: Mode = "full", *, axes: Axes = None, out: Array | None = None
+    x1: Operand, x2: Operand, /, mode: Mode = "full", *, axes: Axes = None, out: Array | None = None
 ) -> Array:
     """The convolution along `axes`, by default all, as in `scipy.signal.fftconvolve`."""
     return _filter((lib.galileo_convolve, lib.galileo_convolve_into), x1, x2, mode, axes, out)
 
 
 def correlate(
-    x1: Array, x2: Array, /, mode: Mode = "full", *, axes: Axes = None, out: Array | None = None
+    x1: Operand, x2: Operand, /, mode: Mode = "full", *, axes: Axes = None, out: Array | None = None
 ) -> Array:
     """`convolve` with `x2` reversed and conjugated, as in `scipy.signal.correlate`."""
     return _filter((lib.galileo_correlate, lib.galileo_correlate_into), x1, x2, mode, axes, out)

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Sequence
 
 from .. import _native
-from .._array import Array, require_array, run
+from .._array import Array, Operand, as_array, run
 from .._creation import made
 from .._dtype import DType
 from .._native import check, int64, lib
@@ -39,22 +39,23 @@ def rfftfreq(
 
 
 def _shift(
-    x: Array, axes: int | Sequence[int] | None, is_inverse: bool, out: Array | None
+    x: Operand, axes: int | Sequence[int] | None, is_inverse: bool, out: Array | None
 ) -> Array:
     named = None if axes is None else _native.axes(axes)
-    arguments = require_array("x", x)._handle, len(named or ()), named, is_inverse, None
+    x = as_array(x, out)
+    arguments = x._handle, len(named or ()), named, is_inverse, None
     return run(lib.galileo_fft_shift, lib.galileo_fft_shift_into, x, out, *arguments)
 
 
 def fftshift(
-    x: Array, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
+    x: Operand, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
 ) -> Array:
     """`x` rolled so that frequency 0 is in the middle of `axes`, by default of all."""
     return _shift(x, axes, False, out)
 
 
 def ifftshift(
-    x: Array, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
+    x: Operand, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
 ) -> Array:
     """The inverse of `fftshift`."""
     return _shift(x, axes, True, out)

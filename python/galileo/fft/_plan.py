@@ -2,7 +2,7 @@
 
 from ctypes import byref
 
-from .._array import Array, require_array, run
+from .._array import Array, Operand, as_array, run
 from .._creation import Shape, as_shape
 from .._dtype import BY_NUMBER, DType, as_dtype
 from .._native import Handle, create, fill, int64s, lib
@@ -45,6 +45,7 @@ class Plan(Handle):
         self.scratch_bytes: int = info.scratch_bytes
         self.in_place_scratch_bytes: int = info.in_place_scratch_bytes
 
-    def __call__(self, x: Array, /, *, out: Array | None = None) -> Array:
+    def __call__(self, x: Operand, /, *, out: Array | None = None) -> Array:
         forms = lib.galileo_fft_planned, lib.galileo_fft_planned_into
-        return run(*forms, require_array("x", x), out, self._handle, x._handle)
+        x = as_array(x, self.device)
+        return run(*forms, x, out, self._handle, x._handle)

@@ -5,7 +5,7 @@ from ctypes import byref
 from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 from .. import _native
-from .._array import Array, require_array, run
+from .._array import Array, Operand, as_array, run
 from .._native import constant, fill, lib
 from .._structs import FftOptions
 
@@ -35,16 +35,16 @@ def options_of(lengths: Integers, axes: Integers, norm: Norm, rank: int) -> FftO
     return options
 
 
-def transform(kind: int, x: Array, s: Integers, axes: Integers, norm: Norm, out: Any) -> Array:
-    handle = require_array("x", x)._handle
+def transform(kind: int, x: Operand, s: Integers, axes: Integers, norm: Norm, out: Any) -> Array:
+    x = as_array(x, out)
     options = options_of(s, axes, norm, x.ndim if axes is None else 0)
-    return run(lib.galileo_fft, lib.galileo_fft_into, x, out, kind, handle, byref(options))
+    return run(lib.galileo_fft, lib.galileo_fft_into, x, out, kind, x._handle, byref(options))
 
 
 class AlongOneAxis(Protocol):
     def __call__(
         self,
-        x: Array,
+        x: Operand,
         /,
         *,
         n: int | None = None,
@@ -57,7 +57,7 @@ class AlongOneAxis(Protocol):
 class AlongAxes(Protocol):
     def __call__(
         self,
-        x: Array,
+        x: Operand,
         /,
         *,
         s: Integers = None,
@@ -71,7 +71,7 @@ def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
     number = kind_number(kind)
 
     def function(
-        x: Array,
+        x: Operand,
         /,
         *,
         n: int | None = None,
@@ -80,8 +80,8 @@ def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
         out: Array | None = None,
     ) -> Array:
         if n is None and axis == -1 and norm == "backward":
-            handle = require_array("x", x)._handle
-            return run(lib.galileo_fft, lib.galileo_fft_into, x, out, number, handle, None)
+            x = as_array(x, out)
+            return run(lib.galileo_fft, lib.galileo_fft_into, x, out, number, x._handle, None)
         if n == -1:
             raise ValueError("the length of an fft is -1, and cannot be negative")
         return transform(number, x, None if n is None else (n,), (axis,), norm, out)
@@ -95,7 +95,7 @@ def _along_axes(kind: Kind, suffix: str, default_axes: Integers) -> AlongAxes:
     number = kind_number(kind)
 
     def function(
-        x: Array,
+        x: Operand,
         /,
         *,
         s: Integers = None,

@@ -74,7 +74,7 @@ pub fn functions() -> String {
     text += &exports(ops.iter().map(|op| op.row.name.to_owned()).collect());
     for op in &ops {
         let (parameters, arguments) = match op.table {
-            "unary" => ("x: Array", "x"),
+            "unary" => ("x: Operand", "x"),
             _ => ("x1: Operand, x2: Operand", "x1, x2"),
         };
         text += &format!(

@@ -1,0 +1,187 @@
+"""NumPy's and SciPy's ufuncs, with NumPy's own choice of the types that a call computes in."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import _dtypes, _ops
+from .._array import Array, as_array, is_weak, matmul, require_array
+from .._contractions import vecdot
+from .._creation import astype
+from .._dtype import DType, as_dtype
+from .._recording import recording
+from .._views import broadcast_to
+from .registry import FUNCTIONS, call, check_order, defers_to, lacking
+
+_RENAMED = {
+    **{f"arc{name}": f"a{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
+    "absolute": "abs",
+    "conjugate": "conj",
+    "expit": "sigmoid",
+    "invert": "bitwise_invert",
+    "left_shift": "bitwise_left_shift",
+    "power": "pow",
+    "right_shift": "bitwise_right_shift",
+    "rint": "round",
+}
+_BY_NAME: dict[str, Callable[..., Array]] = {
+    **{name: getattr(_ops, name) for name in _ops.__all__},
+    "matmul": matmul,
+    "vecdot": vecdot,
+}
+
+
+def _ours(ufunc: np.ufunc) -> Callable[..., Array] | None:
+    """Anyone's ufunc may have a name such as "square", so only these two libraries' are taken."""
+    name, homes = ufunc.__name__, (np, sys.modules.get("scipy.special._ufuncs"))
+    is_known = any(getattr(home, name, None) is ufunc for home in homes)
+    return _BY_NAME.get(_RENAMED.get(name, name)) if is_known else None
+
+
+# Those that choose their types as ours do. `rint` gives floats for integers, unlike `round`.
+SAME_TYPES = {
+    ufunc: function
+    for ufunc in vars(np).values()
+    if isinstance(ufunc, np.ufunc) and ufunc is not np.rint and (function := _ours(ufunc))
+}
+# Operands that have no protocol of their own to defer to.
+_PLAIN = {Array, float, int}
+
+FOLDS: dict[tuple[np.ufunc, str], Any] = {
+    (np.add, "reduce"): np.sum,
+    (np.multiply, "reduce"): np.prod,
+    (np.minimum, "reduce"): np.min,
+    (np.maximum, "reduce"): np.max,
+    (np.logical_and, "reduce"): np.all,
+    (np.logical_or, "reduce"): np.any,
+    (np.add, "accumulate"): np.cumulative_sum,
+    (np.multiply, "accumulate"): np.cumulative_prod,
+}
+_KINDS = "buifc"
+
+
+def _kind(x: Any) -> Any:
+    """What NumPy chooses a loop by."""
+    if isinstance(x, Array):
+        return x.dtype.to_numpy()
+    kind = next(kind for kind in (bool, int, float, complex) if isinstance(x, kind))
+    return np.dtype(bool) if kind is bool else kind
+
+
+def _in_type(x: Any, dtype: DType) -> Any:
+    if isinstance(x, Array):
+        return astype(x, dtype, copy=False)
+    is_higher = _KINDS.index(np.dtype(_kind(x)).kind) > max(_KINDS.index(dtype.kind), 2)
+    is_higher |= dtype.kind == "b" and not isinstance(x, bool)
+    if isinstance(x, complex) and dtype.kind not in "cb":
+        raise TypeError(f"a complex number is not a value of {dtype}")
+    return np.asarray(x).astype(dtype.to_numpy()) if is_higher else x
+
+
+def _usual_loop(ufunc: np.ufunc, kinds: tuple[Any, ...]) -> Any:
+    try:
+        return ufunc.resolve_dtypes((*kinds[:-1], None))
+    except TypeError:
+        return None
+
+
+def _for_loop(
+    ufunc: np.ufunc, inputs: Sequence[Any], out: Array | None, dtype: Any, signature: Any, rule: Any
+) -> list[Any]:
+    """The inputs in the types of the loop that NumPy would choose."""
+    operands = [x if is_weak(x) else as_array(x, *inputs, out) for x in inputs]
+    wanted = None if dtype is None else as_dtype(dtype)
+    if wanted is not None:
+        signature = (*[None] * ufunc.nin, wanted.to_numpy())
+    kinds = (*map(_kind, operands), None if out is None else out.dtype.to_numpy())
+    if rule == "equiv":
+        # Under this rule Python's numbers have their default types. NumPy 2.4 crashes on others.
+        kinds = tuple(np.dtype(kind) if isinstance(kind, type) else kind for kind in kinds)
+    given = {} if signature is None else {"signature": signature}
+    loop = ufunc.resolve_dtypes(kinds, casting=rule, **given)
+    has_twins = all(x.dtype._widened is x.dtype for x in operands if isinstance(x, Array))
+    has_twins = signature is None or (has_twins and (wanted is None or wanted._widened is wanted))
+    if all(map(is_weak, operands)):
+        operands[0] = as_array(operands[0], out)
+    elif (
+        ufunc in SAME_TYPES
+        and has_twins
+        and (signature is None or loop == _usual_loop(ufunc, kinds))
+    ):
+        return operands
+    arrays = [x for x in operands if isinstance(x, Array)]
+    # NumPy has seen the types that it lacks as wider ones, and knows nothing of the device.
+    narrow = wanted or (arrays[0].dtype if signature is None else _dtypes.bool)
+    own = {narrow._widened: narrow}
+    own |= {_dtypes.float64: arrays[0].device.default_float} if signature is None else {}
+    types = [own.get(as_dtype(each), as_dtype(each)) for each in loop[:-1]]
+    return list(map(_in_type, operands, types))
+
+
+def _elementwise(
+    ufunc: np.ufunc,
+    function: Callable[..., Array],
+    inputs: Sequence[Any],
+    /,
+    out: Array | None = None,
+    dtype: Any = None,
+    signature: Any = None,
+    casting: Any = "same_kind",
+    order: Any = None,
+    subok: bool = True,
+    axis: Any = None,
+) -> Array:
+    check_order(order)
+    out = None if out is None else require_array("out", out)
+    is_usual = dtype is None and signature is None and casting == "same_kind"
+    if not is_usual or ufunc not in SAME_TYPES:
+        inputs = _for_loop(ufunc, inputs, out, dtype, signature, casting)
+    options = {} if axis is None else {"axis": axis}
+    if out is None:
+        return function(*inputs, **options)
+    if ufunc.signature is None and not recording.get():
+        inputs = _as_large_as(out, list(inputs))
+    if casting != "unsafe":
+        return function(*inputs, out=out, **options)
+    result = function(*inputs, **options)
+    if result.shape != out.shape:
+        raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
+    out[...] = result
+    return out
+
+
+def _as_large_as(out: Array, inputs: list[Any]) -> list[Any]:
+    """NumPy broadcasts the inputs to the shape of `out`."""
+    place = next((i for i, x in enumerate(inputs) if not is_weak(x)), 0)
+    x = as_array(inputs[place], out)
+    inputs[place] = x if x.shape == out.shape else broadcast_to(x, out.shape)
+    return inputs
+
+
+def _fold(ufunc: np.ufunc, method: str, x: Any, shown: str, options: dict[str, Any]) -> Any:
+    function = FUNCTIONS[FOLDS[ufunc, method]]
+    if ufunc not in (np.add, np.multiply) and "dtype" in options:
+        x, dtype = as_array(x, options.get("out")), as_dtype(options.pop("dtype"))
+        kinds, signature = (None, x.dtype.to_numpy(), None), (dtype.to_numpy(), None, None)
+        ufunc.resolve_dtypes(kinds, signature=signature, casting="unsafe", reduction=True)
+        x = astype(x, dtype, copy=False)
+    return call(shown, function, (x,), {"axis": 0, **options})
+
+
+def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, Any]) -> Any:
+    is_plain = method == "__call__" and not options and _PLAIN.issuperset(map(type, inputs))
+    if is_plain and ufunc in SAME_TYPES:
+        return SAME_TYPES[ufunc](*inputs)
+    outputs = options.pop("out", ())
+    if any(defers_to(type(x), "__array_ufunc__") for x in (*inputs, *outputs)):
+        return NotImplemented
+    shown = f"numpy.{ufunc.__name__}" + ("" if method == "__call__" else f".{method}")
+    options = {key: value for key, value in options.items() if value is not None or key == "axis"}
+    options |= {"out": outputs[0]} if outputs else {}
+    if (ufunc, method) in FOLDS:
+        return _fold(ufunc, method, inputs[0], shown, options)
+    if method != "__call__" or (function := _ours(ufunc)) is None:
+        raise lacking(shown)
+    return call(shown, _elementwise, (ufunc, function, inputs), options)

@@ -1,0 +1,191 @@
+"""Each function that Galileo offers to NumPy, with each of its keywords and with odd operands.
+
+The result, its type, and whether it aliases an input are NumPy's, or the call is refused.
+`is_deliberate` has the differences that docs/python.md lists. CALLS=5000 draws more calls.
+"""
+
+import os
+import warnings
+import zlib
+from collections import Counter
+
+import numpy as np
+import pytest
+import scipy.special
+
+import galileo
+from galileo._numpy.registry import CREATORS, FUNCTIONS
+from galileo._numpy.ufuncs import FOLDS, SAME_TYPES
+from numpy_calls import Call, parameters
+
+CALLS = int(os.environ.get("CALLS", "60"))
+pytestmark = pytest.mark.filterwarnings("ignore")
+REFUSALS = (TypeError, ValueError, IndexError, OverflowError, NotImplementedError)
+OFFERED = [
+    *FUNCTIONS,
+    *CREATORS,
+    *SAME_TYPES,
+    np.rint,
+    *[getattr(scipy.special, name) for name in ("erf", "erfc", "expit", "exp2", "cbrt")],
+    *[getattr(ufunc, method) for ufunc, method in FOLDS],
+]
+# These keywords are always refused.
+NOT_OFFERED = {"where", "initial", "mean", "ndmax"}
+
+
+def name_of(function):
+    owner = getattr(getattr(function, "__self__", None), "__name__", "")
+    home = owner if owner in dir(np) else getattr(function, "__module__", None) or "special"
+    return f"{home}.{function.__name__}"
+
+
+def outcome(function, arguments, options, refusals=Exception):
+    """The result or the exception, and the texts of the warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            result = function(*arguments, **options)
+        except refusals as error:
+            result = error
+    return result, " ".join(str(each.message) for each in caught)
+
+
+def leaves(x):
+    if isinstance(x, dict):
+        return leaves(list(x.values()))
+    return [leaf for each in x for leaf in leaves(each)] if isinstance(x, tuple | list) else [x]
+
+
+# NumPy refuses these forms of a call, which have one plain meaning. Each is part of its message,
+# with the functions that say so.
+ACCEPTED_TOO = {
+    "missing 1 required positional argument: 'a_m": "clip",
+    "ufunc 'positive'": "clip",
+    "object cannot be interpreted as an integer": "argmin argmax",
+    "object is not iterable": "fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn",
+    "has no len()": "fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn",
+    "not enough values to unpack": "fftshift ifftshift roll",
+    "output array is not acceptable": "dot",
+    "according to the rule 'safe'": "take argmin argmax",
+    "object has no attribute": "take_along_axis",
+    "only 'C' or 'F' order": "empty zeros ones full eye",
+    "can't contain negative values": "pad",
+    "cannot cast Python": "copyto",
+    "too large to convert to C long": "logical_and logical_or logical_xor",
+    "Integers to negative integer powers": "power",
+    "cannot accumulate on a scalar": "accumulate",
+}
+
+
+def numbers_in(call):
+    kinds = np.ndarray | np.number | float | complex
+    return [np.asarray(x) for x in leaves(call.theirs) if isinstance(x, kinds)]
+
+
+def is_deliberate(call, expected, warned):
+    if isinstance(expected, Exception):
+        names = " ".join(names for text, names in ACCEPTED_TOO.items() if text in str(expected))
+        return call.function.__name__ in names.split()
+    # Floats that an integer type does not hold saturate. NumPy leaves that to the processor.
+    arguments, options = call.theirs
+    targets = [x for x in (*arguments, options.get("dtype")) if isinstance(x, np.dtype)]
+    targets += [np.dtype(code) for code in options.get("signature", "")[:1]]
+    targets += [arguments[0].dtype] if call.function in (np.copyto, np.full_like) else []
+    targets += [options["out"].dtype] if "out" in options else []
+    floats = [x for x in numbers_in(call) if x.dtype.kind in "fc"]
+    may_be_negative = options.get("casting") == "unsafe" or any((x.real < 0).any() for x in floats)
+    kinds = {each.kind for each in targets}
+    kinds |= {"i"} if call.function is np.reciprocal and not floats else set()
+    # NumPy's inverse real transforms of no bins read memory that nothing has written.
+    has_no_bins = call.function.__name__.startswith(("irfft", "hfft")) and not arguments[0].size
+    is_undefined = ("u" in kinds and may_be_negative) or has_no_bins
+    return is_undefined or (bool(kinds & {"i", "u"}) and "encountered in" in warned)
+
+
+def numpys(call):
+    """NumPy writes to a dense copy of `out`, since its isnan misplaces results in a spaced one.
+    Its transforms get none: some ignore it, and some use it for a step on the way."""
+    (arguments, options), function = call.theirs, call.function
+    if (out := options.get("out")) is None:
+        return outcome(function, arguments, options)
+    is_transform = getattr(np.fft, function.__name__, None) is function
+    dense = None if is_transform else out.copy()
+    expected, warned = outcome(function, arguments, options | {"out": dense})
+    if not isinstance(expected, Exception):
+        out[...], expected = expected, out
+    return expected, warned
+
+
+def tolerance(expected, call):
+    """A few roundings in the least precise type of the call, of the result or of a sum's terms."""
+    given, is_ufunc = numbers_in(call), isinstance(call.function, np.ufunc)
+    types = [np.result_type(x, np.float16) if is_ufunc else x.dtype for x in given]
+    types += [x for x in leaves(call.theirs) if isinstance(x, np.dtype)] + [expected.dtype]
+    types += [np.dtype(code) for code in call.theirs[1].get("signature", "")[:1]]
+    eps = 8 * max(float(np.finfo(each).eps) for each in types if each.kind in "fc")
+    is_elementwise = is_ufunc and call.function.signature is None
+    sizes = [
+        np.abs(x[np.isfinite(x)].astype("G")) for x in [expected, *given * (not is_elementwise)]
+    ]
+    return eps, eps * max(each.max(initial=1) for each in sizes)
+
+
+def assert_agree(got, expected, call):
+    if isinstance(expected, tuple | list):
+        assert (type(got), len(got)) == (tuple, len(expected)), call
+        for pair in zip(got, expected, strict=True):
+            assert_agree(*pair, call)
+    elif not isinstance(got, galileo.Array):
+        assert not isinstance(expected, np.ndarray), call
+        assert got == expected, call
+    else:
+        expected = np.asarray(expected)
+        assert (got.dtype, got.shape) == (expected.dtype, expected.shape), call
+        host = np.asarray(got)
+        if expected.dtype.kind in "fc":
+            close = np.allclose(host.astype("G"), expected, *tolerance(expected, call), True)
+        else:
+            close = np.array_equal(host, expected)
+        assert close, (host, expected, call)
+
+
+def check(call):
+    """Whether Galileo answered."""
+    function, is_creator = call.function, call.function in CREATORS
+    before = [base.copy() for base, _ in call.memory]
+    options = call.ours[1] | ({"like": galileo.empty(0)} if is_creator else {})
+    got, _ = outcome(function, call.ours[0], options, REFUSALS)
+    if isinstance(got, Exception):
+        for old, (_, twin) in zip(before, call.memory, strict=True):
+            assert np.array_equal(np.asarray(twin), old), call
+        return False
+    expected, warned = numpys(call)
+    if is_deliberate(call, expected, warned):
+        return False
+    assert not isinstance(expected, Exception), (expected, call)
+    if function in (np.empty, np.empty_like):
+        got[...], expected[...] = 0, 0
+    assert_agree(got, expected, call)
+    for base, twin in call.memory:
+        assert_agree(twin, base, call)
+    # A view of an input changes with it, and a copy does not.
+    if not any(isinstance(each, np.generic) for each in leaves(expected)):
+        for base, twin in call.memory:
+            base[...], twin[...] = 1, 1
+        assert_agree(got, expected, call)
+    return True
+
+
+@pytest.mark.parametrize("function", OFFERED, ids=name_of)
+def test_it_is_numpys_or_refused(function):
+    rng = np.random.default_rng(zlib.crc32(name_of(function).encode()))
+    keywords, answers = parameters(function)[1], Counter()
+    for _ in range(CALLS):
+        chosen = [
+            name for name in keywords if rng.random() < (0.03 if name in NOT_OFFERED else 0.3)
+        ]
+        answers.update([None, *chosen] * check(Call(rng, function, chosen)))
+    # A refusal always passes, so each keyword must also be answered at least once.
+    for name in [None, *(name for name in keywords if name not in NOT_OFFERED)]:
+        calls = (Call(rng, function, [name] if name else []) for _ in range(1000))
+        assert answers[name] or any(map(check, calls)), f"every call with {name} was refused"
