@@ -96,8 +96,11 @@ inline Tensor take(const Tensor &x, const Tensor &indices, std::int64_t axis = 0
 }
 
 namespace detail {
+// `given`, which must be a queue of `context`, or else the default one. A C call that creates a
+// tensor sees only the queue, so the library checks it here against a tensor with no elements.
 inline Queue queue_of(const Context &context, const Queue &given) {
-    return given.get() ? given : context.queue();
+    if (!given.get()) return context.queue();
+    return assign(false, Tensor(context, GALILEO_DTYPE_BOOL, {0}), given), given;
 }
 } // namespace detail
 
