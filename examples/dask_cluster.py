@@ -31,7 +31,8 @@ def report() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("devices", nargs="*", help="one for each worker (default: all there are)")
-    labels = parser.parse_args().devices or [device.label for device in galileo.devices()]
+    usable = [device.label for device in galileo.devices() if device.unusable_reason is None]
+    labels = parser.parse_args().devices or usable
     # A nanny spawns its worker, where a fork would inherit a driver that cannot work.
     workers = {
         f"worker {i}": {

@@ -1,4 +1,5 @@
-//! Compiles the kernels, for `src/runtime/embedded.rs` to embed.
+//! Compiles the kernels, for `src/runtime/embedded.rs` to embed, and lists the devices whose drivers
+//! failed to, for `src/runtime/device.rs`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -24,4 +25,7 @@ fn main() {
     }
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(folder.join("programs.pack"), pack.bytes).expect("OUT_DIR is writable");
+    let lines = pack.failed_devices.iter().map(|it| format!("{} {}\n", it.fingerprint, it.reason));
+    fs::write(folder.join("failed_devices.txt"), lines.collect::<String>())
+        .expect("OUT_DIR is writable");
 }

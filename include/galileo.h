@@ -591,6 +591,9 @@ typedef struct galileo_device_info {
     uint64_t native_programs;
     // Its global memory on the chip itself, which few devices have.
     uint64_t on_chip_bytes;
+    // Why the kernels cannot be built for it, or NULL if it is usable. An unusable device is never
+    // the best of its kind, and a context on it fails with GALILEO_ERROR_NO_DEVICE.
+    const char *unusable_reason;
 } galileo_device_info;
 
 typedef struct galileo_dlpack_options {
@@ -1058,7 +1061,7 @@ galileo_status galileo_eye_into(struct galileo_queue *queue,
                                 const struct galileo_elementwise_options *options,
                                 struct galileo_tensor *out);
 
-// The number of devices of all installed drivers, which may be 0.
+// The number of devices of all installed drivers, usable or not, which may be 0.
 galileo_status galileo_device_count(size_t *out);
 
 // The device at `index` of those.

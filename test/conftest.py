@@ -1,4 +1,7 @@
 import functools
+import os
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pyopencl
@@ -28,3 +31,21 @@ def layer_library(tmp_path_factory):
         return library
 
     return build
+
+
+@pytest.fixture
+def unusable_driver(layer_library, tmp_path):
+    """Gives variables that add layers/unusable_driver.c to the drivers, or make it the only one."""
+
+    def variables(flaw, alone=False):
+        (vendors := tmp_path / "vendors").mkdir()
+        (vendors / "mock.icd").write_text(f"{layer_library('unusable_driver.c')}\n")
+        # The Khronos loader needs the last slash.
+        chosen = {"OCL_ICD_VENDORS": f"{vendors}/", "DRIVER_FLAW": flaw, "GALILEO_DEVICE": None}
+        if alone:
+            return {**chosen, "OCL_ICD_FILENAMES": None}
+        for file in Path(os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors")).glob("*.icd"):
+            shutil.copy(file, vendors)
+        return chosen
+
+    return variables

@@ -8,7 +8,7 @@
 # recording, and ARGS holds more arguments for the benchmark. The guards step needs the Khronos
 # headers and a loader that takes layers, such as Debian's.
 set -uo pipefail
-steps=(devices cubin ptx source portable guards sweep demo examples bench bench_cpu)
+steps=(devices environment cubin ptx source portable guards sweep demo examples bench bench_cpu)
 output=$(realpath -m "${1:?usage: tools/check_gpu.sh FOLDER [STEP...]}")
 shift
 cd "$(dirname "$0")/.." && mkdir -p "$output" || exit
@@ -20,6 +20,7 @@ read -ra arguments <<<"${ARGS:-}"
 tests() { python3 -m pytest -q --tb=short "$@"; }
 
 step_devices() { build/bin/galileo devices; }
+step_environment() { tests test/process/test_environment.py; }
 step_cubin() { GALILEO_NO_JIT=1 tests test/python test/c; }
 step_ptx() { GALILEO_EMBEDDED=portable tests test/python; }
 step_source() { GALILEO_EMBEDDED=none tests test/python; }

@@ -1,6 +1,7 @@
 //! Listing and choosing devices.
 
 use std::ffi::{CString, c_char};
+use std::ptr::null;
 
 use galileo::{Device, DeviceKind};
 
@@ -13,13 +14,19 @@ pub struct galileo_device {
     pub(crate) device: Device,
     /// The label, name, platform and driver version.
     texts: [CString; 4],
+    unusable_reason: Option<CString>,
 }
 
 impl From<Device> for galileo_device {
     fn from(device: Device) -> Self {
         let facts = device.facts();
         let texts = [&device.label(), &facts.name, &facts.platform, &facts.driver_version];
-        Self { device, texts: texts.map(|text| CString::new(text.as_str()).unwrap_or_default()) }
+        let c_string = |text: &str| CString::new(text).unwrap_or_default();
+        Self {
+            device,
+            texts: texts.map(|text| c_string(text)),
+            unusable_reason: device.unusable_reason().map(c_string),
+        }
     }
 }
 
@@ -53,9 +60,12 @@ pub struct galileo_device_info {
     pub native_programs: u64,
     /// Its global memory on the chip itself, which few devices have.
     pub on_chip_bytes: u64,
+    /// Why the kernels cannot be built for it, or NULL if it is usable. An unusable device is never
+    /// the best of its kind, and a context on it fails with GALILEO_ERROR_NO_DEVICE.
+    pub unusable_reason: *const c_char,
 }
 
-/// The number of devices of all installed drivers, which may be 0.
+/// The number of devices of all installed drivers, usable or not, which may be 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_device_count(out: *mut usize) -> galileo_status {
     // SAFETY: the C contract.
@@ -113,7 +123,7 @@ pub unsafe extern "C" fn galileo_device_get_info(
     out: *mut galileo_device_info,
     size: usize,
 ) -> galileo_status {
-    let describe = |galileo_device { device, texts }: &galileo_device| {
+    let describe = |galileo_device { device, texts, unusable_reason }: &galileo_device| {
         let facts = device.facts();
         let [label, name, platform, driver_version] = texts.each_ref().map(|text| text.as_ptr());
         let native =
@@ -134,6 +144,7 @@ pub unsafe extern "C" fn galileo_device_get_info(
             programs: device.program_count() as u64,
             native_programs: native.map(|target| target.programs as u64).max().unwrap_or(0),
             on_chip_bytes: facts.on_chip_bytes,
+            unusable_reason: unusable_reason.as_ref().map_or(null(), |reason| reason.as_ptr()),
         }
     };
     // SAFETY: the C contract.

@@ -9,7 +9,11 @@ from ._native import Handle, check, create, fill, lib
 
 class Device(Handle):
     """An OpenCL device: "cpu", "gpu", "gpu:N", or by default what GALILEO_DEVICE names, else the
-    best GPU, else the CPU."""
+    best GPU, else the CPU.
+
+    `unusable_reason` is None, or says why the kernels cannot be built for it. Such a device is
+    never the best of its kind, and no context opens on it.
+    """
 
     _release = lib.galileo_device_release
 
@@ -33,6 +37,8 @@ class Device(Handle):
         self.programs: int = info.programs
         self.native_programs: int = info.native_programs
         self.on_chip_bytes: int = info.on_chip_bytes
+        reason = info.unusable_reason
+        self.unusable_reason: str | None = None if reason is None else reason.decode()
         return self
 
     def __eq__(self, other: object) -> bool:
@@ -42,11 +48,12 @@ class Device(Handle):
         return hash(self.label)
 
     def __repr__(self) -> str:
-        return f"<Device {self.label}: {self.name}>"
+        unusable = "" if self.unusable_reason is None else f" (unusable: {self.unusable_reason})"
+        return f"<Device {self.label}: {self.name}{unusable}>"
 
 
 def devices() -> list[Device]:
-    """Every device of every installed driver."""
+    """Every device of every installed driver, including those with an `unusable_reason`."""
     count = ctypes.c_size_t()
     check(lib.galileo_device_count(byref(count)))
     handles = (create(lib.galileo_device_get, index) for index in range(count.value))

@@ -28,8 +28,8 @@ class Info:
         return context_of()
 
     def devices(self) -> list[Device]:
-        """Each is equal to the `device` of the arrays that are made on it."""
-        return devices()
+        """The usable ones. Each is equal to the `device` of the arrays that are made on it."""
+        return [device for device in devices() if device.unusable_reason is None]
 
     def default_dtypes(self, *, device: DeviceLike = None) -> dict[str, DType]:
         real = context_of(device).default_float

@@ -28,6 +28,7 @@ class DeviceInfo(ctypes.Structure):
         ("programs", c_uint64),
         ("native_programs", c_uint64),
         ("on_chip_bytes", c_uint64),
+        ("unusable_reason", c_char_p),
     )
 
 

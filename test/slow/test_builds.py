@@ -60,6 +60,25 @@ def test_without_a_device_the_default_warns_and_host_fails(tmp_path):
     assert precompile("host", check=False, **no_driver(tmp_path)).returncode == 1
 
 
+@pytest.mark.parametrize("targets", [None, "host"])
+@pytest.mark.parametrize(("flaw", "words"), [("version", "OpenCL 1.1"), ("hidden", "'mock.bc'")])
+def test_the_build_goes_on_without_an_unusable_device(unusable_driver, targets, flaw, words):
+    result = precompile(targets, "copy,f32", **unusable_driver(flaw))
+    assert re.search(f"warning: Mock GPU is unusable: .*{words}", result.stderr)
+    assert result.stdout.split(";")[0] == precompile(targets, "copy,f32").stdout.split(";")[0]
+
+
+def test_with_only_an_old_device_the_default_warns_and_host_fails(unusable_driver):
+    variables = unusable_driver("version", alone=True)
+    assert "Mock GPU is unusable" in precompile(None, **variables).stderr
+    assert precompile("host", check=False, **variables).returncode == 1
+
+
+def test_kernels_that_build_on_no_device_fail_the_build(unusable_driver):
+    result = precompile(None, "copy,f32", check=False, **unusable_driver("hidden", alone=True))
+    assert (result.returncode, "'mock.bc'" in result.stderr) == (1, True)
+
+
 def test_pip_install_with_no_binaries_at_all(tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"

@@ -48,8 +48,12 @@ fn describe(device: Device, is_default: bool) -> String {
         ),
         format!("  driver    {} {}", facts.platform, facts.driver_version),
         format!("  features  {}", features(device)),
-        format!("  kernels   {}", facts.style()),
     ];
+    if let Some(reason) = device.unusable_reason() {
+        lines.push(format!("  unusable  {reason}\n"));
+        return lines.join("\n");
+    }
+    lines.push(format!("  kernels   {}", facts.style()));
     lines.extend(targets.iter().map(|target| format!("  embedded  {}", verdict(target, programs))));
     if !targets.iter().any(|target| target.matches && target.programs >= programs) {
         lines.push("  what is not embedded is compiled from source at first use".into());
@@ -61,12 +65,15 @@ pub fn command() -> Command {
     Command::new("devices").about("List the devices, and which embedded binaries run on each")
 }
 
-/// Fails, after the listing, unless there is a default device.
+/// Fails, after the listing, unless there is a default device and it is usable.
 pub fn run() -> Outcome {
     let default = Device::choose(DeviceChoice::Auto);
     let blocks: Vec<_> = Device::all()
         .map(|device| describe(device, default.as_ref().is_ok_and(|&chosen| chosen == device)))
         .collect();
     crate::print(&blocks.join("\n"));
-    Ok(default.map(drop)?)
+    let default = default?;
+    default.unusable_reason().map_or(Ok(()), |reason| {
+        Err(format!("GALILEO_DEVICE names {}, which is unusable: {reason}", default.label()).into())
+    })
 }

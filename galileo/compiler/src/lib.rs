@@ -9,6 +9,7 @@ mod clang;
 #[doc(hidden)]
 pub mod driver;
 mod error;
+mod host;
 mod module;
 mod nvidia;
 mod pack;
@@ -28,7 +29,7 @@ pub use worker::serve_if_worker;
 pub use {
     cache::{Cache, cache_root},
     error::UnknownEntry,
-    pack::{BUILD_VARIABLES, BuiltPack, Progress, build_pack, first_target_source},
+    pack::{BUILD_VARIABLES, BuiltPack, FailedDevice, Progress, build_pack, first_target_source},
     parallel::in_parallel,
     selection::select,
     worker::{compile_in_worker, has_workers},

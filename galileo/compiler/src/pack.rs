@@ -3,6 +3,7 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use galileo_kernels::Program;
 use galileo_kernels::pack::{PackWriter, seal};
@@ -10,10 +11,13 @@ use galileo_kernels::pack::{PackWriter, seal};
 use crate::target::{Target, setting};
 use crate::tool::Settings;
 use crate::{
-    Cache, Error, cache_root, clang, driver, in_parallel, nvidia, selection, spirv, target,
+    Cache, Error, cache_root, clang, driver, host, in_parallel, nvidia, selection, spirv, target,
 };
 
 const CACHE_VARIABLE: &str = "GALILEO_BUILD_CACHE";
+
+/// How much of a failed driver's log goes into the reason why its device is unusable.
+const MOST_QUOTED_WORDS: usize = 40;
 
 /// The environment variables that decide what [`build_pack`] returns.
 pub const BUILD_VARIABLES: &[&str] = &[
@@ -38,6 +42,15 @@ pub struct Progress {
     pub target: String,
 }
 
+/// A device whose driver could not compile the kernels, though it claims all that they need.
+#[derive(Debug)]
+pub struct FailedDevice {
+    /// Its fingerprint, in its own style.
+    pub fingerprint: String,
+    /// One line on what failed.
+    pub reason: String,
+}
+
 /// The result of [`build_pack`].
 #[derive(Debug)]
 pub struct BuiltPack {
@@ -49,6 +62,8 @@ pub struct BuiltPack {
     pub kernels: usize,
     /// How many of the binaries were not in the cache.
     pub compiled: usize,
+    /// The devices that it has no binaries for, because their drivers failed.
+    pub failed_devices: Vec<FailedDevice>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -58,6 +73,8 @@ struct Job<'a> {
     identity: &'a str,
     program: Program,
     source: String,
+    /// The first failure of the target's driver.
+    failure: &'a OnceLock<Error>,
 }
 
 impl Job<'_> {
@@ -74,10 +91,58 @@ impl Job<'_> {
         })?;
         Ok(seal(&binary)?)
     }
+
+    /// The binary, or `None` once the target's driver has failed, which stops no other target.
+    fn attempt(&self) -> Result<Option<Vec<u8>>, Error> {
+        if self.failure.get().is_some() {
+            return Ok(None);
+        }
+        let is_driver = matches!(self.target, Target::Driver { .. });
+        match self.compile() {
+            Err(error) if is_driver && host::compiler_output(&error).is_some() => {
+                self.failure.get_or_init(|| error);
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
 }
 
 fn targets() -> Result<Vec<Target>, Error> {
-    Ok(target::from_environment()?.into_iter().flat_map(Target::for_each_style).collect())
+    let listed = target::listed(target::VARIABLE, &setting(target::VARIABLE))?;
+    Ok(listed.into_iter().flat_map(Target::for_each_style).collect())
+}
+
+fn fingerprint(device: &driver::Device) -> String {
+    device.facts.fingerprint(device.facts.style())
+}
+
+/// The devices of the targets that have `failures`, with a warning for each. If that leaves no
+/// device, the fault may as well be in the kernels, and the build fails.
+fn failed_devices(
+    targets: &[Target],
+    failures: Vec<OnceLock<Error>>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<FailedDevice>, Error> {
+    let mut failed = Vec::new();
+    for (target, failure) in targets.iter().zip(failures) {
+        let (Target::Driver { device, .. }, Some(error)) = (target, failure.into_inner()) else {
+            continue;
+        };
+        let output = host::compiler_output(&error).unwrap_or_default();
+        let start: Vec<_> = output.split_whitespace().take(MOST_QUOTED_WORDS).collect();
+        let reason = format!(
+            "its driver could not compile the kernels when this library was built: {}",
+            start.join(" ")
+        );
+        warnings.push(format!("{} is unusable: {reason}", device.facts.name));
+        failed.push(FailedDevice { fingerprint: fingerprint(device), reason });
+        let has_failed = |device| failed.iter().any(|it| it.fingerprint == fingerprint(device));
+        if host::candidates().all(|(_, device)| has_failed(device)) {
+            return Err(error);
+        }
+    }
+    Ok(failed)
 }
 
 /// What the first target in `GALILEO_TARGETS`, if there is one, compiles for `program`.
@@ -92,9 +157,16 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     let wanted = setting(target::VARIABLE);
     let targets = targets()?;
     let mut warnings = Vec::new();
-    if targets.is_empty() && selection::entries(&wanted).next().is_none() {
+    let is_default = selection::entries(&wanted).next().is_none();
+    if is_default || selection::entries(&wanted).any(|entry| entry == "host") {
+        warnings.extend(driver::devices().iter().filter_map(|device| {
+            let reason = device.unmet_requirement.as_ref()?;
+            Some(format!("{} is unusable: {reason}", device.facts.name))
+        }));
+    }
+    if targets.is_empty() && is_default {
         warnings.push(format!(
-            "no OpenCL device was found, so kernels will be compiled at first use: {}",
+            "no OpenCL device was found to build for, so kernels will be compiled at first use: {}",
             driver::no_device_advice()
         ));
     }
@@ -110,11 +182,12 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     let folder = env::var_os(CACHE_VARIABLE).map(PathBuf::from);
     let cache = folder.or_else(|| Some(cache_root()?.join("build"))).map(Cache::new);
     let identities: Vec<_> = targets.iter().map(Target::identity).collect();
+    let failures: Vec<_> = targets.iter().map(|_| OnceLock::new()).collect();
     let mut jobs = Vec::new();
-    for (target, identity) in targets.iter().zip(&identities) {
+    for ((target, identity), failure) in targets.iter().zip(&identities).zip(&failures) {
         for &program in programs.iter().filter(|&&program| target.has(program)) {
             let source = program.source(target.style(), target.has_fp64());
-            jobs.push(Job { target, identity, program, source });
+            jobs.push(Job { target, identity, program, source, failure });
         }
     }
 
@@ -122,7 +195,8 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
         jobs.iter().map(|job| cache.as_ref()?.get_sealed(&job.key())).collect();
     let missing: Vec<_> = (0..jobs.len()).filter(|&i| sealed[i].is_none()).collect();
     let (mut done, mut cache_failure) = (0, None);
-    let finish = |place: usize, binary: Vec<u8>| {
+    let finish = |place: usize, binary: Option<Vec<u8>>| {
+        let Some(binary) = binary else { return Ok(()) };
         let job = &jobs[missing[place]];
         if let Some(Err(error)) = cache.as_ref().map(|cache| cache.put(&job.key(), &binary)) {
             cache_failure.get_or_insert(error);
@@ -133,7 +207,7 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
         report(Progress { done, total: missing.len(), program, target });
         Ok(())
     };
-    in_parallel(&missing, usize::MAX, |&i| jobs[i].compile(), finish)?;
+    in_parallel(&missing, usize::MAX, |&i| jobs[i].attempt(), finish)?;
     warnings.extend(cache_failure.map(|error| {
         format!(
             "the build cache is not writable ({error}); set {CACHE_VARIABLE} to a folder that is"
@@ -141,17 +215,19 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     }));
 
     let mut writer = PackWriter::default();
-    for target in &targets {
+    for (target, _) in targets.iter().zip(&failures).filter(|(_, it)| it.get().is_none()) {
         let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| std::ptr::eq(job.target, target));
         let binaries =
             own.filter_map(|(job, sealed)| Some((job.program.to_string(), sealed.take()?)));
         writer.add(target.name(), target.audience(), binaries);
     }
+    jobs.retain(|job| job.failure.get().is_none());
     Ok(BuiltPack {
         bytes: writer.finish(),
         programs: jobs.len(),
         kernels: jobs.iter().map(|job| job.program.kernels(job.target.style()).len()).sum(),
-        compiled: missing.len(),
+        compiled: done,
+        failed_devices: failed_devices(&targets, failures, &mut warnings)?,
         warnings,
     })
 }

@@ -10,7 +10,7 @@ use crate::driver::{self, Device};
 use crate::nvidia::{Architecture, Toolchain};
 use crate::selection::entries;
 use crate::tool::Settings;
-use crate::{Error, UnknownEntry, spirv, worker};
+use crate::{Error, UnknownEntry, host, spirv, worker};
 
 pub(crate) const VARIABLE: &str = "GALILEO_TARGETS";
 
@@ -102,10 +102,10 @@ impl Target {
     }
 }
 
-/// A target for each device of this machine. NVIDIA GPUs get cubins if the tools are installed,
-/// since their driver's own binary is only PTX.
+/// A target for each device of this machine that meets the requirements. NVIDIA GPUs get cubins if
+/// the tools are installed, since their driver's own binary is only PTX.
 fn host_targets() -> impl Iterator<Item = Target> {
-    driver::devices().iter().enumerate().map(|(index, device)| {
+    host::candidates().map(|(index, device)| {
         let architecture = device.facts.compute_capability.map(Architecture::native);
         match architecture.map(Toolchain::for_cubins) {
             Some(Ok(toolchain)) => Target::Nvidia(toolchain),
@@ -122,9 +122,22 @@ pub(crate) fn from_environment() -> Result<Vec<Target>, Error> {
     resolve(VARIABLE, &setting(VARIABLE))
 }
 
+/// The targets of [`listed`] for a user's source, whose errors must not be taken for a driver's.
+/// Drivers that compile nothing at all are left out, unless no device would be left.
+pub(crate) fn resolve(name: &'static str, list: &str) -> Result<Vec<Target>, Error> {
+    let mut targets = listed(name, list)?;
+    targets.retain(|target| match *target {
+        Target::Driver { index, .. } => {
+            host::probe_failure(index).is_none() || host::working().next().is_none()
+        }
+        _ => true,
+    });
+    Ok(targets)
+}
+
 /// The targets in `list`, which an error calls `name`, without repeats. An empty list means `host`,
 /// and is the only one that may find nothing to build for.
-pub(crate) fn resolve(name: &'static str, list: &str) -> Result<Vec<Target>, Error> {
+pub(crate) fn listed(name: &'static str, list: &str) -> Result<Vec<Target>, Error> {
     let mut wanted = Vec::new();
     if entries(list).next().is_none() {
         wanted.extend(host_targets());
@@ -132,8 +145,8 @@ pub(crate) fn resolve(name: &'static str, list: &str) -> Result<Vec<Target>, Err
     for entry in entries(list) {
         match entry {
             "none" => {}
-            "host" if driver::devices().is_empty() => {
-                let (target, tool) = (entry.into(), "an OpenCL device");
+            "host" if host::candidates().next().is_none() => {
+                let (target, tool) = (entry.into(), "an OpenCL device that can build the kernels");
                 return Err(Error::MissingTool {
                     target,
                     tool,

@@ -69,7 +69,7 @@ impl Context {
         Self::new(Device::choose(DeviceChoice::Auto)?, &ContextOptions::default())
     }
 
-    /// Opens `device`.
+    /// Opens `device`, unless it is [unusable](Device::unusable_reason).
     pub fn new(device: Device, options: &ContextOptions) -> Result<Self> {
         Self::open(device, None, None, options)
     }
@@ -82,6 +82,7 @@ impl Context {
         options: &ContextOptions,
     ) -> Result<Self> {
         refuse_forked_child()?;
+        device.check_usable()?;
         let facts = device.facts();
         let style = options.style_on(facts)?;
         let programs = Programs::new(device.raw(), style, options)?;

@@ -8,7 +8,8 @@ use super::ffi::{self, cl_int, cl_uint};
 use bytemuck::Pod;
 use galileo_kernels::{DeviceFacts, DeviceKind};
 
-use super::{Context, DriverError, Queue, handle, query};
+use super::requirements::Claims;
+use super::{Context, DriverError, Queue, environment, handle, query};
 
 /// What to do when no device is listed, or no CPU.
 pub fn no_device_advice() -> &'static str {
@@ -36,6 +37,8 @@ pub struct Device {
     id: ffi::cl_device_id,
     /// What its driver says of it.
     pub facts: DeviceFacts,
+    /// Why the kernels cannot be built for it, if that follows from what its driver says.
+    pub unmet_requirement: Option<String>,
 }
 
 // SAFETY: a device id is valid in every thread for as long as the process runs.
@@ -81,8 +84,8 @@ pub fn devices() -> &'static [Device] {
     DEVICES.get_or_init(|| {
         handle::watch_for_forks();
         // SAFETY: `list` passes room for as many ids as it says.
-        let platforms = list(|room, ids, count| unsafe { ffi::clGetPlatformIDs(room, ids, count) });
-        platforms.into_iter().flat_map(devices_of).collect()
+        let get = |room, ids, count| unsafe { ffi::clGetPlatformIDs(room, ids, count) };
+        environment::preserving(|| list(get).into_iter().flat_map(devices_of).collect())
     })
 }
 
@@ -91,9 +94,9 @@ fn devices_of(platform: ffi::cl_platform_id) -> impl Iterator<Item = Device> {
     let ids = list(|room, ids, count| unsafe {
         ffi::clGetDeviceIDs(platform, ffi::CL_DEVICE_TYPE_ALL, room, ids, count)
     });
-    ids.into_iter()
-        .filter(|&id| number::<u32>(id, ffi::CL_DEVICE_AVAILABLE) != 0)
-        .map(move |id| Device { id, facts: facts(platform, id) })
+    ids.into_iter().filter(|&id| number::<u32>(id, ffi::CL_DEVICE_AVAILABLE) != 0).map(move |id| {
+        Device { id, facts: facts(platform, id), unmet_requirement: unmet_requirement(id) }
+    })
 }
 
 /// The ids that `get` lists. A platform that fails has none, and does not hide the others.
@@ -115,19 +118,41 @@ pub(super) fn text(get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int) -> St
     String::from_utf8_lossy(&bytes).trim_matches(['\0', ' ', '\n']).to_owned()
 }
 
-/// A numeric fact, or 0 if the driver does not know it.
-fn number<T: Pod>(device: ffi::cl_device_id, fact: cl_uint) -> T {
+/// A numeric fact, if the driver knows it.
+fn known_number<T: Pod>(device: ffi::cl_device_id, fact: cl_uint) -> Option<T> {
     // SAFETY: the device is valid, and `query` passes as much room as it says.
     let get = |room, to| unsafe { ffi::clGetDeviceInfo(device, fact, room, to, null_mut()) };
-    query("clGetDeviceInfo", get).unwrap_or(T::zeroed())
+    query("clGetDeviceInfo", get).ok()
+}
+
+/// A numeric fact, or 0 if the driver does not know it.
+fn number<T: Pod>(device: ffi::cl_device_id, fact: cl_uint) -> T {
+    known_number(device, fact).unwrap_or(T::zeroed())
+}
+
+fn device_text(device: ffi::cl_device_id, fact: cl_uint) -> String {
+    // SAFETY: the device is valid, and `text` passes as much room as it says.
+    text(|room, to, size| unsafe { ffi::clGetDeviceInfo(device, fact, room, to, size) })
+}
+
+/// A question that the driver fails to answer does not count against the device.
+fn unmet_requirement(id: ffi::cl_device_id) -> Option<String> {
+    let may_be = |fact, wanted| known_number::<u32>(id, fact).is_none_or(|x| (x != 0) == wanted);
+    Claims {
+        version: &device_text(id, ffi::CL_DEVICE_VERSION),
+        language_version: &device_text(id, ffi::CL_DEVICE_OPENCL_C_VERSION),
+        has_compiler: may_be(ffi::CL_DEVICE_COMPILER_AVAILABLE, true),
+        has_int64: device_text(id, ffi::CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE"
+            || device_text(id, ffi::CL_DEVICE_EXTENSIONS).contains("cles_khr_int64"),
+        has_host_byte_order: may_be(ffi::CL_DEVICE_ENDIAN_LITTLE, cfg!(target_endian = "little")),
+    }
+    .unmet_requirement()
 }
 
 fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
-    // SAFETY: the device is valid, and `text` passes as much room as it says.
-    let of_device =
-        |fact| text(|room, to, size| unsafe { ffi::clGetDeviceInfo(id, fact, room, to, size) });
+    let of_device = |fact| device_text(id, fact);
     let of_platform = |fact| {
-        // SAFETY: likewise for the platform.
+        // SAFETY: the platform is valid, and `text` passes as much room as it says.
         text(|room, to, size| unsafe { ffi::clGetPlatformInfo(platform, fact, room, to, size) })
     };
     let extensions = of_device(ffi::CL_DEVICE_EXTENSIONS);

@@ -6,9 +6,11 @@
 
 mod declarations;
 mod device;
+mod environment;
 pub mod ffi;
 mod handle;
 mod program;
+mod requirements;
 mod status;
 
 pub(crate) use declarations::{DeclaredArgument, DeclaredKernel, Space, collect};

@@ -18,7 +18,7 @@ use crate::clang::Clang;
 use crate::parallel::map_in_parallel;
 use crate::target::{self, Target};
 use crate::tool::Settings;
-use crate::{BUILD_VARIABLES, Error, driver, worker};
+use crate::{BUILD_VARIABLES, Error, driver, host, worker};
 
 /// The groups that PoCL always gets machine code for: one that divides every range, and one whose
 /// work-items fill vectors.
@@ -181,7 +181,8 @@ impl ModuleBuilder {
     ) -> Result<Vec<Signature>, Error> {
         let with_clang = targets.iter().find_map(|target| Some((target, target.clang()?)));
         let is_able = |device: &driver::Device| device.facts.has_fp64 || !needs_fp64(dtype);
-        let device = driver::devices().iter().position(is_able);
+        let able = || host::working().find(|(_, device)| is_able(device)).map(|(index, _)| index);
+        let device = with_clang.is_none().then(able).flatten();
         let source = source_for(with_clang.map(|(target, _)| target), dtype, text);
         let name = with_clang.map_or("host".into(), |(target, _)| target.name());
         self.stage(("describe", dtype, &name), &[], |settings| {
