@@ -20,6 +20,8 @@ pub mod dlpack;
 mod error;
 pub mod interop;
 mod module;
+#[cfg(any(feature = "ndarray", feature = "ndarray-0-16"))]
+mod ndarrays;
 mod ops;
 mod runtime;
 mod sugar;

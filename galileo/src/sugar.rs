@@ -141,31 +141,3 @@ macro_rules! each_prefix {
 each_prefix!(prefix, Tensor);
 
 pub(crate) use {each_infix, each_prefix};
-
-#[cfg(feature = "ndarray")]
-impl Tensor {
-    /// A row-major tensor with the elements of `array`. It needs the feature `ndarray`.
-    ///
-    /// ```
-    /// # use galileo::{Context, Tensor};
-    /// let a = ndarray::array![[1, 2, 3], [4, 5, 6]];
-    /// let x = Tensor::from_ndarray(&Context::auto()?, &a.t())?;
-    /// assert_eq!((x * 10)?.to_ndarray::<i32, ndarray::Ix2>()?, &a.t() * 10);
-    /// # Ok::<(), galileo::Error>(())
-    /// ```
-    pub fn from_ndarray<T: Element, D: ndarray::Dimension>(
-        context: &Context,
-        array: &ndarray::ArrayBase<impl ndarray::Data<Elem = T>, D>,
-    ) -> Result<Self> {
-        let packed = array.as_standard_layout();
-        Self::from_slice(context, packed.as_slice().expect("it is row-major"), array.shape())
-    }
-
-    /// Waits for it, and returns its elements. `D` is `IxDyn`, or has as many dimensions.
-    pub fn to_ndarray<T: Element, D: ndarray::Dimension>(&self) -> Result<ndarray::Array<T, D>> {
-        let array = ndarray::ArrayD::from_shape_vec(self.shape(), self.to_vec()?);
-        array.and_then(ndarray::ArrayD::into_dimensionality).map_err(|cause| {
-            crate::error::error!(Shape, "the shape {} does not fit: {cause}", tuple(self.shape()))
-        })
-    }
-}

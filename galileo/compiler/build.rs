@@ -1,0 +1,30 @@
+//! Lets programs link without OpenCL's development package.
+//!
+//! The `ocl` crate asks the linker for `-lOpenCL`, though Galileo calls none of its functions. This
+//! answers with a linker script. The script names the loader if the machine has one, because a
+//! program that depends on Galileo may call OpenCL itself, and its `-lOpenCL` finds the script too.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=LIBRARY_PATH");
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os != "linux") {
+        return;
+    }
+    // The compiler prints a library's full path, or only its name if it has no such file.
+    let mut compiler = cc::Build::new().get_compiler().to_command();
+    let answer = compiler.arg("-print-file-name=libOpenCL.so.1").output().expect("cc runs");
+    let loader = PathBuf::from(String::from_utf8_lossy(&answer.stdout).trim());
+    let script = if loader.is_absolute() {
+        println!("cargo::rerun-if-changed={}", loader.display());
+        format!("INPUT(AS_NEEDED(\"{}\"))\n", loader.display())
+    } else {
+        "/* This machine has no OpenCL loader. */\n".into()
+    };
+
+    // `cargo run` lets `dlopen` search this folder, so the script is not named `libOpenCL.so`.
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(folder.join("libOpenCL.a"), script).expect("OUT_DIR is writable");
+    println!("cargo::rustc-link-search=native={}", folder.display());
+}
