@@ -1,6 +1,8 @@
 # The front door. `make help` lists the targets; docs/building.md has the variables.
 
 PREFIX ?= /usr/local
+# Only some shells expand the tilde in `make install PREFIX=~/.local`.
+override PREFIX := $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(PREFIX:~%=%),$(PREFIX))
 LIBDIR ?= lib
 export VENV ?= $(CURDIR)/.venv
 

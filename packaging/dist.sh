@@ -14,6 +14,7 @@ staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 make --no-print-directory --silent install PREFIX="$staging/$name" DESTDIR= LIBDIR=lib
 cp README.md LICENSE-* "$staging/$name"
+"${VENV:-.venv}/bin/python" packaging/notices.py "$staging/$name/THIRD-PARTY-NOTICES.txt"
 mkdir -p "$output"
 # The libraries and the command hold the same kernels, which a window this long stores once.
 tar -C "$staging" -c "$name" | xz --threads=1 --lzma2=preset=0,dict=128MiB >"$output/$name.tar.xz"

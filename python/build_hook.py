@@ -1,13 +1,17 @@
-"""Builds libgalileo with cargo, and puts it in the wheel."""
+"""Builds libgalileo with cargo, and puts it in the wheel with the notices of what it links."""
 
 import json
 import os
 import shutil
 import subprocess
+import sys
 import sysconfig
+import tempfile
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+NOTICES = "THIRD-PARTY-NOTICES.txt"
 
 
 def _build(root: str) -> str:
@@ -30,6 +34,13 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
             subprocess.run(["ln", "-sf", library, destination], check=True)
         else:
             build_data["force_include"][library] = "galileo/libgalileo.so.1"
+            self._folder = tempfile.TemporaryDirectory()
+            notices = f"{self._folder.name}/{NOTICES}"
+            subprocess.run(
+                [sys.executable, "packaging/notices.py", notices], cwd=self.root, check=True
+            )
+            information = f"{self.build_config.builder.artifact_project_id}.dist-info"
+            build_data["force_include"][notices] = f"{information}/licenses/{NOTICES}"
         # ctypes binds it, so one wheel serves every Python on this platform.
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data["tag"] = f"py3-none-{os.environ.get('GALILEO_WHEEL_PLATFORM', platform)}"

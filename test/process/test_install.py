@@ -2,9 +2,11 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
+import galileo
 from support import CHIRP, PRECOMPILED, ROOT, run
 
 EXAMPLE = ROOT / "examples/spectrogram.cpp"
@@ -46,6 +48,26 @@ def test_cmake(prefix, tmp_path, target):
     (tmp_path / "libOpenCL.so.1").write_text("")
     result = run(tmp_path / "a", check=False, LD_LIBRARY_PATH=tmp_path)
     assert (result.returncode, "ocl-icd-libopencl1" in result.stderr) == (1, True)
+
+
+def test_the_manuals_pkg_config_commands_give_a_program_that_starts(tmp_path):
+    run("make", "install", "PREFIX=~/.local", HOME=tmp_path)
+    (commands,) = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/c.md").read_text())
+    shutil.copy(ROOT / "examples/quickstart.c", tmp_path)
+    run("sh", "-ec", commands, cwd=tmp_path, HOME=tmp_path)
+    assert run(tmp_path / "quickstart", LD_LIBRARY_PATH=None).stdout == "7 16\n16 38.5\n"
+
+
+def test_cmake_versions_and_ranges(prefix, tmp_path):
+    this = galileo.__version__
+    found = ["", "0.0.1", this, f"{this} EXACT", f"0...{this}", f"{this}...<99"]
+    refused = ["99", "0.0.1 EXACT", f"0...<{this}", "0...0.0.9", "98...99"]
+    lines = ["cmake_minimum_required(VERSION 3.19)", "project(user NONE)"]
+    for wanted in found + refused:
+        lines += [f"find_package(Galileo {wanted} QUIET)", 'message("${Galileo_FOUND}")']
+    (tmp_path / "CMakeLists.txt").write_text("\n".join(lines))
+    printed = run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path).stderr
+    assert printed.split() == ["1"] * len(found) + ["0"] * len(refused)
 
 
 def test_cmake_embeds_a_module(prefix, tmp_path):

@@ -14,8 +14,12 @@ from support import CHIRP, ROOT, run
 pytestmark = pytest.mark.slow
 
 OUTSIDE = {"PYTHONPATH": None, "GALILEO_LIBRARY": None, "GALILEO_NO_JIT": 1}
-# Cargo then builds the dependencies once for all of these.
-SHARED = {"CARGO_TARGET_DIR": ROOT / "target/packages"}
+SHARED = {
+    # Cargo then builds the dependencies once for all of these.
+    "CARGO_TARGET_DIR": ROOT / "target/packages",
+    # The libOpenCL.so there fails any link that would need OpenCL's development package.
+    "LIBRARY_PATH": ROOT / "test/slow/no_development_package/lib",
+}
 CORE = """
 import galileo as xp
 assert "site-packages" in xp.__file__
@@ -64,14 +68,20 @@ def test_pip_from_git(repository, tmp_path):
 
 
 @pytest.mark.usefixtures("compiles_no_kernel")
-def test_cargo_from_git(repository, tmp_path):
-    (tmp_path / "src").mkdir()
+def test_cargo_from_git(repository, unusable_driver, tmp_path):
+    """Beside a GPU whose driver fails only when it is asked to compile."""
+    (tmp_path / "src/bin").mkdir(parents=True)
+    shutil.copy(ROOT / "test/slow/dependent.rs", tmp_path / "src/bin")
     shutil.copy(ROOT / "examples/quickstart.rs", tmp_path / "src/main.rs")
     (tmp_path / "Cargo.toml").write_text(
         '[package]\nname = "user"\nversion = "1.0.0"\nedition = "2021"\n'
-        f'[dependencies]\ngalileo = {{ git = "file://{repository}", features = ["ndarray"] }}\n'
+        '[dependencies]\nndarray = "0.17"\nolder = { package = "ndarray", version = "0.16" }\n'
+        f'galileo = {{ git = "file://{repository}", features = ["ndarray", "ndarray-0-16"] }}\n'
     )
-    assert run("cargo", "run", cwd=tmp_path, **OUTSIDE, **SHARED).stdout == CHIRP
+    options = {"cwd": tmp_path, **OUTSIDE, **SHARED, **unusable_driver("hidden")}
+    assert run("cargo", "run", "--bin", "user", **options).stdout == CHIRP
+    printed = run("cargo", "run", "--bin", "dependent", **options).stdout
+    assert re.fullmatch("Mock GPU: its driver could not compile .*'mock.bc'\n", printed)
 
 
 def test_make_dist(repository, tmp_path):
@@ -90,6 +100,10 @@ def test_make_dist(repository, tmp_path):
     with tarfile.open(archive) as files:
         files.extractall(tmp_path, filter="data")
     (prefix,) = tmp_path.glob("galileo-*")
+    notices = (prefix / "THIRD-PARTY-NOTICES.txt").read_text()
+    assert all(f"\n{name}" in notices for name in ("zstd-sys ", "encoding_rs ", "libclc, "))
+    (in_wheel,) = tmp_path.glob("venv/**/galileo_compute-*/licenses/THIRD-PARTY-NOTICES.txt")
+    assert in_wheel.read_text() == notices
     listed = re.findall(r"(?m)^  embedded +(\w+)", run(prefix / "bin/galileo", "devices").stdout)
     assert listed == ["host", "sm_80", "sm_90a", "sm_100", "sm_120", "ptx"]
     link = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lgalileo"]
