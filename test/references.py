@@ -40,6 +40,20 @@ def expm1(z):
     return as_complex(np.where(np.abs(z.real) < 1, near, e.real - 1), e.imag)
 
 
+def tanh(z):
+    w = np.tanh(z)
+    if not np.iscomplexobj(z):
+        return w
+    return as_complex(w.real, np.where(np.isinf(z.real), np.copysign(0, z.imag), w.imag))
+
+
+def tan(z):
+    if not np.iscomplexobj(z):
+        return np.tan(z)
+    w = tanh(as_complex(-z.imag, z.real))
+    return as_complex(w.imag, -w.real)
+
+
 def power(x, y):
     return np.exp(y * np.log(x)) if np.iscomplexobj(x) else np.power(x, y)
 
@@ -53,6 +67,8 @@ OWN = {
     "pow": power,
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "tan": tan,
+    "tanh": tanh,
 }
 
 

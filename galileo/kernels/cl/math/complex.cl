@@ -102,7 +102,8 @@ INLINE pair complex_expm1(pair z) {
     const pair turn = rotation(z.im), e = exp_with(z, turn);
     const lanes cos_less_one =
         turn.re > ZERO ? -turn.im * turn.im / (ONE + turn.re) : turn.re - ONE;
-    const lanes near = fma(real_expm1(z.re), turn.re, cos_less_one);
+    // The standard has a real part of +0 for either zero.
+    const lanes near = fma(real_expm1(z.re), turn.re, cos_less_one) + ZERO;
     return make_pair(fabs(z.re) < ONE ? near : e.re - ONE, e.im);
 }
 

@@ -10,7 +10,7 @@ INLINE hyperbolic hyperbolic_of(lanes x) {
     const wide_exponential e = wide_exp(size, 1);
     const lanes other = other_half(e.first);
     const lanes sinh = size < ONE ? small_sinh(size) : e.first - other;
-    hyperbolic h = {signed_like(sinh, x), e.first + other, e.rest};
+    hyperbolic h = {signed_like(sinh, x), at_least(e.first + other, ONE), e.rest};
     return h;
 }
 
@@ -40,9 +40,12 @@ INLINE pair complex_tanh(pair z) {
     const lanes divisor = is_far ? h.cosh : h.sinh * h.sinh + c * c;
 
     const mask saturates = is_far & (is_infinite(z.re) | is_finite(z.im));
-    const lanes re = saturates ? signed_like(ONE, z.re) : h.sinh * h.cosh / divisor;
+    // The real part passes 1 only where cos(2 y) is negative.
+    const lanes size = fabs(h.sinh) * h.cosh / divisor;
+    const lanes re = signed_like(saturates | ((size > ONE) & (c * c >= s * s)) ? ONE : size, z.re);
     lanes im = s * c / divisor / (is_far ? h.cosh * h.rest * h.rest : ONE);
-    im = is_infinite(z.re) & ~is_finite(z.im) ? signed_like(ZERO, z.im) : im;
+    // C gives this zero the sign of sin(2 y), and the standard that of y.
+    im = is_infinite(z.re) ? signed_like(ZERO, z.im) : im;
     return make_pair(is_zero(z.re) ? z.re : is_finite(z.im) | saturates ? re : UNDEFINED,
                      is_zero(z.im) ? z.im : im);
 }

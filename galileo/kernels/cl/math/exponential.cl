@@ -76,7 +76,7 @@ INLINE lanes other_half(lanes h) { return rough_quotient(ALL(0.25), at_most(h, A
 
 INLINE lanes real_cosh(lanes x) {
     const lanes h = exp_over_two(fabs(x));
-    return h + other_half(h);
+    return at_least(h + other_half(h), ONE);
 }
 
 INLINE lanes small_sinh(lanes x) { return sinh_polynomial(x * x) * (x * x) * x + x; }
@@ -94,7 +94,9 @@ INLINE lanes real_tanh(lanes x) {
 #else
     const exponential e = exp_parts(at_most(size + size, EXP_DOMINATES), -ZERO);
     const lanes scale = power_of_two(e.n), less_one = fma(e.less_one, scale, scale - ONE);
-    return signed_like(quotient(less_one, less_one + ALL(2.0)), x);
+    // Where the 2 is half a unit of the last place, the divisor may be rounded up.
+    const lanes usual = quotient(less_one, less_one + ALL(2.0));
+    return signed_like(size + size > EXP_DOMINATES ? ONE : at_most(usual, ONE), x);
 #endif
 }
 
