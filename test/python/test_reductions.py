@@ -165,6 +165,18 @@ def test_a_dtype_is_that_of_the_input_and_the_result(rng):
             assert_close(got, getattr(np, name)(a, dtype=wanted))
 
 
+@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
+@pytest.mark.parametrize("name", ["sum", "prod", "mean", *SCANS])
+def test_elements_are_cast_to_the_dtype_before_they_are_reduced(name):
+    for own, wanted in itertools.product(["?", "i1", "u2", "f4", "c8"], STORED):
+        if name == "mean" and np.dtype(wanted).kind not in "fc":
+            continue
+        for values in [[2.5, 0.5, 100, 120], [2.5, 1.5, 64, 4]]:
+            a = np.array(values).astype(own)
+            got = getattr(galileo, name)(galileo.asarray(a), dtype=wanted)
+            assert_close(got, np.asarray(getattr(np, name)(a, dtype=wanted)))
+
+
 def test_the_correction_of_a_variance():
     x = galileo.asarray([1.0, 2, 6])
     assert [float(galileo.var(x, correction=c)) for c in (1, 2.5)] == [7, 28]

@@ -102,7 +102,7 @@ OUTLINE folded fold_segment(uint flags, SCRATCH const PART *x, int first, int en
         }
     }
     ROLLED for (; e < end; e++) f = fold_element(flags, f, x[e], e);
-    return f;
+    return needs_bins(flags, f) ? binned_sum(x, 1, first, end) : f;
 }
 #endif
 

@@ -9,12 +9,11 @@ typedef struct {
     int index;
 } folded;
 
-#define ADD_EXACTLY(type, sum, error, term)                                                        \
-    {                                                                                              \
-        const type total = sum + (term), kept = total - sum;                                       \
-        error += (sum - (total - kept)) + ((term) - kept);                                         \
-        sum = total;                                                                               \
-    }
+#ifdef STYLE_CPU
+#define TILE_SPACE SCRATCH
+#else
+#define TILE_SPACE local
+#endif
 
 INLINE folded fold_start(uint flags) {
     folded f = {flags & FOLD_SUM ? (PART)0 : -(PART)INFINITY, 0, INT_MAX};
@@ -38,6 +37,29 @@ INLINE folded fold_element(uint flags, folded a, PART x, int index) {
     return fold_pair(flags, a, b);
 }
 
+// A sum that is not finite may only have overflowed in the order in which it was added.
+INLINE bool needs_bins(uint flags, folded f) {
+    return flags & FOLD_SUM && !(fabs(f.x + f.error) < INFINITY);
+}
+
+// The sum of the elements from `first` up to `end`, through the bins of sums.cl. A piece of a sum
+// that stays in range can reach twice the largest number, and then x and error each hold half.
+INLINE folded binned_sum(TILE_SPACE const PART *x, int stride, int first, int end) {
+    folded small = fold_start(FOLD_SUM), large = small;
+    ROLLED for (int e = first; e < end && large.x == large.x; e++) {
+        const PART term = x[e * stride];
+        small = fold_element(FOLD_SUM, small, SHARE_OF(PART, term, SMALL_BIN), e);
+        large = fold_element(FOLD_SUM, large, SHARE_OF(PART, term, LARGE_BIN), e);
+    }
+    if (!isfinite(large.x)) return large;
+    JOIN_BINS(PART, small.x, small.error, large.x, large.error)
+    if (isfinite(small.x + small.error)) return small;
+    const PART halved = (large.x + large.error) / 2;
+    small.x = halved * LARGE_UNIT;
+    small.error = ((large.x - halved) + large.error) * LARGE_UNIT;
+    return small;
+}
+
 // Stores the result of segment `s` of tile `number`.
 INLINE void fold_finish(const job *j, uint word, global void *values, global void *indices,
                         uint number, tile t, int s, folded f) {
@@ -46,7 +68,7 @@ INLINE void fold_finish(const job *j, uint word, global void *values, global voi
     const place *p = &j->operand[k];
     global PART *out = (global PART *)values + p->first;
     if (flags & FOLD_SUM) {
-        const PART error = isfinite(f.x) && isfinite(f.error) ? f.error : 0;
+        const PART error = isfinite(f.x) ? f.error : 0;
         if (flags & FOLD_FINAL) out[result * p->stride[0]] = f.x + error;
         else out[2 * result] = f.x, out[2 * result + 1] = error;
         return;

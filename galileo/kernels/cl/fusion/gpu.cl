@@ -126,8 +126,10 @@ INLINE void fold_tile(const job *j, uint word, global void *values, global void 
             barrier(CLK_LOCAL_MEM_FENCE);
             if (member < reach) f = fold_pair(flags, f, tree[item + reach]);
         }
-        if (member == 0 && s < segments)
+        if (member == 0 && s < segments) {
+            if (needs_bins(flags, f)) f = binned_sum(x, PARTS, s * j->segment, end);
             fold_finish(j, word, values, indices, get_group_id(0), t, s, f);
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }

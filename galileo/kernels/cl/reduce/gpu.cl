@@ -3,21 +3,22 @@
 
 #define IN_FLIGHT 4
 
-kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *x,
-                                           global const PART *centres, global state *partials,
-                                           reduction job) {
-    local state shared[1 << GROUP_BITS];
-    const reduction *r = &job;
+// Returns whether this work-item needs its group to repeat the work with bins.
+INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global const void *x,
+                                global const PART *centres, global state *partials,
+                                local state *shared, int bins) {
     const member m = find_member(r);
     const int team = 1 << r->team_bits;
     const bool is_active = m.slot < r->slots;
     const slot own = find_slot(r, is_active ? m.slot : 0);
     const value centre = centre_of(r, centres, own.first, own.outputs);
 
-    state s = identity();
+    state s[BINS];
+    EACH_BIN s[bin] = identity();
     if (is_active && r->stage == MERGE) {
         ROLLED for (int split = m.rank; split < r->splits; split += team) {
-            s = combine(s, partials[split * r->slots + m.slot]);
+            const long at = split * r->slots + m.slot;
+            EACH_BIN s[bin] = combine(s[bin], read_partial(partials, at, bin, bins));
         }
     } else if (is_active) {
         long step = m.split * r->steps_per_split + m.rank;
@@ -25,7 +26,8 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
 
         // Full contiguous packets of a single run. Each is fetched several turns early: ptxas moves
         // a load down to its use, unless that is in a later iteration.
-        if (r->ndim == r->kept_end && LANE_STRIDE(r, 0) == 1 && own.outputs == r->slot_width) {
+        if (bins == 1 && r->ndim == r->kept_end && LANE_STRIDE(r, 0) == 1 &&
+            own.outputs == r->slot_width) {
             const int stride = r->lanes_across ? team : team * LANES;
             const long pitch = stride * r->dim[1].stride[0];
             const long full_steps = r->lanes_across ? r->steps : r->dim[1].size / LANES;
@@ -39,7 +41,8 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
             }
             ROLLED for (; turns > 0; turns -= IN_FLIGHT) {
                 UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], stride)) {
-                    if (i < turns) s = combine(s, state_of(r, stored[i], p, LANES, centre));
+                    if (i < turns)
+                        s[0] = combine(s[0], state_of(r, stored[i], p, LANES, centre, 0, 1));
                     if (i + IN_FLIGHT < turns)
                         stored[i] = fetch(x, p.at[0] + IN_FLIGHT * pitch, 1, LANES);
                 }
@@ -48,24 +51,48 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
         ROLLED for (; step < end; step += team) {
             const step_start start = find_step(r, own.first, step);
             const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
-            s = combine(
-                s, state_of(r, FETCH_AT(r, x, start.first, count), start.first, count, centre));
+            const bits stored = FETCH_AT(r, x, start.first, count);
+            EACH_BIN {
+                const state next = state_of(r, stored, start.first, count, centre, bin, bins);
+                s[bin] = combine(s[bin], next);
+            }
         }
     }
 
     // Each level of the tree writes other cells than the last one reads.
     const int item = get_local_id(0);
-    ROLLED for (int level = team / 2; level > 0; level /= 2) {
-        if (m.rank >= level && m.rank < 2 * level) shared[item] = s;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (m.rank < level) s = combine(s, shared[item + level * m.distance]);
+    EACH_BIN {
+        if (bin > 0) barrier(CLK_LOCAL_MEM_FENCE);
+        ROLLED for (int level = team / 2; level > 0; level /= 2) {
+            if (m.rank >= level && m.rank < 2 * level) shared[item] = s[bin];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (m.rank < level) s[bin] = combine(s[bin], shared[item + level * m.distance]);
+        }
     }
 
-    if (!is_active || m.rank > 0) return;
+    if (!is_active || m.rank > 0) return false;
     if (r->stage == PARTIAL) {
-        partials[m.split * r->slots + m.slot] = s;
+        write_partial(partials, m.split * r->slots + m.slot, s, bins);
     } else {
-        s = r->lanes_across ? s : fold(s);
-        emit(r, out, own.first.at[1], r->dim[0].stride[1], own.outputs, s, centre);
+        EACH_BIN s[bin] = r->lanes_across ? s[bin] : fold(s[bin]);
+        emit(r, out, own.first.at[1], r->dim[0].stride[1], WRITTEN(own), s, centre, bins);
     }
+    return any_lane(needs_bins(s[0]));
+}
+
+kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *x,
+                                           global const PART *centres, global state *partials,
+                                           reduction job) {
+    local state shared[1 << GROUP_BITS];
+#define ATTEMPT(bins) PASTE(NAME, _group)(&job, out, x, centres, partials, shared, bins)
+#if BINS > 1
+    // With 16-byte elements, the packets in flight would spill too.
+#if BYTES < 16
+    LIMIT_REGISTERS;
+#endif
+    WITH_BINS_IF_NEEDED(ATTEMPT)
+#else
+    ATTEMPT(1);
+#endif
+#undef ATTEMPT
 }

@@ -28,7 +28,7 @@ INLINE state combine(state a, state b) {
     const lanes unit = at_least(a.unit, b.unit);
     const lanes for_a = rescaling(a.unit, unit), for_b = rescaling(b.unit, unit);
     state s = {a.sum * for_a, a.error * for_a + b.error * for_b, unit};
-    ADD_EXACTLY(s.sum, s.error, b.sum * for_b)
+    ADD_EXACTLY(lanes, s.sum, s.error, b.sum * for_b)
     return s;
 }
 

@@ -8,17 +8,22 @@
 #define SHIFT_FIELD(P, bytes, name)                                                                \
     {                                                                                              \
         P from[LANES], to[LANES];                                                                  \
-        VECTOR(vstore)(s.name, 0, from);                                                           \
+        STORE_RUN(private, P, LANES, from, s.name);                                                \
         UNROLL for (int i = 0; i < LANES; i++) to[i] = from[i >= distance ? i - distance : i];     \
-        earlier.name = VECTOR(vload)(0, to);                                                       \
+        earlier.name = LOAD_RUN(private, P, LANES, to);                                            \
     }
 
 #define LAST_OF_FIELD(P, bytes, name)                                                              \
     {                                                                                              \
         P cells[LANES];                                                                            \
-        VECTOR(vstore)(s.name, 0, cells);                                                          \
+        STORE_RUN(private, P, LANES, cells, s.name);                                               \
         s.name = (VECTOR(P))cells[LANES - 1];                                                      \
     }
+#endif
+
+// A reducer may name a cheaper form of `combine` for the lanes of one packet.
+#ifndef COMBINE_LANES
+#define COMBINE_LANES combine
 #endif
 
 // Each lane combined with those before it.
@@ -27,10 +32,11 @@ INLINE state prefixes(state s) {
         const int distance = 1 << level;
         state earlier;
         FIELDS(SHIFT_FIELD)
-        s = blend(s, combine(earlier, s), distance);
+        s = blend(s, COMBINE_LANES(earlier, s), distance);
     }
     return s;
 }
+#undef COMBINE_LANES
 
 INLINE state last_lane(state s) {
     FIELDS(LAST_OF_FIELD)
@@ -39,40 +45,62 @@ INLINE state last_lane(state s) {
 
 #ifdef STYLE_CPU
 
+// Scans a split of slot `number`, from its packet `skipped` on, as far as `states` has room.
+// Returns whether that must be repeated with bins.
+INLINE bool PASTE(NAME, _scan_unit)(const reduction *r, global void *out, global const void *x,
+                                    global const state *partials, SCRATCH state *states,
+                                    value none, long split, long number, int skipped, int bins) {
+    const slot own = part_of_slot(r, find_slot(r, number), skipped, bins);
+    const int packets = packets_for(own.outputs);
+    state s[BINS];
+    ROLLED for (int i = 0; i < packets; i++) {
+        EACH_BIN s[bin] = identity();
+        ROLLED for (long before = 0; before < split; before++) {
+            const long at = first_partial(r, before, number) + skipped + i;
+            EACH_BIN s[bin] = combine(s[bin], read_partial(partials, at, bin, bins));
+        }
+        EACH_BIN KEPT(i) = r->lanes_across || split == 0 ? s[bin] : fold(s[bin]);
+    }
+
+    mask repeats = 0;
+    const long last = min((split + 1) * r->steps_per_split, r->steps);
+    ROLLED for (long step = split * r->steps_per_split; step < last; step++) {
+        const step_start start = find_step(r, own.first, step);
+        position p = start.first;
+        ROLLED for (int i = 0; i < packets; i++, p = advance(p, &r->dim[0], LANES)) {
+            const int count = lanes_for(r->lanes_across ? own.outputs - i * LANES : start.left);
+            const bits stored = FETCH_AT(r, x, p, count);
+            EACH_BIN {
+                const state next = state_of(r, stored, p, LANES, none, bin, bins);
+                s[bin] = combine(KEPT(i), r->lanes_across ? next : prefixes(next));
+            }
+            emit(r, out, p.at[1], LANE_STRIDE(r, 1), count, s, none, bins);
+            repeats |= needs_bins(s[0]);
+            EACH_BIN KEPT(i) = r->lanes_across ? s[bin] : last_lane(s[bin]);
+        }
+    }
+    return any_lane(repeats);
+}
+
 kernel GROUP_OF(1) void PASTE(NAME, _scan)(global void *out, global const void *x,
                                            global const PART *centres, global const state *partials,
                                            reduction job) {
-    SCRATCH state carries[SLOT_PACKETS];
+    SCRATCH state states[SLOT_PACKETS];
     const reduction *r = &job;
     const long first = get_group_id(0) * r->units_per_item;
     const long end = min(first + r->units_per_item, r->slots * r->splits);
-    const int slot_packets = (int)(r->slot_width + LANES - 1) / LANES;
     const value none = centre_of(r, centres, r->first, 1);
 
     ROLLED for (long unit = first; unit < end; unit++) {
         const long split = unit / r->slots, number = unit - split * r->slots;
-        const slot own = find_slot(r, number);
-        const int packets = (own.outputs + LANES - 1) / LANES;
-        ROLLED for (int i = 0; i < packets; i++) {
-            state s = identity();
-            ROLLED for (long before = 0; before < split; before++) {
-                s = combine(s, partials[(before * r->slots + number) * slot_packets + i]);
-            }
-            carries[i] = r->lanes_across || split == 0 ? s : fold(s);
+        if (!PASTE(NAME, _scan_unit)(r, out, x, partials, states, none, split, number, 0, 1))
+            continue;
+#if BINS > 1
+        EACH_PART_OF_SLOT(r, number, skipped) {
+            PASTE(NAME, _scan_unit)(r, out, x, partials, states, none, split, number, skipped,
+                                    BINS);
         }
-
-        const long last = min((split + 1) * r->steps_per_split, r->steps);
-        ROLLED for (long step = split * r->steps_per_split; step < last; step++) {
-            const step_start start = find_step(r, own.first, step);
-            position p = start.first;
-            ROLLED for (int i = 0; i < packets; i++, p = advance(p, &r->dim[0], LANES)) {
-                const int count = lanes_for(r->lanes_across ? own.outputs - i * LANES : start.left);
-                state s = state_of(r, FETCH_AT(r, x, p, count), p, LANES, none);
-                s = combine(carries[i], r->lanes_across ? s : prefixes(s));
-                emit(r, out, p.at[1], LANE_STRIDE(r, 1), count, s, none);
-                carries[i] = r->lanes_across ? s : last_lane(s);
-            }
-        }
+#endif
     }
 }
 
@@ -90,12 +118,10 @@ INLINE void PASTE(NAME, _team)(local state *shared, state s, member m, int team)
     }
 }
 
-kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, global const void *x,
-                                                         global const PART *centres,
-                                                         global const state *partials,
-                                                         reduction job) {
-    local state shared[1 << GROUP_BITS];
-    const reduction *r = &job;
+// Returns whether this work-item needs its group to repeat the work with bins.
+INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, global const void *x,
+                                     global const PART *centres, global const state *partials,
+                                     local state *shared, int bins) {
     const member m = find_member(r);
     const int item = get_local_id(0), team = 1 << r->team_bits;
     const int last_member = item + (team - 1 - m.rank) * m.distance;
@@ -103,28 +129,55 @@ kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, globa
     const slot own = find_slot(r, is_active ? m.slot : 0);
     const value none = centre_of(r, centres, own.first, 1);
 
-    state carry = identity();
-    ROLLED for (long before = m.rank; is_active && before < m.split; before += team) {
-        carry = combine(carry, partials[before * r->slots + m.slot]);
+    state carry[BINS];
+    EACH_BIN {
+        state s = identity();
+        ROLLED for (long before = m.rank; is_active && before < m.split; before += team) {
+            s = combine(s, read_partial(partials, before * r->slots + m.slot, bin, bins));
+        }
+        PASTE(NAME, _team)(shared, r->lanes_across ? s : fold(s), m, team);
+        carry[bin] = shared[last_member];
     }
-    PASTE(NAME, _team)(shared, r->lanes_across ? carry : fold(carry), m, team);
-    carry = shared[last_member];
 
+    bool repeats = false;
     const long end = min((m.split + 1) * r->steps_per_split, r->steps);
     ROLLED for (long first = m.split * r->steps_per_split; first < end; first += team) {
         const bool has_step = is_active && first + m.rank < end;
         const step_start start = find_step(r, own.first, first + m.rank);
+        const position p = start.first;
         const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
-        state s = identity();
-        if (has_step) s = state_of(r, FETCH_AT(r, x, start.first, count), start.first, count, none);
-        s = r->lanes_across ? s : prefixes(s);
+        state sums[BINS];
+        EACH_BIN {
+            state s = identity();
+            if (has_step) s = state_of(r, FETCH_AT(r, x, p, count), p, count, none, bin, bins);
+            s = r->lanes_across ? s : prefixes(s);
 
-        PASTE(NAME, _team)(shared, r->lanes_across ? s : last_lane(s), m, team);
-        const state before = m.rank > 0 ? combine(carry, shared[item - m.distance]) : carry;
-        s = combine(before, s);
-        if (has_step) emit(r, out, start.first.at[1], LANE_STRIDE(r, 1), count, s, none);
-        carry = combine(carry, shared[last_member]);
+            PASTE(NAME, _team)(shared, r->lanes_across ? s : last_lane(s), m, team);
+            const state before =
+                m.rank > 0 ? combine(carry[bin], shared[item - m.distance]) : carry[bin];
+            sums[bin] = combine(before, s);
+            carry[bin] = combine(carry[bin], shared[last_member]);
+        }
+        const int written = r->lanes_across ? WRITTEN(own) : count;
+        if (has_step) emit(r, out, p.at[1], LANE_STRIDE(r, 1), written, sums, none, bins);
+        repeats |= any_lane(needs_bins(sums[0]));
     }
+    return repeats;
+}
+
+kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, global const void *x,
+                                                         global const PART *centres,
+                                                         global const state *partials,
+                                                         reduction job) {
+    local state shared[1 << GROUP_BITS];
+#define ATTEMPT(bins) PASTE(NAME, _scan_group)(&job, out, x, centres, partials, shared, bins)
+#if BINS > 1
+    LIMIT_REGISTERS;
+    WITH_BINS_IF_NEEDED(ATTEMPT)
+#else
+    ATTEMPT(1);
+#endif
+#undef ATTEMPT
 }
 
 #endif

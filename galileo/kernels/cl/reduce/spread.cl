@@ -11,7 +11,7 @@ INLINE state identity(void) { return (state){ZERO, ZERO}; }
 
 INLINE state combine(state a, state b) {
     a.error += b.error;
-    ADD_EXACTLY(a.sum, a.error, b.sum)
+    ADD_EXACTLY(lanes, a.sum, a.error, b.sum)
     return a;
 }
 
@@ -20,17 +20,36 @@ INLINE state combine(state a, state b) {
 // One copy serves the whole program.
 OUTLINE lanes shared_pow(lanes x, PART y) { return x == ONE ? ONE : unsigned_pow(x, (lanes)y); }
 
+INLINE mask is_normal(lanes size) { return (size >= SMALLEST_NORMAL) & (size < INFINITE); }
+
+// (size / unit)^order. With an order near 0, even a ratio that is out of range counts.
+INLINE lanes relative_power(lanes size, lanes unit, PART order) {
+    const lanes ratio = size / unit, power = shared_pow(ratio, order);
+    if (fabs(order) >= 1) return power;
+    const mask is_far = ~is_normal(ratio) & ~is_zero(size);
+    if (!any_lane(is_far)) return power;
+    return is_far ? shared_pow(size, order) / shared_pow(unit, order) : power;
+}
+
+// unit sum^(1 / order). With an order near 0, the root alone may be out of range.
+INLINE lanes scaled_root(lanes sum, lanes unit, PART order) {
+    const lanes root = shared_pow(sum, 1 / order);
+    if (!any_lane(~is_normal(root))) return unit * root;
+    const lanes fourth = shared_pow(sum, 1 / (4 * order));
+    return is_normal(root) ? unit * root : unit * fourth * fourth * fourth * fourth;
+}
+
 INLINE state lift(const reduction *r, value x, indices index, value centre) {
     const PART order = r->parameter.part[0];
-    return (state){order == 1 ? size_of(x) : shared_pow(size_of(x) / real_part(centre), order),
-                   -ZERO};
+    const lanes size = size_of(x);
+    return (state){order == 1 ? size : relative_power(size, real_part(centre), order), -ZERO};
 }
 
 INLINE lanes finish(const reduction *r, state s, value centre) {
     const PART order = r->parameter.part[0];
     const lanes sum = corrected(s.sum, s.error), unit = real_part(centre);
     if (order == 1) return sum;
-    return is_zero(unit) | ~is_finite(unit) ? unit : unit * shared_pow(sum, 1 / order);
+    return is_zero(unit) | ~is_finite(unit) ? unit : scaled_root(sum, unit, order);
 }
 
 #else

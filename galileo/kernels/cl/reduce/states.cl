@@ -1,7 +1,8 @@
 // What the skeletons do with a reducer's states.
 //
 // The instance defines NAME, HAS_CENTRE, and the name and size of the result's type as RESULT and
-// RESULT_BYTES, and of the type that it computes in as WIDE and WIDE_BYTES.
+// RESULT_BYTES, and of the type that it computes in as WIDE and WIDE_BYTES. BINS is 2 for a reducer
+// with bins.cl, and otherwise 1. The argument `bins` is a constant: how many of them are in use.
 
 // The first `count` lanes of a, and the others of b.
 INLINE state blend(state a, state b, int count) {
@@ -9,11 +10,39 @@ INLINE state blend(state a, state b, int count) {
     return a;
 }
 
-// The state of the packet that was fetched from `p`. Its lanes past `count` are the identity.
-INLINE state state_of(const reduction *r, bits stored, position p, int count, value centre) {
+// A bin's state of the packet that was fetched from `p`. Its lanes past `count` are the identity.
+INLINE state state_of(const reduction *r, bits stored, position p, int count, value centre,
+                      int bin, int bins) {
     const indices index = lane_numbers() * LANE_STRIDE(r, 3) + p.at[3];
-    const state s = lift(r, decode(stored), index, centre);
+    value x = decode(stored);
+#if BINS > 1
+    if (bins > 1) x = share_of(x, bin);
+#endif
+    const state s = lift(r, x, index, centre);
     return count < LANES ? blend(s, identity(), count) : s;
+}
+
+// The lanes for which the work must be repeated with bins.
+INLINE mask needs_bins(state s) {
+#if BINS > 1
+    return ~is_moderate(s);
+#else
+    return (mask)0;
+#endif
+}
+
+// A partial result always has a state for each bin.
+INLINE state read_partial(global const state *partials, long at, int bin, int bins) {
+#if BINS > 1
+    if (bins == 1) return without_bins(partials[at * BINS], partials[at * BINS + LARGE_BIN]);
+#endif
+    return partials[at * BINS + bin];
+}
+
+INLINE void write_partial(global state *partials, long at, const state *s, int bins) {
+    UNROLL for (int bin = 0; bin < BINS; bin++) {
+        partials[at * BINS + bin] = bin < bins ? s[bin] : identity();
+    }
 }
 
 // All lanes combined, in every lane.
@@ -35,14 +64,21 @@ INLINE value centre_of(const reduction *r, global const PART *centres, position 
     return splat(zeros);
 }
 
+#undef FINISHED
+#if BINS > 1
+#define FINISHED (bins > 1 ? finish_bins(r, s[SMALL_BIN], s[LARGE_BIN]) : finish(r, s[0], centre))
+#else
+#define FINISHED finish(r, s[0], centre)
+#endif
+
 // Stores `count` results, `stride` apart.
-INLINE void emit(const reduction *r, global void *out, long at, long stride, int count, state s,
-                 value centre) {
+INLINE void emit(const reduction *r, global void *out, long at, long stride, int count,
+                 const state *s, value centre, int bins) {
 #if IS_NARROW
     if (r->stores_wide) {
-        PASTE(put_, WIDE_BYTES)(out, at, stride, count, PASTE(encode_, WIDE)(finish(r, s, centre)));
+        PASTE(put_, WIDE_BYTES)(out, at, stride, count, PASTE(encode_, WIDE)(FINISHED));
         return;
     }
 #endif
-    PASTE(put_, RESULT_BYTES)(out, at, stride, count, PASTE(encode_, RESULT)(finish(r, s, centre)));
+    PASTE(put_, RESULT_BYTES)(out, at, stride, count, PASTE(encode_, RESULT)(FINISHED));
 }

@@ -26,7 +26,7 @@ INLINE state lift(const reduction *r, value x, indices index, value centre) {
 
 INLINE state combine(state a, state b) {
     a.error += b.error;
-    ADD_EXACTLY(a.sum, a.error, b.sum)
+    ADD_EXACTLY(lanes, a.sum, a.error, b.sum)
     return a;
 }
 
@@ -51,8 +51,8 @@ INLINE state lift(const reduction *r, value z, indices index, value centre) {
 INLINE state combine(state a, state b) {
     a.re_error += b.re_error;
     a.im_error += b.im_error;
-    ADD_EXACTLY(a.re, a.re_error, b.re)
-    ADD_EXACTLY(a.im, a.im_error, b.im)
+    ADD_EXACTLY(lanes, a.re, a.re_error, b.re)
+    ADD_EXACTLY(lanes, a.im, a.im_error, b.im)
     return a;
 }
 

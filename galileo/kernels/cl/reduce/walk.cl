@@ -58,25 +58,75 @@ INLINE member find_member(const reduction *r) {
                 (int)rank, r->lanes_across ? 1 << slot_bits : 1};
     return m;
 }
+
+// The attempt with bins must spill, rather than take registers from the usual one.
+#ifndef STYLE_NVIDIA
+#define LIMIT_REGISTERS
+#elif LANES * PARTS * PART_BYTES <= 16
+#define LIMIT_REGISTERS AT_MOST_REGISTERS(64)
+#else
+#define LIMIT_REGISTERS AT_MOST_REGISTERS(80)
 #endif
 
-// Where a slot starts, and how many outputs it has.
+// Two slots that share outputs agree on them, unless only one of them uses bins.
+#define WRITTEN(slot) (BINS > 1 ? (slot).written : (slot).outputs)
+
+// Runs attempt(1), and then attempt(BINS) if that gave true for some work-item of the group.
+// Without the last barrier, PoCL 3.1 sends all work-items down the branches that the first takes.
+#define WITH_BINS_IF_NEEDED(attempt)                                                               \
+    local int votes;                                                                               \
+    if (get_local_id(0) == 0) votes = 0;                                                           \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    if (attempt(1)) atomic_or(&votes, 1);                                                          \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    if (votes != 0) {                                                                              \
+        attempt(BINS);                                                                             \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+    }
+#endif
+
+// Where a slot starts, how many outputs it has, and how many of them no later slot has.
 typedef struct {
     position first;
-    int outputs;
+    int outputs, written;
 } slot;
 
 INLINE slot find_slot(const reduction *r, ulong number) {
     const ulong row = r->kept_end > 2 ? number / (ulong)r->slots_per_row : 0;
-    long column = (number - row * r->slots_per_row) * r->slot_width;
+    long column = (number - row * r->slots_per_row) * r->slot_width, end = r->dim[0].size;
 #ifndef STYLE_CPU
     // A short last slot would hold up its whole group, so it repeats some of its neighbour's work.
-    column = max(min(column, r->dim[0].size - r->slot_width), 0L);
+    const long last = max(end - r->slot_width, 0L);
+    end = column < last ? last : end;
+    column = min(column, last);
 #endif
     slot s = {locate(advance(r->first, &r->dim[0], column), r->dim, 2, r->kept_end, row),
-              (int)min(r->slot_width, r->dim[0].size - column)};
+              (int)min(r->slot_width, r->dim[0].size - column),
+              (int)min(r->slot_width, end - column)};
     return s;
 }
+
+#define EACH_BIN UNROLL for (int bin = 0; bin < BINS; bin++) if (bin < bins)
+
+#ifdef STYLE_CPU
+INLINE int packets_for(long elements) { return (int)(elements + LANES - 1) / LANES; }
+
+// A work-item keeps SLOT_PACKETS states, so with several bins it takes a slot in parts.
+#define KEPT(packet) states[(packet) * bins + bin]
+#define EACH_PART_OF_SLOT(r, number, skipped)                                                      \
+    ROLLED for (int skipped = 0; skipped * LANES < find_slot(r, number).outputs;                   \
+                skipped += SLOT_PACKETS / BINS)
+
+INLINE slot part_of_slot(const reduction *r, slot s, int skipped, int bins) {
+    s.first = advance(s.first, &r->dim[0], skipped * LANES);
+    s.outputs = s.written = min(s.outputs - skipped * LANES, SLOT_PACKETS / bins * LANES);
+    return s;
+}
+
+INLINE long first_partial(const reduction *r, long split, long number) {
+    return (split * r->slots + number) * packets_for(r->slot_width);
+}
+#endif
 
 // Where a step starts, and how many elements are left in its run from there on.
 typedef struct {
@@ -102,6 +152,9 @@ INLINE step_start find_step(const reduction *r, position first, ulong number) {
 #define blend PASTE(NAME, _blend)
 #define fold PASTE(NAME, _fold)
 #define state_of PASTE(NAME, _state_of)
+#define needs_bins PASTE(NAME, _needs_bins)
+#define read_partial PASTE(NAME, _read_partial)
+#define write_partial PASTE(NAME, _write_partial)
 #define centre_of PASTE(NAME, _centre_of)
 #define emit PASTE(NAME, _emit)
 
@@ -129,14 +182,6 @@ INLINE pair difference(pair a, pair b) { return pair_subtract(a, b); }
 INLINE lanes squared_size(lanes x) { return x * x; }
 INLINE lanes difference(lanes a, lanes b) { return a - b; }
 #endif
-
-// Adds b to a, and what that rounds away to `error`, so that sums stay accurate at any length.
-#define ADD_EXACTLY(a, error, b)                                                                   \
-    {                                                                                              \
-        const lanes total = (a) + (b), taken = total - (a);                                        \
-        (error) += ((a) - (total - taken)) + ((b) - taken);                                        \
-        (a) = total;                                                                               \
-    }
 
 // The error of a sum that is not finite is NaN.
 INLINE lanes corrected(lanes sum, lanes error) { return is_finite(sum) ? sum + error : sum; }

@@ -271,6 +271,7 @@ pub(crate) fn source(machine: DType, style: Style) -> Source {
     ]);
     source.include(template!("fusion/job.cl"));
     if machine.kind() >= Kind::Float {
+        source.include(template!("sums.cl"));
         source.include(template!("fusion/folds.cl"));
     }
     if style == Style::Nvidia {

@@ -102,6 +102,13 @@ impl Reducer {
         matches!(self, Self::Sum | Self::Product)
     }
 
+    /// The states in each of its partial results: two for the sums of `reduce/bins.cl`. No sum of
+    /// f16 numbers overflows f32.
+    pub fn bins(self, dtype: DType) -> usize {
+        let can_overflow = dtype.kind() >= Kind::Float && dtype.part() != DType::F16;
+        if self == Self::Sum && can_overflow { 2 } else { 1 }
+    }
+
     /// The type that its program computes in, for an input of `dtype`.
     pub fn compute_type(self, dtype: DType, default_float: DType) -> DType {
         let is_cast = self.page() == Page::Statistics && dtype.kind() < Kind::Float;
@@ -149,6 +156,12 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
     source
         .define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("SLOT_PACKETS", &(CPU_SLOT_WIDTH / lanes))]);
     source.include_math(style, computed);
+    if computed.kind() >= Kind::Float {
+        source.include(template!("sums.cl"));
+    }
+    if style == Style::Nvidia {
+        source.include(template!("nvidia/registers.cl"));
+    }
     source.include(template!("reduce/walk.cl"));
     source.include(template!("reduce/order.cl"));
 
@@ -167,7 +180,9 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
             Style::Cpu { .. } => template!("reduce/cpu.cl"),
             Style::Gpu | Style::Nvidia => template!("reduce/gpu.cl"),
         };
-        let mut templates = vec![own, template!("reduce/states.cl"), skeleton];
+        let mut templates = vec![own];
+        templates.extend((reducer.bins(dtype) > 1).then_some(template!("reduce/bins.cl")));
+        templates.extend([template!("reduce/states.cl"), skeleton]);
         templates.extend(reducer.has_scan().then_some(template!("reduce/scan.cl")));
         let result = reducer.result_type(dtype, default_float);
         source.undefine("FIELDS");
@@ -176,6 +191,7 @@ pub(crate) fn source(program: Program, style: Style, fp64: bool) -> Source {
             &[
                 ("NAME", &Kernel::Reduce(reducer, dtype).name()),
                 ("HAS_CENTRE", &u8::from(matches!(reducer, Reducer::Variance | Reducer::Norm))),
+                ("BINS", &reducer.bins(dtype)),
                 ("IS_POWER", &u8::from(reducer == Reducer::Norm)),
                 ("RESULT", &result),
                 ("RESULT_BYTES", &result.size()),

@@ -57,7 +57,8 @@ impl Queue {
         let computed = reducer.compute_type(dtype, context.default_float());
         let parameter_type = if computed.kind() < Kind::Float { DType::F32 } else { computed };
         let parameter = encode("the parameter", pass.parameter.into(), parameter_type)?;
-        let partials = merge.map(|(_, bytes)| self.allocate(bytes)).transpose()?;
+        let partials =
+            merge.map(|(_, bytes)| self.allocate(bytes * reducer.bins(dtype))).transpose()?;
         let launch = |kernel, Launch { mut job, grid }| {
             job.is_flipped = pass.is_flipped.into();
             job.of_sizes = pass.of_sizes.into();

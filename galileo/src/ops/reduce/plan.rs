@@ -65,7 +65,7 @@ pub(super) struct Launch {
 pub(super) struct Plan {
     /// Goes through the input. A scan runs with it too.
     pub main: Launch,
-    /// Combines the splits, if there are several, and the bytes of their states.
+    /// Combines the splits, if there are several, and the bytes of their states in each bin.
     pub merge: Option<(Launch, usize)>,
 }
 
