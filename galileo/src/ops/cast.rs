@@ -114,11 +114,11 @@ impl Queue {
         }
     }
 
-    /// `x` itself, or its elements in `dtype`. A broadcast dimension is cast once and stays one.
+    /// `x` itself, or its elements in `dtype`. An element that the view repeats is cast once.
     pub(super) fn in_type<'a>(&self, x: &'a Tensor, dtype: DType) -> Result<Cow<'a, Tensor>> {
         if x.dtype() == dtype {
             return Ok(Cow::Borrowed(x));
         }
-        self.cast(&x.distinct(), dtype)?.broadcast_to(x.shape()).map(Cow::Owned)
+        x.map_covered(|x| self.cast(x, dtype)).map(Cow::Owned)
     }
 }

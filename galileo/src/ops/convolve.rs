@@ -124,7 +124,7 @@ impl Queue {
         self.check_owns("b", b)?;
         let flipped = b.flip(options.axes.as_deref())?;
         if b.dtype().kind() == Kind::Complex {
-            self.unary(UnaryOp::Conj, &flipped)
+            flipped.map_covered(|b| self.unary(UnaryOp::Conj, b))
         } else {
             Ok(flipped)
         }

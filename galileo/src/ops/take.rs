@@ -231,7 +231,9 @@ impl Queue {
         self.check_writable("out", out)?;
         self.check_owns("values", values)?;
         self.check_cast(values.dtype(), out.dtype())?;
-        let apart = |y: &Tensor| if y.may_overlap(out) { self.copy(y) } else { Ok(y.clone()) };
+        let apart = |y: &Tensor| {
+            if y.may_overlap(out) { y.map_covered(|y| self.copy(y)) } else { Ok(y.clone()) }
+        };
         let indices = indices.iter().map(|each| apart(each)).collect::<Result<Vec<_>>>()?;
         let indexed = Indexed::by_axes(self, "put", out, &Vec::from_iter(&indices), axis)?;
         indexed.check(self, "put")?;

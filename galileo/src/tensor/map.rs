@@ -52,7 +52,7 @@ impl Queue {
                 && x.may_overlap(out)
                 && !x.coincides_with(out)
             {
-                let saved = self.copy(&x.distinct())?;
+                let saved = x.map_covered(|x| self.copy(x))?;
                 let mut inputs = inputs.to_vec();
                 inputs[i] = Input::Tensor(&saved);
                 return self.map(function, dtype, &inputs, out);

@@ -1,5 +1,6 @@
 //! The type-erased tensor: its layout, its views, and moving its elements.
 
+mod cover;
 mod dims;
 pub(crate) mod foreign;
 mod host;

@@ -67,7 +67,7 @@ impl Queue {
                 && x.starts_with(out)
                 && (x.dtype(), x.strides()) == (out.dtype(), out.strides());
             if overlaps && !is_in_place {
-                x = self.copy(&x)?;
+                x = x.map_covered(|x| self.copy(x))?;
             }
             let problem = self.fft_problem(call, &x.layout, &out.layout, is_in_place);
             match held.and_then(|held| held.prepared_for(&problem)) {

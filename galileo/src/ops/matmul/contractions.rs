@@ -1,6 +1,6 @@
 //! matmul, vecdot and tensordot: their rules for shapes.
 
-use super::{Call, MatmulOptions};
+use super::{Call, MatmulOptions, pieces};
 use crate::error::{ensure, error};
 use crate::tensor::{AxisSet, Layout, Shape, axis_index, broadcast_shapes, checked_shape, tuple};
 use crate::{Error, Queue, Result, Tensor};
@@ -48,16 +48,51 @@ fn vecdot_call<'a>(vectors: &'a [Tensor; 2], shape: Shape, options: &'a MatmulOp
     Call { op: "vecdot", inputs, options, shape, has_axes: [false; 2], is_vecdot: true }
 }
 
-/// A tensordot as a product of two matrices.
-struct Flattened {
-    matrices: [Tensor; 2],
-    /// The shape of the tensordot.
-    shape: Shape,
+/// A tensordot whose shapes have been checked.
+#[derive(Clone)]
+struct Contraction {
+    /// The inputs, with the axes that are summed last.
+    inputs: [Tensor; 2],
+    /// How many axes that is.
+    summed: usize,
 }
 
-impl Flattened {
-    fn call<'a>(&'a self, options: &'a MatmulOptions) -> Result<Call<'a>> {
-        Ok(Call { op: "tensordot", ..matmul_call(&self.matrices[0], &self.matrices[1], options)? })
+impl Contraction {
+    fn new(a: &Tensor, b: &Tensor, axes: [&[isize]; 2]) -> Result<Self> {
+        let with_summed_last = |x: &Tensor, axes: &[isize]| {
+            let summed = AxisSet::new(Some(axes), x.ndim())?;
+            let kept = (0..x.ndim()).filter(|&d| !summed.contains(d)).map(|d| d as isize);
+            x.permute(&kept.chain(axes.iter().copied()).collect::<Vec<_>>())
+        };
+        let (x, y) = (with_summed_last(a, axes[0])?, with_summed_last(b, axes[1])?);
+        ensure!(
+            x.shape()[x.ndim() - axes[0].len()..] == y.shape()[y.ndim() - axes[1].len()..],
+            Shape,
+            "tensordot cannot multiply the shapes {} and {}: the axes {} and {} differ in size",
+            tuple(a.shape()),
+            tuple(b.shape()),
+            tuple(axes[0]),
+            tuple(axes[1])
+        );
+        Ok(Self { inputs: [x, y], summed: axes[0].len() })
+    }
+
+    /// The sizes of the axes of input `i` that the result has.
+    fn kept(&self, i: usize) -> &[usize] {
+        &self.inputs[i].shape()[..self.inputs[i].ndim() - self.summed]
+    }
+
+    /// Input `i` as a matrix whose rows are summed.
+    fn matrix_shape(&self, i: usize) -> [usize; 2] {
+        let (kept, summed) = self.inputs[i].shape().split_at(self.kept(i).len());
+        [kept, summed].map(|sizes| sizes.iter().product())
+    }
+
+    /// A call with its types and its shape, which only serves to check them.
+    fn outline<'a>(&'a self, options: &'a MatmulOptions) -> Result<Call<'a>> {
+        let (inputs, shape) = (self.inputs.each_ref(), [self.kept(0), self.kept(1)].concat());
+        let shape = checked_shape(&shape)?;
+        Ok(Call { op: "tensordot", inputs, options, shape, has_axes: [true; 2], is_vecdot: false })
     }
 }
 
@@ -115,9 +150,10 @@ impl Queue {
         axes: [&[isize]; 2],
         options: &MatmulOptions,
     ) -> Result<Tensor> {
-        let flat = self.flatten(a, b, axes)?;
-        let layout = Layout::row_major(&flat.shape)?;
-        Ok(self.product(&flat.call(options)?)?.with_layout(layout))
+        let contraction = Contraction::new(a, b, axes)?;
+        let out = self.new_product(&contraction.outline(options)?)?;
+        self.contract(contraction, options, &out)?;
+        Ok(out)
     }
 
     /// As [`Queue::tensordot`], into `out`, for which [`Queue::matmul_into`] has the rules.
@@ -129,15 +165,57 @@ impl Queue {
         options: &MatmulOptions,
         out: &Tensor,
     ) -> Result<()> {
-        let flat = self.flatten(a, b, axes)?;
-        let call = flat.call(options)?;
-        self.check_output(call.op, out, &flat.shape, self.product_types(&call)?.1)?;
+        let contraction = Contraction::new(a, b, axes)?;
+        let call = contraction.outline(options)?;
+        self.check_output(call.op, out, &call.shape, self.product_types(&call)?.1)?;
+        self.contract(contraction, options, out)
+    }
+
+    fn contract(
+        &self,
+        mut whole: Contraction,
+        options: &MatmulOptions,
+        out: &Tensor,
+    ) -> Result<()> {
+        // One piece must not overwrite the inputs of the next.
+        for x in whole.inputs.iter_mut().filter(|x| x.may_overlap(out)) {
+            *x = x.map_covered(|x| self.copy(x))?;
+        }
+        let limits = whole.inputs.each_ref().map(|x| pieces::copy_limit(x, out.count()));
+        self.contract_in_pieces(&whole, limits, options, out)
+    }
+
+    /// The copy that makes an input a matrix is held to its entry of `limits`, or to one row.
+    fn contract_in_pieces(
+        &self,
+        whole: &Contraction,
+        limits: [usize; 2],
+        options: &MatmulOptions,
+        out: &Tensor,
+    ) -> Result<()> {
+        for (i, x) in whole.inputs.iter().enumerate() {
+            if x.count() > limits[i]
+                && x.layout.reshaped(&whole.matrix_shape(i)).is_none()
+                && let Some(d) = whole.kept(i).iter().position(|&size| size > 1)
+            {
+                let mut cuts = pieces::cut(x.shape()[d], x.count(), limits[i]);
+                return cuts.try_for_each(|(start, length)| {
+                    let mut piece = whole.clone();
+                    piece.inputs[i] = x.narrow(d, start, length);
+                    let out = out.narrow(i * whole.kept(0).len() + d, start, length);
+                    self.contract_in_pieces(&piece, limits, options, &out)
+                });
+            }
+        }
+        let [a, b] = [0, 1].map(|i| self.as_matrix(&whole.inputs[i], whole.matrix_shape(i)));
+        let (a, b) = (a?, b?.matrix_transpose()?);
+        let call = Call { op: "tensordot", ..matmul_call(&a, &b, options)? };
         let matrix = self.as_matrix(out, [call.shape[0], call.shape[1]])?;
         self.product_into(&call, &matrix)?;
         if matrix.may_overlap(out) {
             return Ok(());
         }
-        self.convert(&matrix.with_layout(Layout::row_major(&flat.shape)?), out)
+        self.convert(&matrix.with_layout(Layout::row_major(out.shape())?), out)
     }
 
     /// A view of `x` in this shape if there is one, or else a copy.
@@ -146,32 +224,5 @@ impl Queue {
             Some(layout) => Ok(x.with_layout(layout)),
             None => Ok(self.copy(x)?.with_layout(Layout::row_major(&shape)?)),
         }
-    }
-
-    fn flatten(&self, a: &Tensor, b: &Tensor, axes: [&[isize]; 2]) -> Result<Flattened> {
-        self.check_owns("a", a)?;
-        self.check_owns("b", b)?;
-        let with_summed_last = |x: &Tensor, axes: &[isize]| {
-            let summed = AxisSet::new(Some(axes), x.ndim())?;
-            let kept = (0..x.ndim()).filter(|&d| !summed.contains(d)).map(|d| d as isize);
-            x.permute(&kept.chain(axes.iter().copied()).collect::<Vec<_>>())
-        };
-        let (x, y) = (with_summed_last(a, axes[0])?, with_summed_last(b, axes[1])?);
-        let (x_kept, x_summed) = x.shape().split_at(x.ndim() - axes[0].len());
-        let (y_kept, y_summed) = y.shape().split_at(y.ndim() - axes[1].len());
-        ensure!(
-            x_summed == y_summed,
-            Shape,
-            "tensordot cannot multiply the shapes {} and {}: the axes {} and {} differ in size",
-            tuple(a.shape()),
-            tuple(b.shape()),
-            tuple(axes[0]),
-            tuple(axes[1])
-        );
-        let shape = checked_shape(&[x_kept, y_kept].concat())?;
-        let [m, n, k] = [x_kept, y_kept, x_summed].map(|sizes| sizes.iter().product());
-        let matrices =
-            [self.as_matrix(&x, [m, k])?, self.as_matrix(&y, [n, k])?.matrix_transpose()?];
-        Ok(Flattened { matrices, shape })
     }
 }

@@ -2,6 +2,7 @@
 
 mod contractions;
 mod options;
+mod pieces;
 mod plan;
 mod problem;
 mod run;
@@ -34,6 +35,18 @@ struct Call<'a> {
     is_vecdot: bool,
 }
 
+impl Call<'_> {
+    /// The dimension of `x`, which is input `i`, that runs along dimension `d` of the result.
+    fn input_dim(&self, i: usize, x: &Tensor, d: usize) -> Option<usize> {
+        let [m, n] = self.has_axes.map(usize::from);
+        let (batch, own_batch) = (self.shape.len() - m - n, x.ndim() - 1 - [m, n][i]);
+        match d.checked_sub(batch) {
+            None => (d + own_batch).checked_sub(batch),
+            Some(axis) => (usize::from(axis >= m) == i).then_some(own_batch + i),
+        }
+    }
+}
+
 /// The type that the kernels for inputs of `dtype` can write besides it.
 fn widened(dtype: DType) -> DType {
     if dtype == DType::I8 { DType::I32 } else { dtype.computed() }
@@ -61,16 +74,20 @@ impl Queue {
         Ok((if product == widened(common) { common } else { product }, product))
     }
 
-    fn product(&self, call: &Call) -> Result<Tensor> {
-        let MatmulOptions { alpha, beta, .. } = *call.options;
+    /// A new tensor for the result of `call`.
+    fn new_product(&self, call: &Call) -> Result<Tensor> {
+        let beta = call.options.beta;
         ensure!(
             beta.is_zero(),
             InvalidArgument,
             "beta is {beta}, but there is no out for it to scale"
         );
-        let (read, product) = self.product_types(call)?;
-        let alpha = encode("alpha", alpha, product.computed())?;
-        let out = self.empty(product, &call.shape)?;
+        self.empty(self.product_types(call)?.1, &call.shape)
+    }
+
+    fn product(&self, call: &Call) -> Result<Tensor> {
+        let (out, (read, product)) = (self.new_product(call)?, self.product_types(call)?);
+        let alpha = encode("alpha", call.options.alpha, product.computed())?;
         self.multiply(call, read, (alpha, None), &out)?;
         Ok(out)
     }
@@ -105,7 +122,7 @@ impl Queue {
     /// `x` in `dtype`, and apart from `out` in memory.
     fn factor_for<'a>(&self, x: &'a Tensor, dtype: DType, out: &Tensor) -> Result<Cow<'a, Tensor>> {
         if x.may_overlap(out) {
-            self.cast(&x.distinct(), dtype)?.broadcast_to(x.shape()).map(Cow::Owned)
+            x.map_covered(|x| self.cast(x, dtype)).map(Cow::Owned)
         } else {
             self.in_type(x, dtype)
         }
@@ -117,8 +134,26 @@ impl Queue {
             return Ok(());
         }
         let [a, b] = call.inputs.map(|x| self.factor_for(x, read, out));
-        let (a, b, [has_m, has_n]) = (a?, b?, call.has_axes);
-        let is_complex = read.kind() == Kind::Complex;
+        let inputs = [&*a?, &*b?];
+        let limits = inputs.map(|x| match x.layout.may_overlap_itself() {
+            true => pieces::copy_limit(x, out.count()),
+            false => usize::MAX,
+        });
+        self.multiply_in_pieces(call, inputs, limits, factors, out)
+    }
+
+    /// The inputs have one type and lie apart from `out`. A kernel's copy of each is held to its
+    /// entry of `limits`, or to one row.
+    fn multiply_in_pieces(
+        &self,
+        call: &Call,
+        inputs: [&Tensor; 2],
+        limits: [usize; 2],
+        factors: Factors,
+        out: &Tensor,
+    ) -> Result<()> {
+        let ([a, b], [has_m, has_n]) = (inputs, call.has_axes);
+        let (read, is_complex) = (a.dtype(), a.dtype().kind() == Kind::Complex);
         let MatmulOptions { precision, conjugate_a, conjugate_b, .. } = *call.options;
         let problem = Problem::new(
             read,
@@ -127,6 +162,29 @@ impl Queue {
             Matrices::of(&out.layout, has_m, has_n),
             [conjugate_a != call.is_vecdot, conjugate_b].map(|does| does && is_complex),
         );
-        self.run_product(problem, precision, [&a, &b], factors, out)
+        for i in (0..2).filter(|&i| inputs[i].count() > limits[i]) {
+            let own = inputs[i].distinct();
+            let is_long =
+                |&d: &usize| call.input_dim(i, &own, d).is_some_and(|d| own.shape()[d] > 1);
+            if own.count() > limits[i]
+                && self.copies_input(problem.clone(), precision, i)
+                && let Some(d) = (0..out.ndim()).find(is_long)
+            {
+                let size = out.shape()[d];
+                return pieces::cut(size, own.count(), limits[i]).try_for_each(
+                    |(start, length)| {
+                        let [a, b] = [0, 1].map(|j| match call.input_dim(j, inputs[j], d) {
+                            Some(d) if inputs[j].shape()[d] > 1 => {
+                                inputs[j].narrow(d, start, length)
+                            }
+                            _ => inputs[j].clone(),
+                        });
+                        let out = out.narrow(d, start, length);
+                        self.multiply_in_pieces(call, [&a, &b], limits, factors, &out)
+                    },
+                );
+            }
+        }
+        self.run_product(problem, precision, inputs, factors, out)
     }
 }

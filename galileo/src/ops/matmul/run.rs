@@ -105,6 +105,17 @@ impl Queue {
         self.launch_product(&problem, variant, grid, [&out.buffer, &sums, &sums], product)
     }
 
+    /// Whether the kernel that is chosen for `problem` reads a copy of input `i`.
+    pub(super) fn copies_input(
+        &self,
+        mut problem: Problem,
+        precision: Precision,
+        i: usize,
+    ) -> bool {
+        let (plan, _) = self.plan_product(&mut problem, precision);
+        plan.forms[i ^ usize::from(problem.is_transposed)].is_some()
+    }
+
     /// Plans for Hopper's kernels unless the one that is chosen cannot be loaded.
     fn plan_product(&self, problem: &mut Problem, precision: Precision) -> (Plan, Machine) {
         let context = self.context();
