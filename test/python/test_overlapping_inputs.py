@@ -33,7 +33,7 @@ def check(compute, *arrays, most):
 
 CASTS = {
     "sum": lambda xp, x: xp.sum(windows(x), axis=-1, dtype="f8"),
-    "mean": lambda xp, x: xp.mean(windows(x[::-3])[::2, ::-3], axis=-1, dtype="f8"),
+    "mean": lambda xp, x: xp.mean(windows(x[::-1])[::2, ::-3], axis=-1, dtype="f4"),
     "patches": lambda xp, x: xp.sum(patches(x.reshape(200, -1)[:, 5:]), axis=(2, 3), dtype="f8"),
     "norm": lambda xp, x: xp.linalg.vector_norm(windows(x), axis=-1),
     "scan": lambda xp, x: xp.cumulative_sum(windows(x), axis=1, dtype="f8"),
