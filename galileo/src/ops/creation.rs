@@ -136,7 +136,9 @@ impl Queue {
         let corner = out.slice((k > 0).into(), Some(skipped), None, 1)?;
         let diagonal = Layout {
             shape: [corner.shape()[0].min(corner.shape()[1])].into_iter().collect(),
-            strides: [corner.strides().iter().sum()].into_iter().collect(),
+            strides: [corner.strides()[0].saturating_add(corner.strides()[1])]
+                .into_iter()
+                .collect(),
             offset: corner.offset(),
         };
         self.fill(true, &out.with_layout(diagonal))

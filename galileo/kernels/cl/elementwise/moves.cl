@@ -39,8 +39,11 @@ INLINE void place(global element *out, long at, long index, lookup axis, element
 // Operand 0 is the side that is not indexed, operand 1 the start of each line of the other along
 // the axis, and operand 2 holds the indices.
 #ifdef STYLE_CPU
-kernel GROUP_OF(1) void take_along(global element *out, global const element *x,
+// Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
+kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_base,
                                    global const long *indices, walk w, lookup axis) {
+    global element *out = out_base;
+    global const element *x = x_base;
     const long first = get_group_id(0) * w.tiles_per_item;
     ROLLED for (long number = first; number < min(first + w.tiles_per_item, w.tiles); number++) {
         const tile t = find_tile(&w, number);

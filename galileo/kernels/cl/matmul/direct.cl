@@ -3,7 +3,10 @@
 // Summing so many steps apart keeps rounding errors small when K is deep.
 #define RUN 32
 
-kernel void KERNEL(global void *c, global const stored *a, global const stored *b, product p) {
+// Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
+kernel void KERNEL(global void *c, global const void *a_base, global const void *b_base,
+                   product p) {
+    global const stored *a = a_base, *b = b_base;
     const ulong count = task_count(&p, 1, p.block_n), share = blocks_in(count, get_global_size(0));
     const ulong first = get_global_id(0) * share;
     for (ulong number = first; number < min(first + share, count); number++) {
