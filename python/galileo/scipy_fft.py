@@ -2,49 +2,108 @@
 
 NumPy arrays go to the current device and come back; a CPU device works on them where they are.
 Galileo arrays stay on their device. SciPy itself runs what Galileo lacks, such as the cosine
-transforms and long doubles.
+transforms and long doubles, also after `set_global_backend`, unless `only=True` forbids that.
 """
 
 import functools
-from collections.abc import Callable
-from typing import Any
+import importlib
+import math
+import operator
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._array import Array
 from ._creation import asarray
 from ._dlpack import CPU, from_dlpack
-from ._dtype import BY_NAME
+from ._numbers import MAX_DIMS
 from ._runtime import context_of
-from .fft._transforms import kind_number, transform
+from .fft._transforms import Kind, kind_number, transform
 
 __all__ = ["__ua_domain__", "__ua_function__"]
 
 __ua_domain__ = "numpy.scipy.fft"
 
+# The complex transform that each kind runs along all its axes but the last.
+_ALONG_OTHER_AXES: dict[Kind, Kind] = {
+    "fft": "fft",
+    "ifft": "ifft",
+    "rfft": "fft",
+    "irfft": "ifft",
+    "hfft": "fft",
+    "ihfft": "ifft",
+}
+_TAKES_REALS, _GIVES_REALS = ("rfft", "ihfft"), ("irfft", "hfft")
 
-def _run(kind: Any, x: Any, s: Any, axes: Any, norm: Any, plan: Any) -> Any:
-    if plan is not None:
-        return NotImplemented
+
+class _Call(NamedTuple):
+    """A transform whose lengths and axes are explicit."""
+
+    kind: Kind
+    lengths: list[int]
+    axes: list[int]
+    norm: Any
+
+    def on_device(self, x: Array) -> Array:
+        return transform(kind_number(self.kind), x, self.lengths, self.axes, self.norm, None)
+
+
+def _to_device(host: NDArray[Any]) -> Array:
+    has_whole_strides = not any(stride % host.itemsize for stride in host.strides)
+    is_shared = context_of().device.kind == "cpu" and has_whole_strides
+    return from_dlpack(host) if is_shared else asarray(host)
+
+
+def _to_host(x: Array) -> NDArray[Any]:
+    if x.__dlpack_device__()[0] != CPU:
+        return np.asarray(x)
+    return np.require(np.from_dlpack(x), requirements="W")
+
+
+def _axis_by_axis(call: _Call, host: NDArray[Any]) -> NDArray[Any]:
+    """For more dimensions than an array may have. Each step sees the data as three."""
+    others = [_ALONG_OTHER_AXES[call.kind]] * (len(call.axes) - 1)
+    steps = list(zip([*others, call.kind], call.lengths, call.axes, strict=True))
+    x, shape = _to_device(host.ravel()), list(host.shape)
+    for kind, length, axis in reversed(steps) if call.kind in _TAKES_REALS else steps:
+        x = x.reshape(math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :]))
+        x = _Call(kind, [length], [1], call.norm).on_device(x)
+        shape[axis] = x.shape[1]
+    return _to_host(x).reshape(shape)
+
+
+def _run(call: _Call, x: Array | NDArray[Any]) -> Any:
     if isinstance(x, Array):
-        return transform(kind_number(kind), x, s, axes, norm, None)
-    host, context = np.asarray(x), context_of()
-    is_single = host.dtype.name in ("float16", "float32", "complex64")
-    if host.dtype.name not in BY_NAME or not (is_single or context.device.has_fp64):
-        return NotImplemented
+        return call.on_device(x)
     # SciPy computes half precision in single, and integers in double.
-    wanted = np.result_type(host, np.float32 if is_single else np.float64)
-    host = np.require(host, wanted, "A")
-    is_shared = context.device.kind == "cpu" and not any(s % host.itemsize for s in host.strides)
-    given = from_dlpack(host) if is_shared else asarray(host)
-    result = transform(kind_number(kind), given, s, axes, norm, None)
-    if result.__dlpack_device__()[0] != CPU:
-        return np.asarray(result)
-    return np.require(np.from_dlpack(result), requirements="W")
+    is_single = x.dtype.char in "efF"
+    is_double = x.dtype.char in "dD" or x.dtype.kind in "biu"
+    if not (is_single or (is_double and context_of().device.has_fp64)):
+        return NotImplemented
+    host = np.require(x, np.result_type(x, np.float32 if is_single else np.float64), "A")
+    try:
+        if host.ndim > MAX_DIMS:
+            return _axis_by_axis(call, host)
+        return _to_host(call.on_device(_to_device(host)))
+    except NotImplementedError:
+        # A length is past Galileo's limit.
+        return NotImplemented
+
+
+def _as_array(x: Any) -> Array | NDArray[Any]:
+    return x if isinstance(x, Array) else np.asarray(x)
+
+
+def _check_kind(kind: Kind, x: Array | NDArray[Any]) -> None:
+    if kind in _TAKES_REALS and x.dtype.kind == "c":
+        raise TypeError(f"{kind} takes real numbers, not {x.dtype}")
 
 
 def _along_one_axis(
-    kind: str,
+    kind: Kind,
     x: Any,
     n: int | None = None,
     axis: int = -1,
@@ -54,12 +113,47 @@ def _along_one_axis(
     *,
     plan: Any = None,
 ) -> Any:
-    if n is not None and n < 1:
+    if plan is not None:
+        return NotImplemented
+    _check_kind(kind, x := _as_array(x))
+    if n is not None and n < (0 if kind in _GIVES_REALS else 1):
         raise ValueError(f"the length of an fft is {n}, and must be at least 1")
-    return _run(kind, x, None if n is None else (n,), (axis,), norm, plan)
+    if not -x.ndim <= operator.index(axis) < x.ndim:
+        raise np.exceptions.AxisError(axis, x.ndim)
+    if n is None:
+        length = 2 * max(x.shape[axis] - 1, 0) if kind in _GIVES_REALS else x.shape[axis]
+    else:
+        # Where SciPy is asked for 0 real samples, it gives 1.
+        length = max(operator.index(n), 1)
+    return _run(_Call(kind, [length], [axis % x.ndim], norm), x)
 
 
-def _along_axes(kind: str, usual: tuple[int, int] | None) -> Callable[..., Any]:
+def _integers(name: str, given: Any) -> list[int]:
+    try:
+        return list(map(operator.index, given if isinstance(given, Iterable) else [given]))
+    except TypeError:
+        raise ValueError(f"{name} is {given!r}, and must be one integer or several") from None
+
+
+def _lengths_and_axes(shape: tuple[int, ...], s: Any, axes: Any) -> tuple[list[int], list[int]]:
+    ndim, lengths = len(shape), None if s is None else _integers("s", s)
+    rank = ndim if lengths is None else len(lengths)
+    named = list(range(-rank, 0)) if axes is None else _integers("axes", axes)
+    if not all(-ndim <= axis < ndim for axis in named):
+        raise ValueError(f"the axes {named} do not all lie in {ndim} dimensions")
+    if len({axis % ndim for axis in named}) < len(named):
+        raise ValueError(f"the axes {named} name one twice")
+    if lengths is None or not named:
+        lengths = [-1] * len(named)
+    if len(lengths) != len(named):
+        raise ValueError(f"an fft over {len(named)} axes has {len(lengths)} lengths")
+    lengths = [shape[axis] if n == -1 else n for n, axis in zip(lengths, named, strict=True)]
+    if min(lengths, default=1) < 1:
+        raise ValueError(f"the lengths of an fft are {lengths}, and must be at least 1")
+    return lengths, [axis % ndim for axis in named]
+
+
+def _along_axes(kind: Kind, usual: tuple[int, int] | None) -> Callable[..., Any]:
     def call(
         x: Any,
         s: Any = None,
@@ -70,19 +164,46 @@ def _along_axes(kind: str, usual: tuple[int, int] | None) -> Callable[..., Any]:
         *,
         plan: Any = None,
     ) -> Any:
-        return _run(kind, x, s, axes, norm, plan)
+        if plan is not None:
+            return NotImplemented
+        _check_kind(kind, x := _as_array(x))
+        lengths, named = _lengths_and_axes(x.shape, s, axes)
+        if not named and kind not in ("fft", "ifft"):
+            raise ValueError("a real fft needs at least one axis")
+        if not named and not isinstance(x, Array):
+            # As in SciPy, a transform along no axis is the input itself.
+            return x
+        if s is None and kind in _GIVES_REALS:
+            # SciPy makes one sample of one bin, where NumPy refuses.
+            lengths[-1] = max(2 * (lengths[-1] - 1), 1)
+        return _run(_Call(kind, lengths, named, norm), x)
 
     return call
 
 
-_KINDS = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{kind: functools.partial(_along_one_axis, kind) for kind in _KINDS},
-    **{f"{kind}2": _along_axes(kind, (-2, -1)) for kind in _KINDS},
-    **{f"{kind}n": _along_axes(kind, None) for kind in _KINDS},
+    **{kind: functools.partial(_along_one_axis, kind) for kind in _ALONG_OTHER_AXES},
+    **{f"{kind}2": _along_axes(kind, (-2, -1)) for kind in _ALONG_OTHER_AXES},
+    **{f"{kind}n": _along_axes(kind, None) for kind in _ALONG_OTHER_AXES},
 }
+
+
+def _keep_scipy_as_last_backend() -> None:
+    """`set_global_backend` replaces SciPy's own, and then nothing answers what this one declines.
+
+    Registering it regardless would put it ahead of the backends that the user registers later.
+    """
+    fft = importlib.import_module("scipy.fft")
+    try:
+        with fft.skip_backend(sys.modules[__name__]):
+            fft.dct([0.0])
+    except NotImplementedError:
+        fft.register_backend("scipy")
 
 
 def __ua_function__(method: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
     function = _FUNCTIONS.get(method.__name__)
-    return NotImplemented if function is None else function(*arguments, **options)
+    result = NotImplemented if function is None else function(*arguments, **options)
+    if result is NotImplemented:
+        _keep_scipy_as_last_backend()
+    return result
