@@ -915,7 +915,7 @@ typedef struct galileo_tensor_info {
 // A wait has reached its timeout. The work goes on.
 #define GALILEO_ERROR_TIMEOUT 305
 
-// The caller's progress callback has ended the call.
+// The caller's progress callback, or an interrupt in Python, has ended the call.
 #define GALILEO_ERROR_CANCELLED 306
 
 // The OpenCL driver reported a failure.
@@ -1119,10 +1119,6 @@ galileo_status galileo_tensor_from_dlpack_unversioned(struct galileo_queue *queu
 
 // Stores two numbers: DLPack's type and id of the device on which it is exported without a copy.
 galileo_status galileo_tensor_get_dlpack_device(const struct galileo_tensor *tensor, int32_t *out);
-
-// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
-// took. A binding cannot write this in Python, since it may run while an exception is pending.
-void galileo_dlpack_capsule_destructor(void *capsule);
 
 // Its name, such as "f32", or "unknown". The string is never freed.
 const char *galileo_dtype_name(galileo_dtype dtype);
@@ -1751,6 +1747,18 @@ galileo_status galileo_context_precompile(const struct galileo_context *context,
                                           const char *selection,
                                           galileo_progress_callback progress,
                                           void *user_data);
+
+// For the Python package, which has CPython call it on the main thread through Py_AddPendingCall.
+// That thread's waits then run Python's signal handlers, and end if one raises. It returns 0.
+int32_t galileo_python_watch_signals(void *_unused);
+
+// For the Python package: the interpreter is about to exit because of Ctrl-C, so the views that it
+// then drops do not wait for their work.
+void galileo_python_exit_on_interrupt(void);
+
+// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
+// took. A binding cannot write this in Python, since it may run while an exception is pending.
+void galileo_dlpack_capsule_destructor(void *capsule);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_queue_options_init(struct galileo_queue_options *options, size_t size);

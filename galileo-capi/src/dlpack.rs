@@ -1,8 +1,5 @@
 //! DLPack.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
-use std::mem::transmute;
-
 use galileo::dlpack::{self, ExportOptions, Managed, Unversioned, Versioned};
 
 use crate::arguments::{flag, required, store};
@@ -132,26 +129,4 @@ pub unsafe extern "C" fn galileo_tensor_get_dlpack_device(
 ) -> galileo_status {
     // SAFETY: the C contract.
     unsafe { store(out.cast(), || tensor::tensor("tensor", tensor).map(dlpack::device_of)) }
-}
-
-/// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
-/// took. A binding cannot write this in Python, since it may run while an exception is pending.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn galileo_dlpack_capsule_destructor(capsule: *mut c_void) {
-    type Query<T> = Option<unsafe extern "C" fn(*mut c_void, *const c_char) -> T>;
-    // SAFETY: only CPython calls this, and these are its functions' types.
-    unsafe {
-        let find = |name: &CStr| libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
-        let is_named = transmute::<*mut c_void, Query<c_int>>(find(c"PyCapsule_IsValid"));
-        let open = transmute::<*mut c_void, Query<*mut c_void>>(find(c"PyCapsule_GetPointer"));
-        let held = |name: &CStr| {
-            (is_named?(capsule, name.as_ptr()) != 0).then_some(())?;
-            Some(open?(capsule, name.as_ptr()))
-        };
-        if let Some(managed) = held(c"dltensor_versioned") {
-            Versioned::delete(managed.cast());
-        } else if let Some(managed) = held(c"dltensor") {
-            Unversioned::delete(managed.cast());
-        }
-    }
 }

@@ -29,6 +29,7 @@ mod matmul;
 mod module;
 mod options;
 mod precompile;
+mod python;
 mod queue;
 mod reduce;
 mod scalar;

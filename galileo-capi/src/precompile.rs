@@ -31,6 +31,10 @@ pub unsafe extern "C" fn galileo_context_precompile(
     user_data: *mut c_void,
 ) -> galileo_status {
     let report = |Progress { done, total, program, .. }: Progress| {
+        // A callback in Python would receive the signal's exception where it cannot catch it.
+        if galileo::interrupt::is_requested() {
+            return ControlFlow::Break(());
+        }
         let name = CString::new(program).unwrap_or_default();
         // SAFETY: the caller gave this function for this pointer.
         match progress.map_or(0, |call| unsafe { call(user_data, done, total, name.as_ptr()) }) {

@@ -48,7 +48,7 @@ pub const GALILEO_ERROR_NO_ON_CHIP_MEMORY: galileo_status = 303;
 pub const GALILEO_ERROR_IO: galileo_status = 304;
 /// A wait has reached its timeout. The work goes on.
 pub const GALILEO_ERROR_TIMEOUT: galileo_status = 305;
-/// The caller's progress callback has ended the call.
+/// The caller's progress callback, or an interrupt in Python, has ended the call.
 pub const GALILEO_ERROR_CANCELLED: galileo_status = 306;
 /// The OpenCL driver reported a failure.
 pub const GALILEO_ERROR_DRIVER: galileo_status = 400;

@@ -41,7 +41,7 @@ pub enum ErrorKind {
     Io = 304,
     /// A wait has reached its timeout.
     Timeout = 305,
-    /// The caller's progress callback has ended the call.
+    /// The caller's progress callback, or an [`crate::interrupt`], has ended the call.
     Cancelled = 306,
     /// The OpenCL driver reported a failure.
     Driver = 400,

@@ -39,6 +39,7 @@ pub use ops::{
     ConvolveMode, ConvolveOptions, CumulativeOptions, Expr, FftKind, FftNorm, FftOptions, FftPlan,
     Fused, MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
 };
+pub use runtime::interrupt;
 pub use runtime::{
     Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, EventStatus,
     KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress, Queue,

@@ -24,7 +24,7 @@ class Device(Handle):
             self._describe(create(lib.galileo_device_named, name.encode()))
 
     def _describe(self, handle: c_void_p) -> "Device":
-        self._handle = handle
+        Handle.__init__(self, handle)
         info = fill(lib.galileo_device_get_info, _structs.DeviceInfo(), handle)
         self.label: str = info.label.decode()
         self.kind: str = self.label.partition(":")[0]

@@ -6,8 +6,8 @@ from typing import Any
 
 from . import _structs
 from ._array import Array
-from ._native import check, create, fill, lib
-from ._runtime import DeviceLike, context_of, queue_in_use
+from ._native import check, fill, lib
+from ._runtime import DeviceLike, context_of, current_queue, queue_in_use
 
 CPU, OPENCL = 1, 4
 
@@ -31,13 +31,15 @@ _open = _capsule_function("GetPointer", c_void_p, py_object, c_char_p)
 _rename = _capsule_function("SetName", c_int, py_object, c_char_p)
 
 
-def _exchange(function: Any, *arguments: object, copy: bool | None, to_host: bool = False) -> Any:
+def _exchange(
+    function: Any, *arguments: object, out: c_void_p, copy: bool | None, to_host: bool = False
+) -> None:
     options = fill(lib.galileo_dlpack_options_init, _structs.DlpackOptions())
     options.to_host = to_host
     if copy is not None:
         options.copy = bool(copy)
     try:
-        return create(function, *arguments, byref(options))
+        check(function(*arguments, byref(options), byref(out)))
     except (NotImplementedError, TypeError) as refusal:
         raise BufferError(str(refusal)) from None
 
@@ -61,7 +63,8 @@ def export(
     is_versioned = max_version is not None and max_version[0] >= 1
     function = lib.galileo_tensor_to_dlpack if is_versioned else _EXPORT_UNVERSIONED
     to_host = dl_device is not None and dl_device[0] == CPU
-    managed = _exchange(function, x._ready_queue(True), x._handle, copy=copy, to_host=to_host)
+    queue, managed = current_queue(x.device), c_void_p()
+    _exchange(function, queue, x._handle, out=managed, copy=copy, to_host=to_host)
     name = _VERSIONED if is_versioned else _UNVERSIONED
     return _new(managed, name, ctypes.cast(lib.galileo_dlpack_capsule_destructor, c_void_p))
 
@@ -99,11 +102,16 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
         if _is_named(capsule, _VERSIONED)
         else (lib.galileo_tensor_from_dlpack_unversioned, _UNVERSIONED, _USED_UNVERSIONED)
     )
-    managed = _open(capsule, name)
+    managed, handle = _open(capsule, name), c_void_p()
     # Renamed first, so that an interruption cannot leave the tensor with two owners.
     _rename(capsule, used)
     try:
-        return Array(_exchange(function, queue._handle, managed, copy=copy), context)
-    except Exception:
-        _rename(capsule, name)
+        _exchange(function, queue._handle, managed, out=handle, copy=copy)
+    except BaseException:
+        # A signal's handler can raise after a call that has succeeded.
+        if handle:
+            lib.galileo_tensor_release(handle)
+        else:
+            _rename(capsule, name)
         raise
+    return Array(handle, context)

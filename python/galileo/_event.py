@@ -2,22 +2,12 @@
 
 import ctypes
 import math
-import threading
-import time
 from ctypes import byref
 
 from . import _structs
 from ._native import TIMEOUT, Handle, check, lib
 
 _STATUSES = ("pending", "running", "complete", "failed")
-
-# Python runs signal handlers only between calls, so a wait is made of calls this long.
-_SLICE_SECONDS = 0.05
-ONE_SLICE = byref(_structs.WaitOptions(ctypes.sizeof(_structs.WaitOptions), _SLICE_SECONDS))
-
-
-def can_be_interrupted() -> bool:
-    return threading.current_thread() is threading.main_thread()
 
 
 class Event(Handle):
@@ -43,17 +33,14 @@ class Event(Handle):
 
         With `sleep`, the thread does not keep a core busy meanwhile.
         """
-        deadline = math.inf if timeout is None else time.monotonic() + timeout
         if timeout is not None and not timeout >= 0:
             raise ValueError(f"the timeout is {timeout}, and must be 0 or more")
-        options = _structs.WaitOptions(ctypes.sizeof(_structs.WaitOptions), 0, bool(sleep))
-        while True:
-            options.timeout = min(max(deadline - time.monotonic(), 0), _SLICE_SECONDS)
-            status = lib.galileo_event_wait_with(self._handle, byref(options))
-            if status != TIMEOUT:
-                return check(status)
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"the work did not end within {timeout} s")
+        seconds = math.inf if timeout is None else timeout
+        options = _structs.WaitOptions(ctypes.sizeof(_structs.WaitOptions), seconds, bool(sleep))
+        status = lib.galileo_event_wait_with(self._handle, byref(options))
+        if status == TIMEOUT:
+            raise TimeoutError(f"the work did not end within {timeout} s")
+        check(status)
 
     def device_time(self) -> float:
         """The seconds that the device worked on it. That needs a queue with `timing=True`."""

@@ -119,7 +119,7 @@ def mapped(x: Array, /, mode: Literal["r", "w", "rw"] = "rw") -> Iterator[NDArra
     """
     like = _numpy_type(require_array("x", x).dtype)
     access = 1 + constant("mode", mode, ("r", "w", "rw"))
-    owner = _Mapping(create(lib.galileo_tensor_map, x._ready_queue(mode != "r"), x._handle, access))
+    owner = _Mapping(create(lib.galileo_tensor_map, current_queue(x.device), x._handle, access))
     strides = tuple(stride * like.itemsize for stride in x.element_strides)
     data = create(lib.galileo_mapping_get_data, owner._handle)
     host, remains = owner.as_numpy(data, like, shape=x.shape, strides=strides), weakref.ref(owner)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from ctypes import c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
+from types import MethodType
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
@@ -299,11 +300,13 @@ def scalar(number: object) -> Scalar:
 class Handle:
     """Owns one reference to a C handle."""
 
-    __slots__ = ("_handle",)
+    # Python discards a KeyboardInterrupt that it raises inside a `__del__` method. So each object
+    # holds the library's own function in that slot, and no Python code runs when it goes.
+    __slots__ = ("__del__", "_handle")
     _release: Any
 
     def __init__(self, handle: c_void_p) -> None:
-        self._handle = handle
+        self._handle, self.__del__ = handle, MethodType(self._release, handle)
 
     @classmethod
     def _handle_of(cls, value: object) -> c_void_p:
@@ -311,10 +314,6 @@ class Handle:
         if not isinstance(value, cls):
             raise TypeError(f"expected a galileo {cls.__name__}, not {type(value).__name__}")
         return value._handle
-
-    def __del__(self) -> None:
-        # A constructor that raised has left no handle.
-        self._release(getattr(self, "_handle", None))
 
     def __reduce__(self) -> str:
         raise TypeError(f"a galileo {type(self).__name__} cannot be pickled or copied")

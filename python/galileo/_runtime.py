@@ -12,7 +12,8 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from . import _structs
 from ._device import Device
 from ._dtype import BY_NUMBER, DType
-from ._event import Event, can_be_interrupted
+from ._event import Event
+from ._interrupts import can_be_interrupted
 from ._native import Handle, c_text, check, constant, create, fill, int64, lib
 
 
@@ -219,7 +220,8 @@ class Queue(Handle):
     @classmethod
     def _around(cls, handle: c_void_p, context: Context) -> "Queue":
         queue = cls.__new__(cls)
-        queue._handle, queue.device = handle, context
+        Handle.__init__(queue, handle)
+        queue.device = context
         return queue
 
     def flush(self) -> None:

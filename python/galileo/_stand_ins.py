@@ -26,9 +26,6 @@ class Traced(Array):
     def __init__(self, trace: "Trace", node: int) -> None:
         self._trace, self._node, self._context, self._known = trace, node, trace.context, None
 
-    def __del__(self) -> None:
-        pass
-
     @property
     def _handle(self) -> NoReturn:  # type: ignore[override]
         self._check_is_current()

@@ -2,14 +2,14 @@
 
 import math
 from ctypes import c_void_p
+from types import MethodType
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
 from . import _structs
 from ._dtype import BY_NUMBER, DType
-from ._event import ONE_SLICE, Event, can_be_interrupted
-from ._native import TIMEOUT, Handle, check, create, fill, lib
+from ._native import Handle, check, create, fill, lib
 from ._recording import CANNOT_BRANCH, recording
 from ._runtime import Context, current_queue
 
@@ -28,7 +28,8 @@ class Tensor(TensorHandle):
     __slots__ = ("__weakref__", "_context", "_known")
 
     def __init__(self, handle: c_void_p, context: Context) -> None:
-        self._handle = handle
+        # As `Handle.__init__`, without the cost of a call for every result.
+        self._handle, self.__del__ = handle, MethodType(self._release, handle)
         self._context = context
         self._known: tuple[DType, tuple[int, ...]] | None = None
 
@@ -43,29 +44,16 @@ class Tensor(TensorHandle):
     def _view(self: _Self, function: Any, *arguments: object) -> _Self:
         return type(self)(create(function, self._handle, *arguments), self._context)
 
-    def _ready_queue(self, writes: bool) -> c_void_p | None:
-        """The current queue, once a transfer on it would not wait where Ctrl-C cannot reach."""
-        queue = current_queue(self._context)
-        if can_be_interrupted():
-            Event(create(lib.galileo_tensor_record_ready, queue, self._handle, writes)).wait()
-        return queue
-
-    def _transfer(self, function: Any, host: NDArray[Any], writes: bool) -> None:
-        """Most have little to wait for, and are done in the first call."""
-        arguments = self._handle, host.ctypes.data, host.nbytes
-        patience = ONE_SLICE if can_be_interrupted() else None
-        status = function(current_queue(self._context), *arguments, patience)
-        if status == TIMEOUT:
-            status = function(self._ready_queue(writes), *arguments, None)
-        check(status)
+    def _transfer(self, function: Any, host: NDArray[Any]) -> None:
+        check(function(current_queue(self._context), self._handle, host.ctypes.data, host.nbytes))
 
     def _read(self, into: NDArray[Any]) -> None:
         if recording.get():
             raise TypeError(CANNOT_BRANCH)
-        self._transfer(lib.galileo_tensor_read_with, into, False)
+        self._transfer(lib.galileo_tensor_read, into)
 
     def _write(self, data: NDArray[Any]) -> None:
-        self._transfer(lib.galileo_tensor_write_with, data, True)
+        self._transfer(lib.galileo_tensor_write, data)
 
     @property
     def device(self) -> Context:

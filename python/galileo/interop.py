@@ -17,7 +17,7 @@ from ._creation import Shape
 from ._device import Device
 from ._dtype import DType, as_dtype
 from ._event import Event
-from ._native import axes, create, int64, int64s, lib
+from ._native import Handle, axes, create, int64, int64s, lib
 from ._runtime import Context, DeviceLike, Queue, context_of, context_options
 
 __all__ = ["adopt_buffer", "adopt_context", "adopt_event", "adopt_queue", "handle", "sub_buffer"]
@@ -44,9 +44,8 @@ def adopt_context(
     and `cl_context` has several.
     """
     context, addresses = Context.__new__(Context), map(_address, (cl_context, cl_device, cl_queue))
-    context._handle = create(
-        lib.galileo_context_adopt, *addresses, byref(context_options(**options))
-    )
+    chosen = context_options(**options)
+    Handle.__init__(context, create(lib.galileo_context_adopt, *addresses, byref(chosen)))
     own_device = create(lib.galileo_context_get_device, context._handle)
     context.device = Device.__new__(Device)._describe(own_device)
     return context

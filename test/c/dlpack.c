@@ -1,18 +1,6 @@
-/* DLPack, with the part of its header that this needs. */
+/* DLPack. */
 #include "check.h"
-
-typedef struct DLManagedTensorVersioned {
-    uint32_t major, minor;
-    void *manager;
-    void (*deleter)(struct DLManagedTensorVersioned *);
-    uint64_t flags;
-    void *data;
-    int32_t device_type, device_id, ndim;
-    uint8_t code, bits;
-    uint16_t lanes;
-    int64_t *shape, *strides;
-    uint64_t byte_offset;
-} managed;
+#include "managed.h"
 
 static void count_deletion(managed *self) { ++*(int *)self->manager; }
 
@@ -40,6 +28,24 @@ static void imports(galileo_queue *queue) {
     HOLDS(x, float, 1, 2, 3);
     galileo_tensor_release(x);
     EXPECT(deletions == 1);
+}
+
+static void unaligned_and_reversed(galileo_queue *queue) {
+    static float room[6];
+    int64_t shape = 3, stride = -2;
+    int deletions = 0;
+    managed given = {1, 0,  &deletions, count_deletion, 0,       room, 1, 0, 1,
+                     2, 32, 1,          &shape,         &stride, 17};
+    galileo_dlpack_options options;
+    galileo_tensor *x;
+    memcpy((char *)room + 1, (const float[]){1, 2, 3, 4, 5}, 5 * sizeof(float));
+    OK(galileo_dlpack_options_init(&options, sizeof options));
+    options.copy = 0;
+    REFUSED(galileo_tensor_from_dlpack(queue, &given, &options, &x), UNSUPPORTED, "without a copy");
+    OK(galileo_tensor_from_dlpack(queue, &given, NULL, &x));
+    EXPECT(deletions == 1);
+    HOLDS(x, float, 5, 3, 1);
+    galileo_tensor_release(x);
 }
 
 static void exports(galileo_context *context, galileo_queue *queue) {
@@ -73,6 +79,7 @@ int main(void) {
     OK(galileo_context_new(NULL, NULL, &context));
     OK(galileo_context_get_queue(context, &queue));
     imports(queue);
+    unaligned_and_reversed(queue);
     exports(context, queue);
     OK(galileo_context_get_memory_stats(context, &stats, sizeof stats));
     EXPECT(stats.used_bytes == 0);

@@ -1,10 +1,13 @@
-/* Calls with random shapes, strides, axes, constants and expressions: `fuzz [SEED [CALLS]]`.
+/* Calls with random shapes, strides, axes, constants, expressions and addresses:
+ * `fuzz [SEED [CALLS]]`.
  *
- * Each must succeed or blame its arguments, and no view may reach outside its buffer.
+ * Each must succeed or blame its arguments, and no view may reach outside its buffer. All lent
+ * memory must come back.
  */
 #include "check.h"
+#include "managed.h"
 
-enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 44 };
+enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 48 };
 
 /* A tensor, and the size of the buffer that it lies in. */
 typedef struct {
@@ -16,7 +19,11 @@ static galileo_context *context;
 static galileo_queue *queue;
 static entry pool[POOL];
 static uint64_t state;
+static galileo_module *typed_kernels, *plain_kernels;
 static galileo_tensor *made;
+/* The size of the buffer that `made` lies in, or -1 if that is just its elements. */
+static int64_t made_bytes;
+static long loans;
 
 static int64_t below(int64_t bound) {
     state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
@@ -140,6 +147,115 @@ static galileo_status expression(galileo_tensor *x) {
     return status;
 }
 
+/* Host memory at any address, and a layout in it. */
+typedef struct {
+    managed tensor;
+    int64_t shape[ROOM], strides[ROOM];
+    char *memory;
+} loan;
+
+static void end_loan(void *given) {
+    free(((loan *)given)->memory), free(given);
+    loans--;
+}
+
+static void delete_loan(managed *tensor) { end_loan(tensor); }
+
+/* Its memory ends with its highest element. Any layout that does not fit it has to be refused. */
+static loan *new_loan(int64_t size) {
+    loan *l = calloc(1, sizeof *l);
+    const int has_strides = (int)below(2), ndim = (int)below(4);
+    int64_t lowest = 0, span = 1, count = 1;
+    for (int d = ndim - 1; d >= 0; count *= l->shape[d--]) {
+        l->shape[d] = below(20) ? 1 + below(5) : 0;
+        l->strides[d] = has_strides ? below(12) - 4 : count;
+        const int64_t reach = l->shape[d] ? (l->shape[d] - 1) * l->strides[d] : 0;
+        lowest += reach < 0 ? reach : 0, span += llabs(reach);
+    }
+    const int64_t skipped = below(2) ? below(32) : below(4) * 8, bytes = skipped + span * size;
+    l->memory = malloc((size_t)bytes);
+    for (int64_t i = 0; i < bytes; i++) l->memory[i] = (char)below(256);
+    l->tensor = (managed){.major = 1, .deleter = delete_loan, .flags = !below(8), .data = l->memory,
+                          .device_type = 1, .ndim = ndim, .lanes = 1, .shape = l->shape,
+                          .strides = has_strides ? l->strides : NULL,
+                          .byte_offset = (uint64_t)(skipped - lowest * size)};
+    made_bytes = (span > count ? span : count) * size;
+    if (!below(20)) l->shape[0] = -1;
+    if (!below(20)) l->shape[0] = l->shape[1] = INT64_MAX;
+    if (!below(20)) l->shape[0] = 3, l->strides[0] = INT64_MIN, l->tensor.strides = l->strides;
+    if (l->shape[0] == INT64_MAX) l->tensor.ndim = 2;
+    if (!below(20)) l->tensor.ndim = ROOM;
+    loans++;
+    return l;
+}
+
+static galileo_status from_host(galileo_dtype type) {
+    size_t size = 1;
+    galileo_host_options options;
+    galileo_dtype_size(type, &size);
+    loan *l = new_loan((int64_t)size);
+    OK(galileo_host_options_init(&options, sizeof options));
+    options.strides = l->tensor.strides, options.read_only = (int32_t)l->tensor.flags;
+    options.release = end_loan, options.user_data = l;
+    const galileo_status status =
+        galileo_tensor_from_host(context, type, (size_t)l->tensor.ndim, l->shape,
+                                 l->memory + l->tensor.byte_offset, &options, &made);
+    if (status) end_loan(l);
+    else OK(galileo_tensor_copy_to_device(queue, made, NULL));
+    return status;
+}
+
+static galileo_status from_dlpack(void) {
+    const int64_t size = 1 << below(5);
+    loan *l = new_loan(size);
+    galileo_dlpack_options options;
+    OK(galileo_dlpack_options_init(&options, sizeof options));
+    options.copy = (int32_t)number(-1, 1);
+    l->tensor.code = (uint8_t)(size == 16 ? 5 : below(7)), l->tensor.bits = (uint8_t)(8 * size);
+    const galileo_status status = galileo_tensor_from_dlpack(queue, &l->tensor, &options, &made);
+    if (status) end_loan(l);
+    return status;
+}
+
+/* A kernel must stay inside its tensors, so a range that is not refused does. */
+static galileo_status launch(galileo_tensor *x) {
+    const galileo_scalar lanes[] = {scalar(), scalar(), scalar(), scalar()};
+    galileo_scalar ones[16];
+    galileo_launch_options options;
+    galileo_kernel *kernel;
+    galileo_status status;
+    for (int i = 0; i < 16; i++) ones[i] = galileo_scalar_i64(1);
+    galileo_tensor *y = below(2) ? x : any();
+    const galileo_tensor_info of_x = describe(x), of_y = describe(y);
+    galileo_argument arguments[] = {galileo_argument_tensor(x), galileo_argument_vector(ones, 2),
+                                    galileo_argument_vector(lanes, 4),
+                                    galileo_argument_vector(ones, 3),
+                                    galileo_argument_vector(ones, 16)};
+    int64_t range = of_x.count < of_y.count ? of_x.count : of_y.count;
+    size_t count = 3;
+    if (below(2)) {
+        /* It stores three float4. */
+        status = galileo_module_get_kernel(plain_kernels, "vectors", 0, &kernel);
+        range = of_x.count * size_of(of_x.dtype) >= 48, count = 5;
+    } else {
+        status = galileo_module_get_kernel(typed_kernels, "axpy", below(9) ? of_x.dtype : dtype(),
+                                           &kernel);
+        arguments[0] = galileo_argument_scalar(scalar());
+        arguments[1] = galileo_argument_tensor(y), arguments[2] = galileo_argument_tensor(x);
+    }
+    if (status) return status;
+    OK(galileo_launch_options_init(&options, sizeof options));
+    const int64_t group = number(1, 1), offset = -1 - below(9);
+    options.group = below(2) ? &group : NULL, options.offset = below(20) ? NULL : &offset;
+    if (!below(20)) range = -range;
+    if (!below(20)) arguments[below(5)] = galileo_argument_local((size_t)number(0, 9));
+    if (!below(20)) arguments[below(5)] = galileo_argument_bytes(ones, (size_t)below(17));
+    if (!below(20)) count = (size_t)below(6);
+    status = galileo_launch(queue, kernel, !!below(20), &range, count, arguments, &options, NULL);
+    galileo_kernel_release(kernel);
+    return status;
+}
+
 static galileo_status op(int kind, galileo_tensor *x) {
     galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1];
     galileo_reduce_options reduce;
@@ -235,13 +351,26 @@ static galileo_status op(int kind, galileo_tensor *x) {
         galileo_fft_plan_release(plan);
         return status;
     }
+    case 43:
+        return from_host(below(2) ? GALILEO_DTYPE_COMPLEX128 : dtype());
+    case 44:
+        return from_dlpack();
+    case 45:
+        return launch(x);
+    case 46: {
+        galileo_status status = from_host(GALILEO_DTYPE_F32);
+        if (status) return status;
+        status = launch(made);
+        galileo_tensor_release(made), made = NULL;
+        return status;
+    }
     default:
         return galileo_tensor_new(context, dtype(), length(), numbers(1, 5), NULL, &made);
     }
 }
 
 /* Checks `made`, and puts it in the pool unless ops on it would be slow. */
-static void keep(int64_t bytes) {
+static void keep(void) {
     const galileo_tensor_info info = describe(made);
     /* It holds every 64-bit integer, and does not wrap. */
     long double first = info.offset, last = info.offset;
@@ -249,7 +378,7 @@ static void keep(int64_t bytes) {
         *(info.strides[d] < 0 ? &first : &last) +=
             (long double)info.strides[d] * (info.shape[d] - 1);
     }
-    if (bytes < 0) bytes = info.count * size_of(info.dtype);
+    const int64_t bytes = made_bytes < 0 ? info.count * size_of(info.dtype) : made_bytes;
     EXPECT(info.count == 0 || (first >= 0 && (last + 1) * size_of(info.dtype) <= bytes));
     if (info.count > MOST_ELEMENTS || (info.count < 2 && below(4))) {
         galileo_tensor_release(made);
@@ -269,19 +398,24 @@ int main(int count, char **arguments) {
     options.memory_limit = 16 << 20, options.pool_limit = 0;
     OK(galileo_context_new(NULL, &options, &context));
     OK(galileo_context_get_queue(context, &queue));
+    OK(galileo_module_load(context, "build/modules/template.gmod", &typed_kernels));
+    OK(galileo_module_load(context, "build/modules/arguments.gmod", &plain_kernels));
     for (int i = 0; i < POOL; i++) pool[i] = (entry){counting(context, 3, 3), 36};
     for (long left = count > 2 ? atol(arguments[2]) : 20000; left > 0; left--) {
         const int kind = (int)below(KINDS), is_view = kind <= 10;
         const entry x = pool[below(POOL)];
-        made = NULL;
+        made = NULL, made_bytes = is_view ? x.bytes : -1;
         const galileo_status status = is_view ? view(kind, x.tensor) : op(kind, x.tensor);
         EXPECT(status < GALILEO_ERROR_DRIVER && (status == GALILEO_OK || !made));
         (status ? failures : successes)[kind]++;
-        if (made) keep(is_view ? x.bytes : -1);
+        if (made) keep();
     }
     OK(galileo_queue_synchronize(queue));
     for (int kind = 0; kind < KINDS; kind++) EXPECT(successes[kind] && failures[kind]);
     for (int i = 0; i < POOL; i++) galileo_tensor_release(pool[i].tensor);
+    EXPECT(loans == 0);
+    galileo_module_release(typed_kernels);
+    galileo_module_release(plain_kernels);
     galileo_queue_release(queue);
     galileo_context_release(context);
     return 0;

@@ -39,6 +39,23 @@ static void a_reversed_view_of_pinned_memory(void) {
     galileo_pinned_release(pinned);
 }
 
+/* C aligns a double complex to 8 bytes, so this is where a struct may well have one. */
+static void complex_numbers_aligned_only_for_their_parts(void) {
+    static double room[8];
+    double *values = room + ((uintptr_t)room % 16 == 0);
+    galileo_tensor *view, *negated, *parts;
+    for (int i = 0; i < 6; i++) values[i] = i + 1;
+    OK(galileo_tensor_from_host(context, GALILEO_DTYPE_COMPLEX128, 1, SIZES(3), values, NULL,
+                                &view));
+    OK(galileo_tensor_copy_to_device(NULL, view, NULL));
+    OK(galileo_unary(NULL, GALILEO_UNARY_NEGATIVE, view, NULL, &negated));
+    OK(galileo_tensor_reinterpret(negated, GALILEO_DTYPE_F64, &parts));
+    HOLDS(parts, double, -1, -2, -3, -4, -5, -6);
+    galileo_tensor_release(parts);
+    galileo_tensor_release(negated);
+    galileo_tensor_release(view);
+}
+
 static void a_mapping_outlives_its_tensors_handle(void) {
     galileo_tensor *x = counting(context, 2, 2), *row, *y;
     galileo_mapping *mapping;
@@ -77,6 +94,7 @@ int main(void) {
     OK(galileo_context_new(NULL, NULL, &context));
     a_reversed_view_of_pinned_memory();
     a_mapping_outlives_its_tensors_handle();
+    complex_numbers_aligned_only_for_their_parts();
     placement();
     galileo_context_release(context);
     return 0;

@@ -10,8 +10,8 @@
 namespace {
 
 // Once: one call is refused. Always: so are all later ones. Late: a command is accepted and left
-// out, and only its event tells.
-enum class Way { Once, Always, Late };
+// out, and only its event tells. Scarce: the function is refused until a buffer is released.
+enum class Way { Once, Always, Late, Scarce };
 
 std::recursive_mutex mutex;
 long countdown = -1, references;
@@ -25,10 +25,10 @@ std::map<cl_event, cl_int> failed;
 bool strikes(const char *name, bool is_command) {
     const std::lock_guard lock(mutex);
     if (seen.find(name + std::string(" ")) == seen.npos) seen += name + std::string(" ");
-    if (!*struck && counted != name) return false;
+    if ((!*struck || way == Way::Scarce) && counted != name) return false;
     if (countdown < 0 || (way == Way::Late && !is_command) || countdown-- > 0) return false;
     if (!*struck) struck = name;
-    countdown = way == Way::Always ? 0 : -1;
+    countdown = way == Way::Always || way == Way::Scarce ? 0 : -1;
     return true;
 }
 
@@ -93,6 +93,12 @@ cl_int wait(cl_uint event_count, const cl_event *events) {
     return Hook<&cl_icd_dispatch::clWaitForEvents>::fallible(event_count, events);
 }
 
+cl_int release_buffer(cl_mem buffer) {
+    count(-1);
+    if (const std::lock_guard lock(mutex); way == Way::Scarce && *struck) countdown = -1;
+    return next->clReleaseMemObject(buffer);
+}
+
 } // namespace
 
 #define FALLIBLE(call)                                                                             \
@@ -116,6 +122,7 @@ static void install() {
     FALLIBLE(clFlush), FALLIBLE(clFinish), FALLIBLE(clSetEventCallback);
     FALLIBLE(clGetEventProfilingInfo), FALLIBLE(clGetEventInfo), FALLIBLE(clWaitForEvents);
     own.clGetEventInfo = event_info, own.clWaitForEvents = wait;
+    own.clReleaseMemObject = release_buffer;
 }
 
 extern "C" {

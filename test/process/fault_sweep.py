@@ -19,8 +19,8 @@ from support import assert_close, kernel
 
 LAYER = ctypes.CDLL(os.environ["OPENCL_LAYERS"].split(":")[-1])
 LAYER.mend.restype = LAYER.calls_seen.restype = ctypes.c_char_p
-ONCE, ALWAYS, LATE = range(3)
-NO_MEMORY, UNKNOWN = -4, -9999
+ONCE, ALWAYS, LATE, SCARCE = range(4)
+NO_MEMORY, NO_RESOURCES, UNKNOWN = -4, -5, -9999
 A = np.arange(48, dtype=np.float32).reshape(6, 8) / 8
 FUSED = galileo.fuse(lambda p: galileo.sum(p * p + 1, axis=1))
 
@@ -125,8 +125,10 @@ def attempt(scenario, calls, function, code, way):
         assert f"error {code}" in raised[1], where
         assert raised[0] is (MemoryError if code == NO_MEMORY else RuntimeError), where
     else:
-        # An eager allocation tries once more.
-        assert way == ONCE or not call or (way, call) == (LATE, "clEnqueueFillBuffer"), where
+        # An eager allocation tries once more, as does the upload of a table that finds no room.
+        is_table = (scenario, code, call) == (transform, NO_MEMORY, "clEnqueueWriteBuffer")
+        is_retried = way == LATE and (is_table or call == "clEnqueueFillBuffer")
+        assert way == ONCE or not call or is_retried, where
     with context or galileo.Context():
         # A failure that one wait has reported for a tensor, the next may report for the queue.
         for _ in range(way == LATE):

@@ -76,3 +76,37 @@ def test_a_driver_that_finds_no_room_only_when_it_first_writes(faulty):
         print(galileo.empty(9, on_chip="require").location)
     """
     assert run_python(code, **faulty, LAYER_ON_CHIP=100).stdout == "on_chip\n"
+
+
+@pytest.mark.parametrize("is_discrete", [0, 1])
+def test_cached_tables_give_way_when_the_driver_runs_out(faulty, is_discrete):
+    code = """
+        import itertools, pytest
+        from fault_sweep import ALWAYS, LAYER, NO_MEMORY, NO_RESOURCES, SCARCE
+
+        allocations = [
+            (b"clCreateBuffer", lambda: galileo.empty(9)),
+            (b"clCreateBuffer", lambda: galileo.pinned_empty(9)),
+            (b"clEnqueueFillBuffer", lambda: galileo.empty(9, eager=True)),
+            (b"clEnqueueWriteBuffer", lambda: galileo.asarray(np.ones(9))),
+            (b"clEnqueueNDRangeKernel", lambda: galileo.ones(9)),
+        ]
+        for (call, allocate), code in itertools.product(allocations, [NO_MEMORY, NO_RESOURCES]):
+            with galileo.Context(pool_limit=0) as context:
+                galileo.fft.fft(galileo.ones(149))
+                assert context.memory_stats().used_bytes > 0
+                LAYER.fail_after(0, call, code, SCARCE)
+                assert allocate().size == 9
+                assert LAYER.mend() == call
+                context.trim()
+                LAYER.fail_after(0, call, code, SCARCE)
+                with pytest.raises(MemoryError, match=f"error {code}"):
+                    allocate()
+                LAYER.mend()
+
+        # This is how NVIDIA's driver answers after a kernel's fault.
+        LAYER.fail_after(0, b"clEnqueueNDRangeKernel", NO_RESOURCES, ALWAYS)
+        with pytest.raises(RuntimeError, match="error -5"):
+            galileo.ones(9)
+    """
+    run_python(code, **faulty, LAYER_DISCRETE=is_discrete)

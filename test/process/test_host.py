@@ -1,7 +1,5 @@
 """How the library behaves in its host's process, and the `galileo` command."""
 
-import pytest
-
 import galileo
 from support import COMMAND, no_driver, run, run_python
 
@@ -60,28 +58,6 @@ def test_importing_does_not_start_a_driver():
     maps = run_python("print(open('/proc/self/maps').read())").stdout
     assert "libgalileo" in maps
     assert "libOpenCL" not in maps
-
-
-@pytest.mark.parametrize(
-    "wait", ["galileo.synchronize()", "np.asarray(x)", "galileo.asarray([1])", "launch.wait()"]
-)
-def test_ctrl_c_interrupts_a_wait(wait):
-    """The work is held back for good, so only the signal can end the wait."""
-    code = f"""
-        import os, signal, threading, pyopencl as cl
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        cl.get_platforms()
-        x = galileo.ones(3)
-        gate = cl.UserEvent(cl.Context.from_int_ptr(galileo.interop.handle(x.device)))
-        launch = x.device.queue.barrier(galileo.interop.adopt_event(gate))
-        try:
-            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-            {wait}
-        except KeyboardInterrupt:
-            gate.set_status(0)
-            print(float(galileo.sum(x)))
-    """
-    assert run_python(code, timeout=60).stdout == "3.0\n"
 
 
 def test_the_command_lists_each_device_and_its_binaries():

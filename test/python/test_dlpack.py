@@ -53,6 +53,12 @@ def test_shared_memory_shows_each_change_at_once(shares):
             assert host[-1] == step + 1
 
 
+def test_an_array_that_comes_back_is_known_to_overlap_its_origin(shares):
+    x = galileo.arange(100_000.0)
+    x += galileo.from_dlpack(np.from_dlpack(x, device=None if shares else "cpu"))[::-1]
+    assert_same(x, np.full(100_000, 99_999.0))
+
+
 def test_a_copy_shares_nothing():
     x, a = galileo.zeros(3), np.zeros(3)
     np.from_dlpack(x, device="cpu", copy=True)[:] = 1

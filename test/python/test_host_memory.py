@@ -102,13 +102,6 @@ def test_ops_stay_inside_unaligned_memory(rng, dtype, shape):
             assert_close(host, expected, slack=64)
 
 
-def test_complex_numbers_aligned_only_for_their_parts(rng):
-    host = random(rng, 2 * 64 * 64 + 1, np.float32)[1:].view(np.complex64).reshape(64, 64)
-    x, plain = sent(host), galileo.asarray(host)
-    for op in [galileo.sqrt, galileo.fft.fft2, galileo.sum, lambda x: x @ x, lambda x: +x.T]:
-        assert_same(op(x), np.asarray(op(plain)))
-
-
 def test_overlapping_views_are_read_before_they_are_written():
     host = np.arange(100_000.0)
     out = sent(host[1:])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import galileo
-from support import assert_same
+from support import assert_close, assert_same, random
 
 MB = 2**20
 
@@ -45,6 +45,19 @@ def test_the_pool_is_emptied_before_memory_runs_out():
             megabytes(8)
         assert_same(galileo.ones(3) * 2, np.full(3, 2.0))
         assert kept.size == 12 * MB
+
+
+def test_cached_tables_give_way_and_those_of_a_plan_stay(rng):
+    a = random(rng, 200_100, "c16")
+    with galileo.Context(memory_limit=64 * MB) as context:
+        x, plan = galileo.asarray(a), galileo.fft.Plan("fft", 1009, galileo.complex128)
+        for length in range(200_001, 200_025, 2):
+            spectrum = galileo.fft.fft(x[:length])
+        assert_close(spectrum, np.fft.fft(a[:length]), slack=99)
+        del spectrum
+        assert context.memory_stats().used_bytes > 16 * MB
+        assert megabytes(60).size == 60 * MB
+        assert_close(plan(x[:1009]), np.fft.fft(a[:1009]), slack=99)
 
 
 @pytest.mark.parametrize("dtype", [galileo.float32, galileo.complex128])

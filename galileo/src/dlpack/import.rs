@@ -8,7 +8,7 @@ use strum::IntoEnumIterator;
 use super::{CPU, DataType, Description, Managed, OPENCL, READ_ONLY};
 use crate::error::{ensure, error};
 use crate::tensor::{Layout, foreign};
-use crate::{HostOptions, Queue, Result, Tensor};
+use crate::{HostOptions, Queue, Result, Tensor, WaitOptions, interrupt};
 
 /// `kDLCUDAHost` and `kDLROCMHost`: pinned memory, which is host memory all the same.
 const PINNED: [i32; 2] = [3, 11];
@@ -88,23 +88,36 @@ impl Source<'_> {
         Ok(adopted?.lent(options.read_only, release))
     }
 
+    fn is_aligned(&self) -> bool {
+        self.host_start().addr().is_multiple_of(self.dtype.part().size())
+    }
+
     /// # Safety
     /// Its memory must be valid.
     unsafe fn copy(&self, queue: &Queue) -> Result<Tensor> {
         let (layout, bytes) = Layout::strided(self.shape, self.options.strides, self.dtype.size())?;
         let is_on_host = self.raw.device[0] != OPENCL;
-        if is_on_host && layout.is_contiguous() && !self.raw.data.is_null() {
-            let out = queue.empty(self.dtype, self.shape)?;
+        if is_on_host && bytes > 0 && (layout.is_contiguous() || !self.is_aligned()) {
+            let lowest = self.host_start().wrapping_sub(layout.offset * self.dtype.size());
+            let span = queue.empty(self.dtype, &[bytes / self.dtype.size()])?;
             // SAFETY: the caller's duty.
-            queue.write_bytes(&out, unsafe { slice::from_raw_parts(self.host_start(), bytes) })?;
-            return Ok(out);
+            queue.write_bytes(&span, unsafe { slice::from_raw_parts(lowest, bytes) })?;
+            return match layout.is_contiguous() {
+                true => Ok(span.with_layout(Layout::row_major(self.shape)?)),
+                false => queue.copy(&span.with_layout(layout)),
+            };
         }
-        // SAFETY: as above; dropping the view waits for the copy.
-        let view = unsafe { self.view(queue, || {}) }?;
-        if is_on_host {
-            queue.copy_to_device(&view)?;
-        }
-        queue.copy(&view)
+        let out = queue.empty(self.dtype, self.shape)?;
+        queue.await_ready(&out, true, &WaitOptions::default())?;
+        interrupt::disabled(|| {
+            // SAFETY: as above; dropping the view waits for the copy.
+            let view = unsafe { self.view(queue, || {}) }?;
+            if is_on_host {
+                queue.copy_to_device(&view)?;
+            }
+            queue.copy_apart(&view, &out)
+        })?;
+        Ok(out)
     }
 }
 
@@ -133,7 +146,7 @@ pub unsafe fn import<M: Managed>(
             "the tensor is on a device of DLPack type {kind}: Galileo takes host and OpenCL memory"
         ))?,
         _ if !queue.context().works_in_host_memory() => Some("the device has its own memory"),
-        _ if source.host_start().addr().is_multiple_of(source.dtype.part().size()) => None,
+        _ if source.is_aligned() => None,
         _ => Some("it is not aligned"),
     };
     if copy.unwrap_or(obstacle.is_some()) {

@@ -8,11 +8,12 @@ use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
 use super::host::Loan;
-use super::lock;
 use super::order::{History, Mode};
 use super::placement::Reservation;
+use super::polling::await_ends;
 use super::pool::Pool;
 use super::watch::Fault;
+use super::{interrupt, lock};
 use crate::Result;
 use crate::error::ensure;
 
@@ -21,6 +22,7 @@ use crate::error::ensure;
 pub(super) struct Block {
     pub memory: driver::Memory,
     pub capacity: u64,
+    pub origin: Origin,
     pub history: Mutex<History>,
     /// The queue that it was last allocated for.
     pub home: usize,
@@ -28,7 +30,13 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(memory: driver::Memory, capacity: u64, home: usize) -> Self {
-        Self { memory, capacity, history: Mutex::default(), home }
+        let origin = Origin { space: memory.raw().addr(), start: 0 };
+        Self { memory, capacity, origin, history: Mutex::default(), home }
+    }
+
+    /// The same block, which a CPU device keeps in the host's memory at `address`.
+    pub fn at(self, address: usize) -> Self {
+        Self { origin: Origin { space: Origin::HOST, start: address }, ..self }
     }
 }
 
@@ -40,7 +48,7 @@ pub(super) enum Owner {
 }
 
 /// Where a buffer starts. Two buffers can share bytes only if they lie in the same `space`: that of
-/// one `cl_mem`, or [`Origin::HOST`].
+/// one `cl_mem`, or [`Origin::HOST`], in which `start` is an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Origin {
     pub space: usize,
@@ -54,7 +62,7 @@ impl Origin {
 /// The memory behind tensors.
 pub(crate) struct Buffer {
     block: Option<Block>,
-    owner: Owner,
+    pub(super) owner: Owner,
     pub origin: Origin,
     pub is_read_only: bool,
     /// The caller's memory that it stands for.
@@ -74,7 +82,7 @@ impl Buffer {
     #[inline]
     pub(super) fn new(block: Block, owner: Owner) -> Self {
         Self {
-            origin: Origin { space: block.memory.raw().addr(), start: 0 },
+            origin: block.origin,
             block: Some(block),
             owner,
             is_read_only: false,
@@ -100,6 +108,15 @@ impl Buffer {
     #[inline]
     pub(super) fn history(&self) -> &Mutex<History> {
         &self.block().history
+    }
+
+    /// Whether some byte lies in both.
+    #[inline]
+    pub fn overlaps(&self, other: &Buffer) -> bool {
+        let end_of = |buffer: &Buffer| buffer.origin.start + buffer.block().capacity as usize;
+        self.origin.space == other.origin.space
+            && self.origin.start < end_of(other)
+            && other.origin.start < end_of(self)
     }
 
     pub fn is_on_chip(&self) -> bool {
@@ -142,7 +159,13 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         let Some(block) = self.block.take().filter(|_| !driver::is_forked_child()) else { return };
         if self.loan.is_some() {
-            lock(&block.history).wait();
+            let history = lock(&block.history);
+            // The exception of an interrupt drops views as it propagates, and must not hang there.
+            let (ends, is_given_up) = (history.ends(), history.predates_interrupt());
+            drop(history);
+            if is_given_up || await_ends(&ends, self.origin.space == Origin::HOST).is_err() {
+                interrupt::postpone_drop(self.loan.take(), ends);
+            }
         }
         if let Owner::Pool(pool) = &self.owner {
             pool.give_back(block, !*self.is_exported.get_mut());

@@ -1,11 +1,14 @@
 //! A context's bounded cache of the tables that kernels read.
 
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
+use galileo_compiler::driver::{self, DriverError, ffi};
 use galileo_kernels::DType;
 use galileo_kernels::families::fft::Fixed;
 
-use super::{Buffer, Queue, Recent, refuse_forked_child};
+use super::event::wait_for;
+use super::{Buffer, Context, Queue, Recent, refuse_forked_child};
 use crate::Result;
 
 const MAX_TABLES: usize = 128;
@@ -48,4 +51,44 @@ impl Queue {
         constants.put(key, buffer.clone(), bytes);
         Ok(buffer)
     }
+
+    /// A new buffer that holds `bytes`. A kernel may take offsets from a table, so this waits to
+    /// see that they have arrived. It uses a side queue, so as not to wait for the caller's work.
+    pub(crate) fn upload_table(&self, bytes: &[u8]) -> Result<Buffer> {
+        let (context, buffer) = (self.context(), self.allocate_unused(bytes.len())?);
+        if !bytes.is_empty() {
+            write_aside(context, &buffer, bytes).or_else(|cause| {
+                if !cause.is_out_of_memory() {
+                    return Err(cause);
+                }
+                context.free_cached_buffers();
+                write_aside(context, &buffer, bytes)
+            })?;
+        }
+        Ok(buffer)
+    }
+}
+
+/// Copies `bytes` to the start of a buffer that no queue has used, and waits for that.
+fn write_aside(context: &Context, buffer: &Buffer, bytes: &[u8]) -> Result<(), DriverError> {
+    let queue = context.side_queue()?.raw();
+    // SAFETY: the handles are valid, the driver checks the range, and the copy ends in the wait.
+    let copy = unsafe {
+        driver::Event::create("clEnqueueWriteBuffer", |code| {
+            let mut event = null_mut();
+            *code = ffi::clEnqueueWriteBuffer(
+                queue,
+                buffer.raw(),
+                ffi::CL_FALSE,
+                0,
+                bytes.len(),
+                bytes.as_ptr().cast_mut().cast(),
+                0,
+                null(),
+                &mut event,
+            );
+            event
+        })
+    };
+    copy.and_then(|copy| wait_for(&copy)).map_err(DriverError::of_allocation)
 }

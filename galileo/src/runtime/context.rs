@@ -13,14 +13,14 @@ use rustc_hash::FxHashMap;
 use super::constants::{self, Constants};
 use super::options::forced_matmul;
 use super::pinned::PinnedRanges;
-use super::pool::Pool;
+use super::pool::{Pool, Reuse};
 use super::programs::Programs;
 use super::queue::OpenStream;
 use super::staging::Staging;
 use super::watch::{Fault, Watch};
 use super::{
     Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, ProgramStats, Queue, QueueOptions,
-    refuse_forked_child,
+    interrupt, refuse_forked_child,
 };
 use crate::Result;
 use crate::error::error;
@@ -128,6 +128,7 @@ impl Context {
     pub fn warm(&self, selection: &str) -> Result<()> {
         refuse_forked_child()?;
         for program in Self::select(selection)? {
+            interrupt::fail_if_requested()?;
             let suits = |is_hopper| program.suits(self.0.style, self.0.facts.has_fp64, is_hopper);
             if suits(false) {
                 self.load(program)?;
@@ -174,9 +175,8 @@ impl Context {
 
     /// Gives the driver back all memory that no tensor uses.
     pub fn trim(&self) {
-        self.0.constants.clear();
         self.0.staging.clear();
-        self.0.pool.trim();
+        self.free_cached_buffers();
     }
 
     #[inline]
@@ -207,6 +207,7 @@ impl Context {
 
     /// What a wait on a queue, which hands a buffer to the host, must report of earlier work.
     pub(super) fn outcome(&self, queue: Option<&Fault>, buffer: Option<&Fault>) -> Result<()> {
+        interrupt::drop_postponed();
         self.review()?;
         let earlier = queue.map_or(Ok(()), Fault::take);
         buffer.map_or(Ok(()), Fault::check)?;
@@ -215,7 +216,7 @@ impl Context {
 
     /// A buffer for use on any queue.
     pub(crate) fn allocate(&self, bytes: usize) -> Result<Buffer> {
-        self.0.pool.allocate(bytes, self.0.default_stream.id())
+        self.allocate_for(&self.0.default_stream, bytes, Reuse::Allowed)
     }
 }
 

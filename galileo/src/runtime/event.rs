@@ -1,17 +1,18 @@
 //! Points in a queue's work.
 
 use std::ffi::c_void;
+use std::fmt;
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::time::Duration;
 
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
 
+use super::polling::poll;
 use super::transfer::Release;
 use super::watch::Fault;
-use super::{Buffer, Context, Queue, refuse_forked_child};
+use super::{Buffer, Context, Queue, interrupt, refuse_forked_child};
 use crate::Result;
 use crate::error::ensure;
 
@@ -66,9 +67,9 @@ pub struct WaitOptions {
 }
 
 impl WaitOptions {
-    /// Whether the driver's own wait does what they ask.
+    /// Whether the driver's own wait does what they, and this thread, ask.
     pub(crate) fn is_plain(&self) -> bool {
-        self.timeout.is_none() && !self.sleep
+        self.timeout.is_none() && !self.sleep && !interrupt::has_check()
     }
 }
 
@@ -95,6 +96,22 @@ pub(super) fn wait_for(event: &driver::Event) -> Result<(), DriverError> {
     let waited = wait().or_else(|_| wait());
     state_of(event)?;
     waited
+}
+
+/// Has the driver run `action` once `event` has ended, or gives it back.
+pub(super) fn call_back(event: &driver::Event, action: Release) -> Result<(), Release> {
+    extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, action: *mut c_void) {
+        // SAFETY: this is the box that was leaked below, and it is called back once.
+        unsafe { Box::from_raw(action.cast::<Release>())() };
+    }
+    let action = Box::into_raw(Box::new(action));
+    // SAFETY: the event is valid. The callback takes over the box, unless it is refused.
+    unsafe {
+        match ffi::clSetEventCallback(event.raw(), ffi::CL_COMPLETE, Some(call), action.cast()) {
+            ffi::CL_SUCCESS => Ok(()),
+            _ => Err(*Box::from_raw(action)),
+        }
+    }
 }
 
 impl Event {
@@ -151,29 +168,17 @@ impl Event {
         self.outcome(wait_for(&self.raw))
     }
 
-    /// As [`Event::wait`], in the way that `options` say.
+    /// As [`Event::wait`], in the way that `options` say. An [`interrupt`] ends it too.
     pub fn wait_with(&self, options: &WaitOptions) -> Result<()> {
-        const NAPS: (Duration, Duration) = (Duration::from_micros(40), Duration::from_millis(10));
         if options.is_plain() {
             return self.wait();
         }
-        let (start, timeout) = (Instant::now(), options.timeout.unwrap_or(Duration::MAX));
-        let mut has_alarm = false;
-        while !self.is_done()? {
-            let waited = start.elapsed();
-            ensure!(waited < timeout, Timeout, "the work did not end within {timeout:?}");
-            // A GPU's driver calls back late. A CPU's is prompt, and needs this thread's core.
-            if self.context.facts().is_the_host() {
-                let sleeper = thread::current();
-                has_alarm = has_alarm || self.call_back(Box::new(move || sleeper.unpark())).is_ok();
-                thread::park_timeout(NAPS.1.min(timeout - waited));
-            } else if options.sleep {
-                thread::sleep((waited / 32).clamp(NAPS.0, NAPS.1).min(timeout - waited));
-            } else {
-                thread::yield_now();
-            }
-        }
-        Ok(())
+        poll(&self.raw, self.context.facts().is_the_host(), options, || self.is_done())
+    }
+
+    /// As [`Event::wait`], for a caller whose memory the work does not borrow.
+    pub(crate) fn wait_interruptibly(&self) -> Result<()> {
+        self.wait_with(&WaitOptions::default())
     }
 
     /// How long the device worked on this launch or transfer, after waiting for it. Its queue must
@@ -203,7 +208,7 @@ impl Event {
     }
 
     fn time(&self, fact: ffi::cl_profiling_info) -> Result<u64> {
-        self.wait()?;
+        self.wait_interruptibly()?;
         // SAFETY: the event is valid, and `query` passes as much room as it says.
         let time = query("clGetEventProfilingInfo", |room, to| unsafe {
             ffi::clGetEventProfilingInfo(self.raw.raw(), fact, room, to, null_mut())
@@ -218,26 +223,10 @@ impl Event {
 
     /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
     pub(crate) fn then(&self, release: Release) {
-        if let Err(release) = self.call_back(release) {
+        if let Err(release) = call_back(&self.raw, release) {
             // The event still reports the outcome to whoever waits for it.
             let _ = wait_for(&self.raw);
             release();
-        }
-    }
-
-    /// Has the driver run `action` then, or gives it back.
-    fn call_back(&self, action: Release) -> Result<(), Release> {
-        extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, action: *mut c_void) {
-            // SAFETY: this is the box that was leaked below, and it is called back once.
-            unsafe { Box::from_raw(action.cast::<Release>())() };
-        }
-        let (event, action) = (self.raw.raw(), Box::into_raw(Box::new(action)));
-        // SAFETY: the event is valid. The callback takes over the box, unless it is refused.
-        unsafe {
-            match ffi::clSetEventCallback(event, ffi::CL_COMPLETE, Some(call), action.cast()) {
-                ffi::CL_SUCCESS => Ok(()),
-                _ => Err(*Box::from_raw(action)),
-            }
         }
     }
 }

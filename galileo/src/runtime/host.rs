@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use galileo_compiler::driver::{ffi, query};
 use galileo_kernels::Style;
 
-use super::buffer::{Block, Origin, Owner};
+use super::buffer::{Block, Owner};
 use super::transfer::Release;
 use super::{Buffer, Context, lock, memory, refuse_forked_child};
 use crate::Result;
@@ -59,7 +59,7 @@ impl Buffer {
 
     /// Whether the device works on the caller's host memory itself.
     pub fn is_in_host_memory(&self) -> bool {
-        self.origin.space == Origin::HOST
+        matches!(self.owner, Owner::Caller) && self.host_start().is_some()
     }
 }
 
@@ -87,9 +87,7 @@ impl Context {
             let access = if is_read_only { ffi::CL_MEM_READ_ONLY } else { ffi::CL_MEM_READ_WRITE };
             // SAFETY: the caller's duty.
             let memory = unsafe { memory::create_on(&self.0.raw, access, host) }?;
-            let mut buffer = Buffer::new(Block::new(memory, host.len() as u64, 0), Owner::Caller);
-            buffer.origin = Origin { space: Origin::HOST, start: start.addr() };
-            buffer
+            Buffer::new(Block::new(memory, host.len() as u64, 0).at(start.addr()), Owner::Caller)
         } else {
             let mut buffer = self.allocate(host.len())?;
             buffer.is_blank = (!host.is_empty()).into();

@@ -173,6 +173,28 @@ fn whole_of(memory: ffi::cl_mem) -> Result<Origin, DriverError> {
     })
 }
 
+/// Where the kernels of `context` find `memory`.
+fn origin_of(context: &Context, memory: ffi::cl_mem) -> Result<Origin> {
+    /// The most that an instruction of a CPU needs.
+    const VECTOR_ALIGNMENT: usize = 64;
+    let (origin, get) = (whole_of(memory)?, ffi::clGetMemObjectInfo);
+    let whole = origin.space as ffi::cl_mem;
+    if !context.facts().is_the_host()
+        || fact::<u64>(get, whole, ffi::CL_MEM_FLAGS)? & ffi::CL_MEM_USE_HOST_PTR == 0
+    {
+        return Ok(origin);
+    }
+    // A driver aligns the memory that it allocates, but the caller's may be at any address.
+    let start = fact::<usize>(get, whole, ffi::CL_MEM_HOST_PTR)? + origin.start;
+    ensure!(
+        context.works_in_host_memory() || start.is_multiple_of(VECTOR_ALIGNMENT),
+        InvalidArgument,
+        "the cl_mem uses host memory at {start:#x}, and on a CPU the GPU-style kernels need a \
+         multiple of {VECTOR_ALIGNMENT} bytes"
+    );
+    Ok(Origin { space: Origin::HOST, start })
+}
+
 impl Buffer {
     /// The caller's buffer, and its size in bytes.
     ///
@@ -193,7 +215,7 @@ impl Buffer {
         let memory = unsafe { driver::Memory::share(raw) }?;
         let mut buffer = Self::new(Block::new(memory, bytes as u64, 0), Owner::Caller);
         buffer.is_read_only = flags & ffi::CL_MEM_READ_ONLY != 0;
-        buffer.origin = whole_of(raw)?;
+        buffer.origin = origin_of(context, raw)?;
         Ok((buffer, bytes))
     }
 

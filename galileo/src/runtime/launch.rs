@@ -7,13 +7,13 @@ use std::sync::{Arc, MutexGuard};
 
 use bytemuck::NoUninit;
 use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, check};
+use galileo_compiler::driver::{self, DriverError, check};
 use galileo_kernels::Kernel;
 
 use super::order::Mode;
 use super::{Buffer, Event, Queue, lock, refuse_forked_child};
-use crate::Result;
 use crate::error::ensure;
+use crate::{ErrorKind, Result};
 
 /// One argument of a kernel.
 #[derive(Clone, Copy)]
@@ -116,6 +116,8 @@ impl Queue {
         unsafe { self.enqueue(kernels, raw, &extent, arguments, false) }.map(drop)
     }
 
+    /// Enqueues `raw`. The launch of a user's kernel always has an event.
+    ///
     /// # Safety
     /// The kernel `raw` must be sound with this extent and these arguments, and `order` must be the
     /// context's `kernels` lock.
@@ -126,7 +128,7 @@ impl Queue {
         raw: ffi::cl_kernel,
         extent: &Extent,
         arguments: &[Argument],
-        wants_event: bool,
+        is_users_kernel: bool,
     ) -> Result<Option<Arc<driver::Event>>> {
         for (index, argument) in (0..).zip(arguments) {
             let memory: ffi::cl_mem;
@@ -152,9 +154,10 @@ impl Queue {
         uses.clone().try_for_each(|(buffer, mode)| buffer.admit(mode))?;
         let must_wait = uses.clone().any(|(buffer, _)| buffer.host_users.load(Relaxed) > 0);
         let offset = if extent.offset == [0; 3] { null() } else { extent.offset.as_ptr() };
+        let call = "clEnqueueNDRangeKernel";
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.
         let event = unsafe {
-            self.submit("clEnqueueNDRangeKernel", uses, wants_event || must_wait, |c| {
+            self.submit(call, uses, is_users_kernel || must_wait, |c| {
                 ffi::clEnqueueNDRangeKernel(
                     c.queue,
                     raw,
@@ -167,10 +170,19 @@ impl Queue {
                     c.event,
                 )
             })
-        }?;
+        };
+        // A user's kernel can also be out of resources because its group needs too many registers.
+        let event = event
+            .map_err(|cause| if is_users_kernel { DriverError { call, ..cause } } else { cause })?;
         drop(order);
         if let Some(event) = event.as_ref().filter(|_| must_wait) {
-            Event::new(self, event.clone()).wait()?;
+            // A failure shows in the wait.
+            let _ = self.stream().flush();
+            match Event::new(self, event.clone()).wait_interruptibly() {
+                // The op goes on to its other launches, or it would leave its output half written.
+                Err(cause) if cause.kind() == ErrorKind::Cancelled => {}
+                outcome => outcome?,
+            }
         }
         Ok(event)
     }

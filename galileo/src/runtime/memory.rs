@@ -92,10 +92,11 @@ impl Drop for Pages {
 }
 
 /// A buffer for a CPU device, in host memory of our own, whose address other libraries can be given.
+/// That address comes with it.
 pub(super) fn create_in_host(
     context: &driver::Context,
     bytes: usize,
-) -> Result<driver::Memory, DriverError> {
+) -> Result<(driver::Memory, usize), DriverError> {
     extern "C" fn free(_: ffi::cl_mem, pages: *mut c_void) {
         // SAFETY: this is the box that was leaked below, and the driver calls back once.
         drop(unsafe { Box::from_raw(pages.cast::<Pages>()) });
@@ -115,5 +116,5 @@ pub(super) fn create_in_host(
         free(null_mut(), pages);
         return Err(error);
     }
-    Ok(memory)
+    Ok((memory, host.addr()))
 }

@@ -12,10 +12,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 
-use super::event::{raw_status, wait_for};
+use super::event::raw_status;
 use super::queue::Stream;
 use super::watch::Watched;
-use super::{Buffer, Event, Queue, lock, refuse_forked_child};
+use super::{Buffer, Event, Queue, interrupt, lock, refuse_forked_child};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -34,6 +34,8 @@ pub(super) struct History {
     /// At most one for each stream.
     reads: Vec<Use>,
     has_crossed: bool,
+    /// [`interrupt::count`] at the last use.
+    interrupts: u64,
 }
 
 impl History {
@@ -41,14 +43,22 @@ impl History {
         self.write.is_none() && self.reads.is_empty()
     }
 
-    /// Waits until every use has ended, well or not.
-    pub fn wait(&self) {
-        for Use { stream, event } in self.write.iter().chain(&self.reads) {
-            let _ = match event {
-                Some(event) => wait_for(event),
-                None => stream.marker().and_then(|marker| wait_for(&marker)),
-            };
-        }
+    /// Whether this thread's caller has given up waiting since the last use.
+    pub fn predates_interrupt(&self) -> bool {
+        self.interrupts != interrupt::count() && interrupt::has_check()
+    }
+
+    /// Flushed events that together follow every use.
+    pub fn ends(&self) -> Vec<Arc<driver::Event>> {
+        let end_of = |Use { stream, event }: &Use| match event {
+            Some(event) => {
+                // A failure shows in the wait.
+                let _ = stream.flush();
+                Some(event.clone())
+            }
+            None => stream.marker().ok().map(Arc::new),
+        };
+        self.write.iter().chain(&self.reads).filter_map(end_of).collect()
     }
 
     /// Adds to `waits` the events that a use on `stream` must follow.
@@ -79,6 +89,7 @@ impl History {
 
     #[inline]
     fn record(&mut self, stream: &Arc<Stream>, mode: Mode, event: Option<&Arc<driver::Event>>) {
+        self.interrupts = interrupt::count();
         let earlier = match mode {
             Mode::Read => &mut self.reads[..],
             Mode::Write => {
@@ -146,13 +157,17 @@ impl Queue {
         };
         // A driver that allocates lazily runs out of memory here, not when the buffer is created.
         attempt().or_else(|error| {
-            if !error.is_out_of_memory() {
+            let allocates = uses.clone().any(|(buffer, _)| lock(buffer.history()).is_empty());
+            let classify =
+                |error: DriverError| if allocates { error.of_allocation() } else { error };
+            if !classify(error.clone()).is_out_of_memory() {
                 return Err(error);
             }
-            self.context().0.pool.trim();
+            self.context().free_cached_buffers();
+            // NVIDIA's driver is out of resources after a kernel's fault too, and then this fails.
             // SAFETY: the queue is valid.
             check("clFinish", unsafe { ffi::clFinish(stream.raw.raw()) })?;
-            attempt()
+            attempt().map_err(classify)
         })?;
 
         // SAFETY: the call succeeded, so it stored an owned event where one was asked for.
@@ -184,7 +199,7 @@ impl Queue {
     /// Waits for all uses of `buffer`, so that another library may read and write it.
     pub(crate) fn settle(&self, buffer: &Buffer) -> crate::Result<()> {
         buffer.admit(Mode::Read)?;
-        self.record_before(buffer, true)?.wait()
+        self.record_before(buffer, true)?.wait_interruptibly()
     }
 
     /// As [`Queue::record`], with all work so far counting as a read of `buffer`.

@@ -7,7 +7,7 @@ use std::ptr::{null, null_mut, slice_from_raw_parts_mut};
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, check};
+use galileo_compiler::driver::{self, DriverError, check};
 
 use super::{Context, lock, memory, refuse_forked_child};
 use crate::error::ensure;
@@ -32,6 +32,33 @@ unsafe impl Send for PinnedBuffer {}
 // SAFETY: a shared reference gives only shared access to the bytes.
 unsafe impl Sync for PinnedBuffer {}
 
+/// A new page-locked buffer, and the address at which it is mapped.
+fn pin(
+    context: &Context,
+    queue: &driver::Queue,
+    bytes: usize,
+) -> Result<(driver::Memory, *mut u8), DriverError> {
+    let memory = memory::create(&context.0.raw, ffi::CL_MEM_ALLOC_HOST_PTR, bytes)?;
+    let (access, mut code) = (ffi::CL_MAP_READ | ffi::CL_MAP_WRITE, 0);
+    // SAFETY: the handles are valid, and the range is the whole buffer.
+    let start = unsafe {
+        ffi::clEnqueueMapBuffer(
+            queue.raw(),
+            memory.raw(),
+            ffi::CL_TRUE,
+            access,
+            0,
+            bytes,
+            0,
+            null(),
+            null_mut(),
+            &mut code,
+        )
+    };
+    check("clEnqueueMapBuffer", code)?;
+    Ok((memory, start.cast()))
+}
+
 impl PinnedBuffer {
     /// Allocates `bytes`. That takes long, so keep it and use it again.
     pub fn new(context: &Context, bytes: usize) -> Result<Self> {
@@ -43,32 +70,18 @@ impl PinnedBuffer {
             OutOfMemory,
             "cannot pin {bytes} bytes: the device's largest buffer is {most}"
         );
-        let failure = |cause| {
-            let cause = Error::from(cause);
+        let failure = |cause: DriverError| {
+            let cause = Error::from(cause.of_allocation());
             Error::new(cause.kind(), format!("cannot pin {bytes} bytes: {cause}"))
         };
-        let memory =
-            memory::create(&context.0.raw, ffi::CL_MEM_ALLOC_HOST_PTR, room).map_err(failure)?;
-        let (access, mut code) = (ffi::CL_MAP_READ | ffi::CL_MAP_WRITE, 0);
-        // SAFETY: the handles are valid, and the range is the whole buffer.
-        let start = unsafe {
-            ffi::clEnqueueMapBuffer(
-                queue.raw(),
-                memory.raw(),
-                ffi::CL_TRUE,
-                access,
-                0,
-                room,
-                0,
-                null(),
-                null_mut(),
-                &mut code,
-            )
-        };
-        check("clEnqueueMapBuffer", code).map_err(failure)?;
+        let pinned = pin(context, &queue, room).or_else(|_| {
+            context.free_cached_buffers();
+            pin(context, &queue, room)
+        });
+        let (memory, start) = pinned.map_err(failure)?;
         let ranges = context.0.pinned.clone();
         lock(&ranges).insert(start.addr(), start.addr() + bytes);
-        Ok(Self { memory, queue, bytes: slice_from_raw_parts_mut(start.cast(), bytes), ranges })
+        Ok(Self { memory, queue, bytes: slice_from_raw_parts_mut(start, bytes), ranges })
     }
 
     /// Its bytes, for [`crate::Tensor::from_host`] and the transfers that borrow memory.

@@ -110,7 +110,7 @@ impl Context {
                 );
                 event
             })
-        }?;
-        wait_for(&fill)
+        };
+        fill.and_then(|fill| wait_for(&fill)).map_err(DriverError::of_allocation)
     }
 }

@@ -72,6 +72,13 @@ impl State {
     }
 }
 
+/// Whether a buffer may be a pooled one, on which earlier work can still be under way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reuse {
+    Allowed,
+    Forbidden,
+}
+
 pub(super) struct Pool {
     state: Mutex<State>,
     context: Arc<driver::Context>,
@@ -100,7 +107,7 @@ impl Pool {
     }
 
     /// A buffer of at least `bytes`, for the queue with the id `home`.
-    pub fn allocate(self: &Arc<Self>, bytes: usize, home: usize) -> Result<Buffer> {
+    pub fn allocate(self: &Arc<Self>, bytes: usize, home: usize, reuse: Reuse) -> Result<Buffer> {
         refuse_forked_child()?;
         let bytes = bytes as u64;
         let mut state = lock(&self.state);
@@ -121,15 +128,15 @@ impl Pool {
         let rounded = if pool_limit == 0 { bytes.max(1) } else { size_class(bytes) };
         let capacity = rounded.min(ceiling).min(room);
 
-        let block = match state.take(capacity, home) {
+        let block = match (reuse == Reuse::Allowed).then(|| state.take(capacity, home)).flatten() {
             Some(block) => Block { home, ..block },
             None => {
                 state.shrink_to(room - capacity);
-                let memory = self.create(capacity).or_else(|_| {
+                let block = self.create(capacity, home).or_else(|_| {
                     state.shrink_to(0);
-                    self.create(capacity)
+                    self.create(capacity, home)
                 });
-                let memory = memory.map_err(|cause| match cause.is_out_of_memory() {
+                let block = block.map_err(|cause| match cause.is_out_of_memory() {
                     true => error!(
                         OutOfMemory,
                         "cannot allocate {bytes} bytes on {}, whose largest buffer is {}: {cause}",
@@ -139,7 +146,7 @@ impl Pool {
                     false => cause.into(),
                 })?;
                 state.stats.driver_allocations += 1;
-                Block::new(memory, capacity, home)
+                block
             }
         };
         state.stats.used_bytes += capacity;
@@ -156,13 +163,14 @@ impl Pool {
         }
     }
 
-    fn create(&self, capacity: u64) -> Result<driver::Memory, DriverError> {
+    fn create(&self, capacity: u64, home: usize) -> Result<Block, DriverError> {
         let bytes = capacity as usize;
-        if self.device.is_the_host() {
-            memory::create_in_host(&self.context, bytes)
+        Ok(if self.device.is_the_host() {
+            let (memory, address) = memory::create_in_host(&self.context, bytes)?;
+            Block::new(memory, capacity, home).at(address)
         } else {
-            memory::create(&self.context, 0, bytes)
-        }
+            Block::new(memory::create(&self.context, 0, bytes)?, capacity, home)
+        })
     }
 
     pub fn stats(&self) -> MemoryStats {

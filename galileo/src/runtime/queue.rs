@@ -8,6 +8,7 @@ use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 
 use super::event::state_of;
+use super::pool::Reuse;
 use super::watch::Fault;
 use super::{Buffer, Context, Device, Event, refuse_forked_child};
 use crate::Result;
@@ -97,6 +98,10 @@ impl OpenStream {
         Arc::new(Self(Arc::new(Stream { raw, fault: Fault::default(), end: OnceLock::new() })))
     }
 
+    pub fn marker(&self) -> Result<driver::Event, DriverError> {
+        self.0.marker()
+    }
+
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
@@ -105,7 +110,7 @@ impl OpenStream {
 impl Drop for OpenStream {
     fn drop(&mut self) {
         if !driver::is_forked_child()
-            && let Ok(end) = self.0.marker()
+            && let Ok(end) = self.marker()
         {
             self.0.end.get_or_init(|| end);
         }
@@ -192,7 +197,12 @@ impl Queue {
 
     /// A buffer whose first use will be on this queue.
     pub(crate) fn allocate(&self, bytes: usize) -> Result<Buffer> {
-        self.context.0.pool.allocate(bytes, self.open.id())
+        self.context.allocate_for(&self.open, bytes, Reuse::Allowed)
+    }
+
+    /// As [`Queue::allocate`], for a buffer that no work has used.
+    pub(super) fn allocate_unused(&self, bytes: usize) -> Result<Buffer> {
+        self.context.allocate_for(&self.open, bytes, Reuse::Forbidden)
     }
 }
 

@@ -38,6 +38,13 @@ impl<K: PartialEq, V: Clone> Recent<K, V> {
         }
     }
 
+    /// Forgets the longest unused value that `may_go`, and tells whether there was one.
+    pub fn evict_oldest(&self, may_go: impl Fn(&V) -> bool) -> bool {
+        let mut entries = lock(&self.entries);
+        let place = entries.iter().position(|(_, value, _)| may_go(value));
+        place.map(|place| entries.remove(place)).is_some()
+    }
+
     pub fn clear(&self) {
         lock(&self.entries).clear();
     }

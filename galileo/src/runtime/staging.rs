@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use galileo_compiler::driver::{self, DriverError};
 
 use super::event::{state_of, wait_for};
-use super::{Context, PinnedBuffer, lock};
+use super::polling::await_ends;
+use super::{Context, PinnedBuffer, interrupt, lock};
 use crate::Result;
 
 /// Bytes in a slot.
@@ -26,29 +27,35 @@ const MAX_SHORT_SLOTS: usize = 8;
 const UNSTAGED_SHORTS: usize = 8;
 
 pub(super) struct Slot {
-    bytes: PinnedBuffer,
+    /// Only `drop` takes it.
+    bytes: Option<PinnedBuffer>,
     /// The transfer that is using the slot.
     pub busy: Option<Arc<driver::Event>>,
 }
 
 impl Slot {
+    fn new(context: &Context, bytes: usize) -> Result<Self> {
+        Ok(Self { bytes: Some(PinnedBuffer::new(context, bytes)?), busy: None })
+    }
+
     /// The bytes that its transfer has brought.
     pub fn fetched_bytes(&mut self) -> Result<&[u8], DriverError> {
         self.busy.take().map_or(Ok(()), |transfer| wait_for(&transfer))?;
-        Ok(&self.bytes)
+        Ok(self.bytes.as_deref().unwrap_or_default())
     }
 
     /// Its bytes, for new use. A failure of the last transfer is for that one's queue to report.
     pub fn idle_bytes(&mut self) -> &mut [u8] {
         let _ = self.fetched_bytes();
-        &mut self.bytes
+        self.bytes.as_deref_mut().unwrap_or_default()
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        if !driver::is_forked_child() {
-            self.idle_bytes();
+        let transfer = Vec::from_iter(self.busy.take());
+        if !driver::is_forked_child() && await_ends(&transfer, false).is_err() {
+            interrupt::postpone_drop(self.bytes.take(), transfer);
         }
     }
 }
@@ -68,7 +75,7 @@ impl Staging {
             return Ok(idle.remove(0));
         }
         drop(idle);
-        Ok(Slot { bytes: PinnedBuffer::new(context, SLOT_BYTES)?, busy: None })
+        Slot::new(context, SLOT_BYTES)
     }
 
     pub fn give_back(&self, slot: Slot) {
@@ -88,7 +95,7 @@ impl Staging {
         let mut slot = match slots.iter().position(is_free) {
             Some(place) => slots.remove(place),
             None if slots.len() >= MAX_SHORT_SLOTS => return None,
-            None => Slot { bytes: PinnedBuffer::new(context, SHORT_BYTES).ok()?, busy: None },
+            None => Slot::new(context, SHORT_BYTES).ok()?,
         };
         drop(slots);
         let outcome = work(&mut slot);

@@ -7,7 +7,7 @@ use galileo_kernels::Element;
 
 use super::{Tensor, tuple};
 use crate::error::ensure;
-use crate::{MapAccess, Queue, Result};
+use crate::{MapAccess, Queue, Result, WaitOptions};
 
 /// A tensor's elements in host memory, from [`Queue::map_to_host`]. Dropping it unmaps them.
 #[derive(Debug)]
@@ -40,6 +40,7 @@ impl Queue {
         if access == MapAccess::Write && !tensor.is_dense() {
             access = MapAccess::ReadWrite;
         }
+        self.await_ready(tensor, access != MapAccess::Read, &WaitOptions::default())?;
         let lowest = tensor.extent().map(|bytes| self.map_buffer(&tensor.buffer, bytes, access));
         let lowest = lowest.transpose()?;
         Ok(Mapping { queue: self.clone(), tensor: tensor.clone(), access, lowest })

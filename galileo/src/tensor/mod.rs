@@ -187,7 +187,7 @@ impl Tensor {
             let start = x.buffer.origin.start;
             x.extent().map(|bytes| start + bytes.start..start + bytes.end)
         };
-        self.buffer.origin.space == other.buffer.origin.space
+        self.buffer.overlaps(&other.buffer)
             && reach(self)
                 .zip(reach(other))
                 .is_some_and(|(a, b)| a.start < b.end && b.start < a.end)

@@ -148,7 +148,12 @@ impl Queue {
     }
 
     /// A transfer's own wait can neither sleep nor give up, as the driver holds the caller's memory.
-    fn await_ready(&self, tensor: &Tensor, writes: bool, options: &WaitOptions) -> Result<()> {
+    pub(crate) fn await_ready(
+        &self,
+        tensor: &Tensor,
+        writes: bool,
+        options: &WaitOptions,
+    ) -> Result<()> {
         if options.is_plain() {
             return Ok(());
         }

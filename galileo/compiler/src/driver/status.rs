@@ -18,15 +18,28 @@ pub struct DriverError {
     pub log: String,
 }
 
+/// The `call` of a command that was to make the driver find memory for a buffer.
+const ALLOCATION: &str = "allocating a buffer";
+
 impl DriverError {
+    /// The same failure, of a command that is a buffer's first use. Many drivers allocate then.
+    pub fn of_allocation(self) -> Self {
+        let is_ambiguous = self.code == ffi::CL_OUT_OF_RESOURCES;
+        Self { call: if is_ambiguous { ALLOCATION } else { self.call }, ..self }
+    }
+
     /// Whether freeing memory might let the call succeed.
     pub fn is_out_of_memory(&self) -> bool {
-        matches!(
-            self.code,
+        match self.code {
             ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE
-                | ffi::CL_OUT_OF_HOST_MEMORY
-                | ffi::CL_INVALID_BUFFER_SIZE
-        )
+            | ffi::CL_OUT_OF_HOST_MEMORY
+            | ffi::CL_INVALID_BUFFER_SIZE => true,
+            // From any other call, it can also mean that a kernel has faulted.
+            ffi::CL_OUT_OF_RESOURCES => {
+                matches!(self.call, ALLOCATION | "clCreateBuffer" | "clCreateSubBuffer")
+            }
+            _ => false,
+        }
     }
 }
 

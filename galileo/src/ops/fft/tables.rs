@@ -36,8 +36,9 @@ impl Queue {
     pub(super) fn fft_table(&self, table: Table, dtype: DType) -> Result<Arc<Buffer>> {
         let style = self.context().style();
         self.constant((table, dtype), || {
-            let upload = |bytes: Vec<u8>| self.upload(&bytes, &[bytes.len()]);
-            let made = match table {
+            let upload = |bytes: Vec<u8>| Ok((Arc::new(self.upload_table(&bytes)?), bytes.len()));
+            let keep = |made: Tensor| (made.buffer.clone(), made.count() * made.dtype().size());
+            match table {
                 Table::Twiddles(fixed) => {
                     let shape = fixed.shape(dtype, style).expect("plans use kernels that exist");
                     let is_real = matches!(fixed.role, Role::RealForward | Role::RealInverse);
@@ -46,13 +47,12 @@ impl Queue {
                 Table::Schedule { points, is_real, lanes } => {
                     upload(Schedule::new(points, is_real, dtype, style).to_bytes(lanes))
                 }
-                Table::Chirp { length } => self.chirp(length, length, length, dtype),
+                Table::Chirp { length } => self.chirp(length, length, length, dtype).map(keep),
                 Table::Filter { length, results, points } => {
                     let chirp = self.chirp(length, results, points, dtype)?;
-                    self.fft(FftKind::Inverse, &chirp, &FftOptions::default())
+                    self.fft(FftKind::Inverse, &chirp, &FftOptions::default()).map(keep)
                 }
-            }?;
-            Ok((made.buffer.clone(), made.count() * made.dtype().size()))
+            }
         })
     }
 
