@@ -373,6 +373,8 @@ struct DLManagedTensorVersioned;
 
 #define GALILEO_ARGUMENT_LOCAL 5
 
+#define GALILEO_ARGUMENT_ELEMENTS 6
+
 // The host reads. Ops may read the tensor meanwhile.
 #define GALILEO_MAP_READ 1
 
@@ -705,10 +707,11 @@ typedef struct galileo_argument {
     int32_t kind;
     // Must be 0.
     int32_t reserved;
-    // A tensor, a vector's scalars, or bytes.
+    // A tensor, a vector's scalars, elements, or bytes.
     const void *pointer;
-    // The number of those scalars or bytes, or the bytes of local memory.
+    // The number of those scalars, elements or bytes, or the bytes of local memory.
     size_t size;
+    // A scalar, or in `value.i64` the type of the elements.
     struct galileo_scalar scalar;
 } galileo_argument;
 
@@ -1580,13 +1583,19 @@ galileo_status galileo_pad_into(struct galileo_queue *queue,
 struct galileo_argument galileo_argument_tensor(const struct galileo_tensor *tensor);
 
 // For a scalar. The number takes the parameter's type, unless that is of a lower kind or too
-// narrow for an integer.
+// narrow for an integer. A complex number is also the two lanes of a `float2` or `double2`.
 struct galileo_argument galileo_argument_scalar(struct galileo_scalar scalar);
 
 // For a vector: one such number for each lane.
 struct galileo_argument galileo_argument_vector(const struct galileo_scalar *lanes, size_t count);
 
-// For a struct, scalar or vector: exactly its bytes.
+// For a vector, scalar or struct: an array of `count` numbers. A struct takes their bytes. For the
+// others they keep their values, and take the parameter's type.
+struct galileo_argument galileo_argument_elements(galileo_dtype dtype,
+                                                  const void *data,
+                                                  size_t count);
+
+// For a struct, scalar or vector: exactly its bytes, whose type is not checked.
 struct galileo_argument galileo_argument_bytes(const void *data, size_t size);
 
 // For a `local` pointer: how many bytes each group gets.

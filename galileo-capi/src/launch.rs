@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ffi::c_void;
 use std::ptr::null;
 
-use galileo::{Argument, NdRange};
+use galileo::{Argument, DType, NdRange};
 
 use crate::arguments::{array, bytes, known, required, sizes};
+use crate::dtype::galileo_dtype;
 use crate::event::{self, galileo_event};
 use crate::module::galileo_kernel;
 use crate::options::{self, Options};
@@ -20,6 +21,7 @@ pub const GALILEO_ARGUMENT_SCALAR: i32 = 2;
 pub const GALILEO_ARGUMENT_VECTOR: i32 = 3;
 pub const GALILEO_ARGUMENT_BYTES: i32 = 4;
 pub const GALILEO_ARGUMENT_LOCAL: i32 = 5;
+pub const GALILEO_ARGUMENT_ELEMENTS: i32 = 6;
 
 /// One argument of a launch, from a galileo_argument_* function. What it points at is needed only
 /// until the launch returns.
@@ -30,10 +32,11 @@ pub struct galileo_argument {
     pub kind: i32,
     /// Must be 0.
     pub reserved: i32,
-    /// A tensor, a vector's scalars, or bytes.
+    /// A tensor, a vector's scalars, elements, or bytes.
     pub pointer: *const c_void,
-    /// The number of those scalars or bytes, or the bytes of local memory.
+    /// The number of those scalars, elements or bytes, or the bytes of local memory.
     pub size: usize,
+    /// A scalar, or in `value.i64` the type of the elements.
     pub scalar: galileo_scalar,
 }
 
@@ -60,6 +63,12 @@ impl galileo_argument {
                 }
                 GALILEO_ARGUMENT_BYTES => Argument::Bytes(&*bytes(self.pointer, self.size)?),
                 GALILEO_ARGUMENT_LOCAL => Argument::Local(self.size),
+                GALILEO_ARGUMENT_ELEMENTS => {
+                    let number = self.scalar.value.i64.try_into().unwrap_or(i32::MAX);
+                    let dtype = known("its dtype", number, DType::from_repr)?;
+                    let size = self.size.saturating_mul(dtype.size());
+                    Argument::Elements(dtype, &*bytes(self.pointer, size)?)
+                }
                 kind => known("its kind", kind, |_| None)?,
             }
         })
@@ -73,7 +82,7 @@ pub extern "C" fn galileo_argument_tensor(tensor: *const galileo_tensor) -> gali
 }
 
 /// For a scalar. The number takes the parameter's type, unless that is of a lower kind or too
-/// narrow for an integer.
+/// narrow for an integer. A complex number is also the two lanes of a `float2` or `double2`.
 #[unsafe(no_mangle)]
 pub extern "C" fn galileo_argument_scalar(scalar: galileo_scalar) -> galileo_argument {
     galileo_argument { scalar, ..galileo_argument::new(GALILEO_ARGUMENT_SCALAR, null(), 0) }
@@ -88,7 +97,19 @@ pub extern "C" fn galileo_argument_vector(
     galileo_argument::new(GALILEO_ARGUMENT_VECTOR, lanes.cast(), count)
 }
 
-/// For a struct, scalar or vector: exactly its bytes.
+/// For a vector, scalar or struct: an array of `count` numbers. A struct takes their bytes. For the
+/// others they keep their values, and take the parameter's type.
+#[unsafe(no_mangle)]
+pub extern "C" fn galileo_argument_elements(
+    dtype: galileo_dtype,
+    data: *const c_void,
+    count: usize,
+) -> galileo_argument {
+    let scalar = galileo_scalar::of_bits(0, i64::from(dtype) as u64);
+    galileo_argument { scalar, ..galileo_argument::new(GALILEO_ARGUMENT_ELEMENTS, data, count) }
+}
+
+/// For a struct, scalar or vector: exactly its bytes, whose type is not checked.
 #[unsafe(no_mangle)]
 pub extern "C" fn galileo_argument_bytes(data: *const c_void, size: usize) -> galileo_argument {
     galileo_argument::new(GALILEO_ARGUMENT_BYTES, data, size)

@@ -4,8 +4,28 @@
 
 #include "handles.hpp"
 
+#include <array>
+
 namespace galileo {
 inline namespace v0_1 {
+
+namespace detail {
+
+// The type of the numbers that T consists of, where that can be known; otherwise T.
+template <class T, class = void> struct Numbers {
+    using Type = T;
+};
+template <class T, std::size_t N> struct Numbers<T[N]> : Numbers<std::remove_cv_t<T>> {};
+template <class T, std::size_t N> struct Numbers<std::array<T, N>> : Numbers<T[N]> {};
+template <class T> struct Numbers<T, std::enable_if_t<std::is_enum_v<T>>> {
+    using Type = std::underlying_type_t<T>;
+};
+// OpenCL's vectors, such as cl_float2.
+template <class T>
+struct Numbers<T, std::enable_if_t<std::is_union_v<T> && sizeof(T::s) == sizeof(T)>>
+    : Numbers<decltype(T::s)> {};
+
+} // namespace detail
 
 // The argument for a `local` pointer.
 struct LocalMemory {
@@ -21,8 +41,8 @@ struct Range {
 
 struct Kernel : GALILEO_HANDLE(kernel) {
     using Handle::Handle;
-    // An argument is a Tensor, a number, LocalMemory, or a struct or array that mirrors the
-    // kernel's.
+    // An argument is a Tensor, a number, an array of numbers for a vector, LocalMemory, or a struct
+    // that mirrors the kernel's. Numbers keep their values, and take the parameter's type.
     template <class... A>
     Event launch(const Queue &queue, const Range &range, const A &...arguments) const {
         detail::check_size("the group", range.group, range.size.size());
@@ -47,7 +67,11 @@ struct Kernel : GALILEO_HANDLE(kernel) {
     template <class T> static galileo_argument argument(const T &value) {
         static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
                       "it must be plain data");
+        using Number = typename detail::Numbers<T>::Type;
+        constexpr galileo_dtype dtype = detail::dtype_or_0<Number>();
+        constexpr std::size_t count = sizeof(T) / sizeof(Number);
         if constexpr (detail::is_number<T>) return galileo_argument_scalar(detail::scalar(value));
+        else if constexpr (dtype != 0) return galileo_argument_elements(dtype, &value, count);
         else return galileo_argument_bytes(&value, sizeof value);
     }
 };

@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import itertools
 import os
 from ctypes import byref, c_void_p
 from typing import Any
@@ -18,7 +19,8 @@ from ._native import Handle, axes, c_text, check, create, fill, int64, lib, scal
 from ._runtime import Context, DeviceLike, context_of, current_queue
 
 _PARAMETER_KINDS = ("pointer", "view", "local", "scalar", "vector", "struct")
-_TENSOR, _SCALAR, _VECTOR, _BYTES, _LOCAL = range(1, 6)
+_TENSOR, _SCALAR, _VECTOR, _BYTES, _LOCAL, _ELEMENTS = range(1, 7)
+_TYPED_MEMORY = np.ndarray, np.void, ctypes.Array, ctypes.Structure
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,10 +58,28 @@ def _describe(info: _structs.ParameterInfo) -> Parameter:
     )
 
 
-def _convert(value: Any, argument: _structs.Argument) -> object:
+def _numbers_in(value: "np.ndarray[Any, Any]") -> "np.ndarray[Any, Any]":
+    """The numbers of an array or record, which must have one type, in a row."""
+    if not value.dtype.names:
+        return value.astype(value.dtype.newbyteorder("=")).ravel()
+    fields = [_numbers_in(value[name]).reshape(value.size, -1) for name in value.dtype.names]
+    if len({field.dtype for field in fields}) > 1:
+        raise TypeError(f"the fields of a number or vector have one type, unlike {value.dtype}")
+    return np.hstack(fields).ravel()
+
+
+def _convert(value: Any, parameter: Parameter | None, argument: _structs.Argument) -> object:
     """Fill in `argument`, and return what it points at."""
     data: ctypes.Array[Any] | None = None
     is_numpy = isinstance(value, np.ndarray | np.generic)
+    takes_numbers = parameter is not None and parameter.kind in ("scalar", "vector")
+    if takes_numbers and isinstance(value, _TYPED_MEMORY):
+        if isinstance(value, np.ma.MaskedArray):
+            raise TypeError("a kernel's argument cannot have a mask")
+        numbers = _numbers_in(np.asarray(value))
+        argument.kind, argument.scalar.value.i64 = _ELEMENTS, as_dtype(numbers.dtype).number
+        argument.pointer, argument.size = numbers.ctypes.data, numbers.size
+        return numbers
     if isinstance(value, Array):
         argument.kind, argument.pointer = _TENSOR, value._handle
     elif isinstance(value, LocalMemory):
@@ -109,9 +129,9 @@ class Kernel(Handle):
     ) -> Event:
         """Start it on the current queue, for `size` work-items in each of 1 to 3 dimensions.
 
-        An argument is an array, a number, a tuple for a vector, a `LocalMemory`, or for a struct a
-        `ctypes.Structure`, a NumPy record or bytes. `group` is the size of a work-group, and
-        `offset` the first global id. The kernel must stay inside its arrays.
+        An argument is an array, a number, a tuple or NumPy array for a vector, a `LocalMemory`, or
+        for a struct a `ctypes.Structure`, a NumPy record or bytes. `group` is the size of a
+        work-group, and `offset` the first global id. The kernel must stay inside its arrays.
         """
         sizes, options = axes(size), fill(lib.galileo_launch_options_init, _structs.LaunchOptions())
         for name, given in (("group", group), ("offset", offset)):
@@ -120,7 +140,8 @@ class Kernel(Handle):
                     raise ValueError(f"the range is {size}, and its {name} is {given}")
                 setattr(options, name, numbers)
         converted = (_structs.Argument * len(arguments))()
-        _kept = [_convert(value, converted[i]) for i, value in enumerate(arguments)]
+        parameters = itertools.chain(self.parameters, itertools.repeat(None))
+        _kept = list(map(_convert, arguments, parameters, converted))
         lists = len(sizes), sizes, len(converted), converted
         queue = current_queue(self.device)
         return Event(create(lib.galileo_launch, queue, self._handle, *lists, byref(options)))

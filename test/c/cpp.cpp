@@ -73,6 +73,28 @@ static void memory_and_modules(const galileo::Context &context) {
     EXPECT(galileo::Mapping<const int>(y).data()[0] == 7 && y[1].item<int>() == -1);
 }
 
+static void vector_arguments(const galileo::Context &context) {
+    const auto module = galileo::Module::load(context, "build/modules/arguments.gmod");
+    const Tensor out(context, Floats(33), {33});
+    const auto first_lanes = [&](const auto &pair) {
+        const std::array<std::complex<double>, 2> four{{{6, 7}, {8, 9}}};
+        module.kernel("vectors_of_float")({1}, out, pair, std::array<int, 3>{3, 4, 5}, four,
+                                          std::array<float, 8>{}, std::array<std::byte, 64>{});
+        const Floats all = out.to_vector<float>();
+        return Floats(all.begin(), all.begin() + 9);
+    };
+    union LikeOpenCl {
+        int s[2];
+    };
+    const double plain[] = {1, -2};
+    const Floats expected{1, -2, 3, 4, 5, 6, 7, 8, 9};
+    EXPECT(first_lanes(std::array<int, 2>{1, -2}) == expected && first_lanes(plain) == expected);
+    EXPECT(first_lanes(std::complex<float>(1, -2)) == expected);
+    EXPECT(first_lanes(LikeOpenCl{{1, -2}}) == expected);
+    EXPECT(first_lanes(std::array<galileo::Float16, 2>{{{0x3C00}, {0xC000}}}) == expected);
+    EXPECT(throws(GALILEO_ERROR_SHAPE, "2 numbers, not 1", [&] { first_lanes(std::array{1.0}); }));
+}
+
 static void fusion(const galileo::Context &context) {
     const Tensor x(context, Floats{1, -2, 3, 4}, {2, 2});
     const auto chain =
@@ -108,7 +130,8 @@ static void errors(const galileo::Context &context) {
 
 int main() {
     const galileo::Context context;
-    for (auto test : {operators, families, memory_and_modules, fusion, movement, errors})
+    for (auto test :
+         {operators, families, memory_and_modules, vector_arguments, fusion, movement, errors})
         test(context);
     context.trim();
     EXPECT(context.memory_stats().used_bytes == 0 && !galileo::Device::all().empty());

@@ -92,6 +92,16 @@ static void vectors_and_bad_arguments(void) {
     OK(LAUNCH(kernel, 5, all));
     HOLDS(out, float, 8, 9, -1, 0, 1, 2, 3, 4, 5, 6, 7, 0);
 
+    all[2] = galileo_argument_elements(GALILEO_DTYPE_I32, three, 4);
+    OK(LAUNCH(kernel, 5, all));
+    HOLDS(out, float, 8, 9, -1, 0, 5, 6, 7, 0, 5, 6, 7, 0);
+    all[3] = galileo_argument_elements(GALILEO_DTYPE_F32, four, 4);
+    REFUSED(LAUNCH(kernel, 5, all), TYPE, "higher kind than i32");
+    all[3] = galileo_argument_elements(99, four, 4);
+    REFUSED(LAUNCH(kernel, 5, all), INVALID_ARGUMENT, "arguments[3]: its dtype is 99");
+    all[3] = galileo_argument_elements(GALILEO_DTYPE_I32, three, SIZE_MAX);
+    REFUSED(LAUNCH(kernel, 5, all), OVERFLOW, "more than any memory holds");
+
     REFUSED(LAUNCH(NULL, 5, all), NULL, "kernel");
     REFUSED(LAUNCH(kernel, 5, NULL), NULL, "arguments");
     REFUSED(LAUNCH(kernel, SIZE_MAX, all), INVALID_ARGUMENT, "entries");

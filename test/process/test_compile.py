@@ -42,7 +42,11 @@ def test_definitions_and_includes(tmp_path):
     assert (values, stats.embedded) == ([42, 42], 1)
     values, stats = filled(tmp_path / "k.gmod", embedded="none", cache_dir=tmp_path / "cache")
     assert (values, stats.source) == ([42, 42], 1)
-    assert filled(tmp_path / "k.gmod", embedded="none", cache_dir=tmp_path / "cache")[1].disk_cache
+    # PoCL still compiles a cached module's kernels for each size of group.
+    cached = {"embedded": "none", "cache_dir": tmp_path / "cache"}
+    assert filled(tmp_path / "k.gmod", **cached) == ([42, 42], galileo.ProgramStats(0, 0, 1, 0, 1))
+    with pytest.raises(RuntimeError, match="disk cache lacks the machine code"):
+        filled(tmp_path / "k.gmod", jit=False, **cached)
 
 
 def test_sources_as_editors_save_them_give_one_module(tmp_path):

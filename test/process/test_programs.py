@@ -68,6 +68,45 @@ def test_nor_after_the_precompile_command(tmp_path):
     assert started_programs("np.asarray(galileo.ones(3))", tmp_path, **bare) == set()
 
 
+FROM_THE_CACHE = """
+    assert np.asarray(galileo.ones(3)).tolist() == [1, 1, 1]
+    assert np.asarray(galileo.asarray(np.eye(2)[1:]).T.copy()).tolist() == [[0], [1]]
+    assert galileo.context_of().program_stats() == galileo.ProgramStats(0, 1, 0, 0, 0)
+"""
+
+
+@pytest.mark.parametrize("fill", ["galileo.context_of().precompile('copy,f64')", "galileo.ones(3)"])
+def test_nor_after_compiling_in_another_process(tmp_path, fill):
+    bare = {"GALILEO_EMBEDDED": "none"}
+    caches = {"GALILEO_CACHE_DIR": tmp_path / "galileo", "POCL_CACHE_DIR": tmp_path / "first"}
+    run_python(fill, GALILEO_DEVICE="cpu", **caches, **bare)
+    assert started_programs(FROM_THE_CACHE, tmp_path, GALILEO_NO_JIT=1, **bare) == set()
+    again = run(COMMAND, "precompile", "--device=cpu", "--kernels=copy,f64", **caches, **bare)
+    assert again.stdout.startswith("0 programs")
+
+
+def test_an_entry_without_machine_code_counts_as_compiling_until_it_is_replaced(tmp_path):
+    """With this setting PoCL writes an entry as it did for release 0.1.0."""
+    bare = {"GALILEO_EMBEDDED": "none", "GALILEO_CACHE_DIR": tmp_path / "galileo"}
+    generic = {"POCL_WORK_GROUP_SPECIALIZATION": 0, "POCL_CACHE_DIR": tmp_path / "first"}
+    run_python("galileo.ones(3, dtype='int32', device='cpu')", **generic, **bare)
+    stats = fill_and_count(cache_dir=tmp_path / "galileo")
+    assert (stats.disk_cache, stats.intermediate, stats.kernels_compiled > 0) == (0, 1, True)
+    with pytest.raises(RuntimeError, match="disk cache lacks the machine code"):
+        fill_and_count(cache_dir=tmp_path / "galileo", jit=False)
+    printed = run(COMMAND, "precompile", "--device=cpu", "--kernels=copy,i32", **bare).stdout
+    assert printed.startswith("1 programs compiled")
+    assert fill_and_count(cache_dir=tmp_path / "galileo", jit=False).disk_cache == 1
+
+
+def test_gpu_style_entries_are_never_called_ready_on_pocl(tmp_path):
+    bare = {"GALILEO_KERNEL_STYLE": "gpu", "GALILEO_CACHE_DIR": tmp_path}
+    printed = run(COMMAND, "precompile", "--device=cpu", "--kernels=copy,i32", **bare).stdout
+    assert "still turns each cached program into machine code" in printed
+    with pytest.raises(RuntimeError, match="disk cache lacks the machine code"):
+        fill_and_count(cache_dir=tmp_path, style="gpu", jit=False)
+
+
 def fill_and_count(**options):
     with galileo.Context("cpu", embedded="none", **options) as context:
         assert_same(galileo.full(5, 7, dtype=galileo.int32), np.full(5, 7, np.int32))

@@ -48,6 +48,56 @@ def test_vectors_of_every_width(name):
     assert_same(out, lanes.astype(np.float32))
 
 
+class IntPair(ctypes.Structure):
+    _fields_ = (("x", ctypes.c_int32), ("y", ctypes.c_int32))
+
+
+def launch_with_float2(given):
+    out = floats(33)
+    kernel("arguments", "vectors_of_float").launch(1, out, given, *map(np.ones, (3, 4, 8, 16)))
+    return np.asarray(out)[:2].tolist()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        3 - 4j,
+        np.complex64(3 - 4j),
+        IntPair(3, -4),
+        (ctypes.c_int16 * 2)(3, -4),
+        np.array((3, -4), "i4,i4")[()],
+        np.array((3, -4), ">f4,>f4")[()],
+        np.array(([3, -4],), [("s", "f4", 2)]),
+        np.float16([3, 0, -4])[::2],
+        np.array([3 - 4j]),
+    ],
+)
+def test_a_vector_takes_values_and_never_bits_of_another_type(given):
+    assert launch_with_float2(given) == [3, -4]
+
+
+@pytest.mark.parametrize(
+    ("given", "error", "words"),
+    [
+        (np.array((3, -4), "f4,i4")[()], TypeError, "have one type"),
+        (np.int64([3]), ValueError, "2 numbers, not 1"),
+        ((1j, 2j), ValueError, "not 2 complex ones"),
+    ],
+    ids=["mixed", "short", "long"],
+)
+def test_a_vector_refuses_other_numbers(given, error, words):
+    with pytest.raises(error, match=words):
+        launch_with_float2(given)
+
+
+def test_a_complex_scalar_takes_its_two_parts():
+    whole, parts = poisoned(9, np.int64), floats(3)
+    kernel("arguments", "scalars").launch(1, whole, parts, *[0] * 9, IntPair(3, -4), 0)
+    assert_same(parts, np.float32([0, 3, -4]))
+    kernel("arguments", "scalars").launch(1, whole, parts, *[0] * 9, (5, 0.5), 0)
+    assert_same(parts, np.float32([0, 5, 0.5]))
+
+
 @pytest.mark.parametrize(
     "given", [Record(3, 2**40, (1, 2, 3), -7), np.array((3, 2**40, (1, 2, 3), -7), RECORD)[()]]
 )
@@ -189,6 +239,8 @@ CELLS = galileo.LocalMemory(32)
         ("structs", lambda: (ints(8), 1, bytes(31)), ValueError, "32 bytes, not 31"),
         ("structs", lambda: (ints(9), 1, bytes(32)), ValueError, "36 bytes, and each record"),
         ("vectors", lambda: (floats(12), (1,), 0, 0, 0), ValueError, "2 numbers, not 1"),
+        ("vectors", lambda: (floats(12), 1j, 0, 0, 0), TypeError, "no pair of u8"),
+        ("vectors", lambda: (floats(12), np.ones(2), 0, 0, 0), TypeError, "higher kind"),
         ("reverse_groups", lambda: (ints(8), ints(8), 32), TypeError, "takes local memory"),
         ("reverse_groups", lambda: (ints(8), CELLS, CELLS), TypeError, "not local memory"),
         (

@@ -60,6 +60,17 @@ def test_the_prelude_compiles_for_every_type_and_target(tmp_path):
     assert run(COMMAND, "inspect", tmp_path / "k.gmod").stdout.count("kernel k, T = ") == 16
 
 
+@pytest.mark.parametrize("target", ["sm_90a", "spirv"])
+def test_names_warnings_and_complex_functions_with_clang(tmp_path, target):
+    (tmp_path / "k.cl").write_text(
+        "kernel void normalize(global galileo_complex64 *a, global galileo_complex128 *b) {\n"
+        "    int z[2]; z[3] = 1;\n    *a = galileo_exp(*a), *b = galileo_exp(*b);\n}"
+    )
+    said = run(COMMAND, "compile", "k.cl", "--target", f"host,{target}", cwd=tmp_path).stderr
+    assert re.fullmatch(r"k\.cl:2:15: warning: array index 3 .*\n", said)
+    assert "kernel normalize\n" in run(COMMAND, "inspect", tmp_path / "k.gmod").stdout
+
+
 @pytest.mark.parametrize("name", ["arguments", "template"])
 @pytest.mark.parametrize("target", ["sm_90a", "spirv"])
 def test_clang_and_the_driver_agree_on_signatures(tmp_path, name, target):

@@ -106,7 +106,7 @@ pub fn run(given: &ArgMatches) -> Outcome {
         let usual = || Path::new(source.file_name().unwrap_or_default()).with_extension(extension);
         given.get_one::<PathBuf>("output").cloned().unwrap_or_else(usual)
     };
-    let (mut files, inputs) = if let Some(&form) = given.get_one::<Form>("emit") {
+    let (mut files, inputs, warnings) = if let Some(&form) = given.get_one::<Form>("emit") {
         let (emitted, path) = (builder.emit(form)?, output(form.extension()));
         let has_suffixes = emitted.output.len() > 1 && path != Path::new("-");
         let ending = path.extension().map_or(form.extension().into(), |own| own.to_string_lossy());
@@ -115,15 +115,16 @@ pub fn run(given: &ArgMatches) -> Outcome {
             None => path.clone(),
         };
         let files = emitted.output.into_iter().map(|(dtype, bytes)| (name(dtype), bytes));
-        (files.collect(), emitted.inputs)
+        (files.collect(), emitted.inputs, emitted.warnings)
     } else {
         let module = builder.compile()?;
         let file = match given.get_one::<String>("embed") {
             Some(name) => (output("c"), embed::c_source(name, &module.output).into_bytes()),
             None => (output("gmod"), module.output),
         };
-        (vec![file], module.inputs)
+        (vec![file], module.inputs, module.warnings)
     };
+    warnings.iter().for_each(|warning| eprintln!("{warning}"));
 
     if let Some(depfile) = given.get_one::<PathBuf>("depfile") {
         let made: Vec<_> = files.iter().map(|(path, _)| escaped(path)).collect();

@@ -39,6 +39,11 @@ pub fn run(given: &ArgMatches) -> Outcome {
     let compiled = context.precompile(selection, report);
     bar.finish_and_clear();
     let (count, name) = (compiled?, &device.facts().name);
-    crate::print(&format!("{count} programs compiled for {name}; the rest were ready\n"));
+    let rest = if context.caches_machine_code() {
+        "the rest were ready"
+    } else {
+        "its driver still turns each cached program into machine code at first use"
+    };
+    crate::print(&format!("{count} programs compiled for {name}; {rest}\n"));
     Ok(())
 }

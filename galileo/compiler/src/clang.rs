@@ -54,7 +54,8 @@ impl Clang {
         settings: &Settings,
     ) -> Result<Vec<u8>, Error> {
         let mut command = Command::new(&self.path);
-        command.args(&self.flags).arg(format!("-O{}", settings.optimization)).arg("-w");
+        command.args(&self.flags).arg(format!("-O{}", settings.optimization));
+        command.arg(if settings.warn.is_some() { "-fno-caret-diagnostics" } else { "-w" });
         command.args(match product {
             Product::Assembly => &["-S"][..],
             Product::Bitcode => &["-c", "-emit-llvm"],

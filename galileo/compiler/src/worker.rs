@@ -14,7 +14,7 @@ use galileo_kernels::module::{Group, Signature};
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::driver::{self, Program};
+use crate::driver::{self, Program, pocl};
 use crate::module::reflect;
 use crate::tool::Settings;
 
@@ -22,7 +22,7 @@ const FLAG: &str = "--galileo-compile-worker";
 
 /// Without this, PoCL's binary holds no machine code for a launch, and the first one runs LLVM
 /// and the linker. It covers what the CPU skeletons use: groups of one, in small grids.
-const POCL_SPECIALIZE: (&str, &str) = ("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid");
+const POCL_SPECIALIZE: (&str, &str) = ("POCL_BINARY_SPECIALIZE_WG", pocl::CPU_LAUNCH);
 
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
@@ -48,7 +48,8 @@ fn start(
 /// Has the driver of device number `device` compile `source`.
 pub(crate) fn compile(device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
     let cache = tempfile::tempdir()?;
-    let pass = |variants: &str| start(("compile", device), (&cache, variants), source, settings);
+    let task = if settings.warn.is_some() { "compile-and-warn" } else { "compile" };
+    let pass = |variants: &str| start((task, device), (&cache, variants), source, settings);
     let groups = settings.groups.filter(|_| driver::devices()[device].facts.is_pocl());
     let Some(groups) = groups else { return pass(POCL_SPECIALIZE.1) };
     // Each group has code with and without an offset, and for small and large ranges. One process
@@ -86,8 +87,13 @@ pub fn compile_in_worker(device: usize, source: &str) -> Result<Vec<u8>, Error> 
 
 fn serve(task: &OsStr, device: &driver::Device, level: u8, source: &str) -> Result<Vec<u8>, Error> {
     let context = device.create_context()?;
+    let options = driver::optimization_option(level);
+    if task == "compile-and-warn" {
+        let (program, log) = Program::with_warnings(&context, device, source, options)?;
+        eprintln!("{log}");
+        return Ok(program.binary()?);
+    }
     if task == "compile" {
-        let options = driver::optimization_option(level);
         return Ok(Program::from_source(&context, device, source, options)?.binary()?);
     }
     let answer = match reflect::signatures(&reflect::Driver { context, device }, source) {

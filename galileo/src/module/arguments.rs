@@ -2,7 +2,9 @@
 
 use bytemuck::NoUninit;
 use galileo_kernels::module::{Parameter, ParameterKind, Signature, VIEW_DIMS, ViewLayout};
-use galileo_kernels::{DType, Kind, Scalar};
+use galileo_kernels::{DType, Element, Scalar};
+
+use super::numbers::{encode, encode_elements};
 
 use crate::error::{ensure, error};
 use crate::runtime::{self, KernelLimits};
@@ -16,7 +18,7 @@ pub enum Argument<'a> {
     /// For a `global` or `constant` pointer, or a `GALILEO_VIEW`.
     Tensor(&'a Tensor),
     /// For a scalar. It takes the parameter's type, unless that is of a lower kind or too narrow
-    /// for an integer.
+    /// for an integer. A complex number is also the two lanes of a `float2` or `double2`.
     Scalar(Scalar),
     /// For a vector: one such number for each lane.
     Vector(Vec<Scalar>),
@@ -24,6 +26,9 @@ pub enum Argument<'a> {
     Bytes(&'a [u8]),
     /// For a `local` pointer: how many bytes each group gets.
     Local(usize),
+    /// For a vector, scalar or struct: the bytes of an array of this type. A struct takes them as
+    /// they are. For the others they are numbers, which take the parameter's type.
+    Elements(DType, &'a [u8]),
 }
 
 impl<'a> Argument<'a> {
@@ -37,12 +42,18 @@ impl<'a> Argument<'a> {
         Self::Vector(lanes.into_iter().map(Into::into).collect())
     }
 
+    /// These numbers, which keep their values if the parameter has another type.
+    pub fn elements<T: Element>(elements: &'a [T]) -> Self {
+        Self::Elements(T::DTYPE, bytemuck::cast_slice(elements))
+    }
+
     fn sort(&self) -> &'static str {
         match self {
             Self::Tensor(_) => "a tensor",
             Self::Scalar(_) => "a number",
             Self::Vector(_) => "a vector",
             Self::Bytes(_) => "bytes",
+            Self::Elements(..) => "an array of numbers",
             Self::Local(_) => "local memory",
         }
     }
@@ -73,24 +84,6 @@ impl Bound<'_> {
             Self::Encoded(bytes) => runtime::Argument::Bytes(bytes),
         }
     }
-}
-
-/// The bytes of a scalar or vector parameter.
-fn encode(parameter: &Parameter, numbers: &[Scalar]) -> Result<Vec<u8>> {
-    let (dtype, lanes) = (parameter.dtype.unwrap_or(DType::U8), parameter.lanes);
-    ensure!(numbers.len() == lanes, Shape, "it takes {lanes} numbers, not {}", numbers.len());
-    let mut bytes = vec![0; parameter.size];
-    for (number, lane) in numbers.iter().zip(bytes.chunks_mut(dtype.size())) {
-        ensure!(
-            number.kind() <= dtype.kind().max(Kind::Signed),
-            Type,
-            "{number} is of a higher kind than {dtype}"
-        );
-        let encoded = number.encode(dtype);
-        let encoded = encoded.ok_or_else(|| error!(Overflow, "{number} does not fit {dtype}"))?;
-        lane.copy_from_slice(&bytemuck::bytes_of(&encoded)[..dtype.size()]);
-    }
-    Ok(bytes)
 }
 
 /// Whether the elements of a tensor of `dtype` are the numbers that `parameter` points at.
@@ -178,7 +171,17 @@ fn bind_one<'a>(
         (Vector, Argument::Vector(numbers)) => {
             bound.push(Bound::Encoded(encode(parameter, numbers)?));
         }
-        (Scalar | Vector | Struct, &Argument::Bytes(bytes)) => {
+        (Vector, &Argument::Scalar(number @ galileo_kernels::Scalar::Complex(_))) => {
+            bound.push(Bound::Encoded(encode(parameter, &[number])?));
+        }
+        (Scalar, Argument::Vector(parts)) if parameter.dtype.is_some_and(|t| t.parts() == 2) => {
+            bound.push(Bound::Encoded(encode(parameter, parts)?));
+        }
+        (Scalar | Vector, &Argument::Elements(dtype, bytes)) => {
+            bound.push(Bound::Encoded(encode_elements(parameter, dtype, bytes)?));
+        }
+        (Scalar | Vector | Struct, &Argument::Bytes(bytes))
+        | (Struct, &Argument::Elements(_, bytes)) => {
             ensure!(bytes.len() == size, Shape, "it takes {size} bytes, not {}", bytes.len());
             bound.push(Bound::Borrowed(runtime::Argument::Bytes(bytes)));
         }

@@ -1,6 +1,7 @@
 //! Users' own kernels, from the modules that `galileo compile` writes.
 
 mod arguments;
+mod numbers;
 mod range;
 
 use std::fmt;
@@ -157,7 +158,10 @@ impl Module {
         let Loaded { file, programs, context, .. } = &*self.0;
         let (instance, facts) = (self.instance(dtype.into())?, context.facts());
         let Instance { dtype, kernels, .. } = &file.instances[instance];
-        let index = kernels.iter().position(|kernel| kernel.name == name).ok_or_else(|| {
+        let place = |name: &str| kernels.iter().position(|kernel| kernel.name == name);
+        // A module of release 0.1.0 lists a kernel under the name that PoCL gave it.
+        let renamed = || place(&format!("{}{name}", driver::pocl::RENAME_PREFIX));
+        let index = place(name).or_else(renamed).ok_or_else(|| {
             let names = listed(kernels.iter().map(|kernel| &kernel.name));
             error!(InvalidArgument, "{} has no kernel {name:?}; it has {names}", self.0.name)
         })?;

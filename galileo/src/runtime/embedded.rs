@@ -68,6 +68,10 @@ impl Recipe for BuiltIn {
     fn kernel_count(&self) -> usize {
         self.program.kernels(self.style).len()
     }
+
+    fn has_cpu_launches(&self) -> bool {
+        matches!(self.style, Style::Cpu { .. })
+    }
 }
 
 impl fmt::Display for BuiltIn {

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use galileo_compiler::{Cache, driver};
-use galileo_kernels::{Program, pack};
+use galileo_compiler::Cache;
+use galileo_kernels::{Program, Style, pack};
 
 use super::{Context, refuse_forked_child};
 use crate::Result;
@@ -51,12 +51,18 @@ impl Context {
         // Inside one process, PoCL compiles one program at a time.
         let is_serial = self.facts().is_pocl() && !galileo_compiler::has_workers();
         let threads = if is_serial { 1 } else { usize::MAX };
-        let compile = |(_, key): &(Program, [String; 3])| self.compile_into(cache, key);
+        let compile = |(program, key): &(Program, _)| self.compile_into(cache, *program, key);
         galileo_compiler::in_parallel(&missing, threads, compile, |index, ()| {
             done += 1;
             tell(done, &missing[index].0.to_string())
         })?;
         Ok(total)
+    }
+
+    /// Whether the programs that [`Context::precompile`] stores run without any more compiling.
+    #[doc(hidden)]
+    pub fn caches_machine_code(&self) -> bool {
+        self.0.programs.can_be_complete(matches!(self.style(), Style::Cpu { .. }))
     }
 
     /// Each with its key in the cache.
@@ -73,20 +79,25 @@ impl Context {
                 && programs.native_binaries(&recipe).next().is_none()
             {
                 let key = programs.cache_key(&recipe)?;
-                let is_cached = cache.get(&key.each_ref().map(String::as_str)).is_some();
-                missing.extend((!is_cached).then_some((program, key)));
+                let is_ready =
+                    cache.get(&key.each_ref().map(String::as_str)).is_some_and(|binary| {
+                        !self.caches_machine_code() || programs.is_complete(&recipe, &binary)
+                    });
+                missing.extend((!is_ready).then_some((program, key)));
             }
         }
         Ok(missing)
     }
 
-    fn compile_into(&self, cache: &Cache, key: &[String; 3]) -> Result<()> {
-        let (device, source) = (self.device(), &key[0]);
+    fn compile_into(&self, cache: &Cache, program: Program, key: &[String; 3]) -> Result<()> {
+        let (device, programs, source) = (self.device(), &self.0.programs, &key[0]);
         let binary = if galileo_compiler::has_workers() {
             galileo_compiler::compile_in_worker(device.index(), source)
                 .map_err(|cause| error!(Driver, "{cause}"))?
         } else {
-            driver::Program::from_source(&self.0.raw, device.raw(), source, "")?.binary()?
+            programs
+                .compile_for_cache(&self.0.raw, &programs.built_in(program), source)?
+                .binary()?
         };
         let key = key.each_ref().map(String::as_str);
         pack::seal(&binary).and_then(|sealed| cache.put(&key, &sealed)).map_err(|cause| {

@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Mutex;
 
+use galileo_compiler::driver::pocl;
 use galileo_compiler::{Cache, driver};
 use galileo_kernels::pack::{self, Audience};
-use galileo_kernels::{Program, Style};
+use galileo_kernels::{DeviceFacts, Program, Style};
 use once_cell::sync::OnceCell;
 
 use super::embedded::{self, BuiltIn};
+use super::options::variable;
 use super::{ContextOptions, EmbeddedUse, lock};
 use crate::Result;
 use crate::error::ensure;
@@ -23,7 +25,7 @@ pub struct ProgramStats {
     pub embedded: u64,
     /// Programs loaded from the disk cache as machine code.
     pub disk_cache: u64,
-    /// Programs that the driver compiled from PTX or SPIR-V.
+    /// Programs that the driver compiled from PTX, SPIR-V or a cached binary without machine code.
     pub intermediate: u64,
     /// Programs that the driver compiled from source.
     pub source: u64,
@@ -52,6 +54,16 @@ pub(crate) trait Recipe: Display {
     }
 
     fn kernel_count(&self) -> usize;
+
+    /// Whether it is a built-in program whose launches are all PoCL's [`pocl::CPU_LAUNCH`].
+    fn has_cpu_launches(&self) -> bool {
+        false
+    }
+}
+
+/// Whether the driver makes machine code for each size of group, unless the binary has it.
+pub(super) fn compiles_at_launch(device: &DeviceFacts) -> bool {
+    device.is_pocl() && variable("POCL_WORK_GROUP_SPECIALIZATION").is_none_or(|value| value != "0")
 }
 
 pub(super) struct Programs {
@@ -140,6 +152,35 @@ impl Programs {
         Ok([recipe.source()?, options, facts.fingerprint(self.style)])
     }
 
+    /// Whether the driver's binary of a program can hold all the machine code that its launches
+    /// need. What NVIDIA's driver calls a binary is PTX.
+    pub fn can_be_complete(&self, has_cpu_launches: bool) -> bool {
+        let facts = &self.device.facts;
+        facts.compute_capability.is_none() && (has_cpu_launches || !compiles_at_launch(facts))
+    }
+
+    /// Whether the driver runs this `binary` of `recipe` without compiling. The binary itself is
+    /// asked, since any release or setting may have written it.
+    pub fn is_complete(&self, recipe: &impl Recipe, binary: &[u8]) -> bool {
+        self.can_be_complete(recipe.has_cpu_launches())
+            && (!compiles_at_launch(&self.device.facts)
+                || pocl::kernels_with_machine_code(binary) >= recipe.kernel_count())
+    }
+
+    /// Compiles `recipe`'s `source` in this process, so that its binary is complete if it can be.
+    pub fn compile_for_cache(
+        &self,
+        context: &driver::Context,
+        recipe: &impl Recipe,
+        source: &str,
+    ) -> Result<driver::Program> {
+        Ok(if recipe.has_cpu_launches() && compiles_at_launch(&self.device.facts) {
+            pocl::compile_with_machine_code(context, self.device, source)
+        } else {
+            driver::Program::from_source(context, self.device, source, recipe.options())
+        }?)
+    }
+
     /// Loads a program, and counts it.
     pub fn load(
         &self,
@@ -171,13 +212,13 @@ impl Programs {
 
         let (facts, key) = (&self.device.facts, self.cache_key(recipe)?);
         let key = key.each_ref().map(String::as_str);
-        // What NVIDIA's driver calls a binary is PTX, so loading it still compiles.
-        let cache_holds_ptx = facts.compute_capability.is_some();
-        if let Some(cache) = self.cache.as_ref().filter(|_| self.allows_jit || !cache_holds_ptx)
-            && let Some(loaded) = cache.get(&key).and_then(|binary| self.accept(context, &binary))
+        let cached = self.cache.as_ref().and_then(|cache| cache.get(&key));
+        let is_complete = cached.as_ref().is_some_and(|binary| self.is_complete(recipe, binary));
+        if let Some(binary) = cached.as_ref().filter(|_| is_complete || self.allows_jit)
+            && let Some(loaded) = self.accept(context, binary)
         {
             let provenance =
-                if cache_holds_ptx { Provenance::Intermediate } else { Provenance::DiskCache };
+                if is_complete { Provenance::DiskCache } else { Provenance::Intermediate };
             return Ok((loaded, provenance));
         }
 
@@ -185,8 +226,13 @@ impl Programs {
             self.allows_jit,
             CompileForbidden,
             "{recipe} has no native binary for {}, and compiling is forbidden by GALILEO_NO_JIT \
-             or the context's options",
-            facts.name
+             or the context's options{}",
+            facts.name,
+            if cached.is_some() && !is_complete {
+                "; its entry in the disk cache lacks the machine code for a launch"
+            } else {
+                ""
+            }
         );
         let keep = |compiled: &driver::Program| {
             if let Some(cache) = &self.cache
@@ -208,8 +254,11 @@ impl Programs {
             return Ok((loaded, Provenance::Intermediate));
         }
 
-        let compiled =
-            driver::Program::from_source(context, self.device, key[0], recipe.options())?;
+        let compiled = if self.cache.is_some() {
+            self.compile_for_cache(context, recipe, key[0])?
+        } else {
+            driver::Program::from_source(context, self.device, key[0], recipe.options())?
+        };
         keep(&compiled);
         Ok((compiled, Provenance::Source))
     }

@@ -3,12 +3,11 @@
 use std::ptr::null_mut;
 
 use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, query};
+use galileo_compiler::driver::{self, pocl, query};
 use galileo_kernels::module::Group;
 
 use super::launch::Extent;
-use super::options::variable;
-use super::programs::{Provenance, Recipe};
+use super::programs::{Provenance, Recipe, compiles_at_launch};
 use super::{Argument, Context, Event, Queue, lock, refuse_forked_child};
 use crate::Result;
 
@@ -42,8 +41,7 @@ impl Context {
         let (raw, provenance) = self.0.programs.load(&self.0.raw, recipe)?;
         let needs_prepared_group = provenance == Provenance::Embedded
             && !self.0.programs.allows_jit
-            && self.facts().is_pocl()
-            && variable("POCL_WORK_GROUP_SPECIALIZATION").is_none_or(|value| value != "0");
+            && compiles_at_launch(self.facts());
         Ok(UserProgram { raw, needs_prepared_group })
     }
 }
@@ -51,7 +49,15 @@ impl Context {
 impl UserProgram {
     pub fn kernel(&self, context: &Context, name: &str) -> Result<UserKernel> {
         refuse_forked_child()?;
-        let (raw, device) = (self.raw.kernel(name)?, context.device().raw());
+        let raw = match self.raw.kernel(name) {
+            Err(error)
+                if error.code == ffi::CL_INVALID_KERNEL_NAME && context.facts().is_pocl() =>
+            {
+                self.raw.kernel(&format!("{}{name}", pocl::RENAME_PREFIX))
+            }
+            found => found,
+        }?;
+        let device = context.device().raw();
         // SAFETY: the device is valid, and `query` passes as much room as it says.
         let [x, y, z, ..]: [usize; 16] = query("clGetDeviceInfo", |room, to| unsafe {
             let fact = ffi::CL_DEVICE_MAX_WORK_ITEM_SIZES;

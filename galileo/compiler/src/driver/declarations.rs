@@ -46,6 +46,13 @@ impl Kernel {
         })
     }
 
+    pub(super) fn argument_count(&self) -> Result<u32, DriverError> {
+        // SAFETY: the kernel is valid, and `query` passes as much room as it says.
+        query("clGetKernelInfo", |room, to| unsafe {
+            ffi::clGetKernelInfo(self.raw(), ffi::CL_KERNEL_NUM_ARGS, room, to, null_mut())
+        })
+    }
+
     fn argument(&self, index: u32) -> Result<DeclaredArgument, DriverError> {
         // SAFETY: the kernel is valid, and both callers pass as much room as they say.
         let get = |fact, room, to: *mut c_void, size| unsafe {
@@ -72,26 +79,27 @@ impl Kernel {
 }
 
 impl Program {
-    /// Its kernels. It must have been built from source, with `-cl-kernel-arg-info`.
-    pub(crate) fn declarations(&self, device: &Device) -> Result<Vec<DeclaredKernel>, DriverError> {
+    pub(super) fn kernel_names(&self) -> Vec<String> {
         // SAFETY: the program is valid, and `text` passes as much room as it says.
         let names = text(|room, to, size| unsafe {
             ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_KERNEL_NAMES, room, to, size)
         });
-        let declare = |name: &str| {
-            let kernel = self.kernel(name)?;
-            // SAFETY: the kernel is valid, and `query` passes as much room as it says.
-            let count: u32 = query("clGetKernelInfo", |room, to| unsafe {
-                ffi::clGetKernelInfo(kernel.raw(), ffi::CL_KERNEL_NUM_ARGS, room, to, null_mut())
-            })?;
+        names.split(';').filter(|name| !name.is_empty()).map(Into::into).collect()
+    }
+
+    /// Its kernels. It must have been built from source, with `-cl-kernel-arg-info`.
+    pub(crate) fn declarations(&self, device: &Device) -> Result<Vec<DeclaredKernel>, DriverError> {
+        let declare = |name: String| {
+            let kernel = self.kernel(&name)?;
+            let count = kernel.argument_count()?;
             let group: Group = kernel.group_fact(device, ffi::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
             Ok(DeclaredKernel {
-                name: name.into(),
+                name,
                 group: (group[0] > 0).then_some(group),
                 arguments: (0..count).map(|i| kernel.argument(i)).collect::<Result<_, _>>()?,
             })
         };
-        names.split(';').filter(|name| !name.is_empty()).map(declare).collect()
+        self.kernel_names().into_iter().map(declare).collect()
     }
 }
 

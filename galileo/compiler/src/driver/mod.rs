@@ -9,6 +9,7 @@ mod device;
 mod environment;
 pub mod ffi;
 mod handle;
+pub mod pocl;
 mod program;
 mod requirements;
 mod status;

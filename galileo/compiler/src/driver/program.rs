@@ -16,6 +16,14 @@ fn c_string(text: &str) -> CString {
     CString::new(text).expect("options and kernel names hold no NUL")
 }
 
+fn build_log(program: &RawProgram, device: &Device) -> String {
+    let (program, device) = (program.raw(), device.raw());
+    // SAFETY: the handles are valid, and `text` passes as much room as it says.
+    text(|room, to, size| unsafe {
+        ffi::clGetProgramBuildInfo(program, device, ffi::CL_PROGRAM_BUILD_LOG, room, to, size)
+    })
+}
+
 /// What a driver is told for a level of optimisation. It knows only on and off.
 pub fn optimization_option(level: u8) -> &'static str {
     if level == 0 { "-cl-opt-disable" } else { "" }
@@ -33,14 +41,31 @@ impl Program {
         source: &str,
         options: &str,
     ) -> Result<Self, DriverError> {
+        Self::build(Self::unbuilt(context, source)?, device, options)
+    }
+
+    /// As [`Program::from_source`], and also returns the compiler's log with its warnings.
+    pub(crate) fn with_warnings(
+        context: &Context,
+        device: &Device,
+        source: &str,
+        options: &str,
+    ) -> Result<(Self, String), DriverError> {
+        let usual = device.facts.build_options().split(' ').filter(|&option| option != "-w");
+        let options = usual.chain([options]).collect::<Vec<_>>().join(" ");
+        let program = Self::build_exactly(Self::unbuilt(context, source)?, device, &options)?;
+        let log = build_log(&program.0, device);
+        Ok((program, log))
+    }
+
+    fn unbuilt(context: &Context, source: &str) -> Result<RawProgram, DriverError> {
         // SAFETY: one string is passed with its length, and the call returns an owned program.
-        let program = unsafe {
+        unsafe {
             RawProgram::create("clCreateProgramWithSource", |code| {
                 let text = source.as_ptr().cast();
                 ffi::clCreateProgramWithSource(context.raw(), 1, &text, &source.len(), code)
             })
-        }?;
-        Self::build(program, device, options)
+        }
     }
 
     /// Compiles SPIR-V, on a device that takes it.
@@ -79,17 +104,19 @@ impl Program {
     }
 
     fn build(program: RawProgram, device: &Device, options: &str) -> Result<Self, DriverError> {
-        let options = c_string(format!("{} {options}", device.facts.build_options()).trim());
-        let (raw, id) = (program.raw(), device.raw());
+        Self::build_exactly(program, device, &format!("{} {options}", device.facts.build_options()))
+    }
+
+    fn build_exactly(
+        program: RawProgram,
+        device: &Device,
+        options: &str,
+    ) -> Result<Self, DriverError> {
+        let (raw, id, options) = (program.raw(), device.raw(), c_string(options.trim()));
         // SAFETY: the handles are valid, and the options end in NUL.
         let code = unsafe { ffi::clBuildProgram(raw, 1, &id, options.as_ptr(), None, null_mut()) };
-        check("clBuildProgram", code).map_err(|error| DriverError {
-            // SAFETY: the handles are valid, and `text` passes as much room as it says.
-            log: text(|room, to, size| unsafe {
-                ffi::clGetProgramBuildInfo(raw, id, ffi::CL_PROGRAM_BUILD_LOG, room, to, size)
-            }),
-            ..error
-        })?;
+        check("clBuildProgram", code)
+            .map_err(|error| DriverError { log: build_log(&program, device), ..error })?;
         Ok(Self(program))
     }
 

@@ -3,25 +3,27 @@
 //! Only `#include` is carried out. Macros and conditions stay, since each target and each driver
 //! that later compiles the text has its own. `#line` keeps the user's places in error messages.
 
-use std::fmt::Write;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::conditions::Conditions;
+use super::headers::Headers;
+use super::scan::{Kind, MAX_SOURCE_BYTES, pieces, too_large, without_comments};
 use crate::Error;
-
-/// The most bytes of a source together with what it includes.
-pub(crate) const MAX_SOURCE_BYTES: usize = 16 << 20;
 
 /// The most files that include one another.
 const MAX_DEPTH: usize = 64;
 
+/// What messages call the text of the `-D` options.
+const DEFINITIONS: &str = "the definitions";
+
 /// A source that includes nothing.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Expanded {
     pub text: String,
     /// The files that it was made of.
     pub files: Vec<PathBuf>,
+    /// What compilers' messages call its parts.
+    pub names: Vec<String>,
 }
 
 /// A C string literal for `text`.
@@ -34,31 +36,8 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
-/// `line` with a space for each comment. `in_comment` carries a block comment from line to line.
-fn without_comments(line: &str, in_comment: &mut bool) -> String {
-    let (mut code, mut quote, mut chars) = (String::new(), None, line.chars().peekable());
-    while let Some(c) = chars.next() {
-        if *in_comment {
-            *in_comment = !(c == '*' && chars.next_if_eq(&'/').is_some());
-        } else if quote.is_some() {
-            code.push(c);
-            code.extend(chars.next_if(|_| c == '\\'));
-            quote = quote.filter(|&quote| quote != c);
-        } else if c == '/' && chars.next_if_eq(&'/').is_some() {
-            break;
-        } else if c == '/' && chars.next_if_eq(&'*').is_some() {
-            *in_comment = true;
-            code.push(' ');
-        } else {
-            code.push(c);
-            quote = ['"', '\''].contains(&c).then_some(c);
-        }
-    }
-    code
-}
-
 /// The `#define` line for `NAME`, `NAME=VALUE` or `NAME(PARAMETERS)=VALUE`.
-pub(crate) fn definition(given: &str) -> Result<String, Error> {
+fn definition(given: &str) -> Result<String, Error> {
     let (head, value) = given.split_once('=').unwrap_or((given, "1"));
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let parameters = head.trim_start_matches(is_word);
@@ -78,118 +57,121 @@ pub(crate) fn definition(given: &str) -> Result<String, Error> {
     }
 }
 
-fn too_large(path: &Path) -> Error {
-    Error::Input(format!(
-        "{} takes the source past its limit of {MAX_SOURCE_BYTES} bytes",
-        path.display()
-    ))
-}
-
-fn read(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))?;
-    if bytes.len() > MAX_SOURCE_BYTES {
-        return Err(too_large(path));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 struct Expander<'a> {
-    folders: &'a [PathBuf],
-    /// The files being included, outermost first.
-    open: Vec<PathBuf>,
-    result: Expanded,
+    headers: &'a Headers,
+    conditions: Conditions<'a>,
+    /// The inputs being included, outermost first.
+    open: Vec<usize>,
+    text: String,
 }
 
 impl Expander<'_> {
-    /// Carries out `#include` with this `operand`, in the file `from`. A failure becomes an
-    /// `#error`, which counts only if the conditions around it hold.
-    fn include(&mut self, operand: &str, from: &Path) -> Result<(), Error> {
-        let within = |open, close| operand.strip_prefix(open)?.strip_suffix(close);
-        let beside = within('"', '"').and(from.parent());
-        let name = within('"', '"').or(within('<', '>'));
-        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
-        let found =
-            folders.filter_map(|folder| Some(folder.join(name?))).find(|path| path.is_file());
-        let problem = match (name, found) {
-            (_, Some(path)) if self.open.len() < MAX_DEPTH => return self.append(&path),
-            (_, Some(_)) => format!("includes are nested over {MAX_DEPTH} deep"),
-            (Some(name), None) => format!("the included file {name} was not found"),
-            (None, _) => format!("#include takes a file's name here, not {operand}"),
+    /// Carries out an `#include`. A failure becomes an `#error`, which counts only if the
+    /// conditions around it hold. `position` is the `#line` for the directive itself.
+    fn include(&mut self, found: &Result<usize, String>, position: &str) -> Result<(), Error> {
+        let error = |problem: &str| format!("{position}#error {}\n", quoted(problem));
+        let number = match found {
+            Ok(number) if self.open.len() < MAX_DEPTH => *number,
+            _ => {
+                let too_deep = format!("includes are nested over {MAX_DEPTH} deep");
+                self.text += &error(found.as_ref().err().unwrap_or(&too_deep));
+                return Ok(());
+            }
         };
-        self.result.text += &format!("#error {}\n", quoted(&problem));
+        let file = &self.headers.files[number];
+        // A file that includes itself must have a guard, which leaves nothing the second time.
+        if self.open.contains(&file.input) {
+            return Ok(());
+        }
+        if !file.is_once || self.conditions.needs_copy(file.input) {
+            return self.append(number);
+        }
+        let error = error("the compiler itself defines the guard of an earlier header: rename it");
+        self.text += &format!("#ifndef GALILEO_ONCE_{}\n{error}#endif\n", file.input);
         Ok(())
     }
 
-    fn append(&mut self, path: &Path) -> Result<(), Error> {
-        let (source, identity) = (read(path)?, path.canonicalize().unwrap_or(path.into()));
-        // A file that includes itself must have a guard, which leaves nothing the second time.
-        if self.open.contains(&identity) {
-            return Ok(());
+    fn append(&mut self, number: usize) -> Result<(), Error> {
+        let file = &self.headers.files[number];
+        let (name, mark) = (quoted(&file.path.display().to_string()), file.input);
+        let position = |line| format!("#line {line} {name}\n");
+        let define_mark = format!("#define GALILEO_ONCE_{mark}\n");
+        let has_mark = number > 0
+            && (file.is_once || file.pieces.iter().any(|piece| piece.kind == Kind::PragmaOnce));
+        if has_mark {
+            self.text += &format!("#ifndef GALILEO_ONCE_{mark}\n");
+            self.text += if file.is_once { &define_mark } else { "" };
         }
-        let files = &mut self.result.files;
-        let number = files.iter().position(|file| *file == identity).unwrap_or_else(|| {
-            files.push(identity.clone());
-            files.len() - 1
-        });
-        self.open.push(identity);
-
-        let place = quoted(&path.display().to_string());
-        let (mut in_comment, mut is_once, mut statement) = (false, false, String::new());
-        let mut first_line = 1;
-        self.result.text += &format!("#line 1 {place}\n");
-        for (line, next_number) in source.lines().zip(2..) {
-            statement += line;
-            statement.push('\n');
-            if line.ends_with('\\') {
-                continue;
+        // After a `#pragma once` under a condition, this copy may be skipped as a whole.
+        let may_be_skipped = has_mark && !file.is_once;
+        if may_be_skipped {
+            self.conditions.open_unknown();
+        }
+        self.text += &position(1);
+        self.open.push(file.input);
+        for (index, piece) in file.pieces.iter().enumerate() {
+            let place = (file.input, index);
+            match &piece.kind {
+                Kind::Define(name, body) => self.conditions.change(name, Some(body)),
+                Kind::Undefine(name) => self.conditions.change(name, None),
+                Kind::If(_) if file.guard == Some(index) => self.conditions.open(None, place),
+                Kind::If(condition) => self.conditions.open(Some(condition), place),
+                Kind::Elif(condition) => self.conditions.branch(Some(condition), place),
+                Kind::Else => self.conditions.branch(None, place),
+                Kind::Endif => self.conditions.close(),
+                _ => {}
             }
-            let began_in_comment = in_comment;
-            let code = without_comments(&statement.replace("\\\n", ""), &mut in_comment);
-            let directive = code.trim().strip_prefix('#').unwrap_or_default().trim_start();
-            let (word, operand) = directive.split_at(
-                directive.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(directive.len()),
-            );
-            let is_replaced = word == "include" || (word, operand.trim()) == ("pragma", "once");
+            let is_replaced = matches!(piece.kind, Kind::Include(_) | Kind::PragmaOnce);
             if !is_replaced {
-                self.result.text += &statement;
-            } else {
-                if began_in_comment {
-                    self.result.text += &format!("*/\n#line {first_line} {place}\n");
-                }
-                if word == "include" {
-                    self.include(operand.trim(), path)?;
-                } else if !std::mem::replace(&mut is_once, true) {
-                    let guard = format!("GALILEO_ONCE_{number}");
-                    self.result.text += &format!("#ifndef {guard}\n#define {guard}\n");
-                }
+                self.text += &piece.text;
+            } else if piece.starts_in_comment {
+                self.text += "*/\n";
+            }
+            if let Some(found) = file.includes.get(&index) {
+                self.include(found, &position(piece.first_line))?;
+            } else if is_replaced && may_be_skipped {
+                self.text += &define_mark;
             }
             // A `#line` inside a skipped branch is skipped too, so each later branch gets its own.
-            if is_replaced || (["else", "elif", "endif"].contains(&word) && !in_comment) {
-                let reopen = if in_comment { "/*" } else { "" };
-                write!(self.result.text, "#line {next_number} {place}\n{reopen}")
-                    .expect("a string");
+            let ends_branch = matches!(piece.kind, Kind::Elif(_) | Kind::Else | Kind::Endif);
+            if is_replaced || (ends_branch && !piece.ends_in_comment) {
+                self.text += &position(piece.next_line);
+                self.text += if piece.ends_in_comment { "/*" } else { "" };
             }
-            if self.result.text.len() > MAX_SOURCE_BYTES {
-                return Err(too_large(path));
+            if self.text.len() > MAX_SOURCE_BYTES {
+                return Err(too_large(&file.path));
             }
-            (first_line, statement) = (next_number, String::new());
         }
-        self.result.text += &statement;
-        self.result.text += if is_once { "\n#endif\n" } else { "\n" };
+        self.text += if has_mark { "\n#endif\n" } else { "\n" };
+        if may_be_skipped {
+            self.conditions.close();
+        }
         self.open.pop();
         Ok(())
     }
 }
 
-/// Expands the file at `path`. Included files are looked for in `folders`, and first beside their
-/// includer if they are named in quotes.
-pub(crate) fn expand(path: &Path, folders: &[PathBuf]) -> Result<Expanded, Error> {
-    let mut expander = Expander { folders, open: Vec::new(), result: Expanded::default() };
-    expander.append(path)?;
-    Ok(expander.result)
+/// Expands the file at `path`, after these `definitions` of macros. Included files are looked for
+/// in `folders`, and first beside their includer if they are named in quotes.
+pub(crate) fn expand(
+    path: &Path,
+    folders: &[PathBuf],
+    definitions: &[String],
+) -> Result<Expanded, Error> {
+    let head = definitions.iter().map(|given| definition(given)).collect::<Result<String, _>>()?;
+    let (definitions, mut conditions) = (pieces(&head), Conditions::default());
+    for piece in &definitions {
+        if let Kind::Define(name, body) = &piece.kind {
+            conditions.change(name, Some(body));
+        }
+    }
+    let headers = Headers::read(path, folders, &definitions)?;
+    let text = format!("#line 1 {}\n{head}", quoted(DEFINITIONS));
+    let mut expander = Expander { headers: &headers, conditions, open: Vec::new(), text };
+    expander.append(0)?;
+    let names = headers.files.iter().map(|file| file.path.display().to_string());
+    let names = names.chain([DEFINITIONS.into()]).collect();
+    Ok(Expanded { text: expander.text, files: headers.inputs, names })
 }
 
 #[cfg(test)]

@@ -1,14 +1,20 @@
 //! Compiles a user's source to a module.
 
+mod conditions;
+mod diagnostics;
 mod emit;
 mod expand;
+mod headers;
+mod recursion;
 pub(crate) mod reflect;
+mod scan;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
+use diagnostics::Diagnostics;
 pub use emit::Form;
-use expand::{Expanded, definition, expand};
+use expand::{Expanded, expand};
 use galileo_kernels::module::{
     Blob, Group, Instance, ModuleFile, ModuleTarget, Signature, prelude,
 };
@@ -55,6 +61,8 @@ pub struct Compiled<T> {
     pub output: T,
     /// The source and the files that it includes.
     pub inputs: Vec<PathBuf>,
+    /// The compilers' warnings about those files, each as `file:line:column: warning: text`.
+    pub warnings: Vec<String>,
 }
 
 /// A plain form of one instance, with its type.
@@ -140,12 +148,8 @@ impl ModuleBuilder {
         if let Some(group) = self.groups.iter().find(|group| !is_sound(group)) {
             return Err(Error::Input(format!("a group has 1 to 8192 work-items, not {group:?}")));
         }
-        let definitions: Result<String, _> =
-            self.definitions.iter().map(|d| definition(d)).collect();
-        let head = format!("#line 1 \"the definitions\"\n{}", definitions?);
-        let mut expanded = expand(&self.source, &self.include_folders)?;
+        let expanded = expand(&self.source, &self.include_folders, &self.definitions)?;
         expanded.files.iter().for_each(|file| self.log(&format!("read {}", file.display())));
-        expanded.text.insert_str(0, &head);
         Ok(expanded)
     }
 
@@ -161,21 +165,26 @@ impl ModuleBuilder {
     fn stage<T>(
         &self,
         (stage, dtype, target): (&str, Option<DType>, &str),
-        groups: &[Group],
+        (groups, diagnostics): (&[Group], &Diagnostics),
         work: impl FnOnce(&Settings) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let with_type = dtype.map(|dtype| format!(" with T = {dtype}")).unwrap_or_default();
         let program = format!("{}{with_type}", self.source.display());
         self.log(&format!("{stage} {program} for {target}"));
         let log = |command: &str| self.log(&format!("  {command}"));
-        work(&Settings { optimization: self.optimization, groups: Some(groups), log: &log })
-            .map_err(|cause| Error::Program { program, target: target.into(), cause: cause.into() })
+        let (optimization, warn) = (self.optimization, |printed: &str| diagnostics.add(printed));
+        let settings =
+            Settings { optimization, groups: Some(groups), log: &log, warn: Some(&warn) };
+        work(&settings).map_err(|cause| {
+            let cause = diagnostics.explain(cause).into();
+            Error::Program { program, target: target.into(), cause }
+        })
     }
 
     /// The kernels of one instance. clang is asked where a target has it, since it is quicker.
     fn describe(
         &self,
-        text: &str,
+        (text, diagnostics): (&str, &Diagnostics),
         dtype: Option<DType>,
         targets: &[Target],
     ) -> Result<Vec<Signature>, Error> {
@@ -185,11 +194,17 @@ impl ModuleBuilder {
         let device = with_clang.is_none().then(able).flatten();
         let source = source_for(with_clang.map(|(target, _)| target), dtype, text);
         let name = with_clang.map_or("host".into(), |(target, _)| target.name());
-        self.stage(("describe", dtype, &name), &[], |settings| {
+        self.stage(("describe", dtype, &name), (&[], diagnostics), |settings| {
             let ask = |clang| reflect::signatures(&reflect::Ir(clang, settings), &source);
             let kernels = match (with_clang, device) {
                 (Some((_, clang)), _) => ask(clang),
-                (None, Some(device)) => worker::describe(device, &source, settings),
+                (None, Some(device)) => {
+                    // Only making machine code shows whether the driver would crash at first use.
+                    if targets.is_empty() && diagnostics.has_recursion() {
+                        worker::compile(device, &source, settings)?;
+                    }
+                    worker::describe(device, &source, settings)
+                }
                 (None, None) => ask(&Clang::for_this_cpu()?),
             }?;
             if kernels.is_empty() {
@@ -202,13 +217,16 @@ impl ModuleBuilder {
 
     /// The bytes of the module. The executable must have called [`crate::serve_if_worker`].
     pub fn compile(&self) -> Result<Compiled<Vec<u8>>, Error> {
-        let Expanded { text, files } = self.expanded()?;
+        let Expanded { text, files, names } = self.expanded()?;
+        let diagnostics = Diagnostics::new(&text, names);
         let targets = match &self.targets {
             Some(list) => target::resolve("the list of targets", list),
             None => target::from_environment(),
         }?;
         let types = self.instances();
-        let kernels = map_in_parallel(&types, |&dtype| self.describe(&text, dtype, &targets))?;
+        let kernels = map_in_parallel(&types, |&dtype| {
+            self.describe((&text, &diagnostics), dtype, &targets)
+        })?;
 
         let required = kernels.iter().flatten().filter_map(|kernel| kernel.required_group);
         let mut groups: Vec<_> = USUAL_GROUPS.into_iter().chain(required).collect();
@@ -222,7 +240,7 @@ impl ModuleBuilder {
             if needs_fp64(dtype) && !target.has_fp64() {
                 return Ok(None);
             }
-            self.stage(("compile", dtype, &target.name()), &groups, |settings| {
+            self.stage(("compile", dtype, &target.name()), (&groups, &diagnostics), |settings| {
                 let binary = target.compile(&source_for(Some(target), dtype, &text), settings)?;
                 Ok(Some(Blob::new(&binary)?))
             })
@@ -242,12 +260,13 @@ impl ModuleBuilder {
             targets: targets.iter().map(describe).collect(),
             instances,
         };
-        Ok(Compiled { output: module.to_bytes()?, inputs: files })
+        Ok(Compiled { output: module.to_bytes()?, inputs: files, warnings: diagnostics.warnings() })
     }
 
     /// A plain form of each instance, for one target.
     pub fn emit(&self, form: Form) -> Result<Compiled<Vec<Emitted>>, Error> {
-        let Expanded { text, files } = self.expanded()?;
+        let Expanded { text, files, names } = self.expanded()?;
+        let diagnostics = Diagnostics::new(&text, names);
         let list = self.targets.as_deref().unwrap_or(form.usual_target());
         let targets = target::resolve("the list of targets", list)?;
         let target = targets.iter().find(|target| form.check(target).is_ok()).or(targets.first());
@@ -256,11 +275,11 @@ impl ModuleBuilder {
         })?;
         form.check(target)?;
         let output = map_in_parallel(&self.instances(), |&dtype| {
-            self.stage(("emit", dtype, &target.name()), &[], |settings| {
+            self.stage(("emit", dtype, &target.name()), (&[], &diagnostics), |settings| {
                 Ok((dtype, form.of(&source_for(Some(target), dtype, &text), target, settings)?))
             })
         })?;
-        Ok(Compiled { output, inputs: files })
+        Ok(Compiled { output, inputs: files, warnings: diagnostics.warnings() })
     }
 
     /// For a build script: writes the module to the file `name` in `OUT_DIR`, tells cargo what it
@@ -273,6 +292,7 @@ impl ModuleBuilder {
         let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
         let written = self.compile().and_then(|module| {
             fs::write(folder.join(name), module.output)?;
+            module.warnings.iter().for_each(|warning| println!("cargo::warning={warning}"));
             Ok(module.inputs)
         });
         let inputs = written.unwrap_or_else(|error| {
@@ -294,5 +314,5 @@ fn source_for(target: Option<&Target>, dtype: Option<DType>, text: &str) -> Stri
         Some(nvidia @ Target::Nvidia(_)) => Some(nvidia.style()),
         _ => None,
     };
-    prelude(style.unwrap_or(Style::Gpu), style.is_some(), dtype) + text
+    prelude(style.unwrap_or(Style::Gpu), style.is_some(), dtype, text) + text
 }

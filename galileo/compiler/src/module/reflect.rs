@@ -10,7 +10,7 @@ use galileo_kernels::module::{Parameter, ParameterKind, Signature};
 
 use crate::Error;
 use crate::clang::{Clang, Product};
-use crate::driver::{self, DeclaredArgument, DeclaredKernel, Program, Space};
+use crate::driver::{self, DeclaredArgument, DeclaredKernel, Program, Space, pocl};
 use crate::tool::Settings;
 
 pub(crate) trait Frontend {
@@ -29,7 +29,9 @@ impl Frontend for Driver<'_> {
     fn kernels(&self, source: &str) -> Result<Vec<DeclaredKernel>, Error> {
         // PoCL 7 would take the source for a later version, whose structs may hold pointers.
         let options = "-cl-std=CL1.2 -cl-kernel-arg-info";
-        let program = Program::from_source(&self.context, self.device, source, options)?;
+        let (program, log) = Program::with_warnings(&self.context, self.device, source, options)?;
+        // This runs in a worker, whose parent reads the warnings.
+        eprintln!("{log}");
         Ok(program.declarations(self.device)?)
     }
 
@@ -148,6 +150,16 @@ fn type_by_name(name: &str) -> Option<Type> {
     Some(Type { known_as: name.into(), dtype, lanes, size, alignment: size })
 }
 
+/// The text that follows a source so that [`Frontend::facts`] gives the numbers in `rows`.
+fn table_of(macros: &str, rows: &str) -> String {
+    format!(
+        "\n#line 1 \"the sizes of the kernels' arguments\"\n{macros}\
+         constant uint galileo_facts[] = {{\n{rows}}};\n\
+         kernel void galileo_probe(global uint *galileo_out) {{\n\
+         galileo_out[get_global_id(0)] = galileo_facts[get_global_id(0)];\n}}\n"
+    )
+}
+
 fn probe(frontend: &dyn Frontend, source: &str, names: &[&str]) -> Result<Vec<Type>, Error> {
     if names.is_empty() {
         return Ok(Vec::new());
@@ -159,17 +171,13 @@ fn probe(frontend: &dyn Frontend, source: &str, names: &[&str]) -> Result<Vec<Ty
         chosen.map(|(n, t)| format!(" + {n} * __builtin_types_compatible_p(X, {})", t.0)).collect()
     };
     let row = |name| format!("sizeof({name}), __alignof__({name}), GALILEO_PLACE({name}),\n");
-    let table = format!(
-        "\n#line 1 \"the sizes of the kernels' arguments\"\n\
-         #ifdef cl_khr_fp64\n#define GALILEO_WIDE(X) {}\n#else\n#define GALILEO_WIDE(X)\n#endif\n\
-         #define GALILEO_PLACE(X) 0 {} GALILEO_WIDE(X)\n\
-         constant uint galileo_facts[] = {{\n{}}};\n\
-         kernel void galileo_probe(global uint *galileo_out) {{\n\
-         galileo_out[get_global_id(0)] = galileo_facts[get_global_id(0)];\n}}\n",
+    let macros = format!(
+        "#ifdef cl_khr_fp64\n#define GALILEO_WIDE(X) {}\n#else\n#define GALILEO_WIDE(X)\n#endif\n\
+         #define GALILEO_PLACE(X) 0 {} GALILEO_WIDE(X)\n",
         place_among(true),
         place_among(false),
-        names.iter().map(row).collect::<String>()
     );
+    let table = table_of(&macros, &names.iter().map(row).collect::<String>());
     let facts = frontend.facts(&(source.to_owned() + &table), 3 * names.len())?;
     let describe = |facts: &[u32]| {
         let found = (facts[2] as usize).checked_sub(1).and_then(|place| known.get(place));
@@ -237,10 +245,39 @@ fn signature(kernel: &DeclaredKernel, types: &HashMap<String, Type>) -> Result<S
     Ok(Signature::new(kernel.name.clone(), kernel.group, parameters))
 }
 
+/// Gives back the names in `kernels` that PoCL's macros have changed.
+fn restore_names(
+    frontend: &dyn Frontend,
+    source: &str,
+    kernels: &mut [Signature],
+) -> Result<(), Error> {
+    let mut names = Vec::new();
+    for kernel in kernels {
+        names.push(&mut kernel.name);
+        names.extend(kernel.parameters.iter_mut().flat_map(|p| [&mut p.name, &mut p.type_name]));
+    }
+    // A type's name may follow `struct`.
+    let original = |name: &str| {
+        Some(name.rsplit(' ').next()?.strip_prefix(pocl::RENAME_PREFIX)?.to_owned())
+            .filter(|word| word.starts_with(char::is_alphabetic))
+    };
+    let names: Vec<_> =
+        names.into_iter().filter_map(|name| Some((original(name)?, name))).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let row = |(word, _): &(String, _)| format!("#ifdef {word}\n2,\n#else\n1,\n#endif\n");
+    let table = table_of("", &names.iter().map(row).collect::<String>());
+    let facts = frontend.facts(&(source.to_owned() + &table), names.len())?;
+    for ((_, name), _) in names.into_iter().zip(facts).filter(|&(_, fact)| fact == 2) {
+        *name = name.replacen(pocl::RENAME_PREFIX, "", 1);
+    }
+    Ok(())
+}
+
 /// The kernels in `source`, by name.
 pub(crate) fn signatures(frontend: &dyn Frontend, source: &str) -> Result<Vec<Signature>, Error> {
-    let mut kernels = frontend.kernels(source)?;
-    kernels.sort_by(|a, b| a.name.cmp(&b.name));
+    let kernels = frontend.kernels(source)?;
     let mut names = Vec::new();
     for kernel in &kernels {
         for argument in &kernel.arguments {
@@ -257,5 +294,9 @@ pub(crate) fn signatures(frontend: &dyn Frontend, source: &str) -> Result<Vec<Si
     let others: Vec<_> =
         names.iter().map(String::as_str).filter(|&n| !types.contains_key(n)).collect();
     types.extend(others.iter().map(|&name| name.into()).zip(probe(frontend, source, &others)?));
-    kernels.iter().map(|kernel| signature(kernel, &types)).collect()
+    let signatures = kernels.iter().map(|kernel| signature(kernel, &types));
+    let mut signatures = signatures.collect::<Result<Vec<_>, _>>()?;
+    restore_names(frontend, source, &mut signatures)?;
+    signatures.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(signatures)
 }

@@ -4,28 +4,28 @@
 #define STORED_BITS(x) (*(const ushort *)&(x))
 
 #if GALILEO_DTYPE == GALILEO_DTYPE_F16
-INLINE float galileo_widen(T x) { return re_f16((bits_2)STORED_BITS(x)).x; }
-INLINE T galileo_narrow(float x) { return (T){encode_f16((float2)x).x}; }
+INLINE OVERLOADED float galileo_widen(T x) { return re_f16((bits_2)STORED_BITS(x)).x; }
+INLINE OVERLOADED T galileo_narrow(float x) { return (T){encode_f16((float2)x).x}; }
 #elif GALILEO_DTYPE == GALILEO_DTYPE_BF16
-INLINE float galileo_widen(T x) { return as_float((uint)STORED_BITS(x) << 16); }
-INLINE T galileo_narrow(float x) { return (T){encode_bf16((float2)x).x}; }
+INLINE OVERLOADED float galileo_widen(T x) { return as_float((uint)STORED_BITS(x) << 16); }
+INLINE OVERLOADED T galileo_narrow(float x) { return (T){encode_bf16((float2)x).x}; }
 #elif GALILEO_DTYPE == GALILEO_DTYPE_COMPLEX32
-INLINE galileo_value galileo_widen(T z) {
+INLINE OVERLOADED galileo_value galileo_widen(T z) {
     const float2 wide = re_f16((bits_2)(STORED_BITS(z.re), STORED_BITS(z.im)));
     return (galileo_value){wide.x, wide.y};
 }
 
-INLINE T galileo_narrow(galileo_value z) {
+INLINE OVERLOADED T galileo_narrow(galileo_value z) {
     const bits_2 narrow = encode_f16((float2)(z.re, z.im));
     return (T){{narrow.x}, {narrow.y}};
 }
 #else
-INLINE galileo_value galileo_widen(T x) { return x; }
-INLINE T galileo_narrow(galileo_value x) { return x; }
+INLINE OVERLOADED galileo_value galileo_widen(T x) { return x; }
+INLINE OVERLOADED T galileo_narrow(galileo_value x) { return x; }
 #endif
 
 #if PARTS == 2
-INLINE galileo_value galileo_number(galileo_part x) { return (galileo_value){x, 0}; }
+INLINE OVERLOADED galileo_value galileo_number(galileo_part x) { return (galileo_value){x, 0}; }
 #else
-INLINE galileo_value galileo_number(galileo_part x) { return x; }
+INLINE OVERLOADED galileo_value galileo_number(galileo_part x) { return x; }
 #endif

@@ -2,7 +2,8 @@
 //!
 //! A template gets the built-in kernels' own conversions and math, behind one function for each row
 //! of the op tables. Their names are short and may change, so all are renamed or undefined before
-//! the user's first line: only `T`, `galileo_*` and `GALILEO_*` are left.
+//! the user's first line: only `T`, `galileo_*` and `GALILEO_*` are left. Any source gets the same
+//! functions for each complex type that it names, as overloads.
 
 use std::collections::BTreeSet;
 
@@ -43,10 +44,17 @@ fn function(row: &OpRow, arity: usize, dtype: DType) -> Option<String> {
         Output::Complex => return None,
     };
     let (name, parameters) = (row.name, parameters.join(", "));
-    Some(format!("INLINE {result} galileo_{name}({parameters}) {{ {body}return {expression}; }}\n"))
+    Some(format!(
+        "INLINE OVERLOADED {result} galileo_{name}({parameters}) {{ {body}return {expression}; }}\n"
+    ))
 }
 
-fn arithmetic(style: Style, dtype: DType) -> String {
+fn rows() -> impl Iterator<Item = (&'static OpRow, usize)> {
+    UnaryOp::iter().map(|op| (op.row(), 1)).chain(BinaryOp::iter().map(|op| (op.row(), 2)))
+}
+
+/// The ops in `dtype`, and if `has_conversions` the functions of `element.cl`.
+fn arithmetic(style: Style, dtype: DType, has_conversions: bool) -> String {
     let computed = if dtype == DType::Bool { DType::U8 } else { dtype.computed() };
     let mut source = Source::new(style, computed, 2);
     source.define_kind(computed, computed);
@@ -54,11 +62,11 @@ fn arithmetic(style: Style, dtype: DType) -> String {
     if dtype != dtype.computed() {
         source.include_halves(style);
     }
-    source.include(template!("module/element.cl"));
+    if has_conversions {
+        source.include(template!("module/element.cl"));
+    }
     source.include_math(style, computed);
-    let rows =
-        UnaryOp::iter().map(|op| (op.row(), 1)).chain(BinaryOp::iter().map(|op| (op.row(), 2)));
-    source.finish() + &rows.filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
+    source.finish() + &rows().filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -82,21 +90,56 @@ fn declared(line: &str) -> Option<&str> {
 }
 
 /// `text`, with the names that it declares or defines out of the way afterwards.
-fn hidden(text: &str) -> String {
+fn hidden(text: &str, dtype: DType) -> String {
     let is_private = |name: &&str| !name.starts_with("galileo_");
     // On NVIDIA, a macro pastes the names of the two encoders together.
     let names: BTreeSet<_> = text.lines().filter_map(declared).filter(is_private).collect();
     let names = &(&names - &["f16", "bf16"].into()) | &["encode_f16", "encode_bf16"].into();
     let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define ")?).next());
     let all: BTreeSet<_> = macros.chain(names.iter().copied()).collect();
-    let before = names.iter().map(|name| format!("#define {name} galileo_own_{name}\n"));
+    let before = names.iter().map(|name| format!("#define {name} galileo_own_{dtype}_{name}\n"));
     let after = all.iter().map(|name| format!("#undef {name}\n"));
     before.chain([text.to_owned()]).chain(after).collect()
 }
 
-/// The prelude for a template with `dtype` as `T`, or for a source that is no template.
+/// The macros that describe `dtype` as `T`.
+fn type_macros(dtype: DType) -> [(&'static str, String); 6] {
+    [
+        ("T", element_name(dtype)),
+        ("galileo_value", element_name(dtype.computed())),
+        ("galileo_part", element_name(dtype.computed().part())),
+        ("GALILEO_DTYPE", (dtype as i32).to_string()),
+        ("GALILEO_IS_INTEGER", u8::from(dtype.kind() < Kind::Float).to_string()),
+        ("GALILEO_IS_COMPLEX", u8::from(dtype.kind() == Kind::Complex).to_string()),
+    ]
+}
+
+/// Those macros, and the functions of that type.
+fn helpers(style: Style, dtype: DType, is_overloaded: bool, has_conversions: bool) -> String {
+    let macros = type_macros(dtype).map(|(name, value)| format!("#define {name} {value}\n"));
+    let attribute = if is_overloaded { "__attribute__((overloadable))" } else { "" };
+    let functions = arithmetic(style, dtype, has_conversions);
+    macros.concat() + &hidden(&format!("#define OVERLOADED {attribute}\n{functions}"), dtype)
+}
+
+/// The complex types, other than that of `T`, whose functions the user's `text` may call. Each
+/// costs every compilation time, so a text that names no function gets none.
+fn other_complex_types(dtype: Option<DType>, text: &str) -> Vec<DType> {
+    let used: BTreeSet<_> = words(text).filter_map(|word| word.strip_prefix("galileo_")).collect();
+    // The empty name is that of a macro which pastes the rest.
+    let mut functions = rows().map(|(row, _)| row.name).chain(["widen", "narrow", "number", ""]);
+    let has_calls = functions.any(|name| used.contains(name));
+    let is_wanted = |other: &DType| {
+        has_calls
+            && used.contains(other.to_string().as_str())
+            && dtype.is_none_or(|own| own.computed() != *other)
+    };
+    [DType::Complex64, DType::Complex128].into_iter().filter(is_wanted).collect()
+}
+
+/// The prelude for the user's `text`: a template with `dtype` as `T`, or no template.
 /// `has_libclc` says that clang compiles it for NVIDIA.
-pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>) -> String {
+pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>, text: &str) -> String {
     let mut source = Source::default();
     source.define(&[("GALILEO_VIEW_DIMS", &VIEW_DIMS)]);
     for each in DType::iter() {
@@ -108,14 +151,13 @@ pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>) -> String {
     if has_libclc {
         source.include(template!("nvidia/ranges.cl"));
     }
-    let Some(dtype) = dtype else { return source.finish() };
-    source.define(&[
-        ("T", &element_name(dtype)),
-        ("galileo_value", &element_name(dtype.computed())),
-        ("galileo_part", &element_name(dtype.computed().part())),
-        ("GALILEO_DTYPE", &(dtype as i32)),
-        ("GALILEO_IS_INTEGER", &u8::from(dtype.kind() < Kind::Float)),
-        ("GALILEO_IS_COMPLEX", &u8::from(dtype.kind() == Kind::Complex)),
-    ]);
-    source.finish() + &hidden(&arithmetic(style, dtype))
+    let (mut prelude, others) = (source.finish(), other_complex_types(dtype, text));
+    let is_overloaded = others.len() + usize::from(dtype.is_some()) > 1;
+    for other in others {
+        let condition = if other.needs_fp64() { "defined cl_khr_fp64" } else { "1" };
+        let helpers = helpers(style, other, is_overloaded, dtype.is_none());
+        let undefined = type_macros(other).map(|(name, _)| format!("#undef {name}\n")).concat();
+        prelude += &format!("#if {condition}\n{helpers}{undefined}#endif\n");
+    }
+    prelude + &dtype.map(|dtype| helpers(style, dtype, is_overloaded, true)).unwrap_or_default()
 }
