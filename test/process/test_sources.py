@@ -124,6 +124,12 @@ def test_a_header_is_left_out_only_where_it_has_been_included(tmp_path):
     assert stored(tmp_path) == 226
 
 
+def test_a_nul_does_not_end_the_source(tmp_path):
+    source = "kernel void first(void) {}\n// \0\n#define VALUE 7\n" + STORE
+    compiled(tmp_path, {"k.cl": source}, "--target=none")
+    assert stored(tmp_path) == 7
+
+
 @pytest.mark.parametrize("options", [[], ["--target=none"], ["--types=f32,complex64"]])
 def test_a_warning_is_shown_once_with_its_position(tmp_path, options):
     files = {

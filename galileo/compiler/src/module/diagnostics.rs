@@ -45,19 +45,18 @@ impl Position {
 impl Diagnostic {
     /// Reads clang's `POSITION: SEVERITY: TEXT`, or PoCL's `SEVERITY: POSITION: TEXT`.
     fn parse(line: &str) -> Option<Self> {
-        ["error", "fatal error", "warning", "note"].into_iter().find_map(|severity| {
-            let label = format!("{severity}: ");
-            let (position, text) = match line.strip_prefix(&label) {
-                Some(rest) => rest.match_indices(": ").find_map(|(end, _)| {
-                    Some((Position::parse(&rest[..end])?, &rest[end + 2..]))
-                })?,
-                None => {
-                    let (position, text) = line.split_once(&format!(": {label}"))?;
-                    (Position::parse(position)?, text)
-                }
-            };
-            Some(Self { position, severity, text: text.into() })
-        })
+        /// The severity that `text` starts with, and the rest.
+        fn labelled(text: &str) -> Option<(&'static str, &str)> {
+            let mut severities = ["error", "fatal error", "warning", "note"].into_iter();
+            severities.find_map(|own| Some((own, text.strip_prefix(own)?.strip_prefix(": ")?)))
+        }
+        let first = labelled(line);
+        let rest = first.map_or(line, |(_, rest)| rest);
+        let (position, rest) = rest
+            .match_indices(": ")
+            .find_map(|(end, _)| Some((Position::parse(&rest[..end])?, &rest[end + 2..])))?;
+        let (severity, text) = first.map(|(severity, _)| (severity, rest)).or(labelled(rest))?;
+        Some(Self { position, severity, text: text.into() })
     }
 }
 

@@ -178,5 +178,7 @@ pub(super) fn read(path: &Path, room: usize) -> Result<String, Error> {
     if bytes.len() > room {
         return Err(too_large(path));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    // clang takes a NUL for a space, and a driver for the end of the source.
+    Ok(text.replace('\0', " "))
 }
