@@ -92,6 +92,8 @@ static galileo_status view(int kind, const galileo_tensor *x) {
         return below(2) ? galileo_tensor_real(x, &made) : galileo_tensor_imag(x, &made);
     default: {
         struct _cl_mem *buffer;
+        /* Its cl_mem could outlive the host memory, which goes with the last view. */
+        if (describe(x).location == GALILEO_LOCATION_HOST) return view(7, x);
         const galileo_status status = galileo_tensor_get_cl(x, &buffer);
         if (status) return status;
         return galileo_tensor_adopt(context, buffer, dtype(), length(), numbers(1, 3),
