@@ -297,16 +297,30 @@ def scalar(number: object) -> Scalar:
     return result
 
 
+class _Finalizer(property):
+    """A `__del__` that is the library's own function, bound to the object's handle.
+
+    Python discards a KeyboardInterrupt that it raises inside a finalizer, so none of its code may
+    run there. It ignores the failed look-up for an object whose constructor has left no handle.
+    """
+
+    @staticmethod
+    def __func__(self: "Handle") -> None:
+        """The method that it stands for, as in `Array.__del__(x)`."""
+        self._finalize()
+
+    __call__ = __func__
+
+
 class Handle:
     """Owns one reference to a C handle."""
 
-    # Python discards a KeyboardInterrupt that it raises inside a `__del__` method. So each object
-    # holds the library's own function in that slot, and no Python code runs when it goes.
-    __slots__ = ("__del__", "_handle")
+    __slots__ = ("_finalize", "_handle")
     _release: Any
+    __del__ = _Finalizer(operator.attrgetter("_finalize"))
 
     def __init__(self, handle: c_void_p) -> None:
-        self._handle, self.__del__ = handle, MethodType(self._release, handle)
+        self._handle, self._finalize = handle, MethodType(self._release, handle)
 
     @classmethod
     def _handle_of(cls, value: object) -> c_void_p:

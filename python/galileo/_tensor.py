@@ -29,7 +29,7 @@ class Tensor(TensorHandle):
 
     def __init__(self, handle: c_void_p, context: Context) -> None:
         # As `Handle.__init__`, without the cost of a call for every result.
-        self._handle, self.__del__ = handle, MethodType(self._release, handle)
+        self._handle, self._finalize = handle, MethodType(self._release, handle)
         self._context = context
         self._known: tuple[DType, tuple[int, ...]] | None = None
 
