@@ -7,7 +7,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 use crate::families::elementwise::{self, Function, Skeleton};
 use crate::families::reduce::{self, Reducer};
 use crate::families::{fft, fusion, matmul};
-use crate::{DType, Style};
+use crate::{DType, Features, Style, Target};
 
 /// A group of kernels that `GALILEO_KERNELS` can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
@@ -135,6 +135,16 @@ impl Program {
         };
         (fp64 || self.family == Family::Copy || !self.dtype.needs_fp64())
             && needs_hopper.is_some_and(|needs| is_hopper || !needs)
+    }
+
+    /// Whether `target` has it.
+    pub fn runs_on(self, target: &Target) -> bool {
+        self.suits(target.style, target.has(Features::FP64), target.has(Features::NATIVE_ONLY))
+    }
+
+    /// Whether `target` has it only as machine code that was built ahead.
+    pub fn is_native_only(self, target: &Target) -> bool {
+        self.runs_on(target) && !self.runs_on(&target.without_native_only())
     }
 
     /// Its kernels in `style`.

@@ -14,6 +14,7 @@ pub mod pack;
 mod promotion;
 mod scalar;
 mod source;
+pub mod target;
 
 pub use device::{DeviceFacts, DeviceKind, Style};
 pub use dtype::{DType, Kind, Visitor};
@@ -21,6 +22,7 @@ pub use element::{ComplexF16, Element};
 pub use instance::{Family, Kernel, Page, Program};
 pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, Shortcut, UnaryOp};
 pub use scalar::Scalar;
+pub use target::{Features, Target};
 
 /// The most dimensions that a tensor can have.
 pub const MAX_DIMS: usize = 16;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::families::matmul::Method;
-use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style};
+use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style, Target};
 use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 
@@ -46,6 +46,7 @@ pub(super) struct Shared {
     pub device: Device,
     pub facts: &'static DeviceFacts,
     pub style: Style,
+    pub target: Target,
     pub forced_matmul: Option<Method>,
     pub programs: Programs,
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
@@ -92,6 +93,7 @@ impl Context {
             device,
             facts,
             style,
+            target: Target::new(facts, style),
             forced_matmul: forced_matmul()?,
             programs,
             kernels: Mutex::default(),
@@ -184,9 +186,15 @@ impl Context {
         self.0.facts
     }
 
+    /// All that a planner may know of the device.
+    #[inline]
+    pub(crate) fn target(&self) -> &Target {
+        &self.0.target
+    }
+
     #[inline]
     pub(crate) fn style(&self) -> Style {
-        self.0.style
+        self.target().style
     }
 
     #[inline]

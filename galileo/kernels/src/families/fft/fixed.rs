@@ -5,7 +5,7 @@ use strum::Display;
 use super::banks::{self, Exchange};
 use super::factors::balanced;
 use crate::source::{Source, template};
-use crate::{DType, Style};
+use crate::{DType, Features, Style, Target};
 
 /// The local memory that a kernel may have on any NVIDIA GPU, and in an `sm_90a` binary.
 const NVIDIA_LOCAL_BYTES: usize = 48 << 10;
@@ -91,6 +91,12 @@ impl Fixed {
             _ => 16,
         };
         balanced(points, largest)
+    }
+
+    /// Its shape, if `target` can run it.
+    pub fn shape_on(self, dtype: DType, target: &Target) -> Option<Shape> {
+        let shape = self.shape(dtype, target.style)?;
+        target.has(Features::LARGE_LOCAL.when(shape.is_large)).then_some(shape)
     }
 
     /// Its shape, if GPUs of `style` can run it.

@@ -11,7 +11,7 @@ pub(crate) use source::source;
 use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
 pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
 
-use crate::{DType, Style};
+use crate::{DType, Features, Style, Target};
 
 /// The types of the inputs that there are kernels for.
 pub const TYPES: &[DType] = &[
@@ -146,6 +146,12 @@ impl Variant {
             .chain([Method::Combine, Method::Halve])
             .flat_map(|method| Precision::iter().map(move |precision| Self { method, precision }))
             .filter(move |each| styles.iter().any(|&style| each.is_large(dtype, style).is_some()))
+    }
+
+    /// Whether `target` has it for `dtype`, fp64 aside.
+    pub fn runs_on(self, dtype: DType, target: &Target) -> bool {
+        let is_large = self.is_large(dtype, target.style);
+        is_large.is_some_and(|is_large| target.has(Features::GROUP_MATRIX.when(is_large)))
     }
 
     /// None if `style` lacks it for `dtype`, and otherwise whether only an `sm_90a` binary can

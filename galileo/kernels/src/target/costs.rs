@@ -1,0 +1,79 @@
+//! The figures in the planners' models of a GPU. A "unit" is one compute unit.
+
+use std::hash::{Hash, Hasher};
+use std::ptr;
+
+/// How a tiled matrix kernel performs.
+#[derive(Clone, Copy, Debug)]
+pub struct TileCost {
+    /// The share of the peak rate that it reaches on a busy unit.
+    pub efficiency: f64,
+    /// The subgroups that make a unit busy, or 0 if one group does.
+    pub busy_subgroups: f64,
+    /// The cycles that a group takes to start and to end.
+    pub overhead_cycles: f64,
+}
+
+impl TileCost {
+    pub(super) const fn new(efficiency: f64, busy_subgroups: f64, overhead_cycles: f64) -> Self {
+        Self { efficiency, busy_subgroups, overhead_cycles }
+    }
+}
+
+/// What work costs on a target. Each table is a `static`, and equals only itself, so that a target
+/// is a cheap key for a cache of plans.
+#[derive(Debug)]
+pub struct Costs {
+    /// The cycles that one more launch adds.
+    pub launch_cycles: f64,
+    /// What memory gives a unit in a cycle.
+    pub bytes_per_cycle: f64,
+    /// The work-items that keep a unit's loads under way.
+    pub items_per_unit: usize,
+    /// The least that should be moved from one place in memory.
+    pub sector_bytes: usize,
+    /// How far ahead memory should be requested, for each unit.
+    pub prefetch_bytes: usize,
+    /// The bytes of an operand from which the copy engine repays its slower start.
+    pub least_streamed_bytes: usize,
+    /// The most local memory that a kernel's argument can pass.
+    pub argument_local_bytes: usize,
+    /// The local memory that a unit shares among its groups.
+    pub unit_local_bytes: usize,
+    /// A unit's registers, as the bytes of one FFT point for each work-item that they can hold.
+    pub unit_point_bytes: usize,
+    /// A unit's multiply-adds of f32 in a cycle.
+    pub f32_rate: f64,
+    /// The same for 64-bit integers.
+    pub i64_rate: f64,
+    /// The same for f64 and the other integers.
+    pub other_rate: f64,
+    /// The same for f64 with matrix instructions.
+    pub matrix_f64_rate: f64,
+    /// The same for other types with matrix instructions, times the bytes of one number.
+    pub matrix_byte_rate: f64,
+    /// The small, medium and large register tiles.
+    pub tiled: [TileCost; 3],
+    /// The small tile of [`super::Features::MATRIX`].
+    pub matrix_small: TileCost,
+    /// The same in f64.
+    pub matrix_small_f64: TileCost,
+    /// Its large tile.
+    pub matrix_large: TileCost,
+    /// The small, medium and large tiles of [`super::Features::GROUP_MATRIX`].
+    pub group_matrix: [TileCost; 3],
+}
+
+impl PartialEq for Costs {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Costs {}
+
+impl Hash for Costs {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self, state);
+    }
+}

@@ -1,0 +1,22 @@
+//! Any processor that is best driven by one work-item for each core.
+
+use super::{Features, Quirks, Skeleton, Target, portable};
+use crate::Style;
+
+pub(super) const fn target(vector_bytes: usize) -> Target {
+    Target {
+        style: Style::Cpu { vector_bytes },
+        skeleton: Skeleton::Cpu,
+        compute_units: 1,
+        subgroup_width: 1,
+        max_group: 1,
+        local_bytes: 32 << 10,
+        large_local_bytes: 32 << 10,
+        vector_bytes,
+        // AVX-512 doubles the number of registers as well as their width.
+        vector_registers: if vector_bytes == 64 { 32 } else { 16 },
+        features: Features::NONE,
+        quirks: Quirks::NONE,
+        costs: &portable::COSTS,
+    }
+}
