@@ -1,5 +1,11 @@
 """What the tests of the matrix products share. They work on all types, NumPy's or not."""
 
+import os
+import re
+import tempfile
+from contextlib import contextmanager
+from unittest import mock
+
 import numpy as np
 
 import galileo
@@ -55,3 +61,27 @@ def framed(values, dtype, is_turned=False, margin=16):
 def assert_holds(x, values):
     """`x` has `values`, rounded or wrapped to its type."""
     np.testing.assert_array_equal(on_host(x), on_host(on_device(values, x.dtype.name)), strict=True)
+
+
+def forcing(kernel):
+    """A context that multiplies with `kernel` wherever that exists, and logs its launches."""
+    with mock.patch.dict(os.environ, GALILEO_MATMUL_KERNEL=kernel, GALILEO_LOG_LAUNCHES="1"):
+        return galileo.Context()
+
+
+@contextmanager
+def matmul_launches():
+    """A list that, after the block, names each matmul kernel that was logged in it.
+
+    It reads file descriptor 2 itself, so that it also works while tests are being collected.
+    """
+    names, stderr = [], os.dup(2)
+    with tempfile.TemporaryFile("w+") as log:
+        os.dup2(log.fileno(), 2)
+        try:
+            yield names
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+        log.seek(0)
+        names += re.findall(r"^galileo: launch matmul_(\w+) ", log.read(), re.MULTILINE)

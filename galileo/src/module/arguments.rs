@@ -160,7 +160,7 @@ fn bind_one<'a>(
             check_tensor(queue, parameter, tensor)?;
             let access =
                 if parameter.is_const { runtime::Argument::Read } else { runtime::Argument::Write };
-            bound.push(Bound::Borrowed(access(&tensor.buffer)));
+            bound.push(Bound::Borrowed(access(tensor.buffer.as_ref())));
             if parameter.kind == View {
                 bound.push(Bound::Encoded(bytemuck::bytes_of(&view_layout(tensor)).into()));
             }

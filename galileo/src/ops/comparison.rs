@@ -25,8 +25,8 @@ pub(super) fn needs_exact_comparison(op: BinaryOp, a: DType, b: DType) -> bool {
         && verdict(op, true).is_some()
 }
 
-/// Whether `number` lies below the range of the integers that it would meet `dtype` in, if it is
-/// outside that range.
+/// Whether `number` lies below the range of the integers that it and `dtype` are promoted to, if
+/// it is outside that range.
 pub(super) fn is_below_range(number: Scalar, dtype: DType) -> Option<bool> {
     let is_integer = dtype.kind() < Kind::Float && number.kind() == Kind::Signed;
     let common = if dtype == DType::Bool { DType::I64 } else { dtype };
@@ -65,7 +65,7 @@ impl Queue {
         to: D,
     ) -> Result<D::Output> {
         let operands = [("a", a.into()), ("b", b.into())];
-        self.meet(&operands)?;
+        self.promote(&operands)?;
         let (shape, a_is_signed) = (common_shape(op.into(), &operands)?, b.dtype() == DType::U64);
         let where_negative = verdict(op, a_is_signed) == Some(true);
         to.write(self, op.into(), &shape, DType::Bool, &[], |out| {

@@ -1,7 +1,7 @@
 //! Convolution and correlation through Fourier transforms.
 
 use galileo_kernels::families::fft::next_product;
-use galileo_kernels::{BinaryOp, Kind, Style, UnaryOp};
+use galileo_kernels::{BinaryOp, Kind, UnaryOp};
 
 use super::destination::{Destination, New};
 use crate::error::ensure;
@@ -132,8 +132,7 @@ impl Queue {
 
     /// An even length from `target` on. A GPU's kernels for powers of two are worth some padding.
     fn padded_length(&self, target: usize) -> usize {
-        let (power, is_cpu) =
-            (target.next_power_of_two(), matches!(self.context().style(), Style::Cpu { .. }));
+        let (power, is_cpu) = (target.next_power_of_two(), self.context().target().is_cpu());
         if target > FftOptions::MAX_LENGTH {
             target
         } else if !is_cpu && 2 * power <= 3 * target {

@@ -1,13 +1,13 @@
 //! Tensors that are made on the device from a few numbers.
 
 use galileo_kernels::families::elementwise::{self, Function, GPU_GROUP, Sequence, has_sequences};
-use galileo_kernels::{DType, Kernel, Kind, Scalar, Style};
+use galileo_kernels::{DType, Kernel, Kind, Scalar, Target};
 use num_complex::Complex;
 
 use super::destination::{Destination, New};
 use super::operand::encode;
 use crate::error::{ensure, error};
-use crate::runtime::{Argument, Grid};
+use crate::runtime::{Argument, Grid, Launch, Slot};
 use crate::tensor::{ELEMENTS_PER_CPU_ITEM, Layout, tuple};
 use crate::{Queue, Result, Tensor};
 
@@ -48,6 +48,17 @@ fn range(start: Scalar, stop: Scalar, step: Scalar, dtype: DType) -> Result<(Ste
     let length = (length.ok_or_else(too_long)? as usize).max(has_start.into());
     // The kernel multiplies the step by 0 for the start, which an infinite one would spoil.
     Ok((Steps::Real(first, if length > 1 { by } else { 0.0 }), length))
+}
+
+/// The grid that writes a sequence of `count` numbers, and the packets of each work-item.
+fn share_out(count: usize, dtype: DType, target: &Target) -> (Grid, usize) {
+    let packets = count.div_ceil(elementwise::lanes(Function::Cast, dtype, target.style));
+    let grid = if target.is_cpu() {
+        Grid::on_cpu(count / ELEMENTS_PER_CPU_ITEM, target.compute_units)
+    } else {
+        Grid { groups: packets.div_ceil(GPU_GROUP), group_size: GPU_GROUP }
+    };
+    (grid, packets.div_ceil(grid.groups * grid.group_size))
 }
 
 impl Queue {
@@ -165,24 +176,20 @@ impl Queue {
             Steps::Whole(start, step) => ([start, step].map(|n| Scalar::Int(n as i64)), DType::I64),
             Steps::Real(start, step) => ([start, step].map(Scalar::Float), context.default_float()),
         };
-        let packets =
-            count.div_ceil(elementwise::lanes(Function::Cast, out.dtype(), context.style()));
-        let grid = match context.style() {
-            Style::Cpu { .. } => {
-                Grid::on_cpu(count / ELEMENTS_PER_CPU_ITEM, context.facts().compute_units)
-            }
-            _ => Grid { groups: packets.div_ceil(GPU_GROUP), group_size: GPU_GROUP },
-        };
+        let (grid, packets_per_item) = share_out(count, out.dtype(), context.target());
         let sequence = Sequence {
             offset: out.offset() as i64,
             stride: out.strides()[0] as i64,
             count: count as i64,
-            packets_per_item: packets.div_ceil(grid.groups * grid.group_size) as i64,
+            packets_per_item: packets_per_item as i64,
             is_integer: (dtype == DType::I64).into(),
             start: encode("start", numbers[0], dtype)?,
             step: encode("step", numbers[1], dtype)?,
         };
-        let arguments = [Argument::Write(&out.buffer), Argument::value(&sequence)];
-        self.launch(Kernel::Sequence(out.dtype()), grid, &arguments)
+        let arguments = &[Argument::Write(Slot::Operand(0)), Argument::value(&sequence)];
+        self.execute(
+            &Launch { kernel: Kernel::Sequence(out.dtype()), grid, arguments },
+            &[&out.buffer],
+        )
     }
 }

@@ -6,20 +6,9 @@ use galileo_kernels::{BinaryOp, DType, Kind, Scalar, Shortcut, UnaryOp};
 use super::comparison::{is_below_range, needs_exact_comparison, with_itself};
 use super::destination::{Destination, New};
 use super::operand::{Named, Operand, common_shape};
+use super::special_cases::{is_logical, is_square};
 use crate::error::{ensure, error};
 use crate::{Queue, Result, Tensor};
-
-/// Such an op asks of a number only whether it is zero.
-pub(super) fn is_logical(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor)
-}
-
-/// As in NumPy, the commonest power is exact and fast.
-pub(super) fn is_square(op: BinaryOp, base: DType, exponent: Scalar) -> bool {
-    op == BinaryOp::Pow
-        && base.kind() >= Kind::Float
-        && matches!(exponent, Scalar::Int(2) | Scalar::Float(2.0))
-}
 
 impl Queue {
     /// `op` of each element of `x`.
@@ -119,7 +108,7 @@ impl Queue {
         let can_act = |bound: &Operand, is_lower| !matches!(*bound, Operand::Scalar(n) if is_below_range(n, x.dtype()) == Some(is_lower));
         let (min, max) = (min.filter(|b| can_act(b, true)), max.filter(|b| can_act(b, false)));
         let operands = [("x", own), ("min", min.unwrap_or(own)), ("max", max.unwrap_or(own))];
-        let common = self.meet(&operands)?.common;
+        let common = self.promote(&operands)?.common;
         ensure!(common.kind() != Kind::Complex, Type, "clip is not defined for {common}");
         let class = |dtype: DType| dtype.kind().max(Kind::Signed);
         let keeps_type = x.dtype() != DType::Bool && class(common) == class(x.dtype());
@@ -145,7 +134,7 @@ impl Queue {
         to: D,
     ) -> Result<D::Output> {
         let row = function.row().expect("it computes");
-        let (name, compute) = (row.name, self.compute_type(row, self.meet(&operands)?)?);
+        let (name, compute) = (row.name, self.compute_type(row, self.promote(&operands)?)?);
         let (shape, shortcut) = (common_shape(name, &operands)?, row.shortcut(compute));
         to.write(self, name, &shape, row.result_type(compute), &[], |out| {
             if shortcut.is_none() && self.map_casting(function, compute, &operands, out)? {

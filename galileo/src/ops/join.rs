@@ -51,7 +51,7 @@ impl Queue {
         self.roll_to(x, shifts, axes, out)
     }
 
-    /// The type in which the pieces of `op` meet.
+    /// The type that the pieces of `op` are promoted to.
     fn joined_type(&self, op: &str, tensors: &[&Tensor]) -> Result<DType> {
         ensure!(!tensors.is_empty(), InvalidArgument, "{op} needs at least one tensor");
         let dtype = tensors.iter().fold(DType::Bool, |dtype, x| dtype.promote(x.dtype()));

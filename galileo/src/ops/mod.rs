@@ -1,4 +1,4 @@
-//! The ops. Each validates its arguments, plans, and launches.
+//! The ops. Each validates its arguments, makes a plan, and hands that to the executor.
 
 mod cast;
 mod comparison;
@@ -14,12 +14,13 @@ mod operand;
 mod pad;
 mod reduce;
 mod select;
+mod special_cases;
 mod take;
 
 pub use convolve::{ConvolveMode, ConvolveOptions};
 pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};
 pub use fusion::{Expr, Fused};
-use galileo_kernels::DType;
+use galileo_kernels::{DType, Features};
 pub use matmul::MatmulOptions;
 pub use operand::Operand;
 pub use pad::PadMode;
@@ -33,12 +34,11 @@ impl Queue {
     /// Refuses a type that `op` cannot compute in here.
     #[inline]
     fn check_computable(&self, op: &str, dtype: DType) -> Result<()> {
-        let device = self.context().facts();
         ensure!(
-            device.has_fp64 || !dtype.needs_fp64(),
+            !dtype.needs_fp64() || self.context().target().has(Features::FP64),
             Unsupported,
             "{op} is unsupported for {dtype} on {}, which has no fp64",
-            device.name
+            self.context().facts().name
         );
         Ok(())
     }

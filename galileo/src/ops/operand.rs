@@ -1,4 +1,4 @@
-//! What an elementwise op takes: tensors and numbers, and the type and shape in which they meet.
+//! What an elementwise op takes: tensors and numbers, and the type and shape that they have in common.
 
 use galileo_kernels::families::Number;
 use galileo_kernels::{DType, Kind, OpRow, Scalar};
@@ -7,7 +7,7 @@ use crate::error::error;
 use crate::tensor::{Input, Shape, broadcast_shapes, tuple};
 use crate::{Queue, Result, Tensor};
 
-/// A tensor, or a number that takes the type of the tensor that it meets.
+/// A tensor, or a number that takes the type of the tensor that it is combined with.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -78,15 +78,15 @@ pub(super) fn broadcast<'a>(op: &str, shapes: impl Iterator<Item = &'a [usize]>)
     Ok(shape)
 }
 
-/// The types in which operands meet.
+/// The types that operands are promoted to.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting {
+pub(super) struct Promotion {
     pub common: DType,
     /// The first float type that holds each of them.
     pub narrowest_float: DType,
 }
 
-impl Meeting {
+impl Promotion {
     /// Of tensors' types and scalars' kinds. Scalars alone have the default type of their kind.
     #[inline]
     pub fn of(types: impl Iterator<Item = Result<DType, Kind>>, default_float: DType) -> Self {
@@ -105,7 +105,7 @@ impl Meeting {
 impl Queue {
     /// Promotes `operands`, and refuses tensors from other contexts.
     #[inline]
-    pub(super) fn meet(&self, operands: &[Named]) -> Result<Meeting> {
+    pub(super) fn promote(&self, operands: &[Named]) -> Result<Promotion> {
         for (name, operand) in operands {
             if let Operand::Tensor(x) = operand {
                 self.check_owns(name, x)?;
@@ -115,13 +115,13 @@ impl Queue {
             Operand::Tensor(x) => Ok(x.dtype()),
             Operand::Scalar(scalar) => Err(scalar.kind()),
         });
-        Ok(Meeting::of(types, self.context().default_float()))
+        Ok(Promotion::of(types, self.context().default_float()))
     }
 
     /// The type in which the op of `row` computes.
     #[inline]
-    pub(super) fn compute_type(&self, row: &OpRow, meeting: Meeting) -> Result<DType> {
-        let (name, Meeting { common, narrowest_float }) = (row.name, meeting);
+    pub(super) fn compute_type(&self, row: &OpRow, promotion: Promotion) -> Result<DType> {
+        let (name, Promotion { common, narrowest_float }) = (row.name, promotion);
         let compute = row
             .compute_type(common, narrowest_float, self.context().default_float())
             .ok_or_else(|| error!(Type, "{name} is not defined for {common}"))?;

@@ -57,7 +57,7 @@ impl Queue {
     ) -> Result<D::Output> {
         self.check_owns("condition", condition)?;
         let operands = [("condition", condition.into()), ("a", a), ("b", b)];
-        let dtype = self.meet(&operands[1..])?.common;
+        let dtype = self.promote(&operands[1..])?.common;
         to.write(self, "where", &common_shape("where", &operands)?, dtype, &[], |out| {
             self.with_inputs(operands, [DType::Bool, dtype, dtype], |inputs| {
                 self.map(Function::Where, copied_as(dtype), inputs, out)

@@ -9,7 +9,7 @@ use galileo_kernels::{BinaryOp, DType, Kernel, Kind, MAX_DIMS};
 use super::destination::{Destination, New};
 use super::operand::broadcast;
 use crate::error::{ensure, error};
-use crate::runtime::Argument;
+use crate::runtime::{Argument, Launch, Slot};
 use crate::tensor::{Layout, Walker, axis_index, broadcast_shapes, tuple};
 use crate::{Expr, Fused, Operand, Queue, Result, Tensor};
 
@@ -142,20 +142,21 @@ impl<'a> Indexed<'a> {
         let Self { x, line, starts, indices } = self;
         let axis = Lookup { places: places.into(), ..*line };
         let (indices, dtype) = (queue.in_type(indices, DType::I64)?, copied_as(x.dtype()));
-        let walker =
-            Walker { moves_vectors: false, ..queue.walker(Function::Copy, dtype, dtype.size()) };
+        let walker = Walker::new(Function::Copy, dtype, dtype.size(), queue.context().target());
+        let walker = Walker { moves_vectors: false, ..walker };
         let mut walk = Walk::zeroed();
         let (_, grid) = walker
             .plan(&mut walk, [Some(&plain.layout), Some(starts), Some(&indices.layout), None]);
         let (to, from) = if places { (*x, plain) } else { (plain, *x) };
         let arguments = [
-            Argument::Write(&to.buffer),
-            Argument::Read(&from.buffer),
-            Argument::Read(&indices.buffer),
+            Argument::Write(Slot::Operand(0)),
+            Argument::Read(Slot::Operand(1)),
+            Argument::Read(Slot::Operand(2)),
             Argument::value(&walk),
             Argument::value(&axis),
         ];
-        queue.launch(Kernel::Take(dtype), grid, &arguments)
+        let launch = Launch { kernel: Kernel::Take(dtype), grid, arguments: &arguments };
+        queue.execute(&launch, &[&to.buffer, &from.buffer, &indices.buffer])
     }
 
     fn take<D: Destination>(&self, queue: &Queue, op: &str, to: D) -> Result<D::Output> {

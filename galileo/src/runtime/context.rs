@@ -11,7 +11,7 @@ use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::constants::{self, Constants};
-use super::options::forced_matmul;
+use super::options::{forced_matmul, logs_launches};
 use super::pinned::PinnedRanges;
 use super::pool::{Pool, Reuse};
 use super::programs::Programs;
@@ -48,6 +48,7 @@ pub(super) struct Shared {
     pub style: Style,
     pub target: Target,
     pub forced_matmul: Option<Method>,
+    pub logs_launches: bool,
     pub programs: Programs,
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
     /// and each buffer's record of its uses must follow the order of enqueueing.
@@ -95,6 +96,7 @@ impl Context {
             style,
             target: Target::new(facts, style),
             forced_matmul: forced_matmul()?,
+            logs_launches: logs_launches()?,
             programs,
             kernels: Mutex::default(),
             watch: facts.compute_capability.is_none().then(Watch::default),

@@ -1,6 +1,6 @@
-//! Launching kernels.
+//! Enqueues one kernel through OpenCL.
 
-use std::cell::Cell;
+use std::io::{Write, stderr};
 use std::ptr::null;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, MutexGuard};
@@ -11,17 +11,16 @@ use galileo_compiler::driver::{self, DriverError, check};
 use galileo_kernels::Kernel;
 
 use super::order::Mode;
-use super::{Buffer, Event, Queue, lock, refuse_forked_child};
-use crate::error::ensure;
+use super::{Buffer, Event, Queue, lock};
 use crate::{ErrorKind, Result};
 
-/// One argument of a kernel.
+/// One argument of a kernel. In a plan, `B` is the [`super::Slot`] that stands for a buffer.
 #[derive(Clone, Copy)]
-pub(crate) enum Argument<'a> {
+pub(crate) enum Argument<'a, B = &'a Buffer> {
     /// A buffer that it only reads.
-    Read(&'a Buffer),
+    Read(B),
     /// A buffer that it writes, and may read.
-    Write(&'a Buffer),
+    Write(B),
     /// A pointer that it never follows.
     Unused,
     /// So many bytes of local memory.
@@ -30,7 +29,7 @@ pub(crate) enum Argument<'a> {
     Bytes(&'a [u8]),
 }
 
-impl<'a> Argument<'a> {
+impl<'a, B> Argument<'a, B> {
     #[inline]
     pub fn value(value: &'a impl NoUninit) -> Self {
         Self::Bytes(bytemuck::bytes_of(value))
@@ -65,39 +64,23 @@ pub(crate) struct Extent {
     pub group: [usize; 3],
 }
 
-thread_local! {
-    /// The launches that this thread has left out, while it only counts them.
-    static COUNTED: Cell<Option<usize>> = const { Cell::new(None) };
-}
-
-/// How many built-in kernels `work` launches. None of them runs, so it must not fill a cache.
-pub(crate) fn count_launches(work: impl FnOnce() -> Result<()>) -> Result<usize> {
-    struct Counting;
-    impl Drop for Counting {
-        fn drop(&mut self) {
-            COUNTED.set(None);
-        }
-    }
-    let _counting = Counting;
-    COUNTED.set(Some(0));
-    work().map(|()| COUNTED.get().unwrap_or(0))
+/// Writes the line that `GALILEO_LOG_LAUNCHES` asks for.
+#[cold]
+fn log(kernel: Kernel, Grid { groups, group_size }: Grid) {
+    let (name, program) = (kernel.name(), kernel.program());
+    let line = format!("galileo: launch {name} of {program}, {groups} groups of {group_size}\n");
+    // A closed stderr is no reason to fail the op.
+    let _ = stderr().write_all(line.as_bytes());
 }
 
 impl Queue {
     /// Enqueues `kernel`, whose parameters `arguments` must match, loading its program if need be.
-    pub(crate) fn launch(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
-        refuse_forked_child()?;
-        ensure!(
-            grid.groups <= i32::MAX as usize,
-            Unsupported,
-            "the work needs {} groups, and a launch has at most 2^31 - 1",
-            grid.groups
-        );
-        if let Some(count) = COUNTED.get() {
-            COUNTED.set(Some(count + 1));
-            return Ok(());
-        }
+    #[inline]
+    pub(super) fn launch(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
         let shared = &*self.context().0;
+        if shared.logs_launches {
+            log(kernel, grid);
+        }
         let mut kernels = lock(&shared.kernels);
         let raw = match kernels.get(&kernel) {
             Some(known) => known.raw(),

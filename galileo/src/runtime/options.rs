@@ -93,6 +93,11 @@ pub(super) fn forced_matmul() -> Result<Option<Method>> {
     })
 }
 
+/// Whether `GALILEO_LOG_LAUNCHES` asks for a line on stderr for each built-in kernel.
+pub(super) fn logs_launches() -> Result<bool> {
+    flag("GALILEO_LOG_LAUNCHES")
+}
+
 impl ContextOptions {
     pub(super) fn allows_jit(&self) -> Result<bool> {
         self.jit.map_or_else(|| Ok(!flag("GALILEO_NO_JIT")?), Ok)

@@ -91,7 +91,7 @@ impl Tensor {
     /// What `map` would make of it, with each element that broadcasting or windows repeat mapped
     /// and stored once. `map` must work element by element, and give a new row-major tensor.
     pub(crate) fn map_covered(&self, map: impl FnOnce(&Self) -> Result<Self>) -> Result<Self> {
-        let distinct = self.distinct();
+        let distinct = self.unbroadcast();
         if !distinct.layout.may_overlap_itself() {
             return map(&distinct)?.broadcast_to(self.shape());
         }

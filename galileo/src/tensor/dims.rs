@@ -8,7 +8,7 @@ pub(crate) type Dims = ArrayVec<Dim, MAX_DIMS>;
 
 /// The fewest dimensions that visit every element of `shape` once, in the memory order of operand
 /// 0 with the innermost first. There is always at least one. Dimensions that run backwards in
-/// operand 0 are turned round, which moves `offsets`. No size may be 0.
+/// operand 0 are reversed, which moves `offsets`. No size may be 0.
 #[inline]
 pub(crate) fn merge_dims<const N: usize>(
     shape: &[usize],

@@ -96,17 +96,17 @@ impl Queue {
         bytes: Range<usize>,
         host: *mut [u8],
     ) -> Result<Event> {
-        let mut twin = view.distinct();
+        let mut twin = view.unbroadcast();
         twin.buffer = Arc::new(self.allocate(bytes.len())?);
         twin.layout.offset -= bytes.start / view.dtype.size();
         // SAFETY: the memory is lent until the work on the view's buffer is done, and `note_read`
         // or the kernel below makes this part of that work.
         unsafe { self.copy_borrowed(true, &twin.buffer, 0, host) }?;
         if to_device {
-            self.copy_apart(&twin, &view.distinct())?;
+            self.copy_apart(&twin, &view.unbroadcast())?;
             return self.record();
         }
-        self.copy_apart(&view.distinct(), &twin)?;
+        self.copy_apart(&view.unbroadcast(), &twin)?;
         // SAFETY: as above.
         unsafe { self.copy_borrowed(false, &twin.buffer, 0, host) }?;
         self.note_read(&view.buffer)

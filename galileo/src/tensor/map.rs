@@ -1,13 +1,11 @@
-//! Launches an elementwise kernel on operands that have been validated.
+//! Runs an elementwise kernel on operands that have been validated.
 
-use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
-use galileo_kernels::families::elementwise::{self, Function, Skeleton, Walk};
+use galileo_kernels::DType;
+use galileo_kernels::families::elementwise::{self, Function};
 use galileo_kernels::families::{Number, OPERANDS};
-use galileo_kernels::{DType, Kernel};
 
-use super::{Tensor, Walker};
-use crate::runtime::Argument;
+use super::{MapPlan, Source, Tensor, View};
+use crate::runtime::Slot;
 use crate::{Queue, Result};
 
 /// An input of an elementwise kernel, in the type that the kernel reads.
@@ -15,6 +13,14 @@ use crate::{Queue, Result};
 pub(crate) enum Input<'a> {
     Tensor(&'a Tensor),
     Scalar(Number),
+}
+
+impl Tensor {
+    /// Its view in a plan whose operand `i` it is.
+    #[inline]
+    pub(crate) fn as_operand(&self, i: usize) -> View<'_> {
+        View { slot: Slot::Operand(i), dtype: self.dtype, layout: &self.layout }
+    }
 }
 
 impl Queue {
@@ -61,14 +67,6 @@ impl Queue {
         self.map_apart(function, dtype, inputs, out)
     }
 
-    /// How the kernels of `function` and `dtype` walk, when no element is larger than `widest`.
-    #[inline]
-    pub(crate) fn walker(&self, function: Function, dtype: DType, widest: usize) -> Walker {
-        let (style, cores) = (self.context().style(), self.context().facts().compute_units);
-        let lanes = elementwise::lanes(function, dtype, style);
-        Walker { style, cores, lanes, widest, moves_vectors: true }
-    }
-
     fn map_apart(
         &self,
         function: Function,
@@ -79,44 +77,16 @@ impl Queue {
         if out.count() == 0 {
             return Ok(());
         }
-        let mut walk = Walk::zeroed();
-        let mut layouts = [None; OPERANDS];
-        layouts[0] = Some(&out.layout);
-        let mut widest = out.dtype.size().max(dtype.size());
-        let mut arguments = ArrayVec::<_, { OPERANDS + 1 }>::new();
-        arguments.push(Argument::Write(&out.buffer));
-        for (i, &input) in inputs.iter().enumerate() {
-            arguments.push(match input {
-                Input::Scalar(number) => {
-                    walk.inputs.scalar[i] = number;
-                    walk.inputs.scalars |= 2 << i;
-                    Argument::Unused
-                }
-                Input::Tensor(x) => {
-                    layouts[i + 1] = Some(&x.layout);
-                    walk.inputs.source_type = x.dtype as i32;
-                    widest = widest.max(x.dtype.size());
-                    Argument::Read(&x.buffer)
-                }
-            });
-        }
-        walk.inputs.op = function.number();
-
-        let walker = self.walker(function, dtype, widest);
-        let (skeleton, grid) = walker.plan(&mut walk, layouts);
-        let launch = |skeleton, grid, geometry| {
-            let mut arguments = arguments.clone();
-            arguments.push(geometry);
-            self.launch(Kernel::Elementwise(function, dtype, skeleton), grid, &arguments)
-        };
-        if skeleton == Skeleton::Strided {
-            return launch(skeleton, grid, Argument::value(&walk));
-        }
-        let tail = walker.split_off_tail(&mut walk);
-        launch(skeleton, grid, Argument::value(&walk.inputs))?;
-        match &tail {
-            Some((tail, grid)) => launch(Skeleton::Strided, *grid, Argument::value(tail)),
-            None => Ok(()),
-        }
+        let mut buffers = [&*out.buffer; OPERANDS];
+        let sources = (1..).zip(inputs).map(|(i, &input)| match input {
+            Input::Scalar(number) => Source::Scalar(number),
+            Input::Tensor(x) => {
+                buffers[i] = &x.buffer;
+                Source::View(x.as_operand(i))
+            }
+        });
+        let plan =
+            MapPlan::new(function, dtype, sources, out.as_operand(0), self.context().target());
+        self.execute(&plan, &buffers)
     }
 }

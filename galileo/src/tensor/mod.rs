@@ -6,6 +6,7 @@ pub(crate) mod foreign;
 mod host;
 mod layout;
 mod map;
+mod map_plan;
 mod mapping;
 mod overlap;
 mod reinterpret;
@@ -24,6 +25,7 @@ pub(crate) use layout::{
     AxisSet, Layout, Shape, axis_index, broadcast_shapes, checked_shape, tuple,
 };
 pub(crate) use map::Input;
+pub(crate) use map_plan::{MapPlan, Source, View};
 pub use mapping::Mapping;
 pub use transfer::PendingRead;
 pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};
@@ -175,9 +177,11 @@ impl Tensor {
 
     /// Whether each byte of its extent belongs to an element.
     fn is_dense(&self) -> bool {
-        let distinct = self.distinct();
-        !distinct.layout.may_overlap_itself()
-            && self.extent().is_none_or(|bytes| bytes.len() == distinct.count() * self.dtype.size())
+        let unbroadcast = self.unbroadcast();
+        !unbroadcast.layout.may_overlap_itself()
+            && self
+                .extent()
+                .is_none_or(|bytes| bytes.len() == unbroadcast.count() * self.dtype.size())
     }
 
     /// Whether some element may lie in both tensors.
@@ -206,7 +210,7 @@ impl Tensor {
     }
 
     /// The view in which each broadcast dimension has size 1.
-    pub(crate) fn distinct(&self) -> Tensor {
+    pub(crate) fn unbroadcast(&self) -> Tensor {
         let mut layout = self.layout.clone();
         for (size, _) in layout.shape.iter_mut().zip(self.strides()).filter(|dim| *dim.1 == 0) {
             *size = (*size).min(1);

@@ -1,8 +1,10 @@
 //! Plans how an elementwise kernel walks its operands. Pure: no device is involved.
 
-use galileo_kernels::Style;
-use galileo_kernels::families::elementwise::{CPU_TILE_BYTES, GPU_GROUP, GPU_HELD, Skeleton, Walk};
+use galileo_kernels::families::elementwise::{
+    self, CPU_TILE_BYTES, Function, GPU_GROUP, GPU_HELD, Skeleton, Walk,
+};
 use galileo_kernels::families::{Dim, OPERANDS};
+use galileo_kernels::{DType, Target};
 
 use super::{Layout, merge_dims};
 use crate::runtime::Grid;
@@ -19,9 +21,8 @@ const WORTH_TWO_LAUNCHES: i64 = 1 << 22;
 
 /// What a walk depends on, apart from the layouts.
 #[derive(Clone, Copy)]
-pub(crate) struct Walker {
-    pub style: Style,
-    pub cores: usize,
+pub(crate) struct Walker<'a> {
+    pub target: &'a Target,
     /// Elements in a packet.
     pub lanes: usize,
     /// The size of the largest element of any operand.
@@ -40,7 +41,14 @@ fn transposed_dim(dims: &[Dim]) -> Option<usize> {
     })
 }
 
-impl Walker {
+impl<'a> Walker<'a> {
+    /// How the kernels of `function` and `dtype` walk, when no element is larger than `widest`.
+    #[inline]
+    pub fn new(function: Function, dtype: DType, widest: usize, target: &'a Target) -> Self {
+        let lanes = elementwise::lanes(function, dtype, target.style);
+        Self { target, lanes, widest, moves_vectors: true }
+    }
+
     /// Fills in the geometry of `walk`, for an output that is not empty and inputs that broadcast
     /// to it. An input without a layout is a scalar, or absent.
     #[inline]
@@ -61,7 +69,7 @@ impl Walker {
         walk.inputs.columns = dims[0].size;
         walk.rows = dims[1..].iter().map(|dim| dim.size).product();
 
-        if let Style::Cpu { .. } = self.style {
+        if self.target.is_cpu() {
             return (Skeleton::Strided, self.on_cpu(walk, transposed.is_some()));
         }
         let lanes = self.lanes as i64;
@@ -121,7 +129,10 @@ impl Walker {
         let bands = down.div_ceil(band);
         let tiles = across * bands * band * (walk.rows as usize / rows);
         (walk.band_bits, walk.is_transposed) = (band.ilog2() as i32, is_transposed.into());
-        let grid = Grid::on_cpu(columns * walk.rows as usize / ELEMENTS_PER_CPU_ITEM, self.cores);
+        let grid = Grid::on_cpu(
+            columns * walk.rows as usize / ELEMENTS_PER_CPU_ITEM,
+            self.target.compute_units,
+        );
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
         (walk.tiles_across, walk.bands, walk.tiles) = (across as i64, bands as i64, tiles as i64);
         walk.tiles_per_item = tiles.div_ceil(grid.groups) as i64;
@@ -151,12 +162,12 @@ impl Walker {
 #[cfg(test)]
 mod tests {
     use bytemuck::Zeroable;
+    use galileo_kernels::target::samples::{PORTABLE_GPU, cpu};
 
     use super::*;
 
-    const GPU: Walker =
-        Walker { style: Style::Gpu, cores: 100, lanes: 4, widest: 4, moves_vectors: true };
-    const CPU: Walker = Walker { style: Style::Cpu { vector_bytes: 32 }, lanes: 16, ..GPU };
+    const GPU: Walker = Walker { target: &PORTABLE_GPU, lanes: 4, widest: 4, moves_vectors: true };
+    const CPU: Walker = Walker { target: &cpu(32, 256, 32 << 10), lanes: 16, ..GPU };
 
     fn dense(shape: &[usize]) -> Layout {
         Layout::row_major(shape).unwrap()
@@ -204,7 +215,7 @@ mod tests {
     #[test]
     fn huge_cpu_launches_keep_a_small_grid() {
         let huge = dense(&[1 << 40]);
-        let (walk, _, grid) = plan(Walker { cores: 256, ..CPU }, &huge, &huge);
+        let (walk, _, grid) = plan(CPU, &huge, &huge);
         assert!(grid.groups < 60_000);
         assert!(walk.tiles_per_item * grid.groups as i64 * walk.tile_columns >= 1 << 40);
     }

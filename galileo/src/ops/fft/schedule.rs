@@ -5,7 +5,7 @@
 //! leaves there the next higher digit of the result's number.
 
 use galileo_kernels::families::fft::{CONJUGATED, Job, Pass, balanced, largest_radix, root};
-use galileo_kernels::{DType, Style};
+use galileo_kernels::{DType, Target};
 use num_complex::Complex;
 
 use super::tables::bytes_of;
@@ -34,11 +34,11 @@ fn cells_of<'a>(digits: impl Iterator<Item = &'a Digit>) -> Vec<usize> {
 }
 
 impl Schedule {
-    pub fn new(points: usize, is_real: bool, dtype: DType, style: Style) -> Self {
-        let is_cpu = matches!(style, Style::Cpu { .. });
+    pub fn new(points: usize, is_real: bool, dtype: DType, target: &Target) -> Self {
+        let is_cpu = target.is_cpu();
         // Odd strides spread a butterfly over the banks of a GPU, or the cache sets of a CPU.
         let (mut digits, mut stride) = (Vec::new(), 1);
-        for radix in balanced(points, largest_radix(style)).into_iter().rev() {
+        for radix in balanced(points, largest_radix(target.style)).into_iter().rev() {
             stride |= usize::from(!is_cpu || stride >= 16);
             digits.insert(0, Digit { radix, stride });
             stride *= radix;
@@ -176,12 +176,14 @@ impl Schedule {
 
 #[cfg(test)]
 mod tests {
+    use galileo_kernels::target::samples::PORTABLE_GPU;
+
     use super::*;
 
     #[test]
     fn real_points_take_about_half_of_the_later_butterflies() {
         let count = |is_real| {
-            let schedule = Schedule::new(3375, is_real, DType::Complex64, Style::Gpu);
+            let schedule = Schedule::new(3375, is_real, DType::Complex64, &PORTABLE_GPU);
             (0..3).map(|i| schedule.butterflies(i).len()).collect::<Vec<_>>()
         };
         assert_eq!((count(false), count(true)), (vec![225; 3], vec![225, 120, 113]));

@@ -7,7 +7,7 @@ use galileo_kernels::DType;
 use galileo_kernels::families::fft::{Role, root};
 use num_complex::Complex;
 
-use super::plan::chirp_step;
+use super::plan::ChirpPlan;
 use super::schedule::Schedule;
 use super::{FftKind, FftOptions};
 use crate::runtime::{Buffer, Table};
@@ -34,18 +34,19 @@ fn stockham_twiddles(radices: &[usize], is_real: bool) -> impl Iterator<Item = C
 
 impl Queue {
     pub(super) fn fft_table(&self, table: Table, dtype: DType) -> Result<Arc<Buffer>> {
-        let style = self.context().style();
+        let target = self.context().target();
         self.constant((table, dtype), || {
             let upload = |bytes: Vec<u8>| Ok((Arc::new(self.upload_table(&bytes)?), bytes.len()));
             let keep = |made: Tensor| (made.buffer.clone(), made.count() * made.dtype().size());
             match table {
                 Table::Twiddles(fixed) => {
-                    let shape = fixed.shape(dtype, style).expect("plans use kernels that exist");
+                    let shape =
+                        fixed.shape_on(dtype, target).expect("plans use kernels that exist");
                     let is_real = matches!(fixed.role, Role::RealForward | Role::RealInverse);
                     upload(bytes_of(stockham_twiddles(&shape.radices, is_real), dtype))
                 }
                 Table::Schedule { points, is_real, lanes } => {
-                    upload(Schedule::new(points, is_real, dtype, style).to_bytes(lanes))
+                    upload(Schedule::new(points, is_real, dtype, target).to_bytes(lanes))
                 }
                 Table::Chirp { length } => self.chirp(length, length, length, dtype).map(keep),
                 Table::Filter { length, results, points } => {
@@ -58,10 +59,9 @@ impl Queue {
 
     /// The chirp of `length` on a circle of `points`, from `1 - length` up to `results`.
     fn chirp(&self, length: usize, results: usize, points: usize, dtype: DType) -> Result<Tensor> {
-        let (context, out) = (self.context(), self.empty(dtype, &[points])?);
-        let cores = context.facts().compute_units;
-        let step = chirp_step(length, results, points, dtype, context.style(), cores);
-        self.launch_step(&step, None, &out.buffer, [None; 3])?;
+        let out = self.empty(dtype, &[points])?;
+        let plan = ChirpPlan::new(length, results, points, dtype, self.context().target());
+        self.execute(&plan, &[&out.buffer])?;
         Ok(out)
     }
 }

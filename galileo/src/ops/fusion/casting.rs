@@ -44,7 +44,7 @@ impl Queue {
         FUSED.put(function, fused.clone(), 0);
         let plan = self.plan(&fused, operands)?;
         let is_worth_it = matches!(&plan.passes[..], [Pass::Fused(stage)]
-            if self.context().has_embedded(Kernel::Fusion(stage.machine).program()));
+            if self.context().has_embedded(Kernel::Fusion(stage.compute_type).program()));
         if !is_worth_it || Geometry::only_stride(&out.layout).is_none() {
             return Ok(false);
         }

@@ -16,20 +16,20 @@ pub(super) enum Lowered {
     Fold(u8),
 }
 
-/// Whether `machine` gets what `row` gives in `dtype`, or something more accurate.
-fn computes(machine: DType, row: &OpRow, dtype: DType) -> bool {
-    let is_exact = dtype == machine || row.output == Output::Bool;
+/// Whether `compute_type` gets what `row` gives in `dtype`, or something more accurate.
+fn computes(compute_type: DType, row: &OpRow, dtype: DType) -> bool {
+    let is_exact = dtype == compute_type || row.output == Output::Bool;
     row.shortcut(dtype).is_none() && (is_exact || dtype.kind() >= Kind::Float)
 }
 
-fn cast(machine: DType, from: DType, to: DType) -> Option<Lowered> {
+fn cast(compute_type: DType, from: DType, to: DType) -> Option<Lowered> {
     let is_complex = from.kind() == Kind::Complex;
     Some(match to.kind() {
         // Loading an integer rounds it as the cast would.
-        Kind::Float if !holds(machine, from) => {
-            (from.kind() < Kind::Float && to == machine.part()).then_some(Lowered::Same)?
+        Kind::Float if !holds(compute_type, from) => {
+            (from.kind() < Kind::Float && to == compute_type.part()).then_some(Lowered::Same)?
         }
-        _ if !holds(machine, from) => return None,
+        _ if !holds(compute_type, from) => return None,
         Kind::Complex if holds(to, from) && !is_complex => {
             Lowered::WithZero(Step::Binary(BinaryOp::Complex, false))
         }
@@ -51,8 +51,8 @@ fn fold(op: ReduceOp, dtype: DType) -> Option<u8> {
     }
 }
 
-/// How the kernel of `machine` makes `values[index]`, if it can.
-pub(super) fn lower(values: &[Value], index: usize, machine: DType) -> Option<Lowered> {
+/// How the kernel of `compute_type` makes `values[index]`, if it can.
+pub(super) fn lower(values: &[Value], index: usize, compute_type: DType) -> Option<Lowered> {
     use BinaryOp::*;
     let value = &values[index];
     // That of a `where` is its last operand's.
@@ -60,22 +60,22 @@ pub(super) fn lower(values: &[Value], index: usize, machine: DType) -> Option<Lo
     let (is_complex, is_bool) = (dtype.kind() == Kind::Complex, dtype == DType::Bool);
     let lowered = match value.work {
         Work::Reduce(op, _, Some(1..))
-            if holds(machine, dtype) && machine.kind() >= Kind::Float =>
+            if holds(compute_type, dtype) && compute_type.kind() >= Kind::Float =>
         {
             return fold(op, dtype).map(Lowered::Fold);
         }
-        _ if !holds(machine, value.dtype) => return None,
-        Work::Cast => cast(machine, dtype, value.dtype)?,
-        _ if !holds(machine, dtype) => return None,
+        _ if !holds(compute_type, value.dtype) => return None,
+        Work::Cast => cast(compute_type, dtype, value.dtype)?,
+        _ if !holds(compute_type, dtype) => return None,
         Work::Where => Lowered::Step(Step::Where),
         Work::Unary(UnaryOp::BitwiseInvert) if is_bool => {
             Lowered::Step(Step::Unary(UnaryOp::LogicalNot, false))
         }
-        Work::Unary(op) if computes(machine, op.row(), dtype) => {
+        Work::Unary(op) if computes(compute_type, op.row(), dtype) => {
             Lowered::Step(Step::Unary(op, is_complex))
         }
         Work::Binary(_) if values[value.operands[0]].dtype != dtype => return None,
-        Work::Binary(Nextafter) if dtype != machine => return None,
+        Work::Binary(Nextafter) if dtype != compute_type => return None,
         Work::Binary(op) if is_bool => Lowered::Step(Step::Binary(
             match op {
                 Add | BitwiseOr | Maximum => LogicalOr,
@@ -85,13 +85,15 @@ pub(super) fn lower(values: &[Value], index: usize, machine: DType) -> Option<Lo
             },
             false,
         )),
-        Work::Binary(op) if computes(machine, op.row(), dtype) => {
+        Work::Binary(op) if computes(compute_type, op.row(), dtype) => {
             Lowered::Step(Step::Binary(op, is_complex))
         }
         _ => return None,
     };
     match lowered {
-        Lowered::Step(step) | Lowered::WithZero(step) => step.exists_in(machine).then_some(lowered),
+        Lowered::Step(step) | Lowered::WithZero(step) => {
+            step.exists_in(compute_type).then_some(lowered)
+        }
         _ => Some(lowered),
     }
 }

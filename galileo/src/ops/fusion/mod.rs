@@ -6,6 +6,7 @@
 mod casting;
 mod expr;
 mod geometry;
+mod launch;
 mod lowering;
 mod plan;
 mod run;
@@ -16,21 +17,21 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use expr::Expr;
-use galileo_kernels::{BinaryOp, DType, Style};
+use galileo_kernels::{BinaryOp, DType, Target};
 
 use self::expr::Graph;
 use self::plan::{Plan, Planner};
 use super::comparison::range_class;
-use super::elementwise::is_square;
+use super::special_cases::is_square;
 use crate::error::ensure;
 use crate::runtime::{Recent, count_launches, refuse_forked_child};
 use crate::{Operand, Queue, Result, Tensor};
 
 const MAX_PLANS: usize = 32;
 
-/// All that a plan depends on: the device, each tensor's type, shape and strides, and each number's
+/// All that a plan depends on: the target, each tensor's type, shape and strides, and each number's
 /// kind, which integer types hold it, and whether it is 2.
-type Key = (Style, bool, Vec<isize>);
+type Key = (Target, Vec<isize>);
 
 /// Expressions that are computed together, in as few passes over memory as the kernels allow.
 ///
@@ -99,8 +100,7 @@ impl Queue {
                 }
             }
         }
-        let key @ (style, has_fp64, _) =
-            &(self.context().style(), self.context().facts().has_fp64, signature);
+        let key @ (target, _) = &(*self.context().target(), signature);
         if let Some(plan) = plans.get(key) {
             return Ok(plan);
         }
@@ -109,7 +109,7 @@ impl Queue {
             Operand::Scalar(_) => None,
         };
         let typed = typing::resolve(self, graph, arguments)?;
-        let plan = Arc::new(Planner::new(typed, layout_of, *style, *has_fp64).plan());
+        let plan = Arc::new(Planner::new(typed, layout_of, *target).plan());
         plans.put(key.clone(), plan.clone(), 0);
         Ok(plan)
     }

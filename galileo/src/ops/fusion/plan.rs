@@ -1,7 +1,7 @@
 //! Cuts an expression into passes: fused stages, and ops that run as they would on their own.
 
 use galileo_kernels::families::fusion::{STEPS, TYPES};
-use galileo_kernels::{DType, Style};
+use galileo_kernels::{DType, Features, Target};
 
 use super::geometry::Geometry;
 use super::lowering::lower;
@@ -34,7 +34,7 @@ struct Group {
     depth: usize,
     shape: Shape,
     /// Bit i is set if the kernel of `TYPES[i]` can make all its members.
-    machines: u16,
+    compute_types: u16,
     /// The elements in each result of its folds.
     folded: Option<usize>,
     members: Vec<usize>,
@@ -46,8 +46,7 @@ pub(super) struct Planner {
     pub consumers: Vec<Vec<usize>>,
     /// Where each value lies, once it is in memory.
     pub layouts: Vec<Option<Layout>>,
-    pub style: Style,
-    has_fp64: bool,
+    pub target: Target,
 }
 
 fn count(shape: &[usize]) -> usize {
@@ -59,8 +58,7 @@ impl Planner {
     pub fn new(
         (values, outputs): (Vec<Value>, Vec<usize>),
         layout_of: impl Fn(usize) -> Option<Layout>,
-        style: Style,
-        has_fp64: bool,
+        target: Target,
     ) -> Self {
         let mut consumers = vec![Vec::new(); values.len()];
         for (index, value) in values.iter().enumerate() {
@@ -69,7 +67,7 @@ impl Planner {
         let given =
             |value: &Value| if let Work::Input(i) = value.work { layout_of(i) } else { None };
         let layouts = values.iter().map(given).collect();
-        Self { values, outputs, consumers, layouts, style, has_fp64 }
+        Self { values, outputs, consumers, layouts, target }
     }
 
     /// Whether a stage would read one of these operands much more slowly than an op's own kernel,
@@ -88,14 +86,15 @@ impl Planner {
             _ => (shape, None),
         };
         let is_fusable = count(shape) > 0 && !self.reads_badly(operands, shape);
-        let can_make = |machine: DType| {
+        let can_make = |compute_type: DType| {
             is_fusable
-                && (self.has_fp64 || !machine.needs_fp64())
-                && lower(&self.values, index, machine).is_some()
+                && (self.target.has(Features::FP64) || !compute_type.needs_fp64())
+                && lower(&self.values, index, compute_type).is_some()
         };
-        let machines = (0..).zip(TYPES).map(|(bit, machine)| u16::from(can_make(machine)) << bit);
-        let (shape, machines) = (shape.clone(), machines.sum());
-        Group { depth: 0, shape, machines, folded, members: vec![index] }
+        let compute_types =
+            (0..).zip(TYPES).map(|(bit, compute_type)| u16::from(can_make(compute_type)) << bit);
+        let (shape, compute_types) = (shape.clone(), compute_types.sum());
+        Group { depth: 0, shape, compute_types, folded, members: vec![index] }
     }
 
     /// Each value goes to the latest group that can take it, so that little is kept in memory.
@@ -105,7 +104,7 @@ impl Planner {
             let mut own = self.alone(index);
             let users = || self.consumers[index].iter().map(|&consumer| homes[consumer]);
             let suits = |group: &Group| {
-                group.machines & own.machines != 0
+                group.compute_types & own.compute_types != 0
                     && own.folded.zip(group.folded).is_none_or(|(a, b)| a == b)
             };
             let is_cast = matches!(self.values[index].work, Work::Cast);
@@ -126,7 +125,7 @@ impl Planner {
                 Some(home) => {
                     homes[index] = home;
                     let group = &mut groups[home];
-                    group.machines &= own.machines;
+                    group.compute_types &= own.compute_types;
                     group.folded = group.folded.or(own.folded);
                     group.members.push(index);
                 }
@@ -143,8 +142,8 @@ impl Planner {
     /// The longest stage that starts `members`, else the first on its own, with how many it takes.
     fn next_pass(&self, group: &Group, members: &[usize]) -> (Pass, usize) {
         let stage = |length: usize| {
-            let machine = *TYPES.get(group.machines.trailing_zeros() as usize)?;
-            let stage = Stage::new(self, machine, &group.shape, &members[..length])?;
+            let compute_type = *TYPES.get(group.compute_types.trailing_zeros() as usize)?;
+            let stage = Stage::new(self, compute_type, &group.shape, &members[..length])?;
             Some((Pass::Fused(Box::new(stage)), length))
         };
         (2..=members.len().min(STEPS)).rev().find_map(stage).unwrap_or((Pass::Alone(members[0]), 1))

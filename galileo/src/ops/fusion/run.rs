@@ -1,19 +1,15 @@
 //! Runs a plan.
 
 use arrayvec::ArrayVec;
-use galileo_kernels::families::fusion::{
-    self, FOLD_FINAL, FOLD_INDEX, FOLD_SUM, GPU_GROUP, OPERANDS, Place,
-};
-use galileo_kernels::{DType, Kernel, Style};
+use galileo_kernels::DType;
+use galileo_kernels::families::fusion::{FOLD_FINAL, FOLD_INDEX, FOLD_SUM, OPERANDS};
 
 use super::geometry::Geometry;
+use super::launch::StagePlan;
 use super::plan::{Pass, Plan};
 use super::stage::{Exit, Stage};
 use super::typing::Work;
-use crate::error::ensure;
 use crate::ops::operand::encode;
-use crate::runtime::{Argument, Grid};
-use crate::tensor::ELEMENTS_PER_CPU_ITEM;
 use crate::{Operand, Queue, ReduceOptions, Result, Tensor};
 
 pub(super) struct Run<'a> {
@@ -100,7 +96,7 @@ impl<'a> Run<'a> {
     }
 
     /// The tensors that the kernel writes for a fold whose results go to `out`.
-    fn fold_targets(&self, stage: &Stage, flags: u8, out: &Tensor) -> Result<[Option<Tensor>; 2]> {
+    fn fold_outputs(&self, stage: &Stage, flags: u8, out: &Tensor) -> Result<[Option<Tensor>; 2]> {
         let has_indices = flags & FOLD_INDEX != 0;
         if flags & FOLD_FINAL != 0 {
             return Ok([!has_indices, has_indices].map(|is_it| is_it.then(|| out.clone())));
@@ -108,7 +104,7 @@ impl<'a> Run<'a> {
         let each = if flags & FOLD_SUM != 0 { 2 } else { 1 };
         let shape = [out.count(), each * stage.job.pieces as usize];
         let indices = has_indices.then(|| self.queue.empty(DType::I64, &shape)).transpose()?;
-        Ok([Some(self.queue.empty(stage.machine.part(), &shape)?), indices])
+        Ok([Some(self.queue.empty(stage.compute_type.part(), &shape)?), indices])
     }
 
     /// Reduces the rows of `partials` to `out`.
@@ -137,61 +133,35 @@ impl<'a> Run<'a> {
     }
 
     fn stage(&mut self, at: usize, stage: &Stage) -> Result<()> {
-        let (context, machine, mut job) = (self.queue.context(), stage.machine, stage.job);
-        for (&(number, dtype), to) in
-            stage.constants.iter().zip(job.constants.chunks_mut(machine.size()))
-        {
-            let rounded = number.get(self.arguments).rounded_to(dtype).expect("it was checked");
-            to.copy_from_slice(&bytemuck::bytes_of(&encode("", rounded, machine)?)[..to.len()]);
-        }
-        let (mut outs, mut targets) = (Vec::new(), [const { None }; OPERANDS + 1]);
+        let mut launch = StagePlan::new(stage, self.queue.context().target());
+        launch.set_constants(self.arguments)?;
+        let (mut outs, mut written) = (Vec::new(), [const { None }; OPERANDS + 1]);
         for (exit, (value, shape)) in stage.exits.iter().zip(stage.made(&self.plan.values)) {
             let out = self.place(at, value, &shape)?;
-            [targets[exit.operand], targets[exit.operand + 1]] = match exit.fold {
-                Some(flags) => self.fold_targets(stage, flags, &out)?,
+            [written[exit.operand], written[exit.operand + 1]] = match exit.fold {
+                Some(flags) => self.fold_outputs(stage, flags, &out)?,
                 None => [Some(out.clone()), None],
             };
             outs.push((value, out));
         }
 
-        let mut arguments = ArrayVec::<Argument, { OPERANDS + 2 }>::new();
-        for (k, target) in targets[..OPERANDS].iter().enumerate() {
-            let input = stage.inputs.get(k).map(|&input| self.tensor(input));
-            if let Some(x) = input.or(target.as_ref()) {
-                (job.operand[k].first, job.dtype[k]) = (x.offset() as i64, x.dtype() as u8);
+        let mut buffers = ArrayVec::<_, OPERANDS>::new();
+        for (k, output) in written[..OPERANDS].iter().enumerate() {
+            if let Some(x) =
+                stage.inputs.get(k).map(|&input| self.tensor(input)).or(output.as_ref())
+            {
+                launch.set_pointer(k, x.as_operand(buffers.len()));
+                buffers.push(&*x.buffer);
             }
-            arguments.push(match (input, target) {
-                (Some(x), _) => Argument::Read(&x.buffer),
-                (_, Some(x)) => {
-                    let Place { stride: [stride, ..], .. } = &mut job.operand[k];
-                    *stride = Geometry::only_stride(&x.layout).expect("`place` saw to it") as i64;
-                    Argument::Write(&x.buffer)
-                }
-                _ => Argument::Unused,
-            });
         }
-        let (style, tiles) = (context.style(), stage.tiles);
-        ensure!(tiles <= i32::MAX as usize, Unsupported, "a fused pass has under 2^31 tiles");
-        let is_cpu = matches!(style, Style::Cpu { .. });
-        let grid = if is_cpu {
-            let pieces =
-                (job.total as usize * usize::from(job.steps) / ELEMENTS_PER_CPU_ITEM).min(tiles);
-            Grid::on_cpu(pieces, context.facts().compute_units)
-        } else {
-            Grid { groups: tiles, group_size: GPU_GROUP }
-        };
-        job.tiles_per_item = tiles.div_ceil(grid.groups) as i64;
-        arguments.push(Argument::value(&job));
-        let local_bytes = stage.slots * fusion::tile(machine, style) * machine.size();
-        arguments.extend((!is_cpu).then_some(Argument::Local(local_bytes)));
-        self.queue.launch(Kernel::Fusion(machine), grid, &arguments)?;
-        drop(arguments);
+        self.queue.execute(&launch, &buffers)?;
+        drop(buffers);
 
         for (&Exit { operand, fold, .. }, (value, out)) in stage.exits.iter().zip(&outs) {
             if fold.is_some_and(|flags| flags & FOLD_FINAL == 0) {
                 let has_indices = fold.is_some_and(|flags| flags & FOLD_INDEX != 0);
-                let indices = targets[operand + 1].clone().filter(|_| has_indices);
-                self.finish_fold(*value, &[targets[operand].clone(), indices], out)?;
+                let indices = written[operand + 1].clone().filter(|_| has_indices);
+                self.finish_fold(*value, &[written[operand].clone(), indices], out)?;
             }
         }
         self.held.extend(outs);

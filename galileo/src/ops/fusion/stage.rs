@@ -24,7 +24,7 @@ pub(super) struct Exit {
 
 #[derive(Debug)]
 pub(super) struct Stage {
-    pub machine: DType,
+    pub compute_type: DType,
     pub shape: Shape,
     pub inputs: Vec<usize>,
     pub exits: Vec<Exit>,
@@ -95,10 +95,10 @@ fn assemble(inputs: usize, code: &[Instruction], most: usize) -> Option<(Vec<u32
 }
 
 impl Stage {
-    /// The stage that makes `members` with the kernel of `machine`, unless they exceed a limit.
+    /// The stage that makes `members` in `compute_type`, unless they exceed a limit.
     pub fn new(
         planner: &Planner,
-        machine: DType,
+        compute_type: DType,
         shape: &Shape,
         members: &[usize],
     ) -> Option<Self> {
@@ -118,17 +118,19 @@ impl Stage {
             Work::Reduce(.., folded) => folded,
             _ => None,
         });
-        let tiles = cut(&mut job, fusion::tile(machine, planner.style), folded);
+        let tiles = cut(&mut job, fusion::tile(compute_type, planner.target.style), folded);
 
         let (shape, exits, constants) = (shape.clone(), Vec::new(), Vec::new());
-        let mut stage = Self { machine, shape, inputs, exits, constants, job, tiles, slots: 0 };
+        let mut stage =
+            Self { compute_type, shape, inputs, exits, constants, job, tiles, slots: 0 };
         let code = stage.translate(planner, members)?;
-        let most_constants = (CONSTANT_BYTES / machine.size()).min(usize::from(PREVIOUS - SLOTS));
+        let most_constants =
+            (CONSTANT_BYTES / compute_type.size()).min(usize::from(PREVIOUS - SLOTS));
         let fits = stage.operands() <= OPERANDS && stage.constants.len() <= most_constants;
         (fits && code.len() <= STEPS).then_some(())?;
         let words;
         (words, stage.slots) =
-            assemble(stage.inputs.len(), &code, fusion::slots(planner.style).into())?;
+            assemble(stage.inputs.len(), &code, fusion::slots(planner.target.style).into())?;
         stage.job.code[..words.len()].copy_from_slice(&words);
         (stage.job.inputs, stage.job.steps) = (stage.inputs.len() as u16, words.len() as u16);
         Some(stage)
@@ -172,12 +174,12 @@ impl Stage {
                     _ => known.iter().find(|(value, _)| *value == operand)?.1,
                 });
             }
-            let (mut result, lowered) = (sources[0], lower(values, member, self.machine)?);
+            let (mut result, lowered) = (sources[0], lower(values, member, self.compute_type)?);
             match lowered {
                 Lowered::Same => {}
                 Lowered::Fold(flags) => {
                     let is_storable =
-                        flags & FOLD_INDEX != 0 || values[member].dtype == self.machine.part();
+                        flags & FOLD_INDEX != 0 || values[member].dtype == self.compute_type.part();
                     let last = if self.job.pieces == 1 && is_storable { FOLD_FINAL } else { 0 };
                     code.push(self.exit(member, Some(flags | last), result));
                     continue;

@@ -8,8 +8,8 @@ use galileo_kernels::{BinaryOp, DType, OpRow, ReduceOp, Scalar, Shortcut, UnaryO
 use super::expr::{Action, Graph};
 use crate::error::error;
 use crate::ops::comparison::{needs_exact_comparison, with_itself};
-use crate::ops::elementwise::{is_logical, is_square};
-use crate::ops::operand::{Meeting, broadcast};
+use crate::ops::operand::{Promotion, broadcast};
+use crate::ops::special_cases::{is_logical, is_square};
 use crate::tensor::{AxisSet, Shape, checked_shape};
 use crate::{Operand, Queue, ReduceOptions, Result};
 
@@ -112,12 +112,12 @@ impl Typist<'_> {
         self.tensor("", term).ok().map(|value| self.values[value].dtype)
     }
 
-    fn meet(&self, terms: &[Term]) -> Meeting {
+    fn promote(&self, terms: &[Term]) -> Promotion {
         let types = terms.iter().map(|&term| match term {
             Term::Value(value) => Ok(self.values[value].dtype),
             Term::Number(number) => Err(number.get(self.arguments).kind()),
         });
-        Meeting::of(types, self.queue.context().default_float())
+        Promotion::of(types, self.queue.context().default_float())
     }
 
     fn broadcast(
@@ -135,7 +135,7 @@ impl Typist<'_> {
     fn op(&mut self, work: Work, row: &OpRow, terms: &[Term]) -> Result<usize> {
         self.tensor(row.name, terms[0])
             .or_else(|_| self.tensor(row.name, terms[terms.len() - 1]))?;
-        let compute = self.queue.compute_type(row, self.meet(terms))?;
+        let compute = self.queue.compute_type(row, self.promote(terms))?;
         let operands = terms.iter().map(|&term| self.in_type(term, compute));
         let operands = operands.collect::<Result<ArrayVec<_, 2>>>()?;
         if matches!(row.shortcut(compute), Some(Shortcut::Copy)) {
@@ -209,7 +209,7 @@ impl Typist<'_> {
             Action::Reduce(op, ref options) => self.reduce(op, options, terms[0])?,
             Action::Where => {
                 let condition = Term::Value(self.tensor("the condition of where", terms[0])?);
-                let dtype = self.meet(&terms[1..]).common;
+                let dtype = self.promote(&terms[1..]).common;
                 let operands = [
                     self.in_type(condition, DType::Bool)?,
                     self.in_type(terms[1], dtype)?,

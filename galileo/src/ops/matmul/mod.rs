@@ -163,7 +163,7 @@ impl Queue {
             [conjugate_a != call.is_vecdot, conjugate_b].map(|does| does && is_complex),
         );
         for i in (0..2).filter(|&i| inputs[i].count() > limits[i]) {
-            let own = inputs[i].distinct();
+            let own = inputs[i].unbroadcast();
             let is_long =
                 |&d: &usize| call.input_dim(i, &own, d).is_some_and(|d| own.shape()[d] > 1);
             if own.count() > limits[i]

@@ -1,7 +1,7 @@
 //! Plans how a reduction or a scan is shared out. Pure: no device is involved.
 
 use bytemuck::Zeroable;
-use galileo_kernels::Style;
+use galileo_kernels::Target;
 use galileo_kernels::families::reduce::{CPU_SLOT_WIDTH, GPU_GROUP, Reduction, STATE_BYTES, Stage};
 use galileo_kernels::families::{Dim, OPERANDS};
 
@@ -54,32 +54,30 @@ impl Problem {
     }
 }
 
-/// One launch.
+/// The argument and the grid of one launch.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Launch {
+pub(super) struct Step {
     pub job: Reduction,
     pub grid: Grid,
 }
 
+/// How the input is divided among work-items.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct Partition {
     /// Goes through the input. A scan runs with it too.
-    pub main: Launch,
+    pub main: Step,
     /// Combines the splits, if there are several, and the bytes of their states in each bin.
-    pub merge: Option<(Launch, usize)>,
+    pub merge: Option<(Step, usize)>,
 }
-
-/// Work-items whose loads a GPU serves together.
-const WARP: usize = 32;
 
 fn power_of_two_below(n: usize) -> usize {
     1 << n.max(1).ilog2()
 }
 
-impl Plan {
-    pub fn new(problem: &Problem, lanes: usize, style: Style, cores: usize) -> Self {
+impl Partition {
+    pub fn new(problem: &Problem, lanes: usize, target: &Target) -> Self {
         let Problem { first, kept, reduced, is_scan } = problem;
-        let is_cpu = matches!(style, Style::Cpu { .. });
+        let (is_cpu, cores) = (target.is_cpu(), target.compute_units);
         let across = problem.has_lanes_across(lanes as i64);
         let (outputs, run) = (kept[0].size as usize, reduced[0].size as usize);
         let outer = |dims: &Dims| dims[1..].iter().map(|dim| dim.size as usize).product::<usize>();
@@ -114,7 +112,8 @@ impl Plan {
             (1, if *is_scan && slots >= cores { 1 } else { wanted.div_ceil(slots) })
         } else {
             // A scan pays for the size of its team at every step.
-            Self::teams(slots, steps, across, if *is_scan { WARP } else { GPU_GROUP }, cores)
+            let limit = if *is_scan { target.subgroup_width } else { GPU_GROUP };
+            Self::teams(slots, steps, across, limit, target)
         };
         // Each split of a scan adds up all those before it.
         let splits = splits.min(if *is_scan { steps.isqrt() } else { steps }).max(1);
@@ -133,7 +132,7 @@ impl Plan {
             let mut job = job;
             job.units_per_item = (slots * splits).div_ceil(grid.groups) as i64;
             (job.stage, job.team_bits) = (stage as i32, team.ilog2() as i32);
-            Launch { job, grid }
+            Step { job, grid }
         };
         if splits == 1 {
             return Self { main: launch(Stage::Whole, team, 1, elements), merge: None };
@@ -152,14 +151,14 @@ impl Plan {
         steps: usize,
         across: bool,
         limit: usize,
-        cores: usize,
+        target: &Target,
     ) -> (usize, usize) {
-        let wanted_groups = cores * 8;
+        let (wanted_groups, warp) = (target.compute_units * 8, target.subgroup_width);
         let largest = power_of_two_below(steps / 4).min(limit);
         // A warp's loads coalesce across slots or across a team, whichever runs along memory.
         let (smallest, largest) = match across {
-            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(WARP))),
-            false => (largest.min(WARP), largest),
+            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(warp))),
+            false => (largest.min(warp), largest),
         };
         let fills_device = (wanted_groups * GPU_GROUP).div_ceil(slots).next_power_of_two();
         let team = fills_device.max(power_of_two_below(steps / 64)).clamp(smallest, largest);
@@ -170,29 +169,35 @@ impl Plan {
 
 #[cfg(test)]
 mod tests {
+    use galileo_kernels::target::samples::{PORTABLE_GPU, cpu};
+
     use super::*;
 
-    fn plan(shape: &[usize], axes: Option<&[isize]>, style: Style) -> Plan {
+    fn plan(shape: &[usize], axes: Option<&[isize]>, target: Target) -> Partition {
         let (x, axes) =
             (Layout::row_major(shape).unwrap(), AxisSet::new(axes, shape.len()).unwrap());
         let kept: Vec<_> =
             (0..shape.len()).map(|d| if axes.contains(d) { 1 } else { shape[d] }).collect();
-        Plan::new(&Problem::new(&x, axes, &Layout::row_major(&kept).unwrap(), false), 4, style, 100)
+        Partition::new(
+            &Problem::new(&x, axes, &Layout::row_major(&kept).unwrap(), false),
+            4,
+            &target,
+        )
     }
 
     #[test]
     fn lanes_follow_memory_unless_rows_are_short() {
         let across =
-            |shape: &[usize], axis| plan(shape, Some(&[axis]), Style::Gpu).main.job.lanes_across;
+            |shape: &[usize], axis| plan(shape, Some(&[axis]), PORTABLE_GPU).main.job.lanes_across;
         assert_eq!([across(&[900, 900], 0), across(&[900, 900], 1)], [1, 0]);
         assert_eq!([across(&[900, 3], 0), across(&[900, 3], 1)], [0, 1]);
     }
 
     #[test]
     fn few_outputs_are_split_to_fill_the_device_in_little_memory() {
-        for style in [Style::Gpu, Style::Cpu { vector_bytes: 16 }] {
+        for target in [PORTABLE_GPU, cpu(16, 100, 32 << 10)] {
             for axes in [None, Some(&[0][..])] {
-                let Plan { main, merge } = plan(&[1 << 14, 1 << 14], axes, style);
+                let Partition { main, merge } = plan(&[1 << 14, 1 << 14], axes, target);
                 assert!(main.grid.groups >= 400);
                 assert!(merge.unwrap().1 < 1 << 25);
             }
@@ -201,7 +206,7 @@ mod tests {
 
     #[test]
     fn small_problems_and_many_rows_take_one_launch() {
-        assert!(plan(&[1000], None, Style::Gpu).merge.is_none());
-        assert!(plan(&[1 << 14, 1 << 14], Some(&[1]), Style::Gpu).merge.is_none());
+        assert!(plan(&[1000], None, PORTABLE_GPU).merge.is_none());
+        assert!(plan(&[1 << 14, 1 << 14], Some(&[1]), PORTABLE_GPU).merge.is_none());
     }
 }

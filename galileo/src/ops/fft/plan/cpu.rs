@@ -45,7 +45,7 @@ impl Route {
     pub(super) fn cpu_step(&self, stage: &Stage, mut step: Step) -> Option<Step> {
         let (job, lanes) = (&mut step.job, self.lanes());
         let tile_bytes = job.pitch as usize * lanes * self.dtype.size();
-        let room = self.machine.local_bytes.min(CPU_TILE_BYTES);
+        let room = self.target.local_bytes.min(CPU_TILE_BYTES);
         let (along, line_count) = (job.dim[0].size as usize, job.line_count as usize);
         let turns_of = |tiles: usize| line_count / along * along.div_ceil(tiles * lanes);
         // Neighbouring tiles share the fetching of pages and cache lines.
@@ -56,11 +56,11 @@ impl Route {
                 (true, ..=4) => CPU_TURN_BYTES,
                 (true, _) => CPU_TURN_BYTES / 3,
             };
-            tiles * tile_bytes <= room.min(budget) && turns_of(tiles) >= self.machine.cores
+            tiles * tile_bytes <= room.min(budget) && turns_of(tiles) >= self.target.compute_units
         };
         let together = (1..=along.div_ceil(lanes).min(16)).rfind(suits).unwrap_or(1);
         let pieces = (line_count * stage.points / POINTS_PER_CPU_ITEM).min(turns_of(together));
-        step.grid = Grid::on_cpu(pieces, self.machine.cores);
+        step.grid = Grid::on_cpu(pieces, self.target.compute_units);
         step.local_bytes = together * tile_bytes;
         (job.together, job.groups) = (together as i32, step.grid.groups as i32);
         // Tiles that are dense on both sides are prefetched.

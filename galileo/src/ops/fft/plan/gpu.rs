@@ -3,7 +3,7 @@
 use galileo_kernels::families::fft::{
     Fixed, Job, LARGE_LOCAL_BYTES, Lines, Port, Role, Shape, Variant,
 };
-use galileo_kernels::{Kernel, Style};
+use galileo_kernels::{Features, Style};
 
 use super::Step;
 use super::route::Route;
@@ -11,26 +11,11 @@ use super::side::Side;
 use super::stage::{Folding, Stage};
 use crate::runtime::{Grid, Table};
 
-/// The most local memory that an argument can pass on a GPU.
-const GPU_LOCAL_BYTES: usize = 48 << 10;
-
-/// What limits the groups on a multiprocessor: its registers, as the bytes of one point for each
-/// work-item, and its local memory.
-const MULTIPROCESSOR_BYTES: usize = 8 << 10;
-const MULTIPROCESSOR_LOCAL_BYTES: usize = 227 << 10;
-
-/// The least that a GPU should move from one place in memory.
-pub(super) const SECTOR_BYTES: usize = 32;
-
-/// How far ahead memory is requested, for each multiprocessor.
-const REQUESTED_BYTES: usize = 48 << 10;
-
 impl Route {
     fn fixed_shape(&self, role: Role, points: usize) -> Option<(Fixed, Shape)> {
         let fixed =
             Fixed::all().find(|fixed| (fixed.role, fixed.points as usize) == (role, points))?;
-        let shape = fixed.shape(self.dtype, self.machine.style)?;
-        (self.machine.is_hopper || !shape.is_large).then_some((fixed, shape))
+        Some((fixed, fixed.shape_on(self.dtype, &self.target)?))
     }
 
     /// How many lines ahead a GPU with `lines` in a group should request memory, or 0.
@@ -38,8 +23,9 @@ impl Route {
         let Port { stride, step, is_across, is_half, points, .. } = job.input;
         let near = if is_across != 0 { job.dim[0].input } else { stride * i64::from(step) };
         let bytes = lines * points as usize * self.dtype.size();
-        let groups = (REQUESTED_BYTES * self.machine.cores).div_ceil(bytes);
-        let is_narrow = is_across != 0 && lines * self.dtype.size() <= SECTOR_BYTES;
+        let groups = (self.target.costs.prefetch_bytes * self.target.compute_units).div_ceil(bytes);
+        let is_narrow =
+            is_across != 0 && lines * self.dtype.size() <= self.target.costs.sector_bytes;
         if near == 2 && is_half == 0 && !is_narrow { (groups * lines) as i32 } else { 0 }
     }
 
@@ -52,7 +38,7 @@ impl Route {
         }
         let groups = (step.job.line_count as usize).div_ceil(shape.lines);
         let grid = Grid { groups, group_size: shape.lines * shape.team };
-        Some(Step { grid, is_large: shape.is_large, ..step })
+        Some(Step { grid, ..step })
     }
 
     /// The kernel for this very length, if there is one that takes both sides.
@@ -90,48 +76,51 @@ impl Route {
     }
 
     pub(super) fn usual_local_bytes(&self) -> usize {
-        self.machine.local_bytes.min(GPU_LOCAL_BYTES) - 64
+        self.target.local_bytes.min(self.target.costs.argument_local_bytes) - 64
     }
 
     pub(super) fn gpu_step(&self, stage: &Stage, mut step: Step) -> Option<Step> {
-        let (job, size) = (&mut step.job, self.dtype.size());
+        let (job, size, costs) = (&mut step.job, self.dtype.size(), self.target.costs);
         let (line_bytes, line_count) =
             (job.pitch as usize * size + size_of::<Lines>(), job.line_count as usize);
         let is_across = job.input.is_across + job.output.is_across > 0;
-        let sector = if is_across { SECTOR_BYTES / size } else { 1 };
+        let sector = if is_across { costs.sector_bytes / size } else { 1 };
         let usual = self.usual_local_bytes();
-        step.is_large = self.machine.is_hopper && sector.min(line_count) * line_bytes > usual;
-        let room = if step.is_large { LARGE_LOCAL_BYTES } else { usual };
+        let has_large_local = self.target.has(Features::LARGE_LOCAL);
+        let needs_large_local = has_large_local && sector.min(line_count) * line_bytes > usual;
+        let room = if needs_large_local { LARGE_LOCAL_BYTES } else { usual };
 
-        let most = (room / line_bytes).min(line_count.div_ceil(self.machine.cores).max(4 * sector));
+        let most =
+            (room / line_bytes).min(line_count.div_ceil(self.target.compute_units).max(4 * sector));
         let passes = &job.pass[..job.passes as usize];
-        let max_group = Style::GPU_GROUP << u8::from(step.is_large);
+        let max_group = Style::GPU_GROUP << u8::from(needs_large_local);
 
         // A line's time: the turns that its group takes, over the lines that are at work at once.
         let time = |&(together, group): &(usize, usize)| {
-            let bytes = if step.is_large { room } else { together * line_bytes };
-            let groups = (MULTIPROCESSOR_BYTES / size / group)
-                .min(MULTIPROCESSOR_LOCAL_BYTES / (bytes + 1024))
+            let bytes = if needs_large_local { room } else { together * line_bytes };
+            let groups = (costs.unit_point_bytes / size / group)
+                .min(costs.unit_local_bytes / (bytes + 1024))
                 .max(1);
             let turns = passes.iter().map(|pass| (together * pass.count as usize).div_ceil(group));
             let narrowness = if is_across { 4 + 4 * sector / together } else { 4 };
             (2 * turns.sum::<usize>() + 2) * narrowness * (1 << 16) / (groups * together)
         };
+        let subgroup = self.target.subgroup_width;
         let counts = (1..=most.min(128) / sector).map(|sectors| sectors * sector);
-        let shapes = counts
-            .flat_map(|together| (128..=max_group).step_by(32).map(move |group| (together, group)));
+        let shapes = counts.flat_map(|together| {
+            (128..=max_group).step_by(subgroup).map(move |group| (together, group))
+        });
         let (together, group_size) = shapes.min_by_key(time).unwrap_or((sector, max_group));
         let together = together.min(line_count);
         step.grid = Grid { groups: line_count.div_ceil(together), group_size };
-        step.local_bytes = if step.is_large { size } else { together * line_bytes };
-        step.kernel =
-            Kernel::Fft(if step.is_large { Variant::AnyLarge } else { Variant::Any }, self.dtype);
+        step.local_bytes = if needs_large_local { size } else { together * line_bytes };
+        step.variant = if needs_large_local { Variant::AnyLarge } else { Variant::Any };
         job.together = together as i32;
 
         // Short rows go through cells, since their butterflies would not fill sectors.
         let [first, last] = [0, job.passes.max(1) - 1].map(|i| job.pass[i as usize].count as usize);
         let is_wide = |port: &Port, butterflies: usize| {
-            butterflies >= if port.is_across == 0 { SECTOR_BYTES / size } else { 1 }
+            butterflies >= if port.is_across == 0 { costs.sector_bytes / size } else { 1 }
         };
         let is_whole = |side: &Side| side.is_simple() && stage.fills(side, stage.points);
         let has_samples = || {

@@ -1,18 +1,20 @@
 //! Turns a transform into a list of launches. Pure: no device is involved.
 //!
 //! This file orders the axes and cuts batches into pieces, `route` breaks the transform along one
-//! axis into stages, and `cpu` and `gpu` find each stage's kernel and grid.
+//! axis into stages, and `cpu` and `gpu` find each stage's kernel and grid. `launches` lists the
+//! result for the executor.
 
 mod cpu;
 mod gpu;
+mod launches;
 mod route;
 mod side;
 mod stage;
 
 use galileo_kernels::families::Dim;
-use galileo_kernels::families::fft::{Job, LINE_DIMS, lanes};
-use galileo_kernels::{DType, Kernel, Program, Style};
-pub(super) use stage::chirp_step;
+use galileo_kernels::families::fft::{Job, LINE_DIMS, Variant, lanes};
+use galileo_kernels::{DType, Kernel, Program, Target};
+pub(super) use launches::{ChirpPlan, PlacedPlan};
 
 use self::route::{Domain, Route};
 use self::side::Side;
@@ -28,16 +30,6 @@ const BATCH_DIMS: usize = LINE_DIMS - 4;
 const CPU_PIECE_BYTES: usize = 4 << 20;
 const GPU_PIECE_BYTES: usize = 256 << 20;
 
-/// What a plan needs to know of a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Machine {
-    pub style: Style,
-    pub cores: usize,
-    pub local_bytes: usize,
-    /// Whether it may use the kernels that only an `sm_90a` binary can hold.
-    pub is_hopper: bool,
-}
-
 /// All that a plan depends on. Neither tensor is empty, and there is an axis.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Problem {
@@ -45,11 +37,11 @@ pub(super) struct Problem {
     pub input: Layout,
     pub output: Layout,
     pub is_in_place: bool,
-    pub machine: Machine,
+    pub target: Target,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Memory {
+enum Memory {
     Input,
     Output,
     Scratch(usize),
@@ -57,8 +49,8 @@ pub(super) enum Memory {
 
 /// One launch.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub kernel: Kernel,
+struct Step {
+    pub variant: Variant,
     pub grid: Grid,
     pub job: Job,
     pub local_bytes: usize,
@@ -66,13 +58,11 @@ pub(super) struct Step {
     pub to: Memory,
     /// Its twiddles, and the factors of its input and of its output.
     pub tables: [Option<Table>; 3],
-    /// Whether only an `sm_90a` binary can hold its kernel.
-    pub is_large: bool,
 }
 
 /// Steps that transform one piece of a batch along one axis, and the pieces that they repeat for.
 #[derive(Debug)]
-pub(super) struct Sweep {
+struct Sweep {
     pub steps: Vec<Step>,
     /// The memories that the first two strides of each repeat move through.
     moved: [Memory; 2],
@@ -100,9 +90,13 @@ impl Sweep {
 pub(super) struct Plan {
     /// The complex type that it computes in.
     pub dtype: DType,
-    pub sweeps: Vec<Sweep>,
+    sweeps: Vec<Sweep>,
     /// The bytes of each [`Memory::Scratch`].
     pub scratch: Vec<usize>,
+    /// The tables that its steps read, each once.
+    pub tables: Vec<Table>,
+    /// Those of its programs that exist only as machine code, and so may fail to load.
+    pub native_only: Vec<Program>,
 }
 
 /// A tensor as a plan sees it.
@@ -115,8 +109,14 @@ struct View {
 
 impl Plan {
     pub fn new(problem: &Problem) -> Self {
-        let Problem { call, machine, .. } = problem;
-        let mut plan = Self { dtype: call.computed(), sweeps: Vec::new(), scratch: Vec::new() };
+        let Problem { call, target, .. } = problem;
+        let mut plan = Self {
+            dtype: call.computed(),
+            sweeps: Vec::new(),
+            scratch: Vec::new(),
+            tables: Vec::new(),
+            native_only: Vec::new(),
+        };
         let output =
             View { memory: Memory::Output, dtype: call.dtype, layout: problem.output.clone() };
         let mut from = View {
@@ -153,15 +153,18 @@ impl Plan {
                 _ => Domain::Complex,
             };
             let scale = if is_final { call.scale() } else { 1.0 };
-            let (mut source, mut target, batch) = sides(&from, &to, axis);
+            let (mut source, mut destination, batch) = sides(&from, &to, axis);
             source.scale[1] = if domain == Domain::FromReals { 1.0 } else { sign };
-            target.scale = [scale, if domain == Domain::ToReals { scale } else { scale * sign }];
-            let route = |batch: &[Dim], source: &Side, target: &Side| {
-                let route = Route::new(*machine, plan.dtype, batch, reserved);
-                route.transform(domain, call.lengths[i], source, target)
+            destination.scale =
+                [scale, if domain == Domain::ToReals { scale } else { scale * sign }];
+            let route = |batch: &[Dim], source: &Side, destination: &Side| {
+                let route = Route::new(*target, plan.dtype, batch, reserved);
+                route.transform(domain, call.lengths[i], source, destination)
             };
             let line_bytes = call.lengths[i] * plan.dtype.size();
-            for (route, repeats) in in_pieces(*machine, line_bytes, batch, source, target, route) {
+            for (route, repeats) in
+                in_pieces(*target, line_bytes, batch, source, destination, route)
+            {
                 plan.scratch.resize(plan.scratch.len().max(reserved + route.scratch.len()), 0);
                 for (most, &bytes) in plan.scratch[reserved..].iter_mut().zip(&route.scratch) {
                     *most = bytes.max(*most);
@@ -171,6 +174,12 @@ impl Plan {
             }
             from = to;
         }
+        for table in plan.sweeps.iter().flat_map(|sweep| &sweep.steps).flat_map(|step| step.tables)
+        {
+            plan.tables.extend(table.filter(|table| !plan.tables.contains(table)));
+        }
+        plan.native_only =
+            plan.programs().filter(|program| program.is_native_only(target)).collect();
         plan
     }
 
@@ -178,17 +187,12 @@ impl Plan {
         self.scratch.iter().sum()
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+    fn steps(&self) -> impl Iterator<Item = &Step> {
         self.sweeps.iter().flat_map(|sweep| &sweep.steps)
     }
 
     pub fn programs(&self) -> impl Iterator<Item = Program> {
-        self.steps().map(|step| step.kernel.program())
-    }
-
-    /// Those that only an `sm_90a` binary can hold.
-    pub fn large_programs(&self) -> impl Iterator<Item = Program> {
-        self.steps().filter(|step| step.is_large).map(|step| step.kernel.program())
+        self.steps().map(|step| Kernel::Fft(step.variant, self.dtype).program())
     }
 }
 
@@ -201,27 +205,27 @@ fn sides(from: &View, to: &View, axis: usize) -> (Side, Side, Vec<Dim>) {
     let strides_of = |d: usize| [from, to].map(|view| in_parts(view, view.layout.strides[d]));
     let mut batch = merge_dims(&shape, strides_of, &mut offsets).to_vec();
     batch.retain(|dim| dim.size > 1);
-    let [source, target] = [(0, from), (1, to)].map(|(operand, view)| {
+    let [source, destination] = [(0, from), (1, to)].map(|(operand, view)| {
         let strides = batch.iter().map(|dim| dim.stride[operand]).collect();
         let (stride, count) = (strides_of(axis)[operand], view.layout.shape[axis]);
         Side::new(view.memory, view.dtype, offsets[operand], stride, count, strides)
     });
-    (source, target, batch)
+    (source, destination, batch)
 }
 
 /// The routes that cover `batch`, each with the dimensions over which it repeats.
 fn in_pieces(
-    machine: Machine,
+    target: Target,
     line_bytes: usize,
     batch: Vec<Dim>,
     source: Side,
-    target: Side,
+    destination: Side,
     route: impl Fn(&[Dim], &Side, &Side) -> Route,
 ) -> Vec<(Route, Vec<Dim>)> {
     // The route of the first `d` dimensions whole and `count` of the next, from `first` on.
     let piece = |d: usize, first: i64, count: i64| {
         let mut dims = batch[..batch.len().min(d + 1)].to_vec();
-        let mut ends = [source.clone(), target.clone()];
+        let mut ends = [source.clone(), destination.clone()];
         for (operand, side) in ends.iter_mut().enumerate() {
             side.batch.truncate(dims.len());
             side.offset += dims.get(d).map_or(0, |dim| first * dim.stride[operand]);
@@ -236,19 +240,18 @@ fn in_pieces(
     };
     let whole = piece(last, 0, batch[last].size);
     let lines_in = |dims: usize| batch[..dims].iter().map(|dim| dim.size).product::<i64>();
-    let (is_cpu, scratch) =
-        (matches!(machine.style, Style::Cpu { .. }), whole.scratch.iter().sum::<usize>());
+    let (is_cpu, scratch) = (target.is_cpu(), whole.scratch.iter().sum::<usize>());
     let budget = if is_cpu { CPU_PIECE_BYTES } else { GPU_PIECE_BYTES };
     let mut lines = (budget / line_bytes.max(scratch / lines_in(last + 1) as usize)) as i64;
     // Lines that share cache lines stay together.
-    lines = lines.max(if source.is_across() || target.is_across() { 16 } else { 1 });
+    lines = lines.max(if source.is_across() || destination.is_across() { 16 } else { 1 });
     if lines >= lines_in(last + 1) || whole.steps.len() == 1 || !(is_cpu || scratch > 0) {
         return vec![(whole, batch[last + 1..].to_vec())];
     }
 
     let d = (0..=last).rfind(|&d| lines_in(d) <= lines).unwrap_or(0);
     let tiles =
-        (lanes(whole.dtype, machine.style) * if is_cpu { machine.cores } else { 16 }) as i64;
+        (lanes(whole.dtype, target.style) * if is_cpu { target.compute_units } else { 16 }) as i64;
     let mut count = lines / lines_in(d);
     count -= if count > tiles { count % tiles } else { 0 };
     let (Dim { size, stride }, outer) = (batch[d], &batch[d + 1..]);

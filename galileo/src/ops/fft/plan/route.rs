@@ -1,12 +1,12 @@
 //! Breaks the transform along one axis into stages that kernels can run.
 
-use galileo_kernels::DType;
 use galileo_kernels::families::Dim;
 use galileo_kernels::families::fft::{Form, Lines, balanced, is_smooth, next_product};
+use galileo_kernels::{DType, Target};
 
 use super::side::{Side, UNLIMITED};
 use super::stage::{Folding, Stage};
-use super::{Machine, Memory, Step};
+use super::{Memory, Step};
 use crate::runtime::Table;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(super) enum Domain {
 
 /// The steps for one piece of a batch.
 pub(super) struct Route {
-    pub machine: Machine,
+    pub target: Target,
     pub dtype: DType,
     /// The size of each dimension of the batch.
     pub batch: Vec<i64>,
@@ -29,9 +29,9 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub fn new(machine: Machine, dtype: DType, batch: &[Dim], reserved: usize) -> Self {
+    pub fn new(target: Target, dtype: DType, batch: &[Dim], reserved: usize) -> Self {
         let batch = batch.iter().map(|dim| dim.size).collect();
-        Self { machine, dtype, batch, steps: Vec::new(), scratch: Vec::new(), reserved }
+        Self { target, dtype, batch, steps: Vec::new(), scratch: Vec::new(), reserved }
     }
 
     pub fn transform(mut self, domain: Domain, length: usize, from: &Side, to: &Side) -> Self {

@@ -2,9 +2,8 @@
 
 use bytemuck::Zeroable;
 use galileo_kernels::families::fft::{Job, Lines, Variant, lanes};
-use galileo_kernels::{DType, Kernel, Style};
+use galileo_kernels::{DType, Style, Target};
 
-use super::gpu::SECTOR_BYTES;
 use super::route::Route;
 use super::side::Side;
 use super::{Memory, Step};
@@ -67,47 +66,46 @@ impl Stage {
     }
 }
 
-fn pointwise_grid(job: &mut Job, style: Style, cores: usize) -> Grid {
+fn pointwise_grid(job: &mut Job, target: &Target) -> Grid {
     let count = job.line_count as usize;
-    let grid = match style {
-        Style::Cpu { .. } => Grid::on_cpu(count / POINTS_PER_CPU_ITEM, cores),
-        _ => Grid { groups: count.div_ceil(Style::GPU_GROUP), group_size: Style::GPU_GROUP },
+    let grid = if target.is_cpu() {
+        Grid::on_cpu(count / POINTS_PER_CPU_ITEM, target.compute_units)
+    } else {
+        Grid { groups: count.div_ceil(Style::GPU_GROUP), group_size: Style::GPU_GROUP }
     };
     job.groups = grid.groups as i32;
     grid
 }
 
 /// Writes the chirp of `length` on a circle of `points`, from `1 - length` up to `results`.
-pub(in crate::ops::fft) fn chirp_step(
+pub(super) fn chirp_step(
     length: usize,
     results: usize,
     points: usize,
     dtype: DType,
-    style: Style,
-    cores: usize,
+    target: &Target,
 ) -> Step {
     let to = Side { end: results, ..Side::new(Memory::Output, dtype, 0, 2, points, Vec::new()) };
     let (output, line_count) = (to.port(dtype, points, 0), points as i64);
     let mut job = Job { output, line_count, points: length as i32, ..Job::zeroed() };
     Step {
-        kernel: Kernel::Fft(Variant::Chirp, dtype),
-        grid: pointwise_grid(&mut job, style, cores),
+        variant: Variant::Chirp,
+        grid: pointwise_grid(&mut job, target),
         job,
         local_bytes: 0,
         from: to.memory,
         to: to.memory,
         tables: [None; 3],
-        is_large: false,
     }
 }
 
 impl Route {
     pub(super) fn lanes(&self) -> usize {
-        lanes(self.dtype, self.machine.style)
+        lanes(self.dtype, self.target.style)
     }
 
     pub(super) fn is_cpu(&self) -> bool {
-        matches!(self.machine.style, Style::Cpu { .. })
+        self.target.is_cpu()
     }
 
     /// The dimensions of all the lines of `stage`, merged, with the one that is best shared out
@@ -164,14 +162,13 @@ impl Route {
         job.input.offset += stage.first_place * stage.from.stride;
         job.output.offset += stage.first_place * stage.to.stride;
         Step {
-            kernel: Kernel::Fft(variant, self.dtype),
+            variant,
             grid: Grid { groups: 0, group_size: 0 },
             job,
             local_bytes: 0,
             from: stage.from.memory,
             to: stage.to.memory,
             tables: [table, stage.from.factors, stage.to.factors],
-            is_large: false,
         }
     }
 
@@ -182,7 +179,7 @@ impl Route {
             if points > 1 << 14 {
                 return None;
             }
-            let schedule = Schedule::new(points, is_real, self.dtype, self.machine.style);
+            let schedule = Schedule::new(points, is_real, self.dtype, &self.target);
             let mut step = self.draft(
                 stage,
                 Variant::Any,
@@ -208,11 +205,11 @@ impl Route {
         // Padding adds less than a third to a line.
         let fitting = |bytes: usize, cell_bytes: usize| (bytes / cell_bytes * 3 / 4).min(1024);
         if self.is_cpu() {
-            return fitting(self.machine.local_bytes, self.lanes() * self.dtype.size());
+            return fitting(self.target.local_bytes, self.lanes() * self.dtype.size());
         }
         let has_kernels = points.is_power_of_two() && sides.iter().all(|side| side.is_simple());
         let specialised = self.longest_turning().filter(|_| has_kernels);
-        specialised.unwrap_or(fitting(self.usual_local_bytes(), SECTOR_BYTES))
+        specialised.unwrap_or(fitting(self.usual_local_bytes(), self.target.costs.sector_bytes))
     }
 
     /// Turns the transform of `points` pairs of real samples into bins.
@@ -223,7 +220,7 @@ impl Route {
         let spread = Side { step: points.max(2), ..from.clone() };
         let stage = Stage { lines: vec![positions], ..Stage::new(points, &spread, to) };
         let mut step = self.draft(&stage, Variant::Unfold, None);
-        step.grid = pointwise_grid(&mut step.job, self.machine.style, self.machine.cores);
+        step.grid = pointwise_grid(&mut step.job, &self.target);
         step
     }
 }

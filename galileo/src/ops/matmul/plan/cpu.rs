@@ -1,8 +1,9 @@
-//! Plans for the CPU's kernels.
+//! Chooses among the CPU's kernels.
 
+use galileo_kernels::Target;
 use galileo_kernels::families::matmul::{CpuTile, Method, SWEPT_BYTES, THIN_ROWS, sum_type};
 
-use super::{Machine, Plan, Problem};
+use super::{Choice, Problem};
 use crate::runtime::Grid;
 
 /// Up to this many multiply-adds in a matrix, vectors do not repay setting them up.
@@ -25,17 +26,17 @@ pub(super) fn grid(problem: &Problem, tasks: usize, cores: usize) -> Grid {
     Grid::on_cpu(tasks.min(work.div_ceil(WORK_PER_CORE)), cores)
 }
 
-pub(super) fn plan(problem: &Problem, machine: Machine, vector_bytes: usize) -> Plan {
-    let ([m, n], k, cores) = (problem.widths, problem.k, machine.cores);
-    let method = machine.forced.unwrap_or(match m {
+pub(super) fn choose(problem: &Problem, forced: Option<Method>, target: &Target) -> Choice {
+    let ([m, n], k, cores) = (problem.widths, problem.k, target.compute_units);
+    let method = forced.unwrap_or(match m {
         _ if (m * n).saturating_mul(k) <= TINY && k < 32 => Method::Direct,
         ..=THIN_ROWS if problem.inputs[1].runs_along() => Method::Dots,
         ..=THIN_ROWS => Method::Sweeps,
         _ => Method::Packed,
     });
-    let tile = CpuTile::of(problem.dtype, vector_bytes);
+    let tile = CpuTile::of(problem.dtype, target.vector_bytes);
     let block = match method {
-        Method::Direct => return Plan::direct(problem, machine),
+        Method::Direct => return Choice::direct(problem, target),
         Method::Dots => [THIN_ROWS, 64],
         Method::Sweeps => [THIN_ROWS, sweep_width(problem, tile, cores)],
         _ => packed_block(problem, tile, cores),
@@ -45,7 +46,7 @@ pub(super) fn plan(problem: &Problem, machine: Machine, vector_bytes: usize) -> 
     let for_accuracy = if method == Method::Packed { 1 } else { k.div_ceil(LONGEST_THIN_SLICE) };
     let wanted = if tasks < cores { cores / tasks } else { 1 };
     let slice = problem.slice_for(wanted.max(for_accuracy), LEAST_SLICE, 64);
-    Plan::unpacked(method, block, slice, grid(problem, tasks * problem.slices(slice), cores))
+    Choice::unpacked(method, block, slice, grid(problem, tasks * problem.slices(slice), cores))
 }
 
 /// Long runs of B stream best, so a deep K is shared out before the columns are.

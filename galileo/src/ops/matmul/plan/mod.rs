@@ -1,34 +1,28 @@
-//! Chooses the kernel for a batch of matrix products. Pure: no device is involved.
+//! Plans a batch of matrix products. Pure: no device is involved.
+//!
+//! This file, `cpu` and `gpu` make the [`Choice`] of a kernel, and `launches` turns that into a plan.
 
 mod cpu;
 mod gpu;
+mod launches;
 mod packing;
 #[cfg(test)]
 mod tests;
 
-use galileo_kernels::Style;
 use galileo_kernels::families::matmul::{Method, Precision, THIN_ROWS, Variant, sum_type};
+use galileo_kernels::{Style, Target};
 
-pub(super) use self::packing::{Form, Pack};
+pub(super) use self::launches::ProductPlan;
+use self::packing::Form;
 use super::problem::Problem;
 use crate::runtime::Grid;
 
 /// One work-item adds up all the slices of an element.
 const MAX_SLICES: usize = 512;
 
-/// The device that is planned for.
-#[derive(Clone, Copy)]
-pub(super) struct Machine {
-    pub style: Style,
-    pub cores: usize,
-    /// Whether it runs the kernels that need an `sm_90a` binary.
-    pub is_hopper: bool,
-    /// The method to use wherever it exists.
-    pub forced: Option<Method>,
-}
-
+/// The kernel that multiplies, and how its work is shared out.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct Choice {
     pub variant: Variant,
     /// The form that each input must first be copied to, if any.
     pub forms: [Option<Form>; 2],
@@ -39,20 +33,15 @@ pub(super) struct Plan {
     pub grid: Grid,
 }
 
-impl Machine {
-    /// The form of `method` that multiplies `problem` in `precision` here.
-    fn variant(self, method: Method, precision: Precision, problem: &Problem) -> Option<Variant> {
+impl Problem {
+    /// The form of `method` that multiplies it in `precision` on `target`.
+    fn variant(&self, method: Method, precision: Precision, target: &Target) -> Option<Variant> {
         [precision, Precision::Default]
             .map(|precision| Variant { method, precision })
             .into_iter()
-            .find(|variant| {
-                let is_large = variant.is_large(problem.dtype, self.style);
-                is_large.is_some_and(|is_large| self.is_hopper || !is_large)
-            })
+            .find(|variant| variant.runs_on(self.dtype, target))
     }
-}
 
-impl Problem {
     /// The most slices whose sums take no more room than `spare_bytes`.
     fn most_slices(&self, spare_bytes: usize) -> usize {
         (spare_bytes / sum_type(self.dtype).size() / self.blocks([1, 1])).clamp(1, MAX_SLICES)
@@ -65,56 +54,63 @@ impl Problem {
         self.k.div_ceil(slices).max(1).next_multiple_of(unit)
     }
 
-    pub(super) fn slices(&self, slice: usize) -> usize {
+    fn slices(&self, slice: usize) -> usize {
         self.k.div_ceil(slice).max(1)
     }
 }
 
-impl Plan {
-    /// Also turns `problem` the way that the kernel wants it.
-    pub fn new(problem: &mut Problem, precision: Precision, machine: Machine) -> Self {
-        let exists = |&method: &Method| machine.variant(method, precision, problem).is_some();
-        let machine = Machine { forced: machine.forced.filter(exists), ..machine };
+impl Choice {
+    /// Takes the `forced` method wherever it exists. Also transposes `problem` if the kernel does
+    /// better that way.
+    pub fn new(
+        problem: &mut Problem,
+        precision: Precision,
+        forced: Option<Method>,
+        target: &Target,
+    ) -> Self {
+        let forced = forced.filter(|&method| problem.variant(method, precision, target).is_some());
 
         // Thin kernels want few rows. The others write rows of C, which should be dense.
         let [m, n] = problem.widths;
         let is_thin = m.min(n) <= THIN_ROWS;
-        let is_c_turned = problem.c.across.abs() < problem.c.along.abs();
+        let is_c_transposed = problem.c.across.abs() < problem.c.along.abs();
         let is_one_side_thin = is_thin && (m.max(n) > THIN_ROWS || m.min(n) == 1);
-        let is_better_turned = if is_one_side_thin { n < m } else { is_c_turned };
-        if is_better_turned {
+        let is_better_transposed = if is_one_side_thin { n < m } else { is_c_transposed };
+        if is_better_transposed {
             problem.transpose();
         }
-        match machine.style {
-            _ if problem.k == 0 => Self::direct(problem, machine),
-            Style::Cpu { vector_bytes } => cpu::plan(problem, machine, vector_bytes),
-            Style::Gpu | Style::Nvidia => gpu::plan(problem, precision, machine),
+        if problem.k == 0 {
+            Self::direct(problem, target)
+        } else if target.is_cpu() {
+            cpu::choose(problem, forced, target)
+        } else {
+            gpu::choose(problem, precision, forced, target)
         }
     }
 
-    /// The plan for [`Method::Direct`].
-    fn direct(problem: &Problem, machine: Machine) -> Self {
-        let is_cpu = matches!(machine.style, Style::Cpu { .. });
+    /// The choice of [`Method::Direct`].
+    fn direct(problem: &Problem, target: &Target) -> Self {
+        let is_cpu = target.is_cpu();
         let block = [1, if is_cpu { 256 } else { 1 }];
         let tasks = problem.blocks(block);
         let (slice, grid) = if is_cpu {
-            (problem.k.max(1), cpu::grid(problem, tasks, machine.cores))
+            (problem.k.max(1), cpu::grid(problem, tasks, target.compute_units))
         } else {
-            let slice = problem.slice_for(gpu::ITEMS_PER_CORE * machine.cores / tasks, 64, 1);
+            let slice = problem.slice_for(gpu::busy_items(target) / tasks, 64, 1);
             let groups = (tasks * problem.slices(slice)).div_ceil(Style::GPU_GROUP);
             (slice, Grid { groups, group_size: Style::GPU_GROUP })
         };
         Self::unpacked(Method::Direct, block, slice, grid)
     }
 
-    /// The plan that adds up the `problem.k` slices of each element of C.
-    pub fn combining(problem: &Problem, machine: Machine) -> Self {
-        let Self { block, grid, .. } = Self::direct(problem, machine);
-        if matches!(machine.style, Style::Cpu { .. }) {
+    /// The choice that adds up the `problem.k` slices of each element of C.
+    fn combining(problem: &Problem, target: &Target) -> Self {
+        let Self { block, grid, .. } = Self::direct(problem, target);
+        if target.is_cpu() {
             return Self::unpacked(Method::Combine, block, problem.k, grid);
         }
         let count = problem.blocks(block);
-        let wanted = (gpu::ITEMS_PER_CORE * machine.cores / count).min(problem.k / 4);
+        let wanted = (gpu::busy_items(target) / count).min(problem.k / 4);
         let sharers = 1 << wanted.clamp(1, Style::GPU_GROUP).ilog2();
         let groups = (count * sharers).div_ceil(Style::GPU_GROUP);
         Self::unpacked(Method::Combine, [sharers, 1], problem.k, Grid { groups, ..grid })

@@ -22,7 +22,7 @@ pub(in super::super) enum Form {
 
 /// The copy of one input into a workspace of `elements`.
 #[derive(Debug)]
-pub(in super::super) struct Pack {
+pub(super) struct Pack {
     /// Its A is the input, and its C the workspace, with N the steps that are written along K.
     pub copy: Problem,
     pub elements: usize,
@@ -81,7 +81,7 @@ impl Problem {
 
     /// Plans the copy of input `i` to `form`, and points the problem at the result. A matrix that
     /// the batch shares is copied once.
-    pub(in super::super) fn pack(&mut self, i: usize, form: Form) -> Pack {
+    pub(super) fn pack(&mut self, i: usize, form: Form) -> Pack {
         let (width, k) = (self.widths[i], self.k);
         let (depth, across, along, mut elements) = match form {
             Form::Along(unit) => (k, k.next_multiple_of(unit), 1, width * k.next_multiple_of(unit)),
