@@ -67,7 +67,7 @@ lint: ## Run the linters, and check that generated files are current
 	"$(VENV)/bin/ruff" format --check
 	"$(VENV)/bin/mypy"
 
-generate: ## Rewrite galileo.h, the Python op functions and docs/ops.md
+generate: ## Rewrite the C functions, the headers, the Python signatures and docs/ops.md
 	cargo run --quiet --package galileo-generate
 
 bench: modules ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
@@ -87,7 +87,7 @@ dist: ## Make a wheel and a C archive in dist/, with cubins for each NVIDIA gene
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)
 	@test -f build/lib/libgalileo.so.1 || $(MAKE) --no-print-directory build
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" include/galileo.h include/galileo.hpp
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/galileo" include/galileo/*.hpp
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/galileo" include/galileo/*
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" build/bin/galileo
 	install -D -t "$(DESTDIR)$(LIB)" build/lib/libgalileo.so.1
 	install -m 644 build/lib/libgalileo.a "$(DESTDIR)$(LIB)"

@@ -310,6 +310,89 @@ struct DLManagedTensorVersioned;
     X(count_nonzero, GALILEO_REDUCE_COUNT_NONZERO) \
     X(vector_norm, GALILEO_REDUCE_VECTOR_NORM)
 
+// The host reads. Ops may read the tensor meanwhile.
+#define GALILEO_MAP_READ 1
+
+// The host writes every element. The old ones are unspecified, and need not be fetched.
+#define GALILEO_MAP_WRITE 2
+
+#define GALILEO_MAP_READ_WRITE 3
+
+#define GALILEO_ON_CHIP_NO 0
+
+// Use on-chip global memory if the device has it and there is room.
+#define GALILEO_ON_CHIP_PREFER 1
+
+// Use it, or fail with GALILEO_ERROR_NO_ON_CHIP_MEMORY.
+#define GALILEO_ON_CHIP_REQUIRE 2
+
+// The device's ordinary global memory.
+#define GALILEO_LOCATION_DEVICE 0
+
+#define GALILEO_LOCATION_ON_CHIP 1
+
+// The caller's host memory, of which the device has no copy.
+#define GALILEO_LOCATION_HOST 2
+
+#define GALILEO_ARGUMENT_TENSOR 1
+
+#define GALILEO_ARGUMENT_SCALAR 2
+
+#define GALILEO_ARGUMENT_VECTOR 3
+
+#define GALILEO_ARGUMENT_BYTES 4
+
+#define GALILEO_ARGUMENT_LOCAL 5
+
+#define GALILEO_ARGUMENT_ELEMENTS 6
+
+// A `global` or `constant` pointer: a contiguous tensor at offset 0.
+#define GALILEO_PARAMETER_POINTER 1
+
+// A GALILEO_VIEW: a tensor of any offset and strides.
+#define GALILEO_PARAMETER_VIEW 2
+
+#define GALILEO_PARAMETER_LOCAL 3
+
+#define GALILEO_PARAMETER_SCALAR 4
+
+#define GALILEO_PARAMETER_VECTOR 5
+
+#define GALILEO_PARAMETER_STRUCT 6
+
+// Every place at which the inputs overlap at all.
+#define GALILEO_CONVOLVE_FULL 0
+
+// The middle of that, as large as the first input.
+#define GALILEO_CONVOLVE_SAME 1
+
+// The places at which one input lies wholly inside the other.
+#define GALILEO_CONVOLVE_VALID 2
+
+// Scale the inverse transform by 1 / n.
+#define GALILEO_NORM_BACKWARD 0
+
+// Scale both directions by 1 / sqrt(n).
+#define GALILEO_NORM_ORTHO 1
+
+// Scale the forward transform by 1 / n.
+#define GALILEO_NORM_FORWARD 2
+
+// The most nodes in an expression.
+#define GALILEO_MAX_NODES 1024
+
+// As the axis of galileo_concat or galileo_repeat: the elements in row-major order, in one dimension.
+#define GALILEO_AXIS_FLAT 9223372036854775807
+
+// IEEE f32 multiply-adds.
+#define GALILEO_PRECISION_DEFAULT 0
+
+// One pass on tensor cores, with the inputs rounded to 11 significant bits.
+#define GALILEO_PRECISION_TF32 1
+
+// Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
+#define GALILEO_PRECISION_SPLIT 2
+
 // For each setting of a context: what its environment variable says, else the usual value.
 #define GALILEO_DEFAULT -1
 
@@ -329,15 +412,6 @@ struct DLManagedTensorVersioned;
 
 #define GALILEO_STYLE_GPU 2
 
-// Every place at which the inputs overlap at all.
-#define GALILEO_CONVOLVE_FULL 0
-
-// The middle of that, as large as the first input.
-#define GALILEO_CONVOLVE_SAME 1
-
-// The places at which one input lies wholly inside the other.
-#define GALILEO_CONVOLVE_VALID 2
-
 #define GALILEO_EVENT_PENDING 0
 
 // Not every driver tells this from GALILEO_EVENT_PENDING.
@@ -348,64 +422,6 @@ struct DLManagedTensorVersioned;
 // A wait says why.
 #define GALILEO_EVENT_FAILED 3
 
-// Scale the inverse transform by 1 / n.
-#define GALILEO_NORM_BACKWARD 0
-
-// Scale both directions by 1 / sqrt(n).
-#define GALILEO_NORM_ORTHO 1
-
-// Scale the forward transform by 1 / n.
-#define GALILEO_NORM_FORWARD 2
-
-// The most nodes in an expression.
-#define GALILEO_MAX_NODES 1024
-
-// As the axis of galileo_concat: the elements in row-major order, in one dimension.
-#define GALILEO_AXIS_FLAT 9223372036854775807
-
-#define GALILEO_ARGUMENT_TENSOR 1
-
-#define GALILEO_ARGUMENT_SCALAR 2
-
-#define GALILEO_ARGUMENT_VECTOR 3
-
-#define GALILEO_ARGUMENT_BYTES 4
-
-#define GALILEO_ARGUMENT_LOCAL 5
-
-#define GALILEO_ARGUMENT_ELEMENTS 6
-
-// The host reads. Ops may read the tensor meanwhile.
-#define GALILEO_MAP_READ 1
-
-// The host writes every element. The old ones are unspecified, and need not be fetched.
-#define GALILEO_MAP_WRITE 2
-
-#define GALILEO_MAP_READ_WRITE 3
-
-// IEEE f32 multiply-adds.
-#define GALILEO_PRECISION_DEFAULT 0
-
-// One pass on tensor cores, with the inputs rounded to 11 significant bits.
-#define GALILEO_PRECISION_TF32 1
-
-// Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
-#define GALILEO_PRECISION_SPLIT 2
-
-// A `global` or `constant` pointer: a contiguous tensor at offset 0.
-#define GALILEO_PARAMETER_POINTER 1
-
-// A GALILEO_VIEW: a tensor of any offset and strides.
-#define GALILEO_PARAMETER_VIEW 2
-
-#define GALILEO_PARAMETER_LOCAL 3
-
-#define GALILEO_PARAMETER_SCALAR 4
-
-#define GALILEO_PARAMETER_VECTOR 5
-
-#define GALILEO_PARAMETER_STRUCT 6
-
 #define GALILEO_SCALAR_BOOL 1
 
 #define GALILEO_SCALAR_I64 2
@@ -415,22 +431,6 @@ struct DLManagedTensorVersioned;
 #define GALILEO_SCALAR_F64 4
 
 #define GALILEO_SCALAR_COMPLEX 5
-
-#define GALILEO_ON_CHIP_NO 0
-
-// Use on-chip global memory if the device has it and there is room.
-#define GALILEO_ON_CHIP_PREFER 1
-
-// Use it, or fail with GALILEO_ERROR_NO_ON_CHIP_MEMORY.
-#define GALILEO_ON_CHIP_REQUIRE 2
-
-// The device's ordinary global memory.
-#define GALILEO_LOCATION_DEVICE 0
-
-#define GALILEO_LOCATION_ON_CHIP 1
-
-// The caller's host memory, of which the device has no copy.
-#define GALILEO_LOCATION_HOST 2
 
 typedef struct _cl_command_queue _cl_command_queue;
 
@@ -488,65 +488,44 @@ typedef struct galileo_tensor galileo_tensor;
 // driver failed. 9xx: a bug in Galileo.
 typedef int32_t galileo_status;
 
-// Each number is GALILEO_DEFAULT unless it is set.
-typedef struct galileo_context_options {
+typedef struct galileo_dlpack_options {
     size_t struct_size;
-    // 1 if programs may be compiled at run time, 0 if not. Usually 1; 0 if GALILEO_NO_JIT=1.
-    int32_t jit;
-    // 1 to keep compiled programs on disk, 0 not to. Usually 1; 0 if GALILEO_NO_CACHE=1.
-    int32_t disk_cache;
-    // A GALILEO_EMBEDDED constant. Its variable is GALILEO_EMBEDDED.
-    int32_t embedded;
-    // A GALILEO_STYLE constant. Its variable is GALILEO_KERNEL_STYLE.
-    int32_t style;
-    // The disk cache's folder. NULL: GALILEO_CACHE_DIR, else one in the user's cache folder.
-    const char *cache_dir;
-    // The most bytes of device memory held, in use or pooled. Usually all of the device's.
-    int64_t memory_limit;
-    // The most bytes that the pool keeps for reuse. Usually a quarter of the device's memory.
-    int64_t pool_limit;
-} galileo_context_options;
+    // 1 always copies and 0 never does. By default GALILEO_DEFAULT: only where it has to.
+    int32_t copy;
+    // For an export, 1 if the result must be in host memory. By default 0.
+    int32_t to_host;
+} galileo_dlpack_options;
+
+// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
+// must not call Galileo or OpenCL.
+typedef void (*galileo_release_callback)(void *user_data);
+
+typedef struct galileo_host_options {
+    size_t struct_size;
+    // In elements, for each dimension. NULL: row-major.
+    const int64_t *strides;
+    // Is called with `user_data` once the memory is no longer needed. May be NULL.
+    galileo_release_callback release;
+    void *user_data;
+    // 1 if the memory must not be written. By default 0.
+    int32_t read_only;
+    // Must be 0.
+    int32_t reserved;
+} galileo_host_options;
 
 // One of the GALILEO_DTYPE constants.
 typedef int32_t galileo_dtype;
 
-// Where a context's programs have come from.
-typedef struct galileo_program_stats {
-    // Programs loaded as machine code, from the library or a module.
-    uint64_t embedded;
-    // Programs loaded from the disk cache as machine code.
-    uint64_t disk_cache;
-    // Programs that the driver compiled from PTX or SPIR-V.
-    uint64_t intermediate;
-    // Programs that the driver compiled from source.
-    uint64_t source;
-    // Kernels in the last two groups.
-    uint64_t kernels_compiled;
-} galileo_program_stats;
+// Receives text that lives until it returns.
+typedef void (*galileo_text_callback)(void *user_data, const char *text);
 
-// The counters of a context's memory pool. Bytes include the rounding up of each buffer.
-typedef struct galileo_memory_stats {
-    uint64_t used_bytes;
-    // The most that `used_bytes` has been.
-    uint64_t peak_bytes;
-    // Bytes kept for reuse.
-    uint64_t pooled_bytes;
-    uint64_t pool_limit;
-    uint64_t memory_limit;
-    // Buffers that came from the driver.
-    uint64_t driver_allocations;
-    // Buffers that came from the pool.
-    uint64_t reuses;
-} galileo_memory_stats;
-
-typedef struct galileo_convolve_options {
+typedef struct galileo_tensor_options {
     size_t struct_size;
-    // A GALILEO_CONVOLVE constant. By default GALILEO_CONVOLVE_FULL.
-    int32_t mode;
-    uint32_t axis_count;
-    // `axis_count` axes to convolve, or NULL for all, which is the default. The others broadcast.
-    const int64_t *axes;
-} galileo_convolve_options;
+    // A GALILEO_ON_CHIP constant. By default GALILEO_ON_CHIP_NO.
+    int32_t on_chip;
+    // 1 to take the memory now. By default 0: most drivers take it, or fail to, at first use.
+    int32_t eager;
+} galileo_tensor_options;
 
 typedef union galileo_scalar_value {
     // Also holds a bool, as 0 or 1.
@@ -567,50 +546,24 @@ typedef struct galileo_scalar {
     union galileo_scalar_value value;
 } galileo_scalar;
 
-typedef struct galileo_elementwise_options {
-    size_t struct_size;
-} galileo_elementwise_options;
-
-// One of the GALILEO_DEVICE constants.
-typedef int32_t galileo_device_kind;
-
-// Facts about a device. Its strings live as long as the device's handle.
-typedef struct galileo_device_info {
-    // A name that galileo_device_named takes, such as "gpu:0".
-    const char *label;
-    const char *name;
-    const char *platform;
-    const char *driver_version;
-    galileo_device_kind kind;
-    // Whether it computes in f64.
-    int32_t has_fp64;
-    // Cores of a CPU, or multiprocessors of a GPU.
-    uint64_t compute_units;
-    uint64_t memory_bytes;
-    // The programs that the library has for it.
-    uint64_t programs;
-    // How many of those are embedded as machine code for it.
-    uint64_t native_programs;
-    // Its global memory on the chip itself, which few devices have.
-    uint64_t on_chip_bytes;
-    // Why the kernels cannot be built for it, or NULL if it is usable. An unusable device is never
-    // the best of its kind, and a context on it fails with GALILEO_ERROR_NO_DEVICE.
-    const char *unusable_reason;
-} galileo_device_info;
-
-typedef struct galileo_dlpack_options {
-    size_t struct_size;
-    // 1 always copies and 0 never does. By default GALILEO_DEFAULT: only where it has to.
-    int32_t copy;
-    // For an export, 1 if the result must be in host memory. By default 0.
-    int32_t to_host;
-} galileo_dlpack_options;
-
-// One of the GALILEO_UNARY constants.
-typedef int32_t galileo_unary_op;
-
-// One of the GALILEO_BINARY constants.
-typedef int32_t galileo_binary_op;
+// The layout of a tensor. Its arrays live as long as the tensor's handle.
+typedef struct galileo_tensor_info {
+    galileo_dtype dtype;
+    // 1 if its elements lie in row-major order with no gaps.
+    int32_t is_contiguous;
+    size_t ndim;
+    const int64_t *shape;
+    // In elements.
+    const int64_t *strides;
+    // Where its first element lies in its buffer, in elements.
+    int64_t offset;
+    // The number of elements.
+    int64_t count;
+    // A GALILEO_LOCATION constant.
+    int32_t location;
+    // 1 if it lies in memory of the caller's that must not be written.
+    int32_t is_read_only;
+} galileo_tensor_info;
 
 typedef struct galileo_wait_options {
     size_t struct_size;
@@ -621,6 +574,80 @@ typedef struct galileo_wait_options {
     // Must be 0.
     int32_t reserved;
 } galileo_wait_options;
+
+// One argument of a launch, from a galileo_argument_* function. What it points at is needed only
+// until the launch returns.
+typedef struct galileo_argument {
+    // A GALILEO_ARGUMENT constant.
+    int32_t kind;
+    // Must be 0.
+    int32_t reserved;
+    // A tensor, a vector's scalars, elements, or bytes.
+    const void *pointer;
+    // The number of those scalars, elements or bytes, or the bytes of local memory.
+    size_t size;
+    // A scalar, or in `value.i64` the type of the elements.
+    struct galileo_scalar scalar;
+} galileo_argument;
+
+// Each array has one entry for each dimension of the range.
+typedef struct galileo_launch_options {
+    size_t struct_size;
+    // The size of a work-group, which must divide the range's. NULL: the kernel's
+    // reqd_work_group_size, else one that suits the device.
+    const int64_t *group;
+    // The global id of the first work-item. NULL: zeros.
+    const int64_t *offset;
+} galileo_launch_options;
+
+// Its name lives as long as the handle that it came from.
+typedef struct galileo_kernel_info {
+    const char *name;
+    size_t parameter_count;
+    // What its reqd_work_group_size says, or zeros.
+    int64_t required_group[3];
+    // What T stands for in it, or 0.
+    galileo_dtype dtype;
+    int32_t reserved;
+} galileo_kernel_info;
+
+// For a pointer or view, the type is what it points at. The strings live as long as the kernel.
+typedef struct galileo_parameter_info {
+    const char *name;
+    // In OpenCL C.
+    const char *type_name;
+    // A GALILEO_PARAMETER constant.
+    int32_t kind;
+    // 1 if the kernel only reads through it.
+    int32_t is_const;
+    // The type of its numbers, or 0 for a struct or void.
+    galileo_dtype dtype;
+    // How many numbers a vector has; otherwise 1.
+    int32_t lanes;
+    size_t size;
+    size_t alignment;
+} galileo_parameter_info;
+
+typedef struct galileo_convolve_options {
+    size_t struct_size;
+    // A GALILEO_CONVOLVE constant. By default GALILEO_CONVOLVE_FULL.
+    int32_t mode;
+    uint32_t axis_count;
+    // `axis_count` axes to convolve, or NULL for all, which is the default. The others broadcast.
+    const int64_t *axes;
+} galileo_convolve_options;
+
+typedef struct galileo_cumulative_options {
+    size_t struct_size;
+    // As in galileo_reduce_options.
+    galileo_dtype dtype;
+    // 1 if the result starts with one more element: 0 for sums and 1 for products.
+    int32_t include_initial;
+} galileo_cumulative_options;
+
+typedef struct galileo_elementwise_options {
+    size_t struct_size;
+} galileo_elementwise_options;
 
 typedef struct galileo_fft_options {
     size_t struct_size;
@@ -653,6 +680,12 @@ typedef struct galileo_fft_plan_info {
 
 typedef int32_t galileo_node;
 
+// One of the GALILEO_UNARY constants.
+typedef int32_t galileo_unary_op;
+
+// One of the GALILEO_BINARY constants.
+typedef int32_t galileo_binary_op;
+
 // One of the GALILEO_REDUCE constants.
 typedef int32_t galileo_reduce_op;
 
@@ -663,8 +696,8 @@ typedef struct galileo_reduce_options {
     size_t axis_count;
     // 1 if the reduced axes stay in the result, with size 1.
     int32_t keep_dims;
-    // For sum, prod and mean: the type that the input is cast to, and that of the result. By
-    // default 0, which is no type and leaves the choice to the op.
+    // For sum, prod, mean, var and std: the type that the input is cast to. The result has it too,
+    // but a variance is real. By default 0, which leaves the choice to the op.
     galileo_dtype dtype;
     // For var and std: what is taken from the count to make the divisor. By default 0.
     double correction;
@@ -680,50 +713,22 @@ typedef struct galileo_fused_output_info {
     int64_t shape[16];
 } galileo_fused_output_info;
 
-// Says that the caller's memory is no longer needed. It may run on a thread of the driver, and
-// must not call Galileo or OpenCL.
-typedef void (*galileo_release_callback)(void *user_data);
-
-typedef struct galileo_host_options {
+typedef struct galileo_meshgrid_options {
     size_t struct_size;
-    // In elements, for each dimension. NULL: row-major.
-    const int64_t *strides;
-    // Is called with `user_data` once the memory is no longer needed. May be NULL.
-    galileo_release_callback release;
-    void *user_data;
-    // 1 if the memory must not be written. By default 0.
-    int32_t read_only;
-    // Must be 0.
+    // 1 if vector `i` runs along dimension `i`. By default 0: the first two swap.
+    int32_t matrix_indexing;
+    // 1 if the other dimensions of each result keep size 1.
+    int32_t sparse;
+    // 1 if the results are views of the vectors, where their strides allow that.
+    int32_t views;
     int32_t reserved;
-} galileo_host_options;
+} galileo_meshgrid_options;
 
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
 
-// One argument of a launch, from a galileo_argument_* function. What it points at is needed only
-// until the launch returns.
-typedef struct galileo_argument {
-    // A GALILEO_ARGUMENT constant.
-    int32_t kind;
-    // Must be 0.
-    int32_t reserved;
-    // A tensor, a vector's scalars, elements, or bytes.
-    const void *pointer;
-    // The number of those scalars, elements or bytes, or the bytes of local memory.
-    size_t size;
-    // A scalar, or in `value.i64` the type of the elements.
-    struct galileo_scalar scalar;
-} galileo_argument;
-
-// Each array has one entry for each dimension of the range.
-typedef struct galileo_launch_options {
-    size_t struct_size;
-    // The size of a work-group, which must divide the range's. NULL: the kernel's
-    // reqd_work_group_size, else one that suits the device.
-    const int64_t *group;
-    // The global id of the first work-item. NULL: zeros.
-    const int64_t *offset;
-} galileo_launch_options;
+// One of the GALILEO_CUMULATIVE constants.
+typedef int32_t galileo_cumulative_op;
 
 // For galileo_matmul, galileo_vecdot and galileo_tensordot.
 typedef struct galileo_matmul_options {
@@ -744,33 +749,83 @@ typedef struct galileo_matmul_options {
     int32_t conjugate_b;
 } galileo_matmul_options;
 
-// Its name lives as long as the handle that it came from.
-typedef struct galileo_kernel_info {
-    const char *name;
-    size_t parameter_count;
-    // What its reqd_work_group_size says, or zeros.
-    int64_t required_group[3];
-    // What T stands for in it, or 0.
-    galileo_dtype dtype;
-    int32_t reserved;
-} galileo_kernel_info;
+// One of the GALILEO_MATRIX_NORM constants.
+typedef int32_t galileo_matrix_norm_kind;
 
-// For a pointer or view, the type is what it points at. The strings live as long as the kernel.
-typedef struct galileo_parameter_info {
+// Each number is GALILEO_DEFAULT unless it is set.
+typedef struct galileo_context_options {
+    size_t struct_size;
+    // 1 if programs may be compiled at run time, 0 if not. Usually 1; 0 if GALILEO_NO_JIT=1.
+    int32_t jit;
+    // 1 to keep compiled programs on disk, 0 not to. Usually 1; 0 if GALILEO_NO_CACHE=1.
+    int32_t disk_cache;
+    // A GALILEO_EMBEDDED constant. Its variable is GALILEO_EMBEDDED.
+    int32_t embedded;
+    // A GALILEO_STYLE constant. Its variable is GALILEO_KERNEL_STYLE.
+    int32_t style;
+    // The disk cache's folder. NULL: GALILEO_CACHE_DIR, else one in the user's cache folder.
+    const char *cache_dir;
+    // The most bytes of device memory held, in use or pooled. Usually all of the device's.
+    int64_t memory_limit;
+    // The most bytes that the pool keeps for reuse. Usually a quarter of the device's memory.
+    int64_t pool_limit;
+} galileo_context_options;
+
+// Where a context's programs have come from.
+typedef struct galileo_program_stats {
+    // Programs loaded as machine code, from the library or a module.
+    uint64_t embedded;
+    // Programs loaded from the disk cache as machine code.
+    uint64_t disk_cache;
+    // Programs that the driver compiled from PTX or SPIR-V.
+    uint64_t intermediate;
+    // Programs that the driver compiled from source.
+    uint64_t source;
+    // Kernels in the last two groups.
+    uint64_t kernels_compiled;
+} galileo_program_stats;
+
+// The counters of a context's memory pool. Bytes include the rounding up of each buffer.
+typedef struct galileo_memory_stats {
+    uint64_t used_bytes;
+    // The most that `used_bytes` has been.
+    uint64_t peak_bytes;
+    // Bytes kept for reuse.
+    uint64_t pooled_bytes;
+    uint64_t pool_limit;
+    uint64_t memory_limit;
+    // Buffers that came from the driver.
+    uint64_t driver_allocations;
+    // Buffers that came from the pool.
+    uint64_t reuses;
+} galileo_memory_stats;
+
+// One of the GALILEO_DEVICE constants.
+typedef int32_t galileo_device_kind;
+
+// Facts about a device. Its strings live as long as the device's handle.
+typedef struct galileo_device_info {
+    // A name that galileo_device_named takes, such as "gpu:0".
+    const char *label;
     const char *name;
-    // In OpenCL C.
-    const char *type_name;
-    // A GALILEO_PARAMETER constant.
-    int32_t kind;
-    // 1 if the kernel only reads through it.
-    int32_t is_const;
-    // The type of its numbers, or 0 for a struct or void.
-    galileo_dtype dtype;
-    // How many numbers a vector has; otherwise 1.
-    int32_t lanes;
-    size_t size;
-    size_t alignment;
-} galileo_parameter_info;
+    const char *platform;
+    const char *driver_version;
+    galileo_device_kind kind;
+    // Whether it computes in f64.
+    int32_t has_fp64;
+    // Cores of a CPU, or multiprocessors of a GPU.
+    uint64_t compute_units;
+    uint64_t memory_bytes;
+    // The programs that the library has for it.
+    uint64_t programs;
+    // How many of those are embedded as machine code for it.
+    uint64_t native_programs;
+    // Its global memory on the chip itself, which few devices have.
+    uint64_t on_chip_bytes;
+    // Why the kernels cannot be built for it, or NULL if it is usable. An unusable device is never
+    // the best of its kind, and a context on it fails with GALILEO_ERROR_NO_DEVICE.
+    const char *unusable_reason;
+} galileo_device_info;
 
 // Hears that `done` of `total` programs are compiled, the last being `program` ("" at the start).
 // It returns 0 to go on, or anything else to cancel.
@@ -786,81 +841,6 @@ typedef struct galileo_queue_options {
     // Must be 0.
     int32_t reserved;
 } galileo_queue_options;
-
-typedef struct galileo_cumulative_options {
-    size_t struct_size;
-    // As in galileo_reduce_options.
-    galileo_dtype dtype;
-    // 1 if the result starts with one more element: 0 for sums and 1 for products.
-    int32_t include_initial;
-} galileo_cumulative_options;
-
-// One of the GALILEO_CUMULATIVE constants.
-typedef int32_t galileo_cumulative_op;
-
-typedef struct galileo_tensor_options {
-    size_t struct_size;
-    // A GALILEO_ON_CHIP constant. By default GALILEO_ON_CHIP_NO.
-    int32_t on_chip;
-    // 1 to take the memory now. By default 0: most drivers take it, or fail to, at first use.
-    int32_t eager;
-} galileo_tensor_options;
-
-// The layout of a tensor. Its arrays live as long as the tensor's handle.
-typedef struct galileo_tensor_info {
-    galileo_dtype dtype;
-    // 1 if its elements lie in row-major order with no gaps.
-    int32_t is_contiguous;
-    size_t ndim;
-    const int64_t *shape;
-    // In elements.
-    const int64_t *strides;
-    // Where its first element lies in its buffer, in elements.
-    int64_t offset;
-    // The number of elements.
-    int64_t count;
-    // A GALILEO_LOCATION constant.
-    int32_t location;
-    // 1 if it lies in memory of the caller's that must not be written.
-    int32_t is_read_only;
-} galileo_tensor_info;
-
-// What the variable GALILEO_DEVICE names; without it the best GPU, else the CPU.
-#define GALILEO_DEVICE_AUTO 0
-
-#define GALILEO_DEVICE_CPU 1
-
-#define GALILEO_DEVICE_GPU 2
-
-// An accelerator of any other kind.
-#define GALILEO_DEVICE_OTHER 3
-
-// X[k] = sum of x[j] exp(-2 pi i j k / n), in natural order.
-#define GALILEO_FFT_FORWARD 1
-
-// The same with +2 pi i.
-#define GALILEO_FFT_INVERSE 2
-
-// The first n / 2 + 1 bins of the forward transform of real numbers.
-#define GALILEO_FFT_REAL_FORWARD 3
-
-// The n real numbers that have those bins. By default n is twice one less than the bins.
-#define GALILEO_FFT_REAL_INVERSE 4
-
-// The real spectrum of a Hermitian signal, from its first n / 2 + 1 samples.
-#define GALILEO_FFT_HERMITIAN_FORWARD 5
-
-// Those samples, from the spectrum.
-#define GALILEO_FFT_HERMITIAN_INVERSE 6
-
-// One number.
-#define GALILEO_PAD_CONSTANT 1
-
-// The mirror image, in which the edge is not repeated: 3 2 | 1 2 3 | 2 1.
-#define GALILEO_PAD_REFLECT 2
-
-// The other end: 2 3 | 1 2 3 | 1 2.
-#define GALILEO_PAD_WRAP 3
 
 #define GALILEO_OK 0
 
@@ -927,6 +907,58 @@ typedef struct galileo_tensor_info {
 // A bug in Galileo.
 #define GALILEO_ERROR_INTERNAL 900
 
+// X[k] = sum of x[j] exp(-2 pi i j k / n), in natural order.
+#define GALILEO_FFT_FORWARD 1
+
+// The same with +2 pi i.
+#define GALILEO_FFT_INVERSE 2
+
+// The first n / 2 + 1 bins of the forward transform of real numbers.
+#define GALILEO_FFT_REAL_FORWARD 3
+
+// The n real numbers that have those bins. By default n is twice one less than the bins.
+#define GALILEO_FFT_REAL_INVERSE 4
+
+// The real spectrum of a Hermitian signal, from its first n / 2 + 1 samples.
+#define GALILEO_FFT_HERMITIAN_FORWARD 5
+
+// Those samples, from the spectrum.
+#define GALILEO_FFT_HERMITIAN_INVERSE 6
+
+// One number.
+#define GALILEO_PAD_CONSTANT 1
+
+// The mirror image, in which the edge is not repeated: 3 2 | 1 2 3 | 2 1.
+#define GALILEO_PAD_REFLECT 2
+
+// The other end: 2 3 | 1 2 3 | 1 2.
+#define GALILEO_PAD_WRAP 3
+
+// The square root of the sum of the elements' squared sizes.
+#define GALILEO_MATRIX_NORM_FROBENIUS 1
+
+// The greatest sum of sizes in a column: order 1.
+#define GALILEO_MATRIX_NORM_MAX_COLUMN_SUM 2
+
+// The least such sum: order -1.
+#define GALILEO_MATRIX_NORM_MIN_COLUMN_SUM 3
+
+// The greatest sum of sizes in a row: order infinity.
+#define GALILEO_MATRIX_NORM_MAX_ROW_SUM 4
+
+// The least such sum: order minus infinity.
+#define GALILEO_MATRIX_NORM_MIN_ROW_SUM 5
+
+// What the variable GALILEO_DEVICE names; without it the best GPU, else the CPU.
+#define GALILEO_DEVICE_AUTO 0
+
+#define GALILEO_DEVICE_CPU 1
+
+#define GALILEO_DEVICE_GPU 2
+
+// An accelerator of any other kind.
+#define GALILEO_DEVICE_OTHER 3
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -934,159 +966,8 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *galileo_version(void);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_context_options_init(struct galileo_context_options *options, size_t size);
-
-// Opens `device`, or GALILEO_DEVICE_AUTO if it is NULL.
-galileo_status galileo_context_new(const struct galileo_device *device,
-                                   const struct galileo_context_options *options,
-                                   struct galileo_context **out);
-
-galileo_status galileo_context_get_device(const struct galileo_context *context,
-                                          struct galileo_device **out);
-
-// The type that integers become where an op needs floats: f64, or f32 without fp64.
-galileo_status galileo_context_get_default_float(const struct galileo_context *context,
-                                                 galileo_dtype *out);
-
-// Loads programs now rather than at first use. `selection` lists families and types, as in
-// "fft,matmul,f32"; NULL or "" means all.
-galileo_status galileo_context_warm(const struct galileo_context *context, const char *selection);
-
-// Fills in `*out`, whose size is `size`.
-galileo_status galileo_context_get_program_stats(const struct galileo_context *context,
-                                                 struct galileo_program_stats *out,
-                                                 size_t size);
-
-// Fills in `*out`, whose size is `size`.
-galileo_status galileo_context_get_memory_stats(const struct galileo_context *context,
-                                                struct galileo_memory_stats *out,
-                                                size_t size);
-
-// Sets the most bytes that the pool keeps for reuse, and frees what is over.
-galileo_status galileo_context_set_pool_limit(struct galileo_context *context, uint64_t bytes);
-
-// Gives the driver back all memory that no tensor uses.
-galileo_status galileo_context_trim(struct galileo_context *context);
-
-// Adds a reference, and returns its argument.
-struct galileo_context *galileo_context_retain(struct galileo_context *context);
-
-// Drops a reference.
-void galileo_context_release(struct galileo_context *context);
-
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_convolve_options_init(struct galileo_convolve_options *options, size_t size);
-
-// The convolution of `a` and `b`, which have the same number of dimensions.
-galileo_status galileo_convolve(struct galileo_queue *queue,
-                                const struct galileo_tensor *a,
-                                const struct galileo_tensor *b,
-                                const struct galileo_convolve_options *options,
-                                struct galileo_tensor **out);
-
-galileo_status galileo_convolve_into(struct galileo_queue *queue,
-                                     const struct galileo_tensor *a,
-                                     const struct galileo_tensor *b,
-                                     const struct galileo_convolve_options *options,
-                                     struct galileo_tensor *out);
-
-// As galileo_convolve, with `b` reversed and conjugated.
-galileo_status galileo_correlate(struct galileo_queue *queue,
-                                 const struct galileo_tensor *a,
-                                 const struct galileo_tensor *b,
-                                 const struct galileo_convolve_options *options,
-                                 struct galileo_tensor **out);
-
-galileo_status galileo_correlate_into(struct galileo_queue *queue,
-                                      const struct galileo_tensor *a,
-                                      const struct galileo_tensor *b,
-                                      const struct galileo_convolve_options *options,
-                                      struct galileo_tensor *out);
-
-// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
-// takes a float without its fraction. One that then does not fit the type is an error.
-galileo_status galileo_fill(struct galileo_queue *queue,
-                            struct galileo_scalar value,
-                            const struct galileo_elementwise_options *options,
-                            struct galileo_tensor *out);
-
-// start, start + step and so on, up to but not including `stop`. For an integer type all three
-// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
-galileo_status galileo_arange(struct galileo_queue *queue,
-                              struct galileo_scalar start,
-                              struct galileo_scalar stop,
-                              struct galileo_scalar step,
-                              galileo_dtype dtype,
-                              const struct galileo_elementwise_options *options,
-                              struct galileo_tensor **out);
-
-// As galileo_arange, in the type of `out`.
-galileo_status galileo_arange_into(struct galileo_queue *queue,
-                                   struct galileo_scalar start,
-                                   struct galileo_scalar stop,
-                                   struct galileo_scalar step,
-                                   const struct galileo_elementwise_options *options,
-                                   struct galileo_tensor *out);
-
-// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
-// short of it if that is 0. `queue` cannot be NULL.
-galileo_status galileo_linspace(struct galileo_queue *queue,
-                                struct galileo_scalar start,
-                                struct galileo_scalar stop,
-                                int64_t count,
-                                int32_t endpoint,
-                                galileo_dtype dtype,
-                                const struct galileo_elementwise_options *options,
-                                struct galileo_tensor **out);
-
-// As galileo_linspace, with the type and length of `out`.
-galileo_status galileo_linspace_into(struct galileo_queue *queue,
-                                     struct galileo_scalar start,
-                                     struct galileo_scalar stop,
-                                     int32_t endpoint,
-                                     const struct galileo_elementwise_options *options,
-                                     struct galileo_tensor *out);
-
-// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
-// cannot be NULL.
-galileo_status galileo_eye(struct galileo_queue *queue,
-                           int64_t rows,
-                           int64_t columns,
-                           int64_t k,
-                           galileo_dtype dtype,
-                           const struct galileo_elementwise_options *options,
-                           struct galileo_tensor **out);
-
-// As galileo_eye, with the type and shape of `out`.
-galileo_status galileo_eye_into(struct galileo_queue *queue,
-                                int64_t k,
-                                const struct galileo_elementwise_options *options,
-                                struct galileo_tensor *out);
-
-// The number of devices of all installed drivers, usable or not, which may be 0.
-galileo_status galileo_device_count(size_t *out);
-
-// The device at `index` of those.
-galileo_status galileo_device_get(size_t index, struct galileo_device **out);
-
-// The best device of `kind`.
-galileo_status galileo_device_choose(galileo_device_kind kind, struct galileo_device **out);
-
-// The device "cpu", "gpu" (the best of each), "gpu:N" (in listing order), or "auto": what
-// GALILEO_DEVICE names, else the best of all.
-galileo_status galileo_device_named(const char *name, struct galileo_device **out);
-
-// Fills in `*out`, whose size is `size`.
-galileo_status galileo_device_get_info(const struct galileo_device *device,
-                                       struct galileo_device_info *out,
-                                       size_t size);
-
-// Adds a reference, and returns its argument.
-struct galileo_device *galileo_device_retain(struct galileo_device *device);
-
-// Drops a reference.
-void galileo_device_release(struct galileo_device *device);
+// Why this thread's last failed call failed; "" if none has. Valid until its next failure.
+const char *galileo_last_error(void);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_dlpack_options_init(struct galileo_dlpack_options *options, size_t size);
@@ -1123,138 +1004,259 @@ galileo_status galileo_tensor_from_dlpack_unversioned(struct galileo_queue *queu
 // Stores two numbers: DLPack's type and id of the device on which it is exported without a copy.
 galileo_status galileo_tensor_get_dlpack_device(const struct galileo_tensor *tensor, int32_t *out);
 
-// Its name, such as "f32", or "unknown". The string is never freed.
-const char *galileo_dtype_name(galileo_dtype dtype);
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_host_options_init(struct galileo_host_options *options, size_t size);
 
-// The bytes in one element.
-galileo_status galileo_dtype_size(galileo_dtype dtype, size_t *out);
+// A view of the host memory whose first element is at `data`. A CPU device works on that memory
+// itself. Any other has its own copy, which only the next two calls bring up to date.
+//
+// Releasing the last view of it waits for the work on it, and then calls `options->release`. The
+// memory must stay valid until then. A call that fails does not call `release`.
+galileo_status galileo_tensor_from_host(struct galileo_context *context,
+                                        galileo_dtype dtype,
+                                        size_t ndim,
+                                        const int64_t *shape,
+                                        void *data,
+                                        const struct galileo_host_options *options,
+                                        struct galileo_tensor **out);
 
-// The type in which tensors of `a` and `b` meet.
-galileo_status galileo_dtype_promote(galileo_dtype a, galileo_dtype b, galileo_dtype *out);
+// Starts copying the host memory behind such a view, or a view of one, to the device. On a CPU it
+// copies nothing. `out` gets an event, after which the host may write again, or is NULL.
+galileo_status galileo_tensor_copy_to_device(struct galileo_queue *queue,
+                                             struct galileo_tensor *tensor,
+                                             struct galileo_event **out);
 
-// The type in which a tensor of `dtype` meets `scalar`, in a context whose default float is
-// `default_float`.
-galileo_status galileo_dtype_promote_scalar(galileo_dtype dtype,
-                                            struct galileo_scalar scalar,
-                                            galileo_dtype default_float,
-                                            galileo_dtype *out);
+// Starts the copy the other way. `out` gets an event, after which the host may read, or is NULL.
+// Bytes between the elements keep their values, but must not be changed meanwhile.
+galileo_status galileo_tensor_copy_to_host(struct galileo_queue *queue,
+                                           const struct galileo_tensor *tensor,
+                                           struct galileo_event **out);
+
+// Waits for `x`, and calls `receive` once with its elements in nested brackets. Of over 1000, it
+// shows the first and last three in each dimension.
+galileo_status galileo_tensor_print(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    galileo_text_callback receive,
+                                    void *user_data);
+
+// Sets `*out` to 0 only if no byte lies in two of the `count` tensors. It tells apart views whose
+// ranges of addresses do not meet, and views that interleave evenly, such as two columns.
+galileo_status galileo_tensors_may_share_memory(size_t count,
+                                                struct galileo_tensor *const *tensors,
+                                                int32_t *out);
+
+// Waits for `tensor`, and gives the host its elements; on a CPU that copies nothing. Until it is
+// unmapped, its buffer refuses every use that conflicts with `access`, a GALILEO_MAP constant.
+galileo_status galileo_tensor_map(struct galileo_queue *queue,
+                                  struct galileo_tensor *tensor,
+                                  int32_t access,
+                                  struct galileo_mapping **out);
+
+// The address of the first element. The others lie at the tensor's strides from it.
+galileo_status galileo_mapping_get_data(const struct galileo_mapping *mapping, void **out);
+
+// Allocates `bytes`, whose contents are unspecified. That takes long, so use it again. Keep it
+// until the transfers and views that use it have finished with it.
+galileo_status galileo_pinned_new(struct galileo_context *context,
+                                  size_t bytes,
+                                  struct galileo_pinned **out);
+
+// Its address, which any transfer and galileo_tensor_from_host take.
+galileo_status galileo_pinned_get_data(const struct galileo_pinned *pinned, void **out);
+
+// Adds a reference, and returns its argument.
+struct galileo_mapping *galileo_mapping_retain(struct galileo_mapping *mapping);
+
+// Drops a reference. The last one unmaps.
+void galileo_mapping_release(struct galileo_mapping *mapping);
+
+// Adds a reference, and returns its argument.
+struct galileo_pinned *galileo_pinned_retain(struct galileo_pinned *pinned);
+
+// Drops a reference.
+void galileo_pinned_release(struct galileo_pinned *pinned);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_tensor_options_init(struct galileo_tensor_options *options, size_t size);
+
+// A row-major tensor of up to GALILEO_MAX_DIMS dimensions, whose contents are unspecified.
+galileo_status galileo_tensor_new(struct galileo_context *context,
+                                  galileo_dtype dtype,
+                                  size_t ndim,
+                                  const int64_t *shape,
+                                  const struct galileo_tensor_options *options,
+                                  struct galileo_tensor **out);
+
+// Wraps a scalar as an operand of an elementwise op, in any context. It takes no device memory.
+galileo_status galileo_tensor_from_scalar(struct galileo_scalar scalar,
+                                          struct galileo_tensor **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_tensor_get_info(const struct galileo_tensor *tensor,
+                                       struct galileo_tensor_info *out,
+                                       size_t size);
+
+galileo_status galileo_tensor_get_context(const struct galileo_tensor *tensor,
+                                          struct galileo_context **out);
+
+// Adds a reference, and returns its argument.
+struct galileo_tensor *galileo_tensor_retain(struct galileo_tensor *tensor);
+
+// Drops a reference.
+void galileo_tensor_release(struct galileo_tensor *tensor);
+
+// Copies `bytes`, which must be the size of all elements, to `tensor` in row-major order. It has
+// finished with `data` on return.
+galileo_status galileo_tensor_write(struct galileo_queue *queue,
+                                    struct galileo_tensor *tensor,
+                                    const void *data,
+                                    size_t bytes);
+
+// As galileo_tensor_write, with `options` for its wait for earlier work. After a timeout nothing
+// has been copied.
+galileo_status galileo_tensor_write_with(struct galileo_queue *queue,
+                                         struct galileo_tensor *tensor,
+                                         const void *data,
+                                         size_t bytes,
+                                         const struct galileo_wait_options *options);
+
+// Waits for `tensor`, and copies all its elements to `data` in row-major order.
+galileo_status galileo_tensor_read(struct galileo_queue *queue,
+                                   const struct galileo_tensor *tensor,
+                                   void *data,
+                                   size_t bytes);
+
+// As galileo_tensor_read, with `options` for its wait for earlier work. After a timeout `data` is
+// unchanged.
+galileo_status galileo_tensor_read_with(struct galileo_queue *queue,
+                                        const struct galileo_tensor *tensor,
+                                        void *data,
+                                        size_t bytes,
+                                        const struct galileo_wait_options *options);
+
+// Starts galileo_tensor_write. `data` must stay valid and unchanged until the event completes or
+// `release` (which may be NULL) is called. A call that fails does not call `release`.
+galileo_status galileo_tensor_write_async(struct galileo_queue *queue,
+                                          struct galileo_tensor *tensor,
+                                          const void *data,
+                                          size_t bytes,
+                                          galileo_release_callback release,
+                                          void *user_data,
+                                          struct galileo_event **out);
+
+// Starts galileo_tensor_read. `data` must stay valid and unused until the event completes or
+// `release` (which may be NULL) is called. A call that fails does not call `release`.
+galileo_status galileo_tensor_read_async(struct galileo_queue *queue,
+                                         const struct galileo_tensor *tensor,
+                                         void *data,
+                                         size_t bytes,
+                                         galileo_release_callback release,
+                                         void *user_data,
+                                         struct galileo_event **out);
+
+// An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
+// wait for.
+galileo_status galileo_tensor_record_ready(struct galileo_queue *queue,
+                                           const struct galileo_tensor *tensor,
+                                           int32_t writes,
+                                           struct galileo_event **out);
+
+// For a `global` or `constant` pointer, or a GALILEO_VIEW.
+struct galileo_argument galileo_argument_tensor(const struct galileo_tensor *tensor);
+
+// For a scalar. The number takes the parameter's type, unless that is of a lower kind or too
+// narrow for an integer. A complex number is also the two lanes of a `float2` or `double2`.
+struct galileo_argument galileo_argument_scalar(struct galileo_scalar scalar);
+
+// For a vector: one such number for each lane.
+struct galileo_argument galileo_argument_vector(const struct galileo_scalar *lanes, size_t count);
+
+// For a vector, scalar or struct: an array of `count` numbers. A struct takes their bytes. For the
+// others they keep their values, and take the parameter's type.
+struct galileo_argument galileo_argument_elements(galileo_dtype dtype,
+                                                  const void *data,
+                                                  size_t count);
+
+// For a struct, scalar or vector: exactly its bytes, whose type is not checked.
+struct galileo_argument galileo_argument_bytes(const void *data, size_t size);
+
+// For a `local` pointer: how many bytes each group gets.
+struct galileo_argument galileo_argument_local(size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_launch_options_init(struct galileo_launch_options *options, size_t size);
+
+// Checks the arguments against the kernel's signature, and starts it for `range` work-items in
+// each of 1 to 3 dimensions. It must stay inside its tensors. `out` gets its event, or is NULL.
+galileo_status galileo_launch(struct galileo_queue *queue,
+                              const struct galileo_kernel *kernel,
+                              size_t ndim,
+                              const int64_t *range,
+                              size_t argument_count,
+                              const struct galileo_argument *arguments,
+                              const struct galileo_launch_options *options,
+                              struct galileo_event **out);
+
+// Reads and checks a module file.
+galileo_status galileo_module_load(struct galileo_context *context,
+                                   const char *path,
+                                   struct galileo_module **out);
+
+// Checks and copies a module in memory.
+galileo_status galileo_module_from_bytes(struct galileo_context *context,
+                                         const void *data,
+                                         size_t size,
+                                         struct galileo_module **out);
+
+// The number of its kernels. Those of a template count once for each type.
+galileo_status galileo_module_get_kernel_count(const struct galileo_module *module, size_t *out);
+
+// Fills in `*out`, whose size is `size`, for the kernel at `index` of those.
+galileo_status galileo_module_get_kernel_info(const struct galileo_module *module,
+                                              size_t index,
+                                              struct galileo_kernel_info *out,
+                                              size_t size);
+
+// The kernel `name` with `dtype` as T. That may be 0 if there is no choice. This is the call that
+// hands the driver a binary, or else compiles the module's source.
+galileo_status galileo_module_get_kernel(const struct galileo_module *module,
+                                         const char *name,
+                                         galileo_dtype dtype,
+                                         struct galileo_kernel **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_kernel_get_info(const struct galileo_kernel *kernel,
+                                       struct galileo_kernel_info *out,
+                                       size_t size);
+
+// Fills in `*out`, whose size is `size`, for the parameter at `index`.
+galileo_status galileo_kernel_get_parameter_info(const struct galileo_kernel *kernel,
+                                                 size_t index,
+                                                 struct galileo_parameter_info *out,
+                                                 size_t size);
+
+// Adds a reference, and returns its argument.
+struct galileo_module *galileo_module_retain(struct galileo_module *module);
+
+// Drops a reference.
+void galileo_module_release(struct galileo_module *module);
+
+// Adds a reference, and returns its argument.
+struct galileo_kernel *galileo_kernel_retain(struct galileo_kernel *kernel);
+
+// Drops a reference.
+void galileo_kernel_release(struct galileo_kernel *kernel);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_convolve_options_init(struct galileo_convolve_options *options, size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_cumulative_options_init(struct galileo_cumulative_options *options,
+                                               size_t size);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_elementwise_options_init(struct galileo_elementwise_options *options,
                                                 size_t size);
-
-// `op` of each element of `x`.
-galileo_status galileo_unary(struct galileo_queue *queue,
-                             galileo_unary_op op,
-                             const struct galileo_tensor *x,
-                             const struct galileo_elementwise_options *options,
-                             struct galileo_tensor **out);
-
-galileo_status galileo_unary_into(struct galileo_queue *queue,
-                                  galileo_unary_op op,
-                                  const struct galileo_tensor *x,
-                                  const struct galileo_elementwise_options *options,
-                                  struct galileo_tensor *out);
-
-// `op` of each pair of elements, with NumPy's broadcasting and promotion. One operand may be a
-// wrapped scalar.
-galileo_status galileo_binary(struct galileo_queue *queue,
-                              galileo_binary_op op,
-                              const struct galileo_tensor *a,
-                              const struct galileo_tensor *b,
-                              const struct galileo_elementwise_options *options,
-                              struct galileo_tensor **out);
-
-galileo_status galileo_binary_into(struct galileo_queue *queue,
-                                   galileo_binary_op op,
-                                   const struct galileo_tensor *a,
-                                   const struct galileo_tensor *b,
-                                   const struct galileo_elementwise_options *options,
-                                   struct galileo_tensor *out);
-
-// A row-major copy of `x`.
-galileo_status galileo_copy(struct galileo_queue *queue,
-                            const struct galileo_tensor *x,
-                            const struct galileo_elementwise_options *options,
-                            struct galileo_tensor **out);
-
-// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
-// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing
-// its imaginary part.
-galileo_status galileo_cast(struct galileo_queue *queue,
-                            const struct galileo_tensor *x,
-                            galileo_dtype dtype,
-                            const struct galileo_elementwise_options *options,
-                            struct galileo_tensor **out);
-
-// Copies `x` to `out`, broadcasting it and making any cast that galileo_cast makes. A wrapped
-// scalar fills `out`.
-galileo_status galileo_cast_into(struct galileo_queue *queue,
-                                 const struct galileo_tensor *x,
-                                 const struct galileo_elementwise_options *options,
-                                 struct galileo_tensor *out);
-
-// `x` raised to at least `min` and then lowered to at most `max`. Each bound may be a wrapped
-// scalar, or NULL for none. The result has the type of `x`, unless a bound is of a higher kind.
-galileo_status galileo_clip(struct galileo_queue *queue,
-                            const struct galileo_tensor *x,
-                            const struct galileo_tensor *min,
-                            const struct galileo_tensor *max,
-                            const struct galileo_elementwise_options *options,
-                            struct galileo_tensor **out);
-
-galileo_status galileo_clip_into(struct galileo_queue *queue,
-                                 const struct galileo_tensor *x,
-                                 const struct galileo_tensor *min,
-                                 const struct galileo_tensor *max,
-                                 const struct galileo_elementwise_options *options,
-                                 struct galileo_tensor *out);
-
-// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along the
-// last axis. Each part is (sample - offset) * scale.
-galileo_status galileo_iq_to_complex(struct galileo_queue *queue,
-                                     const struct galileo_tensor *x,
-                                     double offset,
-                                     double scale,
-                                     const struct galileo_elementwise_options *options,
-                                     struct galileo_tensor **out);
-
-galileo_status galileo_iq_to_complex_into(struct galileo_queue *queue,
-                                          const struct galileo_tensor *x,
-                                          double offset,
-                                          double scale,
-                                          const struct galileo_elementwise_options *options,
-                                          struct galileo_tensor *out);
-
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_wait_options_init(struct galileo_wait_options *options, size_t size);
-
-// Stores a GALILEO_EVENT constant.
-galileo_status galileo_event_get_status(const struct galileo_event *event, int32_t *out);
-
-// Stores 1 if it has completed, else 0. A failure means that the work failed.
-galileo_status galileo_event_is_done(const struct galileo_event *event, int32_t *out);
-
-galileo_status galileo_event_wait(const struct galileo_event *event);
-
-galileo_status galileo_event_wait_with(const struct galileo_event *event,
-                                       const struct galileo_wait_options *options);
-
-// Waits for a launch or transfer on a queue with timing, and stores the seconds that the device
-// worked on it.
-galileo_status galileo_event_get_device_time(const struct galileo_event *event, double *out);
-
-// Waits for both events, which come from queues with timing, and stores the device's seconds
-// between them.
-galileo_status galileo_event_elapsed(const struct galileo_event *start,
-                                     const struct galileo_event *end,
-                                     double *out);
-
-// Adds a reference, and returns its argument.
-struct galileo_event *galileo_event_retain(struct galileo_event *event);
-
-// Drops a reference.
-void galileo_event_release(struct galileo_event *event);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_fft_options_init(struct galileo_fft_options *options, size_t size);
@@ -1262,20 +1264,6 @@ galileo_status galileo_fft_options_init(struct galileo_fft_options *options, siz
 // Stores the least length from `target` on that transforms quickly. Its prime factors are at most
 // 11, or at most 5 if `is_real` is 1.
 galileo_status galileo_fft_next_fast_len(int64_t target, int32_t is_real, int64_t *out);
-
-// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
-// the precision of `x`. Integers become the default float, and bf16 f32.
-galileo_status galileo_fft(struct galileo_queue *queue,
-                           galileo_fft_kind kind,
-                           const struct galileo_tensor *x,
-                           const struct galileo_fft_options *options,
-                           struct galileo_tensor **out);
-
-galileo_status galileo_fft_into(struct galileo_queue *queue,
-                                galileo_fft_kind kind,
-                                const struct galileo_tensor *x,
-                                const struct galileo_fft_options *options,
-                                struct galileo_tensor *out);
 
 // Plans galileo_fft for inputs of `dtype` and `shape`, on the context of `queue`, which may not be
 // NULL, and loads what it needs.
@@ -1292,57 +1280,11 @@ galileo_status galileo_fft_plan_get_info(const struct galileo_fft_plan *plan,
                                          struct galileo_fft_plan_info *out,
                                          size_t size);
 
-// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
-galileo_status galileo_fft_planned(struct galileo_queue *queue,
-                                   const struct galileo_fft_plan *plan,
-                                   const struct galileo_tensor *x,
-                                   struct galileo_tensor **out);
-
-galileo_status galileo_fft_planned_into(struct galileo_queue *queue,
-                                        const struct galileo_fft_plan *plan,
-                                        const struct galileo_tensor *x,
-                                        struct galileo_tensor *out);
-
 // Adds a reference, and returns its argument.
 struct galileo_fft_plan *galileo_fft_plan_retain(struct galileo_fft_plan *plan);
 
 // Drops a reference.
 void galileo_fft_plan_release(struct galileo_fft_plan *plan);
-
-// `x` rolled so that frequency 0 is in the middle of `count` axes, or of all if `axes` is NULL.
-// If `is_inverse` is 1, rolled back.
-galileo_status galileo_fft_shift(struct galileo_queue *queue,
-                                 const struct galileo_tensor *x,
-                                 size_t count,
-                                 const int64_t *axes,
-                                 int32_t is_inverse,
-                                 const struct galileo_elementwise_options *options,
-                                 struct galileo_tensor **out);
-
-galileo_status galileo_fft_shift_into(struct galileo_queue *queue,
-                                      const struct galileo_tensor *x,
-                                      size_t count,
-                                      const int64_t *axes,
-                                      int32_t is_inverse,
-                                      const struct galileo_elementwise_options *options,
-                                      struct galileo_tensor *out);
-
-// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
-// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` may not be NULL.
-galileo_status galileo_fft_frequencies(struct galileo_queue *queue,
-                                       int64_t length,
-                                       double spacing,
-                                       int32_t is_real,
-                                       galileo_dtype dtype,
-                                       const struct galileo_elementwise_options *options,
-                                       struct galileo_tensor **out);
-
-galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
-                                            int64_t length,
-                                            double spacing,
-                                            int32_t is_real,
-                                            const struct galileo_elementwise_options *options,
-                                            struct galileo_tensor *out);
 
 galileo_status galileo_expression_new(struct galileo_expression **out);
 
@@ -1432,86 +1374,275 @@ struct galileo_fused *galileo_fused_retain(struct galileo_fused *fused);
 // Drops a reference.
 void galileo_fused_release(struct galileo_fused *fused);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_host_options_init(struct galileo_host_options *options, size_t size);
+// `op` of each element of `x`.
+galileo_status galileo_unary(struct galileo_queue *queue,
+                             galileo_unary_op op,
+                             const struct galileo_tensor *x,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
 
-// A view of the host memory whose first element is at `data`. A CPU device works on that memory
-// itself. Any other has its own copy, which only the next two calls bring up to date.
-//
-// Releasing the last view of it waits for the work on it, and then calls `options->release`. The
-// memory must stay valid until then. A call that fails does not call `release`.
-galileo_status galileo_tensor_from_host(struct galileo_context *context,
-                                        galileo_dtype dtype,
-                                        size_t ndim,
-                                        const int64_t *shape,
-                                        void *data,
-                                        const struct galileo_host_options *options,
-                                        struct galileo_tensor **out);
+galileo_status galileo_unary_into(struct galileo_queue *queue,
+                                  galileo_unary_op op,
+                                  const struct galileo_tensor *x,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
 
-// Starts copying the host memory behind such a view, or a view of one, to the device. On a CPU it
-// copies nothing. `out` gets an event, after which the host may write again, or is NULL.
-galileo_status galileo_tensor_copy_to_device(struct galileo_queue *queue,
-                                             struct galileo_tensor *tensor,
-                                             struct galileo_event **out);
+// `op` of each pair of elements, with NumPy's broadcasting and promotion. One operand may be a
+// wrapped scalar.
+galileo_status galileo_binary(struct galileo_queue *queue,
+                              galileo_binary_op op,
+                              const struct galileo_tensor *a,
+                              const struct galileo_tensor *b,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
 
-// Starts the copy the other way. `out` gets an event, after which the host may read, or is NULL.
-// Bytes between the elements keep their values, but must not be changed meanwhile.
-galileo_status galileo_tensor_copy_to_host(struct galileo_queue *queue,
-                                           const struct galileo_tensor *tensor,
-                                           struct galileo_event **out);
+galileo_status galileo_binary_into(struct galileo_queue *queue,
+                                   galileo_binary_op op,
+                                   const struct galileo_tensor *a,
+                                   const struct galileo_tensor *b,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
 
-// A context that works in the caller's. `queue` becomes its default queue; if that is NULL, it
-// makes one. `device` may be NULL if there is a `queue`, or if `context` has one device.
-//
-// Each _adopt call takes references of its own, and gives them up when Galileo has finished with
-// the objects.
-galileo_status galileo_context_adopt(struct _cl_context *context,
-                                     struct _cl_device_id *device,
-                                     struct _cl_command_queue *queue,
-                                     const struct galileo_context_options *options,
-                                     struct galileo_context **out);
+// A row-major copy of `x`.
+galileo_status galileo_copy(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
 
-// A queue that adds its work to the caller's, which must be in-order.
-galileo_status galileo_queue_adopt(struct galileo_context *context,
-                                   struct _cl_command_queue *queue,
-                                   struct galileo_queue **out);
+// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
+// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing
+// its imaginary part.
+galileo_status galileo_cast(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            galileo_dtype dtype,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
 
-// The caller's event, for waits on the host or in a queue.
-galileo_status galileo_event_adopt(struct galileo_context *context,
-                                   struct _cl_event *event,
-                                   struct galileo_event **out);
+// Copies `x` to `out`, broadcasting it and making any cast that galileo_cast makes. A wrapped
+// scalar fills `out`.
+galileo_status galileo_cast_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
 
-// A tensor in the caller's buffer. `strides` (NULL: row-major) and `offset` count elements. Galileo
-// orders its own uses of the tensor; to order the caller's, share a queue or use events.
-galileo_status galileo_tensor_adopt(struct galileo_context *context,
-                                    struct _cl_mem *buffer,
-                                    galileo_dtype dtype,
-                                    size_t ndim,
-                                    const int64_t *shape,
-                                    const int64_t *strides,
-                                    int64_t offset,
-                                    struct galileo_tensor **out);
+// `x` raised to at least `min` and then lowered to at most `max`. Each bound may be a wrapped
+// scalar, or NULL for none. The result has the type of `x`, unless a bound is of a higher kind.
+galileo_status galileo_clip(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *min,
+                            const struct galileo_tensor *max,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
 
-// Each _get_cl call lends a handle: retain it to keep it longer than its owner.
-galileo_status galileo_context_get_cl(const struct galileo_context *context,
-                                      struct _cl_context **out);
+galileo_status galileo_clip_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *min,
+                                 const struct galileo_tensor *max,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
 
-galileo_status galileo_device_get_cl(const struct galileo_device *device,
-                                     struct _cl_device_id **out);
+// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along the
+// last axis. Each part is (sample - offset) * scale.
+galileo_status galileo_iq_to_complex(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     double offset,
+                                     double scale,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor **out);
 
-galileo_status galileo_queue_get_cl(const struct galileo_queue *queue,
-                                    struct _cl_command_queue **out);
+galileo_status galileo_iq_to_complex_into(struct galileo_queue *queue,
+                                          const struct galileo_tensor *x,
+                                          double offset,
+                                          double scale,
+                                          const struct galileo_elementwise_options *options,
+                                          struct galileo_tensor *out);
 
-galileo_status galileo_event_get_cl(const struct galileo_event *event, struct _cl_event **out);
+// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
+// takes a float without its fraction. One that then does not fit the type is an error.
+galileo_status galileo_fill(struct galileo_queue *queue,
+                            struct galileo_scalar value,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor *out);
 
-// The buffer in which `tensor` lies, at its offset and strides. It may be longer than the tensor.
-galileo_status galileo_tensor_get_cl(const struct galileo_tensor *tensor, struct _cl_mem **out);
+// start, start + step and so on, up to but not including `stop`. For an integer type all three
+// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
+galileo_status galileo_arange(struct galileo_queue *queue,
+                              struct galileo_scalar start,
+                              struct galileo_scalar stop,
+                              struct galileo_scalar step,
+                              galileo_dtype dtype,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
 
-// A new sub-buffer that is exactly the contiguous `tensor`. The caller must release it.
-galileo_status galileo_tensor_new_sub_buffer(const struct galileo_tensor *tensor,
-                                             struct _cl_mem **out);
+// As galileo_arange, in the type of `out`.
+galileo_status galileo_arange_into(struct galileo_queue *queue,
+                                   struct galileo_scalar start,
+                                   struct galileo_scalar stop,
+                                   struct galileo_scalar step,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
 
-// `count` tensors one after another along `axis`, in their promoted type.
+// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
+// short of it if that is 0. `queue` cannot be NULL.
+galileo_status galileo_linspace(struct galileo_queue *queue,
+                                struct galileo_scalar start,
+                                struct galileo_scalar stop,
+                                int64_t count,
+                                int32_t endpoint,
+                                galileo_dtype dtype,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// As galileo_linspace, with the type and length of `out`.
+galileo_status galileo_linspace_into(struct galileo_queue *queue,
+                                     struct galileo_scalar start,
+                                     struct galileo_scalar stop,
+                                     int32_t endpoint,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
+
+// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
+// cannot be NULL.
+galileo_status galileo_eye(struct galileo_queue *queue,
+                           int64_t rows,
+                           int64_t columns,
+                           int64_t k,
+                           galileo_dtype dtype,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// As galileo_eye, with the type and shape of `out`.
+galileo_status galileo_eye_into(struct galileo_queue *queue,
+                                int64_t k,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor *out);
+
+// Each of the `vectors` spread over the grid that they span. `out` has room for as many
+// handles. A tensor of more dimensions counts as its elements in row-major order.
+galileo_status galileo_meshgrid(struct galileo_queue *queue,
+                                size_t count,
+                                struct galileo_tensor *const *vectors,
+                                const struct galileo_meshgrid_options *options,
+                                struct galileo_tensor **out);
+
+// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
+galileo_status galileo_where(struct galileo_queue *queue,
+                             const struct galileo_tensor *condition,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_where_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *condition,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// Sets the elements of `out` to `value` where the bool `mask`, broadcast to it, is true.
+galileo_status galileo_masked_fill(struct galileo_queue *queue,
+                                   const struct galileo_tensor *mask,
+                                   struct galileo_scalar value,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
+// negative index counts from the end, and one out of range gives 0.
+galileo_status galileo_take(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *indices,
+                            int64_t axis,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_take_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *indices,
+                                 int64_t axis,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// As galileo_take, with a tensor of `indices` for each axis from `axis` on. They broadcast
+// together, and their shape takes the place of those axes.
+galileo_status galileo_take_nd(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               size_t count,
+                               struct galileo_tensor *const *indices,
+                               int64_t axis,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_take_nd_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    size_t count,
+                                    struct galileo_tensor *const *indices,
+                                    int64_t axis,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
+// dimensions broadcast. Indices count as in galileo_take.
+galileo_status galileo_take_along_axis(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       const struct galileo_tensor *indices,
+                                       int64_t axis,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+galileo_status galileo_take_along_axis_into(struct galileo_queue *queue,
+                                            const struct galileo_tensor *x,
+                                            const struct galileo_tensor *indices,
+                                            int64_t axis,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
+
+// The reverse of galileo_take: sets the elements of `out` at `indices` along `axis` to `values`,
+// which are broadcast to them and cast. An index out of range is skipped. Of the values for one
+// element, any may be the one that stays.
+galileo_status galileo_put(struct galileo_queue *queue,
+                           const struct galileo_tensor *indices,
+                           const struct galileo_tensor *values,
+                           int64_t axis,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor *out);
+
+// As galileo_put, and the reverse of galileo_take_nd.
+galileo_status galileo_put_nd(struct galileo_queue *queue,
+                              size_t count,
+                              struct galileo_tensor *const *indices,
+                              const struct galileo_tensor *values,
+                              int64_t axis,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor *out);
+
+// Each matrix with zeros above the diagonal that starts `k` columns to the right.
+galileo_status galileo_tril(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int64_t k,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_tril_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t k,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// Each matrix with zeros below the diagonal that starts `k` columns to the right.
+galileo_status galileo_triu(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int64_t k,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_triu_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t k,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// The `tensors` one after another along `axis`, in their promoted type.
 galileo_status galileo_concat(struct galileo_queue *queue,
                               size_t count,
                               struct galileo_tensor *const *tensors,
@@ -1526,7 +1657,7 @@ galileo_status galileo_concat_into(struct galileo_queue *queue,
                                    const struct galileo_elementwise_options *options,
                                    struct galileo_tensor *out);
 
-// `count` tensors of one shape along a new `axis`, in their promoted type.
+// The `tensors`, which have one shape, along a new `axis`, in their promoted type.
 galileo_status galileo_stack(struct galileo_queue *queue,
                              size_t count,
                              struct galileo_tensor *const *tensors,
@@ -1579,75 +1710,167 @@ galileo_status galileo_pad_into(struct galileo_queue *queue,
                                 const struct galileo_elementwise_options *options,
                                 struct galileo_tensor *out);
 
-// For a `global` or `constant` pointer, or a GALILEO_VIEW.
-struct galileo_argument galileo_argument_tensor(const struct galileo_tensor *tensor);
+// Each element of `x` `times` times along `axis`.
+galileo_status galileo_repeat(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              int64_t times,
+                              int64_t axis,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
 
-// For a scalar. The number takes the parameter's type, unless that is of a lower kind or too
-// narrow for an integer. A complex number is also the two lanes of a `float2` or `double2`.
-struct galileo_argument galileo_argument_scalar(struct galileo_scalar scalar);
+galileo_status galileo_repeat_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   int64_t times,
+                                   int64_t axis,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
 
-// For a vector: one such number for each lane.
-struct galileo_argument galileo_argument_vector(const struct galileo_scalar *lanes, size_t count);
+// Copies of `x` side by side, `counts` of them along its last dimensions. If there are more
+// counts than dimensions, `x` gains leading ones.
+galileo_status galileo_tile(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            size_t counts_count,
+                            const int64_t *counts,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
 
-// For a vector, scalar or struct: an array of `count` numbers. A struct takes their bytes. For the
-// others they keep their values, and take the parameter's type.
-struct galileo_argument galileo_argument_elements(galileo_dtype dtype,
-                                                  const void *data,
-                                                  size_t count);
+galileo_status galileo_tile_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 size_t counts_count,
+                                 const int64_t *counts,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
 
-// For a struct, scalar or vector: exactly its bytes, whose type is not checked.
-struct galileo_argument galileo_argument_bytes(const void *data, size_t size);
+// `op` of `x` over some axes. One build repeats it bit for bit on one device.
+galileo_status galileo_reduce(struct galileo_queue *queue,
+                              galileo_reduce_op op,
+                              const struct galileo_tensor *x,
+                              const struct galileo_reduce_options *options,
+                              struct galileo_tensor **out);
 
-// For a `local` pointer: how many bytes each group gets.
-struct galileo_argument galileo_argument_local(size_t size);
+galileo_status galileo_reduce_into(struct galileo_queue *queue,
+                                   galileo_reduce_op op,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_reduce_options *options,
+                                   struct galileo_tensor *out);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_launch_options_init(struct galileo_launch_options *options, size_t size);
+// The running sums or products of `x` along `axis`.
+galileo_status galileo_cumulative(struct galileo_queue *queue,
+                                  galileo_cumulative_op op,
+                                  const struct galileo_tensor *x,
+                                  int64_t axis,
+                                  const struct galileo_cumulative_options *options,
+                                  struct galileo_tensor **out);
 
-// Checks the arguments against the kernel's signature, and starts it for `range` work-items in
-// each of 1 to 3 dimensions. It must stay inside its tensors. `out` gets its event, or is NULL.
-galileo_status galileo_launch(struct galileo_queue *queue,
-                              const struct galileo_kernel *kernel,
-                              size_t ndim,
-                              const int64_t *range,
-                              size_t argument_count,
-                              const struct galileo_argument *arguments,
-                              const struct galileo_launch_options *options,
-                              struct galileo_event **out);
+galileo_status galileo_cumulative_into(struct galileo_queue *queue,
+                                       galileo_cumulative_op op,
+                                       const struct galileo_tensor *x,
+                                       int64_t axis,
+                                       const struct galileo_cumulative_options *options,
+                                       struct galileo_tensor *out);
 
-// Waits for `tensor`, and gives the host its elements; on a CPU that copies nothing. Until it is
-// unmapped, its buffer refuses every use that conflicts with `access`, a GALILEO_MAP constant.
-galileo_status galileo_tensor_map(struct galileo_queue *queue,
-                                  struct galileo_tensor *tensor,
-                                  int32_t access,
-                                  struct galileo_mapping **out);
+// The differences between neighbours along `axis`, taken `order` times. Those of bools say
+// whether they differ.
+galileo_status galileo_diff(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int64_t order,
+                            int64_t axis,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
 
-// The address of the first element. The others lie at the tensor's strides from it.
-galileo_status galileo_mapping_get_data(const struct galileo_mapping *mapping, void **out);
+galileo_status galileo_diff_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t order,
+                                 int64_t axis,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
 
-// Allocates `bytes`, whose contents are unspecified. That takes long, so use it again. Keep it
-// until the transfers and views that use it have finished with it.
-galileo_status galileo_pinned_new(struct galileo_context *context,
-                                  size_t bytes,
-                                  struct galileo_pinned **out);
+// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+// the precision of `x`. Integers become the default float, and bf16 f32.
+galileo_status galileo_fft(struct galileo_queue *queue,
+                           galileo_fft_kind kind,
+                           const struct galileo_tensor *x,
+                           const struct galileo_fft_options *options,
+                           struct galileo_tensor **out);
 
-// Its address, which any transfer and galileo_tensor_from_host take.
-galileo_status galileo_pinned_get_data(const struct galileo_pinned *pinned, void **out);
+galileo_status galileo_fft_into(struct galileo_queue *queue,
+                                galileo_fft_kind kind,
+                                const struct galileo_tensor *x,
+                                const struct galileo_fft_options *options,
+                                struct galileo_tensor *out);
 
-// Adds a reference, and returns its argument.
-struct galileo_mapping *galileo_mapping_retain(struct galileo_mapping *mapping);
+// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+galileo_status galileo_fft_planned(struct galileo_queue *queue,
+                                   const struct galileo_fft_plan *plan,
+                                   const struct galileo_tensor *x,
+                                   struct galileo_tensor **out);
 
-// Drops a reference. The last one unmaps.
-void galileo_mapping_release(struct galileo_mapping *mapping);
+galileo_status galileo_fft_planned_into(struct galileo_queue *queue,
+                                        const struct galileo_fft_plan *plan,
+                                        const struct galileo_tensor *x,
+                                        struct galileo_tensor *out);
 
-// Adds a reference, and returns its argument.
-struct galileo_pinned *galileo_pinned_retain(struct galileo_pinned *pinned);
+// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
+// `is_inverse` is 1, rolled back.
+galileo_status galileo_fft_shift(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 size_t axes_count,
+                                 const int64_t *axes,
+                                 int32_t is_inverse,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
 
-// Drops a reference.
-void galileo_pinned_release(struct galileo_pinned *pinned);
+galileo_status galileo_fft_shift_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      size_t axes_count,
+                                      const int64_t *axes,
+                                      int32_t is_inverse,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor *out);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_matmul_options_init(struct galileo_matmul_options *options, size_t size);
+// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
+// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
+galileo_status galileo_fft_frequencies(struct galileo_queue *queue,
+                                       int64_t length,
+                                       double spacing,
+                                       int32_t is_real,
+                                       galileo_dtype dtype,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+// As galileo_fft_frequencies, in the type of `out`.
+galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
+                                            int64_t length,
+                                            double spacing,
+                                            int32_t is_real,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
+
+// The convolution of `a` and `b`, which have the same number of dimensions.
+galileo_status galileo_convolve(struct galileo_queue *queue,
+                                const struct galileo_tensor *a,
+                                const struct galileo_tensor *b,
+                                const struct galileo_convolve_options *options,
+                                struct galileo_tensor **out);
+
+galileo_status galileo_convolve_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *a,
+                                     const struct galileo_tensor *b,
+                                     const struct galileo_convolve_options *options,
+                                     struct galileo_tensor *out);
+
+// As galileo_convolve, with `b` reversed and conjugated.
+galileo_status galileo_correlate(struct galileo_queue *queue,
+                                 const struct galileo_tensor *a,
+                                 const struct galileo_tensor *b,
+                                 const struct galileo_convolve_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_correlate_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *a,
+                                      const struct galileo_tensor *b,
+                                      const struct galileo_convolve_options *options,
+                                      struct galileo_tensor *out);
 
 // alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
 galileo_status galileo_matmul(struct galileo_queue *queue,
@@ -1699,63 +1922,184 @@ galileo_status galileo_tensordot_into(struct galileo_queue *queue,
                                       const struct galileo_matmul_options *options,
                                       struct galileo_tensor *out);
 
-// Reads and checks a module file.
-galileo_status galileo_module_load(struct galileo_context *context,
-                                   const char *path,
-                                   struct galileo_module **out);
+// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
+// of a sum if `dtype` is 0.
+galileo_status galileo_trace(struct galileo_queue *queue,
+                             const struct galileo_tensor *x,
+                             int64_t offset,
+                             galileo_dtype dtype,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
 
-// Checks and copies a module in memory.
-galileo_status galileo_module_from_bytes(struct galileo_context *context,
-                                         const void *data,
-                                         size_t size,
-                                         struct galileo_module **out);
+galileo_status galileo_trace_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  int64_t offset,
+                                  galileo_dtype dtype,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
 
-// The number of its kernels. Those of a template count once for each type.
-galileo_status galileo_module_get_kernel_count(const struct galileo_module *module, size_t *out);
+// The product of each element of the vector `a` with each of the vector `b`.
+galileo_status galileo_outer(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
 
-// Fills in `*out`, whose size is `size`, for the kernel at `index` of those.
-galileo_status galileo_module_get_kernel_info(const struct galileo_module *module,
-                                              size_t index,
-                                              struct galileo_kernel_info *out,
-                                              size_t size);
+galileo_status galileo_outer_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
 
-// The kernel `name` with `dtype` as T. That may be 0 if there is no choice. This is the call that
-// hands the driver a binary, or else compiles the module's source.
-galileo_status galileo_module_get_kernel(const struct galileo_module *module,
-                                         const char *name,
-                                         galileo_dtype dtype,
-                                         struct galileo_kernel **out);
+// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
+galileo_status galileo_cross(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             int64_t axis,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
 
-// Fills in `*out`, whose size is `size`.
-galileo_status galileo_kernel_get_info(const struct galileo_kernel *kernel,
-                                       struct galileo_kernel_info *out,
-                                       size_t size);
+galileo_status galileo_cross_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  int64_t axis,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
 
-// Fills in `*out`, whose size is `size`, for the parameter at `index`.
-galileo_status galileo_kernel_get_parameter_info(const struct galileo_kernel *kernel,
-                                                 size_t index,
-                                                 struct galileo_parameter_info *out,
-                                                 size_t size);
+// The product of `power` copies of each square matrix.
+galileo_status galileo_matrix_power(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    int64_t power,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor **out);
 
-// Adds a reference, and returns its argument.
-struct galileo_module *galileo_module_retain(struct galileo_module *module);
+galileo_status galileo_matrix_power_into(struct galileo_queue *queue,
+                                         const struct galileo_tensor *x,
+                                         int64_t power,
+                                         const struct galileo_elementwise_options *options,
+                                         struct galileo_tensor *out);
 
-// Drops a reference.
-void galileo_module_release(struct galileo_module *module);
+// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
+// That of integers has the default float type.
+galileo_status galileo_matrix_norm(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   galileo_matrix_norm_kind norm,
+                                   int32_t keep_dims,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor **out);
 
-// Adds a reference, and returns its argument.
-struct galileo_kernel *galileo_kernel_retain(struct galileo_kernel *kernel);
+galileo_status galileo_matrix_norm_into(struct galileo_queue *queue,
+                                        const struct galileo_tensor *x,
+                                        galileo_matrix_norm_kind norm,
+                                        int32_t keep_dims,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor *out);
 
-// Drops a reference.
-void galileo_kernel_release(struct galileo_kernel *kernel);
+// A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
+// in Python, negative axes and positions count from the end, and positions past an end are
+// clamped: INT64_MAX and INT64_MIN reach the ends.
+galileo_status galileo_tensor_slice(const struct galileo_tensor *x,
+                                    int64_t axis,
+                                    int64_t start,
+                                    int64_t stop,
+                                    int64_t step,
+                                    struct galileo_tensor **out);
 
-// Compiles into the disk cache each program of `selection` (as for galileo_context_warm) that is
-// neither there nor embedded as machine code. `progress`, which may be NULL, runs on this thread.
-// After GALILEO_ERROR_CANCELLED, what is done stays.
-galileo_status galileo_context_precompile(const struct galileo_context *context,
-                                          const char *selection,
-                                          galileo_progress_callback progress,
-                                          void *user_data);
+// A view of the elements at `index` along `axis`, without that dimension.
+galileo_status galileo_tensor_select(const struct galileo_tensor *x,
+                                     int64_t axis,
+                                     int64_t index,
+                                     struct galileo_tensor **out);
+
+// A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
+// it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
+galileo_status galileo_tensor_reshape(const struct galileo_tensor *x,
+                                      size_t shape_count,
+                                      const int64_t *shape,
+                                      struct galileo_tensor **out);
+
+// The view whose dimension `i` is dimension `axes[i]` of `x`.
+galileo_status galileo_tensor_permute(const struct galileo_tensor *x,
+                                      size_t axes_count,
+                                      const int64_t *axes,
+                                      struct galileo_tensor **out);
+
+// The view with the last two dimensions swapped.
+galileo_status galileo_tensor_matrix_transpose(const struct galileo_tensor *x,
+                                               struct galileo_tensor **out);
+
+// The view with the dimensions `first` and `second` swapped.
+galileo_status galileo_tensor_swapaxes(const struct galileo_tensor *x,
+                                       int64_t first,
+                                       int64_t second,
+                                       struct galileo_tensor **out);
+
+// The view with the dimensions `sources` at `destinations`, and the others in their order.
+galileo_status galileo_tensor_moveaxis(const struct galileo_tensor *x,
+                                       size_t sources_count,
+                                       const int64_t *sources,
+                                       size_t destinations_count,
+                                       const int64_t *destinations,
+                                       struct galileo_tensor **out);
+
+// The view with a new dimension of size 1 at each of `axes`, which count in the result.
+galileo_status galileo_tensor_expand_dims(const struct galileo_tensor *x,
+                                          size_t axes_count,
+                                          const int64_t *axes,
+                                          struct galileo_tensor **out);
+
+// The view without `axes`, which must have size 1. NULL names all that have.
+galileo_status galileo_tensor_squeeze(const struct galileo_tensor *x,
+                                      size_t axes_count,
+                                      const int64_t *axes,
+                                      struct galileo_tensor **out);
+
+// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
+galileo_status galileo_tensor_broadcast_to(const struct galileo_tensor *x,
+                                           size_t shape_count,
+                                           const int64_t *shape,
+                                           struct galileo_tensor **out);
+
+// A view of windows of `size` elements along `axis`, one every `step`. That axis counts the
+// windows, and a new last one runs through each.
+galileo_status galileo_tensor_sliding_window(const struct galileo_tensor *x,
+                                             int64_t axis,
+                                             int64_t size,
+                                             int64_t step,
+                                             struct galileo_tensor **out);
+
+// The view that runs backwards along `axes`, or along all if that is NULL.
+galileo_status galileo_tensor_flip(const struct galileo_tensor *x,
+                                   size_t axes_count,
+                                   const int64_t *axes,
+                                   struct galileo_tensor **out);
+
+// The view of the real parts. A real tensor is its own.
+galileo_status galileo_tensor_real(const struct galileo_tensor *x, struct galileo_tensor **out);
+
+// The view of the imaginary parts of a complex tensor.
+galileo_status galileo_tensor_imag(const struct galileo_tensor *x, struct galileo_tensor **out);
+
+// The view of the same bytes as `dtype`. If that has another size, the last dimension must be
+// contiguous, and it shrinks or grows to fit.
+galileo_status galileo_tensor_reinterpret(const struct galileo_tensor *x,
+                                          galileo_dtype dtype,
+                                          struct galileo_tensor **out);
+
+// A view of one diagonal of each matrix in the last two dimensions: the one that starts `offset`
+// columns to the right, or rows down if that is negative.
+galileo_status galileo_tensor_diagonal(const struct galileo_tensor *x,
+                                       int64_t offset,
+                                       struct galileo_tensor **out);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_matmul_options_init(struct galileo_matmul_options *options, size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_meshgrid_options_init(struct galileo_meshgrid_options *options, size_t size);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_reduce_options_init(struct galileo_reduce_options *options, size_t size);
 
 // For the Python package, which has CPython call it on the main thread through Py_AddPendingCall.
 // That thread's waits then run Python's signal handlers, and end if one raises. It returns 0.
@@ -1768,6 +2112,160 @@ void galileo_python_exit_on_interrupt(void);
 // The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
 // took. A binding cannot write this in Python, since it may run while an exception is pending.
 void galileo_dlpack_capsule_destructor(void *capsule);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_context_options_init(struct galileo_context_options *options, size_t size);
+
+// Opens `device`, or GALILEO_DEVICE_AUTO if it is NULL.
+galileo_status galileo_context_new(const struct galileo_device *device,
+                                   const struct galileo_context_options *options,
+                                   struct galileo_context **out);
+
+galileo_status galileo_context_get_device(const struct galileo_context *context,
+                                          struct galileo_device **out);
+
+// The type that integers become where an op needs floats: f64, or f32 without fp64.
+galileo_status galileo_context_get_default_float(const struct galileo_context *context,
+                                                 galileo_dtype *out);
+
+// Loads programs now rather than at first use. `selection` lists families and types, as in
+// "fft,matmul,f32"; NULL or "" means all.
+galileo_status galileo_context_warm(const struct galileo_context *context, const char *selection);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_context_get_program_stats(const struct galileo_context *context,
+                                                 struct galileo_program_stats *out,
+                                                 size_t size);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_context_get_memory_stats(const struct galileo_context *context,
+                                                struct galileo_memory_stats *out,
+                                                size_t size);
+
+// Sets the most bytes that the pool keeps for reuse, and frees what is over.
+galileo_status galileo_context_set_pool_limit(struct galileo_context *context, uint64_t bytes);
+
+// Gives the driver back all memory that no tensor uses.
+galileo_status galileo_context_trim(struct galileo_context *context);
+
+// Adds a reference, and returns its argument.
+struct galileo_context *galileo_context_retain(struct galileo_context *context);
+
+// Drops a reference.
+void galileo_context_release(struct galileo_context *context);
+
+// The number of devices of all installed drivers, usable or not, which may be 0.
+galileo_status galileo_device_count(size_t *out);
+
+// The device at `index` of those.
+galileo_status galileo_device_get(size_t index, struct galileo_device **out);
+
+// The best device of `kind`.
+galileo_status galileo_device_choose(galileo_device_kind kind, struct galileo_device **out);
+
+// The device "cpu", "gpu" (the best of each), "gpu:N" (in listing order), or "auto": what
+// GALILEO_DEVICE names, else the best of all.
+galileo_status galileo_device_named(const char *name, struct galileo_device **out);
+
+// Fills in `*out`, whose size is `size`.
+galileo_status galileo_device_get_info(const struct galileo_device *device,
+                                       struct galileo_device_info *out,
+                                       size_t size);
+
+// Adds a reference, and returns its argument.
+struct galileo_device *galileo_device_retain(struct galileo_device *device);
+
+// Drops a reference.
+void galileo_device_release(struct galileo_device *device);
+
+// Sets every field to its default. `size` is `sizeof *options`.
+galileo_status galileo_wait_options_init(struct galileo_wait_options *options, size_t size);
+
+// Stores a GALILEO_EVENT constant.
+galileo_status galileo_event_get_status(const struct galileo_event *event, int32_t *out);
+
+// Stores 1 if it has completed, else 0. A failure means that the work failed.
+galileo_status galileo_event_is_done(const struct galileo_event *event, int32_t *out);
+
+galileo_status galileo_event_wait(const struct galileo_event *event);
+
+galileo_status galileo_event_wait_with(const struct galileo_event *event,
+                                       const struct galileo_wait_options *options);
+
+// Waits for a launch or transfer on a queue with timing, and stores the seconds that the device
+// worked on it.
+galileo_status galileo_event_get_device_time(const struct galileo_event *event, double *out);
+
+// Waits for both events, which come from queues with timing, and stores the device's seconds
+// between them.
+galileo_status galileo_event_elapsed(const struct galileo_event *start,
+                                     const struct galileo_event *end,
+                                     double *out);
+
+// Adds a reference, and returns its argument.
+struct galileo_event *galileo_event_retain(struct galileo_event *event);
+
+// Drops a reference.
+void galileo_event_release(struct galileo_event *event);
+
+// A context that works in the caller's. `queue` becomes its default queue; if that is NULL, it
+// makes one. `device` may be NULL if there is a `queue`, or if `context` has one device.
+//
+// Each _adopt call takes references of its own, and gives them up when Galileo has finished with
+// the objects.
+galileo_status galileo_context_adopt(struct _cl_context *context,
+                                     struct _cl_device_id *device,
+                                     struct _cl_command_queue *queue,
+                                     const struct galileo_context_options *options,
+                                     struct galileo_context **out);
+
+// A queue that adds its work to the caller's, which must be in-order.
+galileo_status galileo_queue_adopt(struct galileo_context *context,
+                                   struct _cl_command_queue *queue,
+                                   struct galileo_queue **out);
+
+// The caller's event, for waits on the host or in a queue.
+galileo_status galileo_event_adopt(struct galileo_context *context,
+                                   struct _cl_event *event,
+                                   struct galileo_event **out);
+
+// A tensor in the caller's buffer. `strides` (NULL: row-major) and `offset` count elements. Galileo
+// orders its own uses of the tensor; to order the caller's, share a queue or use events.
+galileo_status galileo_tensor_adopt(struct galileo_context *context,
+                                    struct _cl_mem *buffer,
+                                    galileo_dtype dtype,
+                                    size_t ndim,
+                                    const int64_t *shape,
+                                    const int64_t *strides,
+                                    int64_t offset,
+                                    struct galileo_tensor **out);
+
+// Each _get_cl call lends a handle: retain it to keep it longer than its owner.
+galileo_status galileo_context_get_cl(const struct galileo_context *context,
+                                      struct _cl_context **out);
+
+galileo_status galileo_device_get_cl(const struct galileo_device *device,
+                                     struct _cl_device_id **out);
+
+galileo_status galileo_queue_get_cl(const struct galileo_queue *queue,
+                                    struct _cl_command_queue **out);
+
+galileo_status galileo_event_get_cl(const struct galileo_event *event, struct _cl_event **out);
+
+// The buffer in which `tensor` lies, at its offset and strides. It may be longer than the tensor.
+galileo_status galileo_tensor_get_cl(const struct galileo_tensor *tensor, struct _cl_mem **out);
+
+// A new sub-buffer that is exactly the contiguous `tensor`. The caller must release it.
+galileo_status galileo_tensor_new_sub_buffer(const struct galileo_tensor *tensor,
+                                             struct _cl_mem **out);
+
+// Compiles into the disk cache each program of `selection` (as for galileo_context_warm) that is
+// neither there nor embedded as machine code. `progress`, which may be NULL, runs on this thread.
+// After GALILEO_ERROR_CANCELLED, what is done stays.
+galileo_status galileo_context_precompile(const struct galileo_context *context,
+                                          const char *selection,
+                                          galileo_progress_callback progress,
+                                          void *user_data);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_queue_options_init(struct galileo_queue_options *options, size_t size);
@@ -1806,40 +2304,21 @@ struct galileo_queue *galileo_queue_retain(struct galileo_queue *queue);
 // Drops a reference.
 void galileo_queue_release(struct galileo_queue *queue);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_reduce_options_init(struct galileo_reduce_options *options, size_t size);
+// Its name, such as "f32", or "unknown". The string is never freed.
+const char *galileo_dtype_name(galileo_dtype dtype);
 
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_cumulative_options_init(struct galileo_cumulative_options *options,
-                                               size_t size);
+// The bytes in one element.
+galileo_status galileo_dtype_size(galileo_dtype dtype, size_t *out);
 
-// `op` of `x` over some axes. One build repeats it bit for bit on one device.
-galileo_status galileo_reduce(struct galileo_queue *queue,
-                              galileo_reduce_op op,
-                              const struct galileo_tensor *x,
-                              const struct galileo_reduce_options *options,
-                              struct galileo_tensor **out);
+// The type in which tensors of `a` and `b` meet.
+galileo_status galileo_dtype_promote(galileo_dtype a, galileo_dtype b, galileo_dtype *out);
 
-galileo_status galileo_reduce_into(struct galileo_queue *queue,
-                                   galileo_reduce_op op,
-                                   const struct galileo_tensor *x,
-                                   const struct galileo_reduce_options *options,
-                                   struct galileo_tensor *out);
-
-// The running sums or products of `x` along `axis`.
-galileo_status galileo_cumulative(struct galileo_queue *queue,
-                                  galileo_cumulative_op op,
-                                  const struct galileo_tensor *x,
-                                  int64_t axis,
-                                  const struct galileo_cumulative_options *options,
-                                  struct galileo_tensor **out);
-
-galileo_status galileo_cumulative_into(struct galileo_queue *queue,
-                                       galileo_cumulative_op op,
-                                       const struct galileo_tensor *x,
-                                       int64_t axis,
-                                       const struct galileo_cumulative_options *options,
-                                       struct galileo_tensor *out);
+// The type in which a tensor of `dtype` meets `scalar`, in a context whose default float is
+// `default_float`.
+galileo_status galileo_dtype_promote_scalar(galileo_dtype dtype,
+                                            struct galileo_scalar scalar,
+                                            galileo_dtype default_float,
+                                            galileo_dtype *out);
 
 // True unless `value` is 0.
 struct galileo_scalar galileo_scalar_bool(int32_t value);
@@ -1851,262 +2330,6 @@ struct galileo_scalar galileo_scalar_u64(uint64_t value);
 struct galileo_scalar galileo_scalar_f64(double value);
 
 struct galileo_scalar galileo_scalar_complex(double re, double im);
-
-// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
-galileo_status galileo_where(struct galileo_queue *queue,
-                             const struct galileo_tensor *condition,
-                             const struct galileo_tensor *a,
-                             const struct galileo_tensor *b,
-                             const struct galileo_elementwise_options *options,
-                             struct galileo_tensor **out);
-
-galileo_status galileo_where_into(struct galileo_queue *queue,
-                                  const struct galileo_tensor *condition,
-                                  const struct galileo_tensor *a,
-                                  const struct galileo_tensor *b,
-                                  const struct galileo_elementwise_options *options,
-                                  struct galileo_tensor *out);
-
-// Sets the elements of `out` to `value` where the bool `mask`, broadcast to it, is true.
-galileo_status galileo_masked_fill(struct galileo_queue *queue,
-                                   const struct galileo_tensor *mask,
-                                   struct galileo_scalar value,
-                                   const struct galileo_elementwise_options *options,
-                                   struct galileo_tensor *out);
-
-// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
-// negative index counts from the end, and one out of range gives 0.
-galileo_status galileo_take(struct galileo_queue *queue,
-                            const struct galileo_tensor *x,
-                            const struct galileo_tensor *indices,
-                            int64_t axis,
-                            const struct galileo_elementwise_options *options,
-                            struct galileo_tensor **out);
-
-galileo_status galileo_take_into(struct galileo_queue *queue,
-                                 const struct galileo_tensor *x,
-                                 const struct galileo_tensor *indices,
-                                 int64_t axis,
-                                 const struct galileo_elementwise_options *options,
-                                 struct galileo_tensor *out);
-
-// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
-// dimensions broadcast. Indices count as in galileo_take.
-galileo_status galileo_take_along_axis(struct galileo_queue *queue,
-                                       const struct galileo_tensor *x,
-                                       const struct galileo_tensor *indices,
-                                       int64_t axis,
-                                       const struct galileo_elementwise_options *options,
-                                       struct galileo_tensor **out);
-
-galileo_status galileo_take_along_axis_into(struct galileo_queue *queue,
-                                            const struct galileo_tensor *x,
-                                            const struct galileo_tensor *indices,
-                                            int64_t axis,
-                                            const struct galileo_elementwise_options *options,
-                                            struct galileo_tensor *out);
-
-// The reverse of galileo_take: sets the elements of `out` at `indices` along `axis` to `values`,
-// which are broadcast to them and cast. An index out of range is skipped. Of the values for one
-// element, any may be the one that stays.
-galileo_status galileo_put(struct galileo_queue *queue,
-                           const struct galileo_tensor *indices,
-                           const struct galileo_tensor *values,
-                           int64_t axis,
-                           const struct galileo_elementwise_options *options,
-                           struct galileo_tensor *out);
-
-// As galileo_take, with `count` tensors of `indices`, one for each axis from `axis` on. They
-// broadcast together, and their shape takes the place of those axes.
-galileo_status galileo_take_nd(struct galileo_queue *queue,
-                               const struct galileo_tensor *x,
-                               size_t count,
-                               struct galileo_tensor *const *indices,
-                               int64_t axis,
-                               const struct galileo_elementwise_options *options,
-                               struct galileo_tensor **out);
-
-galileo_status galileo_take_nd_into(struct galileo_queue *queue,
-                                    const struct galileo_tensor *x,
-                                    size_t count,
-                                    struct galileo_tensor *const *indices,
-                                    int64_t axis,
-                                    const struct galileo_elementwise_options *options,
-                                    struct galileo_tensor *out);
-
-// As galileo_put, and the reverse of galileo_take_nd.
-galileo_status galileo_put_nd(struct galileo_queue *queue,
-                              size_t count,
-                              struct galileo_tensor *const *indices,
-                              const struct galileo_tensor *values,
-                              int64_t axis,
-                              const struct galileo_elementwise_options *options,
-                              struct galileo_tensor *out);
-
-// Why this thread's last failed call failed; "" if none has. Valid until its next failure.
-const char *galileo_last_error(void);
-
-// Sets every field to its default. `size` is `sizeof *options`.
-galileo_status galileo_tensor_options_init(struct galileo_tensor_options *options, size_t size);
-
-// A row-major tensor of up to GALILEO_MAX_DIMS dimensions, whose contents are unspecified.
-galileo_status galileo_tensor_new(struct galileo_context *context,
-                                  galileo_dtype dtype,
-                                  size_t ndim,
-                                  const int64_t *shape,
-                                  const struct galileo_tensor_options *options,
-                                  struct galileo_tensor **out);
-
-// Wraps a scalar as an operand of an elementwise op, in any context. It takes no device memory.
-galileo_status galileo_tensor_from_scalar(struct galileo_scalar scalar,
-                                          struct galileo_tensor **out);
-
-// Fills in `*out`, whose size is `size`.
-galileo_status galileo_tensor_get_info(const struct galileo_tensor *tensor,
-                                       struct galileo_tensor_info *out,
-                                       size_t size);
-
-galileo_status galileo_tensor_get_context(const struct galileo_tensor *tensor,
-                                          struct galileo_context **out);
-
-// Adds a reference, and returns its argument.
-struct galileo_tensor *galileo_tensor_retain(struct galileo_tensor *tensor);
-
-// Drops a reference.
-void galileo_tensor_release(struct galileo_tensor *tensor);
-
-// Copies `bytes`, which must be the size of all elements, to `tensor` in row-major order. It has
-// finished with `data` on return.
-galileo_status galileo_tensor_write(struct galileo_queue *queue,
-                                    struct galileo_tensor *tensor,
-                                    const void *data,
-                                    size_t bytes);
-
-// As galileo_tensor_write, with `options` for its wait for earlier work. After a timeout nothing
-// has been copied.
-galileo_status galileo_tensor_write_with(struct galileo_queue *queue,
-                                         struct galileo_tensor *tensor,
-                                         const void *data,
-                                         size_t bytes,
-                                         const struct galileo_wait_options *options);
-
-// Waits for `tensor`, and copies all its elements to `data` in row-major order.
-galileo_status galileo_tensor_read(struct galileo_queue *queue,
-                                   const struct galileo_tensor *tensor,
-                                   void *data,
-                                   size_t bytes);
-
-// As galileo_tensor_read, with `options` for its wait for earlier work. After a timeout `data` is
-// unchanged.
-galileo_status galileo_tensor_read_with(struct galileo_queue *queue,
-                                        const struct galileo_tensor *tensor,
-                                        void *data,
-                                        size_t bytes,
-                                        const struct galileo_wait_options *options);
-
-// Starts galileo_tensor_write. `data` must stay valid and unchanged until the event completes or
-// `release` (which may be NULL) is called. A call that fails does not call `release`.
-galileo_status galileo_tensor_write_async(struct galileo_queue *queue,
-                                          struct galileo_tensor *tensor,
-                                          const void *data,
-                                          size_t bytes,
-                                          galileo_release_callback release,
-                                          void *user_data,
-                                          struct galileo_event **out);
-
-// Starts galileo_tensor_read. `data` must stay valid and unused until the event completes or
-// `release` (which may be NULL) is called. A call that fails does not call `release`.
-galileo_status galileo_tensor_read_async(struct galileo_queue *queue,
-                                         const struct galileo_tensor *tensor,
-                                         void *data,
-                                         size_t bytes,
-                                         galileo_release_callback release,
-                                         void *user_data,
-                                         struct galileo_event **out);
-
-// An event after which a read of `tensor` on `queue`, or if `writes` is 1 a write, has nothing to
-// wait for.
-galileo_status galileo_tensor_record_ready(struct galileo_queue *queue,
-                                           const struct galileo_tensor *tensor,
-                                           int32_t writes,
-                                           struct galileo_event **out);
-
-// A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
-// in Python, negative axes and positions count from the end, and positions past an end are
-// clamped: INT64_MAX and INT64_MIN reach the ends.
-galileo_status galileo_tensor_slice(const struct galileo_tensor *x,
-                                    int64_t axis,
-                                    int64_t start,
-                                    int64_t stop,
-                                    int64_t step,
-                                    struct galileo_tensor **out);
-
-// A view of the elements at `index` along `axis`, without that dimension.
-galileo_status galileo_tensor_select(const struct galileo_tensor *x,
-                                     int64_t axis,
-                                     int64_t index,
-                                     struct galileo_tensor **out);
-
-// A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
-// it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
-galileo_status galileo_tensor_reshape(const struct galileo_tensor *x,
-                                      size_t ndim,
-                                      const int64_t *shape,
-                                      struct galileo_tensor **out);
-
-// The view whose dimension `i` is dimension `axes[i]` of `x`.
-galileo_status galileo_tensor_permute(const struct galileo_tensor *x,
-                                      size_t ndim,
-                                      const int64_t *axes,
-                                      struct galileo_tensor **out);
-
-// The view with the last two dimensions swapped.
-galileo_status galileo_tensor_matrix_transpose(const struct galileo_tensor *x,
-                                               struct galileo_tensor **out);
-
-// The view that repeats dimensions of size 1, and adds leading ones, to fill `shape`.
-galileo_status galileo_tensor_broadcast_to(const struct galileo_tensor *x,
-                                           size_t ndim,
-                                           const int64_t *shape,
-                                           struct galileo_tensor **out);
-
-// A view of windows of `size` elements along `axis`, one every `step`. That axis counts the
-// windows, and a new last one runs through each.
-galileo_status galileo_tensor_sliding_window(const struct galileo_tensor *x,
-                                             int64_t axis,
-                                             int64_t size,
-                                             int64_t step,
-                                             struct galileo_tensor **out);
-
-// The view that runs backwards along `count` axes, or along all if `axes` is NULL.
-galileo_status galileo_tensor_flip(const struct galileo_tensor *x,
-                                   size_t count,
-                                   const int64_t *axes,
-                                   struct galileo_tensor **out);
-
-// The view of the real parts. A real tensor is its own.
-galileo_status galileo_tensor_real(const struct galileo_tensor *x, struct galileo_tensor **out);
-
-// The view of the imaginary parts of a complex tensor.
-galileo_status galileo_tensor_imag(const struct galileo_tensor *x, struct galileo_tensor **out);
-
-// The view of the same bytes as `dtype`. If that has another size, the last dimension must be
-// contiguous, and it shrinks or grows to fit.
-galileo_status galileo_tensor_reinterpret(const struct galileo_tensor *x,
-                                          galileo_dtype dtype,
-                                          struct galileo_tensor **out);
-
-// A view of one diagonal of each matrix in the last two dimensions: the one that starts `offset`
-// columns to the right, or rows down if that is negative.
-galileo_status galileo_tensor_diagonal(const struct galileo_tensor *x,
-                                       int64_t offset,
-                                       struct galileo_tensor **out);
-
-// Sets `*out` to 0 only if no byte lies in two of the `count` tensors. It tells apart views whose
-// ranges of addresses do not meet, and views that interleave evenly, such as two columns.
-galileo_status galileo_tensors_may_share_memory(size_t count,
-                                                struct galileo_tensor *const *tensors,
-                                                int32_t *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,7 +7,7 @@
 #define GALILEO_HPP
 
 #include "galileo/fusion.hpp"
-#include "galileo/handles.hpp"
+#include "galileo/interop.hpp"
 #include "galileo/modules.hpp"
 #include "galileo/ops.hpp"
 

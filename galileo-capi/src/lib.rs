@@ -6,38 +6,13 @@
 
 #![allow(non_camel_case_types, missing_docs, clippy::missing_safety_doc)]
 
-mod arguments;
-mod context;
-mod convolve;
-mod creation;
-mod device;
-mod dlpack;
-mod dtype;
-mod elementwise;
-mod event;
-mod fft;
-mod fft_plan;
-mod frequencies;
-mod fusion;
-mod handle;
-mod host;
-mod interop;
-mod join;
-mod launch;
-mod mapping;
-mod matmul;
-mod module;
-mod options;
-mod precompile;
+mod boundary;
+mod memory;
+mod modules;
+mod ops;
 mod python;
-mod queue;
-mod reduce;
-mod scalar;
-mod select;
-mod status;
-mod tensor;
-mod transfer;
-mod views;
+mod runtime;
+mod types;
 
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]

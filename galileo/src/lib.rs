@@ -37,7 +37,8 @@ pub use galileo_kernels::{
 pub use module::{Argument, Kernel, Module, NdRange};
 pub use ops::{
     ConvolveMode, ConvolveOptions, CumulativeOptions, Expr, FftKind, FftNorm, FftOptions, FftPlan,
-    Fused, MatmulOptions, Operand, PadMode, ReduceOptions, next_fast_len,
+    Fused, MatmulOptions, MatrixNorm, MeshgridOptions, Operand, PadMode, ReduceOptions,
+    next_fast_len,
 };
 pub use runtime::interrupt;
 pub use runtime::{
@@ -45,6 +46,7 @@ pub use runtime::{
     KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress, Queue,
     QueueOptions, TensorOptions, WaitOptions,
 };
+pub use sugar::Chain;
 pub use tensor::{HostOptions, Location, Mapping, PendingRead, Tensor};
 pub use {bytemuck, half, num_complex};
 

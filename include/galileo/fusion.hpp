@@ -14,7 +14,7 @@ using Expression = GALILEO_HANDLE(expression);
 }
 
 // A value in the function that `fuse` traces. It takes the elementwise ops and their operators,
-// `where`, `cast` and the reductions.
+// `where`, `clip`, `cast` and the reductions.
 class Expr {
   public:
     // A number, which takes the type of the value that it meets.
@@ -82,6 +82,11 @@ inline Expr where(const Expr &condition, const Expr &a, const Expr &b) {
     return Expr::of(detail::adding(galileo_expression_where), condition, a, b);
 }
 
+// `x` raised to at least `min` and then lowered to at most `max`, in their promoted type.
+inline Expr clip(const Expr &x, const Expr &min, const Expr &max) {
+    return minimum(maximum(x, min), max);
+}
+
 inline Expr cast(const Expr &x, galileo_dtype dtype) {
     const auto add = [=](galileo_expression *whole, galileo_node node) {
         return detail::result<galileo_node>(galileo_expression_cast, whole, node, dtype);
@@ -130,6 +135,11 @@ template <std::size_t INPUTS, std::size_t OUTPUTS> struct Fused : GALILEO_HANDLE
         return detail::result<std::size_t>(galileo_fused_count_launches, nullptr, get(), INPUTS,
                                            raw(arguments).data(), nullptr, OUTPUTS,
                                            raw(outputs).data());
+    }
+    // The type and shape that output `index` would have.
+    galileo_fused_output_info output_info(const Arguments &arguments, std::size_t index = 0) const {
+        return detail::filled<galileo_fused_output_info>(galileo_fused_get_output_info, get(),
+                                                         INPUTS, raw(arguments).data(), index);
     }
 
   private:

@@ -2,7 +2,7 @@
 #ifndef GALILEO_MODULES_HPP
 #define GALILEO_MODULES_HPP
 
-#include "handles.hpp"
+#include "tensor.hpp"
 
 #include <array>
 
@@ -37,6 +37,8 @@ struct Range {
     std::optional<Shape> group, offset;
 
     Range(std::initializer_list<std::int64_t> items) : size(items) {}
+    // One work-item for each element of a shape of 1 to 3 dimensions.
+    Range(Shape items) : size(std::move(items)) {}
 };
 
 struct Kernel : GALILEO_HANDLE(kernel) {
@@ -56,6 +58,16 @@ struct Kernel : GALILEO_HANDLE(kernel) {
     template <class... A> Event operator()(const Range &range, const A &...arguments) const {
         return launch({}, range, arguments...);
     }
+    // The strings of these two live as long as this object.
+    galileo_kernel_info info() const & {
+        return detail::filled<galileo_kernel_info>(galileo_kernel_get_info, get());
+    }
+    galileo_kernel_info info() const && = delete;
+    galileo_parameter_info parameter(std::size_t index) const & {
+        return detail::filled<galileo_parameter_info>(galileo_kernel_get_parameter_info, get(),
+                                                      index);
+    }
+    galileo_parameter_info parameter(std::size_t index) const && = delete;
 
   private:
     static galileo_argument argument(const Tensor &tensor) {
@@ -87,6 +99,15 @@ struct Module : GALILEO_HANDLE(module) {
     Kernel kernel(const std::string &name, galileo_dtype dtype = 0) const {
         return detail::make<Kernel>(galileo_module_get_kernel, get(), name.c_str(), dtype);
     }
+    // Its kernels, once for each type of a template. Their strings live as long as this object.
+    std::vector<galileo_kernel_info> kernels() const & {
+        std::vector<galileo_kernel_info> all(
+            detail::result<std::size_t>(galileo_module_get_kernel_count, get()));
+        for (std::size_t i = 0; i < all.size(); i++)
+            all[i] = detail::filled<galileo_kernel_info>(galileo_module_get_kernel_info, get(), i);
+        return all;
+    }
+    std::vector<galileo_kernel_info> kernels() const && = delete;
 };
 
 } // namespace v0_1

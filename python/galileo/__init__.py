@@ -6,15 +6,14 @@ return; `numpy.asarray(x)` waits for an array and copies it back.
 
 from math import e, inf, nan, pi
 
-from . import _array, _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
-from . import _dlpack as _dlpack
-from . import _indexing as _indexing
-from . import _numpy as _numpy
-from . import _pickling as _pickling
-from . import _printing as _printing
-from ._array import Array, matmul
-from ._contractions import tensordot, vecdot
-from ._creation import (
+from . import _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
+from ._core.array import Array
+from ._dtype import DType
+from ._dtypes import *  # noqa: F403
+from ._exchange.dlpack import from_dlpack
+from ._exchange.memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
+from ._functions.contractions import matmul, tensordot, vecdot
+from ._functions.creation import (
     arange,
     asarray,
     astype,
@@ -30,15 +29,9 @@ from ._creation import (
     zeros,
     zeros_like,
 )
-from ._device import Device, devices
-from ._dlpack import from_dlpack
-from ._dtype import DType
-from ._dtypes import *  # noqa: F403
-from ._event import Event
-from ._fusion import Fused, fuse
-from ._inspection import __array_namespace_info__
-from ._joining import concat, pad, roll, stack
-from ._manipulation import (
+from ._functions.inspection import __array_namespace_info__
+from ._functions.joining import concat, pad, roll, stack
+from ._functions.manipulation import (
     broadcast_arrays,
     diff,
     expand_dims,
@@ -51,11 +44,7 @@ from ._manipulation import (
     triu,
     unstack,
 )
-from ._memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
-from ._modules import Kernel, LocalMemory, Module, Parameter
-from ._native import NoOnChipMemoryError
-from ._ops import *  # noqa: F403
-from ._reductions import (
+from ._functions.reductions import (
     all,
     any,
     argmax,
@@ -71,11 +60,10 @@ from ._reductions import (
     sum,
     var,
 )
-from ._runtime import Context, MemoryStats, ProgramStats, Queue, context_of, synchronize
-from ._searching import searchsorted
-from ._selection import clip, take, take_along_axis, where
-from ._types import can_cast, finfo, iinfo, isdtype, result_type
-from ._views import (
+from ._functions.searching import searchsorted
+from ._functions.selection import clip, take, take_along_axis, where
+from ._functions.types import can_cast, finfo, iinfo, isdtype, result_type
+from ._functions.views import (
     broadcast_to,
     flip,
     imag,
@@ -85,10 +73,26 @@ from ._views import (
     reshape,
     sliding_window,
 )
+from ._fusion import Fused, fuse
+from ._methods.protocols import API_VERSIONS
+from ._modules import Kernel, LocalMemory, Module, Parameter
+from ._native import NoOnChipMemoryError
+from ._ops import *  # noqa: F403
+from ._runtime import (
+    Context,
+    Device,
+    Event,
+    MemoryStats,
+    ProgramStats,
+    Queue,
+    context_of,
+    devices,
+    synchronize,
+)
 from .linalg import vector_norm
 
 __version__: str = _native.lib.galileo_version().decode()
-__array_api_version__ = _array.API_VERSIONS[-1]
+__array_api_version__ = API_VERSIONS[-1]
 newaxis = None
 
 __all__ = [

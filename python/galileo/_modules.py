@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _structs
-from ._array import Array, require_array
-from ._creation import Shape
+from ._core.array import Array, require_array
 from ._dtype import BY_NUMBER, DType, as_dtype
-from ._event import Event
-from ._native import Handle, axes, c_text, check, create, fill, int64, lib, scalar
-from ._runtime import Context, DeviceLike, context_of, current_queue
+from ._functions.creation import Shape
+from ._native import Handle, abi, axes, c_text, check, create, fill, int64, lib, scalar
+from ._runtime import Context, DeviceLike, Event, context_of, current_queue
 
 _PARAMETER_KINDS = ("pointer", "view", "local", "scalar", "vector", "struct")
 _TENSOR, _SCALAR, _VECTOR, _BYTES, _LOCAL, _ELEMENTS = range(1, 7)
@@ -45,7 +43,7 @@ class Parameter:
     alignment: int
 
 
-def _describe(info: _structs.ParameterInfo) -> Parameter:
+def _describe(info: abi.ParameterInfo) -> Parameter:
     return Parameter(
         name=info.name.decode(),
         kind=_PARAMETER_KINDS[info.kind - 1],
@@ -68,7 +66,7 @@ def _numbers_in(value: "np.ndarray[Any, Any]") -> "np.ndarray[Any, Any]":
     return np.hstack(fields).ravel()
 
 
-def _convert(value: Any, parameter: Parameter | None, argument: _structs.Argument) -> object:
+def _convert(value: Any, parameter: Parameter | None, argument: abi.Argument) -> object:
     """Fill in `argument`, and return what it points at."""
     data: ctypes.Array[Any] | None = None
     is_numpy = isinstance(value, np.ndarray | np.generic)
@@ -92,7 +90,7 @@ def _convert(value: Any, parameter: Parameter | None, argument: _structs.Argumen
     elif isinstance(value, int | float | complex | np.generic):
         argument.kind, argument.scalar = _SCALAR, scalar(value)
     elif isinstance(value, tuple | list):
-        argument.kind, data = _VECTOR, (_structs.Scalar * len(value))(*map(scalar, value))
+        argument.kind, data = _VECTOR, (abi.Scalar * len(value))(*map(scalar, value))
     else:
         require_array("an argument that is no number, tuple, struct or LocalMemory", value)
     if data is not None:
@@ -107,15 +105,13 @@ class Kernel(Handle):
 
     def __init__(self, handle: c_void_p, context: Context) -> None:
         super().__init__(handle)
-        info = fill(lib.galileo_kernel_get_info, _structs.KernelInfo(), handle)
+        info = fill(lib.galileo_kernel_get_info, abi.KernelInfo(), handle)
         self.device = context
         self.name: str = info.name.decode()
         self.dtype = BY_NUMBER.get(info.dtype)
         self.required_group = tuple(info.required_group) if info.required_group[0] else None
         self.parameters = tuple(
-            _describe(
-                fill(lib.galileo_kernel_get_parameter_info, _structs.ParameterInfo(), handle, i)
-            )
+            _describe(fill(lib.galileo_kernel_get_parameter_info, abi.ParameterInfo(), handle, i))
             for i in range(info.parameter_count)
         )
 
@@ -133,13 +129,13 @@ class Kernel(Handle):
         for a struct a `ctypes.Structure`, a NumPy record or bytes. `group` is the size of a
         work-group, and `offset` the first global id. The kernel must stay inside its arrays.
         """
-        sizes, options = axes(size), fill(lib.galileo_launch_options_init, _structs.LaunchOptions())
+        sizes, options = axes(size), fill(lib.galileo_launch_options_init, abi.LaunchOptions())
         for name, given in (("group", group), ("offset", offset)):
             if given is not None:
                 if len(numbers := axes(given)) != len(sizes):
                     raise ValueError(f"the range is {size}, and its {name} is {given}")
                 setattr(options, name, numbers)
-        converted = (_structs.Argument * len(arguments))()
+        converted = (abi.Argument * len(arguments))()
         parameters = itertools.chain(self.parameters, itertools.repeat(None))
         _kept = list(map(_convert, arguments, parameters, converted))
         lists = len(sizes), sizes, len(converted), converted
@@ -177,7 +173,7 @@ class Module(Handle):
         """The name of each kernel, with each type that `T` stands for in it."""
         count, describe = ctypes.c_size_t(), lib.galileo_module_get_kernel_info
         check(lib.galileo_module_get_kernel_count(self._handle, byref(count)))
-        infos = (fill(describe, _structs.KernelInfo(), self._handle, i) for i in range(count.value))
+        infos = (fill(describe, abi.KernelInfo(), self._handle, i) for i in range(count.value))
         return [(info.name.decode(), BY_NUMBER.get(info.dtype)) for info in infos]
 
     def kernel(self, name: str, dtype: DType | DTypeLike | None = None) -> Kernel:

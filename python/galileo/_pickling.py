@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ._array import Array, allocate
+from ._core.array import Array
+from ._core.operands import allocate
 from ._dtype import as_dtype
 from ._runtime import context_of
 

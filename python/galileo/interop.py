@@ -12,13 +12,11 @@ from typing import Any, SupportsIndex
 
 from numpy.typing import DTypeLike
 
-from ._array import Array
-from ._creation import Shape
-from ._device import Device
+from ._core.array import Array
 from ._dtype import DType, as_dtype
-from ._event import Event
+from ._functions.creation import Shape
 from ._native import Handle, axes, create, int64, int64s, lib
-from ._runtime import Context, DeviceLike, Queue, context_of, context_options
+from ._runtime import Context, Device, DeviceLike, Event, Queue, context_of, context_options
 
 __all__ = ["adopt_buffer", "adopt_context", "adopt_event", "adopt_queue", "handle", "sub_buffer"]
 

@@ -1,18 +1,24 @@
-"""The part of the standard's linear algebra extension that Galileo has."""
+"""The part of the standard's linear algebra extension that Galileo has.
 
+Those functions that a fused function may call are also spelled out in views and ops that it takes.
+"""
+
+import math
 import operator
 from typing import Literal
 
-from ._array import Array, Operand, as_array, as_arrays, matmul
-from ._contractions import tensordot, vecdot
-from ._creation import eye
+from numpy.lib.array_utils import normalize_axis_index
+
+from ._core.array import Array
+from ._core.calls import run
+from ._core.operands import Operand, as_array, as_arrays
+from ._core.recording import recording
 from ._dtype import DType
-from ._fusion import fuse
-from ._joining import stack
-from ._manipulation import unstack
-from ._native import int64, lib
-from ._reductions import Axes, reduce
-from ._views import broadcast_to, matrix_transpose
+from ._functions.contractions import matmul, tensordot, vecdot
+from ._functions.creation import eye
+from ._functions.reductions import Axes, cast_first, reduce
+from ._functions.views import broadcast_to, matrix_transpose
+from ._native import INT64_MAX, int64, lib
 
 __all__ = [
     "cross",
@@ -36,55 +42,61 @@ def diagonal(x: Operand, /, *, offset: int = 0) -> Array:
 
 def trace(x: Operand, /, *, offset: int = 0, dtype: DType | None = None) -> Array:
     """The sum of each such diagonal."""
-    return reduce("sum", diagonal(x, offset=offset), -1, False, None, dtype)
+    x = as_array(x)
+    if recording.get():
+        return reduce("sum", diagonal(x, offset=offset), -1, False, None, dtype)
+    arguments = x._handle, int64(offset), 0 if dtype is None else cast_first(x, dtype), None
+    return run(lib.galileo_trace, None, x, None, *arguments)
 
 
 def outer(x1: Operand, x2: Operand, /) -> Array:
     """The products of each element of one vector with each of the other."""
     x1, x2 = as_arrays(x1, x2)
-    if (x1.ndim, x2.ndim) != (1, 1):
-        raise ValueError(f"outer takes two vectors, not the shapes {x1.shape} and {x2.shape}")
-    return x1[:, None] * x2
+    if recording.get() and (x1.ndim, x2.ndim) == (1, 1):
+        return x1[:, None] * x2
+    return run(lib.galileo_outer, None, x1, None, x1._handle, x2._handle, None)
 
 
 def cross(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
     """The cross products of the vectors of 3 along `axis`."""
     x1, x2 = as_arrays(x1, x2)
-    if (x1.shape[axis], x2.shape[axis]) != (3, 3):
-        raise ValueError(f"cross needs size 3 on axis {axis} of {x1.shape} and {x2.shape}")
-    return stack(_cross(unstack(x1, axis=axis), unstack(x2, axis=axis)), axis=axis)
-
-
-@fuse
-def _cross(a: tuple[Array, ...], b: tuple[Array, ...]) -> list[Array]:
-    return [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
+    normalize_axis_index(axis, min(x1.ndim, x2.ndim))
+    return run(lib.galileo_cross, None, x1, None, x1._handle, x2._handle, axis, None)
 
 
 def matrix_power(x: Operand, n: int, /) -> Array:
     """Each square matrix multiplied by itself `n` times, for an `n` that is not negative."""
     x, n = as_array(x), operator.index(n)
-    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
-        raise ValueError(f"matrix_power needs square matrices, not the shape {x.shape}")
     if n < 0:
         raise NotImplementedError("a negative power needs an inverse, which Galileo does not offer")
-    if n == 0:
-        return broadcast_to(eye(x.shape[-1], dtype=x.dtype, device=x.device), x.shape).copy()
-    result = x.copy()
-    for bit in f"{n:b}"[1:]:
-        result = result @ result @ x if bit == "1" else result @ result
-    return result
+    if recording.get() and n in (0, 1) and x.ndim > 1 and x.shape[-1] == x.shape[-2]:
+        identity = eye(x.shape[-1], dtype=x.dtype, device=x.device)
+        return (x if n else broadcast_to(identity, x.shape)).copy()
+    if n > INT64_MAX:
+        # C takes a power of at most 63 bits.
+        high, low = divmod(n, 1 << 62)
+        return matrix_power(matrix_power(x, 1 << 62), high) @ matrix_power(x, low)
+    return run(lib.galileo_matrix_power, None, x, None, x._handle, n, None)
+
+
+# In the order of the GALILEO_MATRIX_NORM constants.
+_MATRIX_NORMS = ("fro", 1, -1, math.inf, -math.inf)
 
 
 def matrix_norm(
     x: Operand, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro"
 ) -> Array:
     """The Frobenius norm of each matrix, or that of order 1, -1, inf or -inf."""
-    if ord in (None, "fro"):
-        return vector_norm(x, axis=(-2, -1), keepdims=keepdims)
+    x, ord = as_array(x), "fro" if ord is None else ord
     if ord in (2, -2, "nuc"):
         raise NotImplementedError(f"the norm {ord!r} needs an SVD, which Galileo does not offer")
-    if isinstance(ord, str) or abs(ord) not in (1, float("inf")):
+    if ord not in _MATRIX_NORMS:
         raise ValueError(f"ord is {ord!r}, which is no matrix norm")
+    if not recording.get():
+        arguments = x._handle, 1 + _MATRIX_NORMS.index(ord), bool(keepdims), None
+        return run(lib.galileo_matrix_norm, None, x, None, *arguments)
+    if isinstance(ord, str):
+        return vector_norm(x, axis=(-2, -1), keepdims=keepdims)
     sums = vector_norm(x, axis=-2 if abs(ord) == 1 else -1, keepdims=True, ord=1)
     return reduce("max" if ord > 0 else "min", sums, (-2, -1), keepdims, None)
 

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._array import Array
-from ._creation import asarray
-from ._dlpack import CPU, from_dlpack
+from ._core.array import Array
+from ._exchange.dlpack import CPU, from_dlpack
+from ._functions.creation import asarray
 from ._numbers import MAX_DIMS
 from ._runtime import context_of
 from .fft._transforms import Kind, kind_number, transform

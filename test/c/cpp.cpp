@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 #define EXPECT(...)                                                                                \
     if (!(__VA_ARGS__)) std::fprintf(stderr, "%d: %s\n", __LINE__, #__VA_ARGS__), std::exit(1)
@@ -118,6 +119,71 @@ static void movement(const galileo::Context &context) {
     EXPECT(throws(GALILEO_ERROR_SHAPE, "after needs 1", [&] { pad(x, {1}, {1, 1}); }));
 }
 
+static void composed_ops(const galileo::Context &context) {
+    const Tensor m(context, Floats{1, 2, 3, 4}, {2, 2}), v(context, Floats{1, 2, 4});
+    EXPECT(repeat(m, 2).to_vector<float>() == Floats{1, 1, 2, 2, 3, 3, 4, 4});
+    EXPECT(tile(v, {2, 1}).shape() == galileo::Shape{2, 3});
+    EXPECT((tril(m) - triu(m, 1)).to_vector<float>() == Floats{1, -2, 3, 4});
+    EXPECT(diff(v).to_vector<float>() == Floats{1, 2} && trace(m).item<float>() == 5);
+    EXPECT(outer(v, m[0])[2].to_vector<float>() == Floats{4, 8});
+    EXPECT(cross(v, v.flip()).to_vector<float>() == Floats{-6, 15, -6});
+    EXPECT(matrix_power(m, 3).to_vector<float>() == Floats{37, 54, 81, 118});
+    EXPECT(matrix_norm(m, GALILEO_MATRIX_NORM_MAX_ROW_SUM).item<float>() == 7);
+    EXPECT(galileo::meshgrid({m[0], v})[1].to_vector<float>() == Floats{1, 1, 2, 2, 4, 4});
+    EXPECT(v.expand_dims({0, -1}).moveaxis({0}, {1}).shape() == galileo::Shape{3, 1, 1});
+    EXPECT(v.expand_dims({0}).squeeze().ndim() == 1 && m.swapaxes(0, 1)[0][1].item<float>() == 3);
+    EXPECT(m.unstack(1)[1].to_vector<float>() == Floats{2, 4});
+    const Tensor places = galileo::arange(context, 0, 2);
+    EXPECT(take_nd(m, {places, places.flip()}).to_vector<float>() == Floats{2, 3});
+    EXPECT(!m.select(1, 0).may_share_memory(m.select(1, 1)) && m.may_share_memory(m[1]));
+    EXPECT(throws(GALILEO_ERROR_SHAPE, "size 1", [&] { v.squeeze({0}); }));
+}
+
+static void outputs_and_plans(const galileo::Context &context) {
+    const Tensor m(context, Floats{1, 2, 3, 4}, {2, 2}), out = copy(m);
+    sum_into(m, out[0], {0});
+    repeat_into(m[0].slice(0, 1), 2, out[1]);
+    EXPECT(out.to_vector<float>() == Floats{4, 6, 2, 2});
+    EXPECT(tensordot(m, m, {0, 1}, {0, 1}).item<float>() == 30);
+    EXPECT(iq_to_complex(m, 1, 2)[1].item<std::complex<float>>() == 4.0f + 6if);
+    EXPECT(clip(m, std::nullopt, 2).to_vector<float>() == Floats{1, 2, 2, 2});
+    const auto clipped = galileo::fuse([](auto a) { return clip(a * 2, 3, 7); });
+    EXPECT(clipped(m).to_vector<float>() == Floats{3, 4, 6, 7});
+    EXPECT(clipped.output_info({m}).ndim == 2);
+    const galileo::FftPlan plan(context, GALILEO_FFT_REAL_FORWARD, GALILEO_DTYPE_F32, {2, 2});
+    EXPECT(plan.info().result_dtype == GALILEO_DTYPE_COMPLEX64);
+    EXPECT(fft_planned(plan, m).real().to_vector<float>() == Floats{3, -1, 7, -1});
+    EXPECT(galileo::next_fast_len(13) == 14 && galileo::dtype_size(GALILEO_DTYPE_F16) == 2);
+    EXPECT(context.promote(GALILEO_DTYPE_I8, 0.5) == context.default_float());
+    EXPECT(galileo::promote(GALILEO_DTYPE_I8, GALILEO_DTYPE_U8) == GALILEO_DTYPE_I16);
+}
+
+static void transfers_and_text(const galileo::Context &context) {
+    const Tensor x(context, GALILEO_DTYPE_F32, {2, 2});
+    const Floats given{1, 2.5, -3, 4};
+    Floats back(4);
+    const galileo::Queue queue = context.new_queue();
+    queue.barrier({x.write_async(given.data(), 4), x.read_async(back.data(), 4, queue)}).wait();
+    EXPECT(back == given);
+    std::ostringstream text;
+    text << x << ' ' << (galileo::arange(context, 0, 2000) << 1);
+    EXPECT(text.str() == "[[ 1.0,  2.5],\n [-3.0,  4.0]] [   0,    2,    4, ..., 3994, 3996, 3998]");
+    EXPECT(throws(GALILEO_ERROR_TYPE, "stop", [&] {
+        context.precompile("copy", [](std::size_t, std::size_t, const char *) {
+            throw galileo::Error(GALILEO_ERROR_TYPE, "stop");
+        });
+    }));
+}
+
+static void interop(const galileo::Context &context) {
+    const Tensor x(context, Floats{1, 2, 3, 4});
+    EXPECT(from_dlpack(context.queue(), to_dlpack(x)).to_vector<float>() == Floats{1, 2, 3, 4});
+    EXPECT(dlpack_device(x)[0] == 1 || dlpack_device(x)[0] == 4);
+    const auto own = galileo::adopt_context(get_cl(context), nullptr, get_cl(context.queue()));
+    const Tensor odd = adopt_buffer(own, get_cl(x), GALILEO_DTYPE_F32, {2}, galileo::Shape{2}, 1);
+    EXPECT(odd.to_vector<float>() == Floats{2, 4});
+}
+
 static void errors(const galileo::Context &context) {
     Tensor x(context, Floats{1, 2, 3});
     EXPECT(throws(GALILEO_ERROR_SHAPE, "(3,) and (2,)", [&] { x + x.slice(0, 1); }));
@@ -131,7 +197,8 @@ static void errors(const galileo::Context &context) {
 int main() {
     const galileo::Context context;
     for (auto test :
-         {operators, families, memory_and_modules, vector_arguments, fusion, movement, errors})
+         {operators, families, memory_and_modules, vector_arguments, fusion, movement,
+          composed_ops, outputs_and_plans, transfers_and_text, interop, errors})
         test(context);
     context.trim();
     EXPECT(context.memory_stats().used_bytes == 0 && !galileo::Device::all().empty());

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from galileo import _native, _structs
+from galileo._ffi import abi
 from support import C_TESTS, LIB, ROOT, compile_c, run
 
 HEADER = ROOT / "include/galileo.h"
@@ -48,8 +48,8 @@ def test_the_cpp_header(tmp_path, compiler):
 
 def test_pythons_structs_mirror_the_headers(tmp_path):
     lines = ["#include <galileo.h>"]
-    for name, struct in vars(_structs).items():
-        if isinstance(struct, type) and issubclass(struct, ctypes.Structure):
+    for name, struct in vars(abi).items():
+        if isinstance(struct, type) and ctypes.Structure in struct.__bases__:
             c_name = "galileo" + re.sub("([A-Z])", r"_\1", name).lower()
             facts = [f"sizeof({c_name}) == {ctypes.sizeof(struct)}"]
             for field, _ in struct._fields_:
@@ -61,16 +61,6 @@ def test_pythons_structs_mirror_the_headers(tmp_path):
 
 
 def test_pythons_signatures_have_the_headers_parameter_counts():
-    header = HEADER.read_text()
-    for name, parameters in _native.SIGNATURES.items():
-        declared = re.search(rf"galileo_status galileo_{name}\(([^)]*)\)", header)[1]
-        assert declared.count(",") + 1 == len(parameters), name
-
-
-def test_each_function_that_python_calls_has_a_signature():
-    """Without one, ctypes would cut a pointer to 32 bits."""
-    for folder in ("python", "benchmark", "test"):
-        for source in (ROOT / folder).rglob("*.py"):
-            for name in re.findall(r"\blib\.(galileo_\w+)\b(?!, c_void_p)", source.read_text()):
-                function = getattr(_native.lib, name)
-                assert function.argtypes or function.restype is ctypes.c_char_p, name
+    declared = dict(re.findall(r"^\w[\w ]+ \*?(galileo_\w+)\(([^)]*)\)", HEADER.read_text(), re.M))
+    counts = {name: 0 if text == "void" else text.count(",") + 1 for name, text in declared.items()}
+    assert counts == {name: len(types) - 1 for name, types in abi.SIGNATURES.items()}

@@ -52,14 +52,16 @@ def test_the_driver_can_refuse_on_chip_memory_too(layer):
 def test_on_chip_tensors_work_in_every_op(layer):
     """The tests of the ops pass with every array that Python allocates on the chip."""
     code = """
-        import sys, pytest
-        from galileo import _array, _creation, _structs
+        import ctypes, sys, pytest
+        from galileo._core import operands
+        from galileo._ffi import abi
+        from galileo._functions import creation
 
-        def on_chip(shape, dtype, context, options=None, allocate=_array.allocate):
-            required = _structs.TensorOptions(16, on_chip=2)
-            return allocate(shape, dtype, context, _creation.ctypes.byref(required))
+        def on_chip(shape, dtype, context, options=None, allocate=operands.allocate):
+            required = abi.TensorOptions(16, on_chip=2)
+            return allocate(shape, dtype, context, ctypes.byref(required))
 
-        _array.allocate = _creation.allocate = on_chip
+        operands.allocate = creation.allocate = on_chip
         assert galileo.asarray([1]).location == galileo.ones(1).location == "on_chip"
         families = "elementwise cast reductions movement selection convolve matmul".split()
         chosen = "not (large or memory or int or float64 or complex128)"

@@ -251,3 +251,18 @@ def test_an_endless_expression_is_refused_at_its_limit(x):
     deadline = time.monotonic() + 60
     with pytest.raises(ValueError, match="at most 1024 nodes"):
         g.fuse(endless)(x)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a, b: g.tril(a * b, k=1) - g.triu(a, k=-1),
+        lambda a, b: g.diff(a, axis=0) * g.linalg.trace(b, offset=1),
+        lambda a, b: g.linalg.outer(a[0], b[:, 1] + 1),
+        lambda a, b: g.linalg.matrix_norm(a * b, ord=-1) + g.linalg.matrix_norm(b),
+        lambda a, b: g.add(*g.meshgrid(a[0], b[1])) * g.linalg.matrix_power(a, 0),
+        lambda a, b: g.tile(g.moveaxis(a, 0, 1), (1, 1, 1)) + g.squeeze(b[None], 0),
+    ],
+)
+def test_composed_ops_agree_inside_and_outside(rng, function):
+    agrees(function, *[random(rng, (5, 5), np.float32) for _ in range(2)])

@@ -2,6 +2,7 @@
 
 mod cast;
 mod comparison;
+mod composed;
 mod convolve;
 mod creation;
 mod destination;
@@ -17,6 +18,7 @@ mod select;
 mod special_cases;
 mod take;
 
+pub use composed::{MatrixNorm, MeshgridOptions};
 pub use convolve::{ConvolveMode, ConvolveOptions};
 pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};
 pub use fusion::{Expr, Fused};

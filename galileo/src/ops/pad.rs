@@ -83,7 +83,12 @@ impl Queue {
                     match constant {
                         Some(value) => self
                             .copy_bits(Input::Scalar(value), &side.narrow(d, start + size, width)),
-                        None => self.repeat(&side.narrow(d, start, size + width), d, size, mode),
+                        None => self.continue_pattern(
+                            &side.narrow(d, start, size + width),
+                            d,
+                            size,
+                            mode,
+                        ),
                     }?;
                 }
             }
@@ -92,7 +97,7 @@ impl Queue {
     }
 
     /// Continues the first `size` elements of dimension `d` to its end. Each copy doubles them.
-    fn repeat(&self, line: &Tensor, d: usize, size: usize, mode: PadMode) -> Result<()> {
+    fn continue_pattern(&self, line: &Tensor, d: usize, size: usize, mode: PadMode) -> Result<()> {
         let (length, mut done) = (line.shape()[d], size);
         if mode == PadMode::Reflect && size > 2 {
             let mirrored = (size - 2).min(length - size);

@@ -1,5 +1,6 @@
 //! The type-erased tensor: its layout, its views, and moving its elements.
 
+mod axes;
 mod cover;
 mod dims;
 pub(crate) mod foreign;
@@ -10,6 +11,7 @@ mod map_plan;
 mod mapping;
 mod overlap;
 mod reinterpret;
+mod text;
 mod transfer;
 mod views;
 mod walk;

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::slice;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use galileo_kernels::Element;
+use galileo_kernels::{DType, Element};
 
 use super::{Input, Tensor, tuple};
 use crate::error::{ensure, error};
@@ -93,6 +94,21 @@ impl Queue {
         let mut bits = tensor.host_room::<T>()?;
         self.read_bytes(tensor, bytemuck::cast_slice_mut(&mut bits))?;
         Ok(bits.into_iter().map(T::from_bits).collect())
+    }
+
+    /// Waits for `tensor`, and copies its elements to `data`, which must have as many.
+    pub fn read_into<T: Element>(&self, tensor: &Tensor, data: &mut [T]) -> Result<()> {
+        tensor.check_element::<T>()?;
+        tensor.check_bytes(size_of_val(data))?;
+        if T::DTYPE == DType::Bool {
+            // Any byte but 0 is true in a tensor, and only 1 in Rust.
+            data.copy_from_slice(&self.read(tensor)?);
+            return Ok(());
+        }
+        // SAFETY: the bytes are those of `data`, and every other element type takes any bits.
+        let bytes =
+            unsafe { slice::from_raw_parts_mut(data.as_mut_ptr().cast(), size_of_val(data)) };
+        self.read_bytes(tensor, bytes)
     }
 
     /// An event after which a read of `tensor` on this queue, or with `writes` a write, has nothing

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import _creation
-from .._array import Array, as_array, is_weak
+from .._core.array import Array
+from .._core.operands import as_array, is_weak
 from .._dtype import as_dtype
+from .._functions import creation
+from .._functions.selection import where as choose
+from .._functions.types import can_cast, result_type
+from .._functions.views import broadcast_to, reshape
 from .._runtime import Context
-from .._selection import where as choose
-from .._types import can_cast, result_type
-from .._views import broadcast_to, reshape
 from .registry import CREATORS, check_cast, check_order, implements
 
 
@@ -29,8 +30,8 @@ def _empty_like(
     a = as_array(prototype)
     dtype = a.dtype if dtype is None else as_dtype(dtype)
     if shape is None:
-        return _creation.empty_like(a, dtype=dtype, device=device)
-    return _creation.empty(shape, dtype=dtype, device=device or a.device)
+        return creation.empty_like(a, dtype=dtype, device=device)
+    return creation.empty(shape, dtype=dtype, device=device or a.device)
 
 
 @implements(np.full_like)
@@ -57,7 +58,7 @@ def _filled_like(value: bool) -> Callable[..., Array]:
 
 implements(np.zeros_like)(_filled_like(False))
 implements(np.ones_like)(_filled_like(True))
-implements(np.astype)(_creation.astype)
+implements(np.astype)(creation.astype)
 implements(np.result_type)(result_type)
 
 
@@ -103,7 +104,7 @@ def _array(
     ndmin: int = 0,
 ) -> Array:
     check_order(order)
-    x = _creation.asarray(object, dtype=dtype, device=context, copy=copy)
+    x = creation.asarray(object, dtype=dtype, device=context, copy=copy)
     if (
         x is object
         and order in ("C", "F")
@@ -144,7 +145,7 @@ def _of_shape(function: Callable[..., Array]) -> Callable[..., Array]:
 
 
 for _name in ("empty", "zeros", "ones"):
-    implements(getattr(np, _name), table=CREATORS)(_of_shape(getattr(_creation, _name)))
+    implements(getattr(np, _name), table=CREATORS)(_of_shape(getattr(creation, _name)))
 
 
 @implements(np.full, table=CREATORS)
@@ -158,7 +159,7 @@ def _full(
     device: Any = None,
 ) -> Array:
     check_order(order)
-    return _creation.full(shape, fill_value, dtype=dtype, device=device or context)
+    return creation.full(shape, fill_value, dtype=dtype, device=device or context)
 
 
 @implements(np.arange, table=CREATORS)
@@ -172,7 +173,7 @@ def _arange(
     device: Any = None,
 ) -> Array:
     numbers = 0 if start is None else start, stop, 1 if step is None else step
-    return _creation.arange(*numbers, dtype=dtype, device=device or context)
+    return creation.arange(*numbers, dtype=dtype, device=device or context)
 
 
 @implements(np.eye, table=CREATORS)
@@ -187,7 +188,7 @@ def _eye(
     device: Any = None,
 ) -> Array:
     check_order(order)
-    return _creation.eye(N, M, k=k, dtype=dtype, device=device or context)
+    return creation.eye(N, M, k=k, dtype=dtype, device=device or context)
 
 
 @implements(np.identity, table=CREATORS)

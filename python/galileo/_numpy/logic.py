@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import _dtypes, _ops, _reductions, _selection
-from .._array import Array, as_array, as_arrays, is_weak
-from .._creation import astype
+from .. import _dtypes, _ops
+from .._core.array import Array
+from .._core.operands import as_array, as_arrays, is_weak
+from .._functions import reductions, selection
+from .._functions.creation import astype
+from .._functions.types import result_type
 from .._fusion import fuse
-from .._types import result_type
 from .registry import implements, lacking
 
 implements(np.iscomplexobj)(lambda x: x.dtype.kind == "c")
@@ -48,7 +50,7 @@ def _clip(
     bounds = [x if x is None or is_weak(x) else as_array(x, a) for x in given]
     # The standard keeps the type of `a`, and NumPy promotes all three.
     dtype = result_type(a, *[x for x in bounds if isinstance(x, Array)])
-    return _selection.clip(astype(a, dtype, copy=False), *bounds, out=out)
+    return selection.clip(astype(a, dtype, copy=False), *bounds, out=out)
 
 
 @fuse
@@ -69,7 +71,7 @@ def _isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool
 
 @implements(np.allclose)
 def _allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> bool:
-    return bool(_reductions.all(_isclose(a, b, rtol, atol, equal_nan)))
+    return bool(reductions.all(_isclose(a, b, rtol, atol, equal_nan)))
 
 
 @implements(np.array_equal)
@@ -77,4 +79,4 @@ def _array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
     a, b = as_arrays(a1, a2)
     if a.shape != b.shape:
         return False
-    return bool(_reductions.all((a == b) | ((a != a) & (b != b)) if equal_nan else a == b))
+    return bool(reductions.all((a == b) | ((a != a) & (b != b)) if equal_nan else a == b))

@@ -7,28 +7,31 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from .. import _dtypes, _joining, _manipulation, _searching, _selection, _views
-from .._array import Array, as_array, as_arrays
-from .._creation import as_shape, astype
+from .. import _dtypes
+from .._core.array import Array
+from .._core.operands import as_array, as_arrays
 from .._dtype import as_dtype
-from .._types import result_type
+from .._functions import joining, manipulation, searching, selection, views
+from .._functions.creation import as_shape, astype
+from .._functions.types import result_type
+from .._native import lib
 from .registry import check_cast, check_order, implements, lacking
 
 implements(np.shape)(lambda a: a.shape)
 implements(np.ndim)(lambda a: a.ndim)
-implements(np.matrix_transpose, np.linalg.matrix_transpose)(_views.matrix_transpose)
+implements(np.matrix_transpose, np.linalg.matrix_transpose)(views.matrix_transpose)
 implements(np.real)(lambda val: val.real)
 implements(np.imag)(lambda val: val.imag)
-implements(np.flip)(lambda m, axis=None: _views.flip(m, axis=axis))
-implements(np.broadcast_to)(lambda array, shape, subok=False: _views.broadcast_to(array, shape))
-implements(np.expand_dims)(lambda a, axis: _manipulation.expand_dims(a, axis))
-implements(np.unstack)(_manipulation.unstack)
-implements(np.repeat)(lambda a, repeats, axis=None: _manipulation.repeat(a, repeats, axis=axis))
-implements(np.tile)(lambda A, reps: _manipulation.tile(as_array(A, reps), reps))
-implements(np.tril)(lambda m, k=0: _manipulation.tril(m, k=k))
-implements(np.triu)(lambda m, k=0: _manipulation.triu(m, k=k))
-implements(np.roll)(lambda a, shift, axis=None: _joining.roll(a, shift, axis=axis))
-implements(np.where)(lambda condition, x, y, /: _selection.where(condition, x, y))
+implements(np.flip)(lambda m, axis=None: views.flip(m, axis=axis))
+implements(np.broadcast_to)(lambda array, shape, subok=False: views.broadcast_to(array, shape))
+implements(np.expand_dims)(lambda a, axis: manipulation.expand_dims(a, axis))
+implements(np.unstack)(manipulation.unstack)
+implements(np.repeat)(lambda a, repeats, axis=None: manipulation.repeat(a, repeats, axis=axis))
+implements(np.tile)(lambda A, reps: manipulation.tile(as_array(A, reps), reps))
+implements(np.tril)(lambda m, k=0: manipulation.tril(m, k=k))
+implements(np.triu)(lambda m, k=0: manipulation.triu(m, k=k))
+implements(np.roll)(lambda a, shift, axis=None: joining.roll(a, shift, axis=axis))
+implements(np.where)(lambda condition, x, y, /: selection.where(condition, x, y))
 
 
 @implements(np.size)
@@ -39,19 +42,19 @@ def _size(a: Array, axis: Any = None) -> int:
 
 @implements(np.moveaxis)
 def _moveaxis(a: Array, source: Any, destination: Any) -> Array:
-    return _manipulation.moveaxis(a, source, destination)
+    return manipulation.moveaxis(a, source, destination)
 
 
 @implements(np.broadcast_arrays)
 def _broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
-    return tuple(_manipulation.broadcast_arrays(*args))
+    return tuple(manipulation.broadcast_arrays(*args))
 
 
 @implements(np.meshgrid)
 def _meshgrid(
     *xi: Any, copy: bool = True, sparse: bool = False, indexing: Any = "xy"
 ) -> tuple[Array, ...]:
-    return tuple(_manipulation.meshgrid(*xi, copy=copy, sparse=sparse, indexing=indexing))
+    return tuple(manipulation.meshgrid(*xi, copy=copy, sparse=sparse, indexing=indexing))
 
 
 def _is_column_major(name: str, order: Any) -> bool:
@@ -63,14 +66,14 @@ def _is_column_major(name: str, order: Any) -> bool:
 
 @implements(np.transpose)
 def _transpose(a: Array, axes: Any = None) -> Array:
-    return _views.permute_dims(a, tuple(reversed(range(a.ndim))) if axes is None else axes)
+    return views.permute_dims(a, tuple(reversed(range(a.ndim))) if axes is None else axes)
 
 
 @implements(np.reshape)
 def _reshape(a: Array, shape: Any, order: Any = "C", *, copy: bool | None = None) -> Array:
     if not _is_column_major("reshape", order):
-        return _views.reshape(a, shape, copy=copy)
-    return _transpose(_views.reshape(_transpose(a), as_shape(shape)[::-1], copy=copy))
+        return views.reshape(a, shape, copy=copy)
+    return _transpose(views.reshape(_transpose(a), as_shape(shape)[::-1], copy=copy))
 
 
 @implements(np.ravel)
@@ -78,25 +81,23 @@ def _ravel(a: Array, order: Any = "C") -> Array:
     """Unlike `reshape`, it is a view only of an array without gaps."""
     a = _transpose(a) if _is_column_major("ravel", order) else a
     if a._is_row_major():
-        return _views.reshape(a, -1)
+        return views.reshape(a, -1)
     try:
-        return _views.reshape(a, -1, copy=False).copy()
+        return views.reshape(a, -1, copy=False).copy()
     except ValueError:
-        return _views.reshape(a, -1)
+        return views.reshape(a, -1)
 
 
 @implements(np.swapaxes)
 def _swapaxes(a: Array, axis1: int, axis2: int) -> Array:
     first, second = (normalize_axis_index(axis, a.ndim) for axis in (axis1, axis2))
-    order = list(range(a.ndim))
-    order[first], order[second] = second, first
-    return _views.permute_dims(a, tuple(order))
+    return a._view(lib.galileo_tensor_swapaxes, first, second)
 
 
 @implements(np.squeeze)
 def _squeeze(a: Array, axis: Any = None) -> Array:
     ones = tuple(d for d, size in enumerate(a.shape) if size == 1)
-    return _manipulation.squeeze(a, ones if axis is None else axis)
+    return manipulation.squeeze(a, ones if axis is None else axis)
 
 
 def _joined(function: Callable[..., Array]) -> Callable[..., Array]:
@@ -122,24 +123,24 @@ def _joined(function: Callable[..., Array]) -> Callable[..., Array]:
     return join
 
 
-implements(np.concatenate)(_joined(_joining.concat))
-implements(np.stack)(_joined(_joining.stack))
+implements(np.concatenate)(_joined(joining.concat))
+implements(np.stack)(_joined(joining.stack))
 
 
 @implements(np.pad)
 def _pad(array: Any, pad_width: Any, mode: Any = "constant", *, constant_values: Any = None) -> Any:
     if constant_values is None:
-        return _joining.pad(array, pad_width, mode)
+        return joining.pad(array, pad_width, mode)
     if mode != "constant":
         raise ValueError(f"the mode {mode!r} takes no constant_values")
-    return _joining.pad(array, pad_width, mode, constant_values=constant_values)
+    return joining.pad(array, pad_width, mode, constant_values=constant_values)
 
 
 @implements(np.diff)
 def _diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
     if n == 0:
         return as_array(a, prepend, append)
-    return _manipulation.diff(a, n=n, axis=axis, prepend=prepend, append=append)
+    return manipulation.diff(a, n=n, axis=axis, prepend=prepend, append=append)
 
 
 @implements(np.take)
@@ -148,7 +149,7 @@ def _take(a: Any, indices: Any, axis: Any = None, out: Any = None, mode: Any = "
         raise ValueError(f"mode is {mode!r}; it takes 'raise', 'wrap', 'clip'")
     a = as_array(a, indices, out)
     a, axis = (
-        (_views.reshape(a, -1), 0 if axis is None else axis)
+        (views.reshape(a, -1), 0 if axis is None else axis)
         if axis is None or not a.ndim
         else (a, axis)
     )
@@ -156,20 +157,20 @@ def _take(a: Any, indices: Any, axis: Any = None, out: Any = None, mode: Any = "
         size, given = a.shape[normalize_axis_index(axis, a.ndim)], as_array(indices, a)
         check_cast(given.dtype, _dtypes.int64, "same_kind")
         given = astype(given, _dtypes.int64, copy=False)
-        indices = given % size if mode == "wrap" else _selection.clip(given, 0, size - 1)
-    return _selection.take(a, indices, axis=axis, out=out)
+        indices = given % size if mode == "wrap" else selection.clip(given, 0, size - 1)
+    return selection.take(a, indices, axis=axis, out=out)
 
 
 @implements(np.take_along_axis)
 def _take_along_axis(arr: Any, indices: Any, axis: Any = -1) -> Array:
     if axis is None:
-        arr, axis = _views.reshape(as_array(arr, indices), -1), 0
-    return _selection.take_along_axis(arr, indices, axis=axis)
+        arr, axis = views.reshape(as_array(arr, indices), -1), 0
+    return selection.take_along_axis(arr, indices, axis=axis)
 
 
 @implements(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Array:
-    return _searching.searchsorted(a, v, side=side, sorter=sorter)
+    return searching.searchsorted(a, v, side=side, sorter=sorter)
 
 
 def _as_places(name: str, x: Array) -> Array:

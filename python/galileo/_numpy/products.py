@@ -6,10 +6,11 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .. import _ops, linalg
-from .._array import Array, as_array, as_arrays
-from .._manipulation import expand_dims, moveaxis
-from .._reductions import reduce
-from .._views import reshape
+from .._core.array import Array
+from .._core.operands import as_array, as_arrays
+from .._functions.manipulation import expand_dims, moveaxis
+from .._functions.reductions import reduce
+from .._functions.views import reshape
 from .registry import implements
 
 for _name in ("cross", "diagonal", "matrix_norm", "outer", "trace", "vector_norm"):

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import _ops, _reductions
-from .._array import Array, as_array
-from .._creation import astype
+from .. import _ops
+from .._core.array import Array
+from .._core.operands import as_array
 from .._dtype import as_dtype
-from .._types import result_type
-from .._views import reshape
+from .._functions import reductions
+from .._functions.creation import astype
+from .._functions.types import result_type
+from .._functions.views import reshape
 from .registry import implements, lacking
 
 
@@ -26,7 +28,7 @@ def _total(function: Callable[..., Array]) -> Callable[..., Array]:
         a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
     ) -> Array:
         a = as_array(a, out)
-        is_fixed = function is _reductions.mean and a.dtype.kind not in "fc"
+        is_fixed = function is reductions.mean and a.dtype.kind not in "fc"
         dtype = dtype if is_fixed else _accumulator(a, dtype, out)
         return function(a, axis=axis, dtype=dtype, out=out, keepdims=keepdims)
 
@@ -59,7 +61,7 @@ def _spread(name: str) -> Callable[..., Array]:
         widest = dtype or (out.dtype if isinstance(out, Array) else None)
         wide = result_type(a, widest) if widest and a.dtype.kind in "fc" else None
         arguments = name, a, axis, keepdims, out if dtype is None else None, wide
-        result = _reductions.reduce(*arguments, correction=correction or ddof)
+        result = reductions.reduce(*arguments, correction=correction or ddof)
         if dtype is None:
             return result
         result = astype(result, dtype, copy=False)
@@ -81,14 +83,14 @@ def _running(function: Callable[..., Array], flattens: bool) -> Callable[..., Ar
 
 
 for _name in ("sum", "prod", "mean"):
-    implements(getattr(np, _name))(_total(getattr(_reductions, _name)))
+    implements(getattr(np, _name))(_total(getattr(reductions, _name)))
 for _name in ("min", "max", "argmin", "argmax", "all", "any", "count_nonzero"):
-    implements(getattr(np, _name))(_extreme(getattr(_reductions, _name)))
-implements(np.amin)(_extreme(_reductions.min))
-implements(np.amax)(_extreme(_reductions.max))
+    implements(getattr(np, _name))(_extreme(getattr(reductions, _name)))
+implements(np.amin)(_extreme(reductions.min))
+implements(np.amax)(_extreme(reductions.max))
 implements(np.var)(_spread("var"))
 implements(np.std)(_spread("std"))
-implements(np.cumsum)(_running(_reductions.cumulative_sum, True))
-implements(np.cumprod)(_running(_reductions.cumulative_prod, True))
-implements(np.cumulative_sum)(_running(_reductions.cumulative_sum, False))
-implements(np.cumulative_prod)(_running(_reductions.cumulative_prod, False))
+implements(np.cumsum)(_running(reductions.cumulative_sum, True))
+implements(np.cumprod)(_running(reductions.cumulative_prod, True))
+implements(np.cumulative_sum)(_running(reductions.cumulative_sum, False))
+implements(np.cumulative_prod)(_running(reductions.cumulative_prod, False))

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._array import Array
+from .._core.array import Array
+from .._core.recording import NumberStandIn
 from .._dtype import DType
-from .._recording import NumberStandIn
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

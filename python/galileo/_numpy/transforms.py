@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .. import fft
-from .._array import Array, as_array
+from .._core.array import Array
+from .._core.operands import as_array
 from .._dtypes import float16, float32
 from .registry import implements
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from .. import _dtypes, _ops
-from .._array import Array, as_array, is_weak, matmul, require_array
-from .._contractions import vecdot
-from .._creation import astype
+from .._core.array import Array, require_array
+from .._core.operands import as_array, is_weak
+from .._core.recording import recording
 from .._dtype import DType, as_dtype
-from .._recording import recording
-from .._views import broadcast_to
+from .._functions.contractions import matmul, vecdot
+from .._functions.creation import astype
+from .._functions.views import broadcast_to
 from .registry import FUNCTIONS, call, check_order, defers_to, lacking
 
 _RENAMED = {

@@ -5,9 +5,11 @@ from ctypes import byref
 from typing import Any, Literal, TypeAlias, get_args
 
 from .. import _native
-from .._array import Array, Operand, as_arrays, run
+from .._core.array import Array
+from .._core.calls import run
+from .._core.operands import Operand, as_arrays
+from .._ffi.abi import ConvolveOptions
 from .._native import constant, fill, lib
-from .._structs import ConvolveOptions
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
 Axes: TypeAlias = int | Sequence[int] | None

@@ -4,9 +4,11 @@ import ctypes
 from collections.abc import Sequence
 
 from .. import _native
-from .._array import Array, Operand, as_array, run
-from .._creation import made
+from .._core.array import Array
+from .._core.calls import run
+from .._core.operands import Operand, as_array
 from .._dtype import DType
+from .._functions.creation import made
 from .._native import check, int64, lib
 from .._runtime import DeviceLike, context_of
 

@@ -2,12 +2,14 @@
 
 from ctypes import byref
 
-from .._array import Array, Operand, as_array, run
-from .._creation import Shape, as_shape
+from .._core.array import Array
+from .._core.calls import run
+from .._core.operands import Operand, as_array
 from .._dtype import BY_NUMBER, DType, as_dtype
+from .._ffi.abi import FftPlanInfo
+from .._functions.creation import Shape, as_shape
 from .._native import Handle, create, fill, int64s, lib
 from .._runtime import DeviceLike, context_of, queue_in_use
-from .._structs import FftPlanInfo
 from ._transforms import Integers, Kind, Norm, kind_number, options_of
 
 

@@ -5,9 +5,11 @@ from ctypes import byref
 from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 from .. import _native
-from .._array import Array, Operand, as_array, run
+from .._core.array import Array
+from .._core.calls import run
+from .._core.operands import Operand, as_array
+from .._ffi.abi import FftOptions
 from .._native import constant, fill, lib
-from .._structs import FftOptions
 
 Kind: TypeAlias = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None

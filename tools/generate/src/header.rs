@@ -46,14 +46,15 @@ fn constants() -> String {
     text.trim_end().to_owned()
 }
 
-pub fn generate(capi: &Path) -> Result<String, Box<dyn Error>> {
+/// What cbindgen finds in the C API's sources.
+pub fn bindings(capi: &Path) -> Result<cbindgen::Bindings, Box<dyn Error>> {
     let mut config = cbindgen::Config::from_file(capi.join("cbindgen.toml"))?;
     config.after_includes = Some(constants());
+    Ok(cbindgen::Builder::new().with_config(config).with_src(capi.join("src/lib.rs")).generate()?)
+}
+
+pub fn generate(bindings: &cbindgen::Bindings) -> Result<String, Box<dyn Error>> {
     let mut bytes = Vec::new();
-    cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(capi.join("src/lib.rs"))
-        .generate()?
-        .write(&mut bytes);
+    bindings.write(&mut bytes);
     Ok(String::from_utf8(bytes)?)
 }

@@ -1,0 +1,4 @@
+//! Users' own kernels.
+
+pub(crate) mod launch;
+pub(crate) mod module;

@@ -1,0 +1,4 @@
+//! Element types and numbers.
+
+pub(crate) mod dtype;
+pub(crate) mod scalar;

@@ -1,0 +1,497 @@
+// One function for each op of galileo.h. Part of galileo.hpp.
+// Generated from galileo-capi/ops.toml by `make generate`.
+#ifndef GALILEO_CALLS_HPP
+#define GALILEO_CALLS_HPP
+
+#include "arguments.hpp"
+
+namespace galileo {
+inline namespace v0_1 {
+
+// `op` of each element of `x`.
+inline Tensor unary(galileo_unary_op op, const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_unary, queue.get(), op, x.get(), nullptr);
+}
+inline void unary_into(galileo_unary_op op, const Tensor &x, const Tensor &out,
+                       const Queue &queue = {}) {
+    check(galileo_unary_into(queue.get(), op, x.get(), nullptr, out.get()));
+}
+
+// `op` of each pair of elements, with NumPy's broadcasting and promotion. One operand may be a
+// wrapped scalar.
+inline Tensor binary(galileo_binary_op op, const Operand &a, const Operand &b,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_binary, queue.get(), op, a.get(), b.get(), nullptr);
+}
+inline void binary_into(galileo_binary_op op, const Operand &a, const Operand &b, const Tensor &out,
+                        const Queue &queue = {}) {
+    check(galileo_binary_into(queue.get(), op, a.get(), b.get(), nullptr, out.get()));
+}
+
+// A row-major copy of `x`.
+inline Tensor copy(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_copy, queue.get(), x.get(), nullptr);
+}
+
+// A row-major copy of `x` in `dtype`. Floats become integers by truncating, saturate at the ends
+// of the range, and give 0 for NaN. Integers wrap. A complex number becomes a real one by losing
+// its imaginary part.
+inline Tensor cast(const Tensor &x, galileo_dtype dtype, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cast, queue.get(), x.get(), dtype, nullptr);
+}
+
+// Copies `x` to `out`, broadcasting it and making any cast that galileo_cast makes. A wrapped
+// scalar fills `out`.
+inline void cast_into(const Operand &x, const Tensor &out, const Queue &queue = {}) {
+    check(galileo_cast_into(queue.get(), x.get(), nullptr, out.get()));
+}
+
+// `x` raised to at least `min` and then lowered to at most `max`. Each bound may be a wrapped
+// scalar, or NULL for none. The result has the type of `x`, unless a bound is of a higher kind.
+inline Tensor clip(const Tensor &x, const Operand &min, const Operand &max,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_clip, queue.get(), x.get(), min.get(), max.get(), nullptr);
+}
+inline void clip_into(const Tensor &x, const Operand &min, const Operand &max, const Tensor &out,
+                      const Queue &queue = {}) {
+    check(galileo_clip_into(queue.get(), x.get(), min.get(), max.get(), nullptr, out.get()));
+}
+
+// Complex64 numbers, in one launch, from I/Q samples of any real type that alternate along the
+// last axis. Each part is (sample - offset) * scale.
+inline Tensor iq_to_complex(const Tensor &x, double offset = 0, double scale = 1,
+                            const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_iq_to_complex, queue.get(), x.get(), offset, scale,
+                                nullptr);
+}
+inline void iq_to_complex_into(const Tensor &x, const Tensor &out, double offset = 0,
+                               double scale = 1, const Queue &queue = {}) {
+    check(galileo_iq_to_complex_into(queue.get(), x.get(), offset, scale, nullptr, out.get()));
+}
+
+// Sets every element of `out` to `value`. A bool takes whether it is not zero, and an integer
+// takes a float without its fraction. One that then does not fit the type is an error.
+inline void fill(const Scalar &value, const Tensor &out, const Queue &queue = {}) {
+    check(galileo_fill(queue.get(), value, nullptr, out.get()));
+}
+
+// start, start + step and so on, up to but not including `stop`. For an integer type all three
+// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
+inline Tensor arange(const Queue &queue, const Scalar &start, const Scalar &stop,
+                     const Scalar &step, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_arange, queue.get(), start, stop, step, dtype, nullptr);
+}
+
+// As galileo_arange, in the type of `out`.
+inline void arange_into(const Scalar &start, const Scalar &stop, const Scalar &step,
+                        const Tensor &out, const Queue &queue = {}) {
+    check(galileo_arange_into(queue.get(), start, stop, step, nullptr, out.get()));
+}
+
+// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
+// short of it if that is 0. `queue` cannot be NULL.
+inline Tensor linspace(const Queue &queue, const Scalar &start, const Scalar &stop,
+                       std::int64_t count, bool endpoint, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_linspace, queue.get(), start, stop, count, endpoint, dtype,
+                                nullptr);
+}
+
+// As galileo_linspace, with the type and length of `out`.
+inline void linspace_into(const Scalar &start, const Scalar &stop, const Tensor &out,
+                          bool endpoint = true, const Queue &queue = {}) {
+    check(galileo_linspace_into(queue.get(), start, stop, endpoint, nullptr, out.get()));
+}
+
+// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
+// cannot be NULL.
+inline Tensor eye(const Queue &queue, std::int64_t rows, std::int64_t columns, std::int64_t k,
+                  galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_eye, queue.get(), rows, columns, k, dtype, nullptr);
+}
+
+// As galileo_eye, with the type and shape of `out`.
+inline void eye_into(const Tensor &out, std::int64_t k = 0, const Queue &queue = {}) {
+    check(galileo_eye_into(queue.get(), k, nullptr, out.get()));
+}
+
+// Each of the `vectors` spread over the grid that they span. `out` has room for as many
+// handles. A tensor of more dimensions counts as its elements in row-major order.
+inline std::vector<Tensor> meshgrid(const std::vector<Tensor> &vectors,
+                                    const MeshgridOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make_each(vectors.size(), galileo_meshgrid, queue.get(), vectors.size(),
+                             detail::handles(vectors).data(), &c_options);
+}
+
+// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
+inline Tensor where(const Tensor &condition, const Operand &a, const Operand &b,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_where, queue.get(), condition.get(), a.get(), b.get(),
+                                nullptr);
+}
+inline void where_into(const Tensor &condition, const Operand &a, const Operand &b,
+                       const Tensor &out, const Queue &queue = {}) {
+    check(galileo_where_into(queue.get(), condition.get(), a.get(), b.get(), nullptr, out.get()));
+}
+
+// Sets the elements of `out` to `value` where the bool `mask`, broadcast to it, is true.
+inline void masked_fill(const Tensor &mask, const Scalar &value, const Tensor &out,
+                        const Queue &queue = {}) {
+    check(galileo_masked_fill(queue.get(), mask.get(), value, nullptr, out.get()));
+}
+
+// The elements of `x` at `indices` along `axis`, whose dimensions take that one's place. A
+// negative index counts from the end, and one out of range gives 0.
+inline Tensor take(const Tensor &x, const Tensor &indices, std::int64_t axis = 0,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_take, queue.get(), x.get(), indices.get(), axis, nullptr);
+}
+inline void take_into(const Tensor &x, const Tensor &indices, const Tensor &out,
+                      std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_take_into(queue.get(), x.get(), indices.get(), axis, nullptr, out.get()));
+}
+
+// As galileo_take, with a tensor of `indices` for each axis from `axis` on. They broadcast
+// together, and their shape takes the place of those axes.
+inline Tensor take_nd(const Tensor &x, const std::vector<Tensor> &indices, std::int64_t axis = 0,
+                      const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_take_nd, queue.get(), x.get(), indices.size(),
+                                detail::handles(indices).data(), axis, nullptr);
+}
+inline void take_nd_into(const Tensor &x, const std::vector<Tensor> &indices, const Tensor &out,
+                         std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_take_nd_into(queue.get(), x.get(), indices.size(),
+                               detail::handles(indices).data(), axis, nullptr, out.get()));
+}
+
+// For each line of `x` along `axis`, its elements at the same line of `indices`. The other
+// dimensions broadcast. Indices count as in galileo_take.
+inline Tensor take_along_axis(const Tensor &x, const Tensor &indices, std::int64_t axis = -1,
+                              const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_take_along_axis, queue.get(), x.get(), indices.get(), axis,
+                                nullptr);
+}
+inline void take_along_axis_into(const Tensor &x, const Tensor &indices, const Tensor &out,
+                                 std::int64_t axis = -1, const Queue &queue = {}) {
+    check(galileo_take_along_axis_into(queue.get(), x.get(), indices.get(), axis, nullptr,
+                                       out.get()));
+}
+
+// The reverse of galileo_take: sets the elements of `out` at `indices` along `axis` to `values`,
+// which are broadcast to them and cast. An index out of range is skipped. Of the values for one
+// element, any may be the one that stays.
+inline void put(const Tensor &indices, const Tensor &values, const Tensor &out,
+                std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_put(queue.get(), indices.get(), values.get(), axis, nullptr, out.get()));
+}
+
+// As galileo_put, and the reverse of galileo_take_nd.
+inline void put_nd(const std::vector<Tensor> &indices, const Tensor &values, const Tensor &out,
+                   std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_put_nd(queue.get(), indices.size(), detail::handles(indices).data(), values.get(),
+                         axis, nullptr, out.get()));
+}
+
+// Each matrix with zeros above the diagonal that starts `k` columns to the right.
+inline Tensor tril(const Tensor &x, std::int64_t k = 0, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_tril, queue.get(), x.get(), k, nullptr);
+}
+inline void tril_into(const Tensor &x, const Tensor &out, std::int64_t k = 0,
+                      const Queue &queue = {}) {
+    check(galileo_tril_into(queue.get(), x.get(), k, nullptr, out.get()));
+}
+
+// Each matrix with zeros below the diagonal that starts `k` columns to the right.
+inline Tensor triu(const Tensor &x, std::int64_t k = 0, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_triu, queue.get(), x.get(), k, nullptr);
+}
+inline void triu_into(const Tensor &x, const Tensor &out, std::int64_t k = 0,
+                      const Queue &queue = {}) {
+    check(galileo_triu_into(queue.get(), x.get(), k, nullptr, out.get()));
+}
+
+// The `tensors` one after another along `axis`, in their promoted type.
+inline Tensor concat(const std::vector<Tensor> &tensors, std::int64_t axis = 0,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_concat, queue.get(), tensors.size(),
+                                detail::handles(tensors).data(), axis, nullptr);
+}
+inline void concat_into(const std::vector<Tensor> &tensors, const Tensor &out,
+                        std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_concat_into(queue.get(), tensors.size(), detail::handles(tensors).data(), axis,
+                              nullptr, out.get()));
+}
+
+// The `tensors`, which have one shape, along a new `axis`, in their promoted type.
+inline Tensor stack(const std::vector<Tensor> &tensors, std::int64_t axis = 0,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_stack, queue.get(), tensors.size(),
+                                detail::handles(tensors).data(), axis, nullptr);
+}
+inline void stack_into(const std::vector<Tensor> &tensors, const Tensor &out, std::int64_t axis = 0,
+                       const Queue &queue = {}) {
+    check(galileo_stack_into(queue.get(), tensors.size(), detail::handles(tensors).data(), axis,
+                             nullptr, out.get()));
+}
+
+// `x` moved on by each of `count` shifts along the same one of `axes`; what falls off the end
+// comes back at the start. With one shift and NULL axes, `x` rolls in row-major order.
+inline Tensor roll(const Tensor &x, const Shape &shifts, const Axes &axes,
+                   const Queue &queue = {}) {
+    detail::check_size("axes", axes, shifts.size());
+    return detail::make<Tensor>(galileo_roll, queue.get(), x.get(), shifts.size(),
+                                detail::data(shifts), axes.data(), nullptr);
+}
+inline void roll_into(const Tensor &x, const Shape &shifts, const Axes &axes, const Tensor &out,
+                      const Queue &queue = {}) {
+    detail::check_size("axes", axes, shifts.size());
+    check(galileo_roll_into(queue.get(), x.get(), shifts.size(), detail::data(shifts), axes.data(),
+                            nullptr, out.get()));
+}
+
+// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. Only
+// GALILEO_PAD_CONSTANT reads `value`.
+inline Tensor pad(const Tensor &x, const Shape &before, const Shape &after, galileo_pad_mode mode,
+                  const Scalar &value, const Queue &queue = {}) {
+    detail::check_widths(x, before, after);
+    return detail::make<Tensor>(galileo_pad, queue.get(), x.get(), before.data(), after.data(),
+                                mode, value, nullptr);
+}
+inline void pad_into(const Tensor &x, const Shape &before, const Shape &after,
+                     galileo_pad_mode mode, const Scalar &value, const Tensor &out,
+                     const Queue &queue = {}) {
+    detail::check_widths(x, before, after);
+    check(galileo_pad_into(queue.get(), x.get(), before.data(), after.data(), mode, value, nullptr,
+                           out.get()));
+}
+
+// Each element of `x` `times` times along `axis`.
+inline Tensor repeat(const Tensor &x, std::int64_t times, std::int64_t axis = GALILEO_AXIS_FLAT,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_repeat, queue.get(), x.get(), times, axis, nullptr);
+}
+inline void repeat_into(const Tensor &x, std::int64_t times, const Tensor &out,
+                        std::int64_t axis = GALILEO_AXIS_FLAT, const Queue &queue = {}) {
+    check(galileo_repeat_into(queue.get(), x.get(), times, axis, nullptr, out.get()));
+}
+
+// Copies of `x` side by side, `counts` of them along its last dimensions. If there are more
+// counts than dimensions, `x` gains leading ones.
+inline Tensor tile(const Tensor &x, const Shape &counts, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_tile, queue.get(), x.get(), counts.size(),
+                                detail::data(counts), nullptr);
+}
+inline void tile_into(const Tensor &x, const Shape &counts, const Tensor &out,
+                      const Queue &queue = {}) {
+    check(galileo_tile_into(queue.get(), x.get(), counts.size(), detail::data(counts), nullptr,
+                            out.get()));
+}
+
+// `op` of `x` over some axes. One build repeats it bit for bit on one device.
+inline Tensor reduce(galileo_reduce_op op, const Tensor &x, const ReduceOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_reduce, queue.get(), op, x.get(), &c_options);
+}
+inline void reduce_into(galileo_reduce_op op, const Tensor &x, const Tensor &out,
+                        const ReduceOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_reduce_into(queue.get(), op, x.get(), &c_options, out.get()));
+}
+
+// The running sums or products of `x` along `axis`.
+inline Tensor cumulative(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
+                         const CumulativeOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_cumulative, queue.get(), op, x.get(), axis, &c_options);
+}
+inline void cumulative_into(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
+                            const Tensor &out, const CumulativeOptions &options = {},
+                            const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_cumulative_into(queue.get(), op, x.get(), axis, &c_options, out.get()));
+}
+
+// The differences between neighbours along `axis`, taken `order` times. Those of bools say
+// whether they differ.
+inline Tensor diff(const Tensor &x, std::int64_t order = 1, std::int64_t axis = -1,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_diff, queue.get(), x.get(), order, axis, nullptr);
+}
+inline void diff_into(const Tensor &x, const Tensor &out, std::int64_t order = 1,
+                      std::int64_t axis = -1, const Queue &queue = {}) {
+    check(galileo_diff_into(queue.get(), x.get(), order, axis, nullptr, out.get()));
+}
+
+// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+// the precision of `x`. Integers become the default float, and bf16 f32.
+inline Tensor fft(galileo_fft_kind kind, const Tensor &x, const FftOptions &options = {},
+                  const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_fft, queue.get(), kind, x.get(), &c_options);
+}
+inline void fft_into(galileo_fft_kind kind, const Tensor &x, const Tensor &out,
+                     const FftOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_fft_into(queue.get(), kind, x.get(), &c_options, out.get()));
+}
+
+// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+inline Tensor fft_planned(const FftPlan &plan, const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_fft_planned, queue.get(), plan.get(), x.get());
+}
+inline void fft_planned_into(const FftPlan &plan, const Tensor &x, const Tensor &out,
+                             const Queue &queue = {}) {
+    check(galileo_fft_planned_into(queue.get(), plan.get(), x.get(), out.get()));
+}
+
+// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
+// `is_inverse` is 1, rolled back.
+inline Tensor fft_shift(const Tensor &x, const Axes &axes = {}, bool is_inverse = false,
+                        const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_fft_shift, queue.get(), x.get(), axes.size(), axes.data(),
+                                is_inverse, nullptr);
+}
+inline void fft_shift_into(const Tensor &x, const Tensor &out, const Axes &axes = {},
+                           bool is_inverse = false, const Queue &queue = {}) {
+    check(galileo_fft_shift_into(queue.get(), x.get(), axes.size(), axes.data(), is_inverse,
+                                 nullptr, out.get()));
+}
+
+// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
+// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
+inline Tensor fft_frequencies(const Queue &queue, std::int64_t length, double spacing, bool is_real,
+                              galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_fft_frequencies, queue.get(), length, spacing, is_real,
+                                dtype, nullptr);
+}
+
+// As galileo_fft_frequencies, in the type of `out`.
+inline void fft_frequencies_into(std::int64_t length, double spacing, bool is_real,
+                                 const Tensor &out, const Queue &queue = {}) {
+    check(galileo_fft_frequencies_into(queue.get(), length, spacing, is_real, nullptr, out.get()));
+}
+
+// The convolution of `a` and `b`, which have the same number of dimensions.
+inline Tensor convolve(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
+                       const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_convolve, queue.get(), a.get(), b.get(), &c_options);
+}
+inline void convolve_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                          const ConvolveOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_convolve_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+}
+
+// As galileo_convolve, with `b` reversed and conjugated.
+inline Tensor correlate(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
+                        const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_correlate, queue.get(), a.get(), b.get(), &c_options);
+}
+inline void correlate_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                           const ConvolveOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_correlate_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+}
+
+// alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
+inline Tensor matmul(const Tensor &a, const Tensor &b, const MatmulOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_matmul, queue.get(), a.get(), b.get(), &c_options);
+}
+inline void matmul_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                        const MatmulOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_matmul_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+}
+
+// The sums of conj(a) * b along `axis` of each. Their other axes broadcast.
+inline Tensor vecdot(const Tensor &a, const Tensor &b, std::int64_t axis = -1,
+                     const Queue &queue = {}, const MatmulOptions &options = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_vecdot, queue.get(), a.get(), b.get(), axis, &c_options);
+}
+inline void vecdot_into(const Tensor &a, const Tensor &b, const Tensor &out, std::int64_t axis = -1,
+                        const Queue &queue = {}, const MatmulOptions &options = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_vecdot_into(queue.get(), a.get(), b.get(), axis, &c_options, out.get()));
+}
+
+// The sums of a * b over `axis_count` pairs of their axes. The result has the other axes of `a`,
+// then those of `b`.
+inline Tensor tensordot(const Tensor &a, const Tensor &b, const Shape &a_axes, const Shape &b_axes,
+                        const MatmulOptions &options = {}, const Queue &queue = {}) {
+    detail::check_size("b_axes", b_axes, a_axes.size());
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_tensordot, queue.get(), a.get(), b.get(), a_axes.size(),
+                                detail::data(a_axes), detail::data(b_axes), &c_options);
+}
+inline void tensordot_into(const Tensor &a, const Tensor &b, const Shape &a_axes,
+                           const Shape &b_axes, const Tensor &out,
+                           const MatmulOptions &options = {}, const Queue &queue = {}) {
+    detail::check_size("b_axes", b_axes, a_axes.size());
+    const auto c_options = options.to_c();
+    check(galileo_tensordot_into(queue.get(), a.get(), b.get(), a_axes.size(), detail::data(a_axes),
+                                 detail::data(b_axes), &c_options, out.get()));
+}
+
+// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
+// of a sum if `dtype` is 0.
+inline Tensor trace(const Tensor &x, std::int64_t offset = 0, galileo_dtype dtype = 0,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_trace, queue.get(), x.get(), offset, dtype, nullptr);
+}
+inline void trace_into(const Tensor &x, const Tensor &out, std::int64_t offset = 0,
+                       galileo_dtype dtype = 0, const Queue &queue = {}) {
+    check(galileo_trace_into(queue.get(), x.get(), offset, dtype, nullptr, out.get()));
+}
+
+// The product of each element of the vector `a` with each of the vector `b`.
+inline Tensor outer(const Tensor &a, const Tensor &b, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_outer, queue.get(), a.get(), b.get(), nullptr);
+}
+inline void outer_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                       const Queue &queue = {}) {
+    check(galileo_outer_into(queue.get(), a.get(), b.get(), nullptr, out.get()));
+}
+
+// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
+inline Tensor cross(const Tensor &a, const Tensor &b, std::int64_t axis = -1,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cross, queue.get(), a.get(), b.get(), axis, nullptr);
+}
+inline void cross_into(const Tensor &a, const Tensor &b, const Tensor &out, std::int64_t axis = -1,
+                       const Queue &queue = {}) {
+    check(galileo_cross_into(queue.get(), a.get(), b.get(), axis, nullptr, out.get()));
+}
+
+// The product of `power` copies of each square matrix.
+inline Tensor matrix_power(const Tensor &x, std::int64_t power, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_matrix_power, queue.get(), x.get(), power, nullptr);
+}
+inline void matrix_power_into(const Tensor &x, std::int64_t power, const Tensor &out,
+                              const Queue &queue = {}) {
+    check(galileo_matrix_power_into(queue.get(), x.get(), power, nullptr, out.get()));
+}
+
+// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
+// That of integers has the default float type.
+inline Tensor matrix_norm(const Tensor &x,
+                          galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
+                          bool keep_dims = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_matrix_norm, queue.get(), x.get(), norm, keep_dims,
+                                nullptr);
+}
+inline void matrix_norm_into(const Tensor &x, const Tensor &out,
+                             galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
+                             bool keep_dims = false, const Queue &queue = {}) {
+    check(galileo_matrix_norm_into(queue.get(), x.get(), norm, keep_dims, nullptr, out.get()));
+}
+
+} // namespace v0_1
+} // namespace galileo
+
+#endif

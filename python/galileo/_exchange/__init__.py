@@ -1,0 +1,1 @@
+"""Memory that Galileo shares with the host and with other libraries."""

@@ -1,0 +1,107 @@
+"""An array's views, copies, indexing, and the methods that NumPy's arrays have."""
+
+# Each `self` is an Array, which at run time is no subclass of this class.
+# mypy: disable-error-code="misc"
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._core.array import Array
+from .._core.operands import Operand
+from .._dtype import DType, as_dtype
+from .._functions import indexing
+from .._functions.creation import asarray, astype, zeros
+from .._functions.views import broadcast_to, reshape
+from .._native import lib
+from .._runtime import DeviceLike, Queue, context_of
+
+
+def _like_numpys(name: str) -> Callable[..., Array]:
+    """The method that NumPy's arrays have for the function `name`."""
+    function = getattr(np, name)
+    return lambda x, *arguments, **options: function(x, *arguments, **options)
+
+
+class Elements:
+    @property
+    def mT(self: Array) -> Array:
+        """The view with the last two dimensions swapped."""
+        return self._view(lib.galileo_tensor_matrix_transpose)
+
+    @property
+    def T(self: Array) -> Array:
+        """The transposed view of a matrix."""
+        if self.ndim != 2:
+            raise ValueError(f".T needs 2 dimensions, not {self.ndim}: use .mT or permute_dims")
+        return self.mT
+
+    @property
+    def real(self: Array) -> Array:
+        """The view of the real parts."""
+        return self._view(lib.galileo_tensor_real)
+
+    @real.setter
+    def real(self: Array, value: Operand) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self: Array) -> Array:
+        """The view of the imaginary parts. Those of a real array are zeros, for reading only."""
+        if self.dtype.kind == "c":
+            return self._view(lib.galileo_tensor_imag)
+        zero = zeros((), dtype=self.dtype, device=self._context)
+        return broadcast_to(zero, self.shape)
+
+    @imag.setter
+    def imag(self: Array, value: Operand) -> None:
+        self._view(lib.galileo_tensor_imag)[...] = value
+
+    def view(self: Array, dtype: DType) -> Array:
+        """The same bytes as `dtype`. The last dimension shrinks or grows to fit another size."""
+        return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
+
+    def astype(self: Array, dtype: DType | DTypeLike, *, copy: bool = True) -> Array:
+        """As `galileo.astype`."""
+        return astype(self, as_dtype(dtype), copy=copy)
+
+    def copy(self: Array) -> Array:
+        """A row-major copy on the same device."""
+        return self._cast(self.dtype)
+
+    def reshape(self: Array, *shape: Any) -> Array:
+        """As `galileo.reshape`, with the sizes in a tuple or one by one."""
+        return reshape(self, shape[0] if len(shape) == 1 else shape)
+
+    def transpose(self: Array, *axes: Any) -> Array:
+        """As `galileo.permute_dims`. By default the axes are reversed."""
+        return _like_numpys("transpose")(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def to_device(self: Array, device: DeviceLike, /, *, stream: Queue | None = None) -> Array:
+        """Itself if it is on `device`, and otherwise a copy there, which `stream` may make."""
+        with stream or context_of(device).queue:
+            return asarray(self, device=context_of(device))
+
+    sum, prod, mean = map(_like_numpys, ("sum", "prod", "mean"))
+    min, max, argmin, argmax = map(_like_numpys, ("min", "max", "argmin", "argmax"))
+    var, std, all, any, conj = map(_like_numpys, ("var", "std", "all", "any", "conj"))
+    squeeze, ravel, swapaxes = map(_like_numpys, ("squeeze", "ravel", "swapaxes"))
+    clip, cumsum, dot = map(_like_numpys, ("clip", "cumsum", "dot"))
+
+    def __len__(self: Array) -> int:
+        if not self.ndim:
+            raise TypeError("a 0-d array has no length")
+        return self.shape[0]
+
+    def __iter__(self: Array) -> Iterator[Array]:
+        return (self[i] for i in range(len(self)))
+
+    def __getitem__(self: Array, key: Any, /) -> Array:
+        """The view for integers, slices, `...` and None, or a copy for arrays of integers."""
+        return indexing.get(self, key)
+
+    def __setitem__(self: Array, key: Any, value: Any, /) -> None:
+        """Assign to what `key` names, or one number to where a bool array is true."""
+        indexing.assign(self, key, value)

@@ -1,0 +1,32 @@
+"""Devices, contexts, queues and events."""
+
+from .context import (
+    Context,
+    DeviceLike,
+    MemoryStats,
+    ProgramStats,
+    Queue,
+    context_of,
+    context_options,
+    current_queue,
+    queue_in_use,
+    synchronize,
+)
+from .device import Device, devices
+from .event import Event
+
+__all__ = [
+    "Context",
+    "Device",
+    "DeviceLike",
+    "Event",
+    "MemoryStats",
+    "ProgramStats",
+    "Queue",
+    "context_of",
+    "context_options",
+    "current_queue",
+    "devices",
+    "queue_in_use",
+    "synchronize",
+]
