@@ -67,9 +67,15 @@ pub(super) fn common_shape(op: &str, operands: &[Named]) -> Result<Shape> {
 }
 
 #[inline]
-pub(super) fn broadcast<'a>(op: &str, shapes: impl Iterator<Item = &'a [usize]>) -> Result<Shape> {
-    let mut shape = Shape::new();
+pub(super) fn broadcast<'a>(
+    op: &str,
+    mut shapes: impl Iterator<Item = &'a [usize]>,
+) -> Result<Shape> {
+    let mut shape: Shape = shapes.next().unwrap_or_default().iter().copied().collect();
     for other in shapes {
+        if other.iter().eq(&shape) {
+            continue;
+        }
         shape = broadcast_shapes(&shape, other).ok_or_else(|| {
             let (first, second) = (tuple(&shape), tuple(other));
             error!(Shape, "{op} cannot broadcast the shapes {first} and {second} together")

@@ -86,9 +86,20 @@ struct Bindings<'a> {
     scratch: &'a [Buffer],
 }
 
-impl Bindings<'_> {
+impl<'a> Bindings<'a> {
+    #[inline(always)]
+    fn bind(&self, argument: Argument<'a, Slot>) -> Argument<'a> {
+        match argument {
+            Argument::Read(slot) => Argument::Read(self.get(slot)),
+            Argument::Write(slot) => Argument::Write(self.get(slot)),
+            Argument::Unused => Argument::Unused,
+            Argument::Local(bytes) => Argument::Local(bytes),
+            Argument::Bytes(bytes) => Argument::Bytes(bytes),
+        }
+    }
+
     #[inline]
-    fn get(&self, slot: Slot) -> &Buffer {
+    fn get(&self, slot: Slot) -> &'a Buffer {
         match slot {
             Slot::Operand(i) => self.operands[i],
             Slot::Table(i) => &self.tables[i],
@@ -120,31 +131,28 @@ impl Queue {
             scratch.push(self.allocate(bytes)?);
         }
         let bindings = Bindings { operands, tables, scratch: &scratch };
-        plan.for_each_launch(&mut |launch| self.bind_and_launch(&launch, &bindings))
+        plan.for_each_launch(&mut |Launch { kernel, grid, arguments }| {
+            let mut bound = [Argument::Unused; MAX_ARGUMENTS];
+            let bound = &mut bound[..arguments.len()];
+            for (to, &argument) in bound.iter_mut().zip(arguments) {
+                *to = bindings.bind(argument);
+            }
+            self.launch_or_count(kernel, grid, bound)
+        })
     }
 
-    fn bind_and_launch(&self, launch: &Launch, bindings: &Bindings) -> Result<()> {
+    fn launch_or_count(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
         refuse_forked_child()?;
         ensure!(
-            launch.grid.groups <= i32::MAX as usize,
+            grid.groups <= i32::MAX as usize,
             Unsupported,
             "the work needs {} groups, and a launch has at most 2^31 - 1",
-            launch.grid.groups
+            grid.groups
         );
         if let Some(count) = COUNTED.get() {
             COUNTED.set(Some(count + 1));
             return Ok(());
         }
-        let mut arguments = ArrayVec::<Argument, MAX_ARGUMENTS>::new();
-        for argument in launch.arguments {
-            arguments.push(match *argument {
-                Argument::Read(slot) => Argument::Read(bindings.get(slot)),
-                Argument::Write(slot) => Argument::Write(bindings.get(slot)),
-                Argument::Unused => Argument::Unused,
-                Argument::Local(bytes) => Argument::Local(bytes),
-                Argument::Bytes(bytes) => Argument::Bytes(bytes),
-            });
-        }
-        self.launch(launch.kernel, launch.grid, &arguments)
+        self.launch(kernel, grid, arguments)
     }
 }

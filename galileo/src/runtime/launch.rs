@@ -134,8 +134,11 @@ impl Queue {
             Argument::Write(buffer) => Some((buffer, Mode::Write)),
             Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
         });
-        uses.clone().try_for_each(|(buffer, mode)| buffer.admit(mode))?;
-        let must_wait = uses.clone().any(|(buffer, _)| buffer.host_users.load(Relaxed) > 0);
+        let mut must_wait = false;
+        for (buffer, mode) in uses.clone() {
+            buffer.admit(mode)?;
+            must_wait |= buffer.host_users.load(Relaxed) > 0;
+        }
         let offset = if extent.offset == [0; 3] { null() } else { extent.offset.as_ptr() };
         let call = "clEnqueueNDRangeKernel";
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.

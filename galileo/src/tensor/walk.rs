@@ -56,7 +56,11 @@ impl<'a> Walker<'a> {
         let shape = &layouts[0].expect("there is an output").shape;
         walk.inputs.first = layouts.map(|layout| layout.map_or(0, |layout| layout.offset as i64));
         let strides_of = |d| {
-            layouts.map(|layout| layout.map_or(0, |l| l.broadcast_stride(d, shape.len()) as i64))
+            let mut strides = [0; OPERANDS];
+            for (stride, layout) in strides.iter_mut().zip(&layouts) {
+                *stride = layout.map_or(0, |layout| layout.broadcast_stride(d, shape.len()) as i64);
+            }
+            strides
         };
         let mut dims = merge_dims(shape, strides_of, &mut walk.inputs.first);
         let transposed = transposed_dim(&dims);
