@@ -91,7 +91,8 @@ def test_a_pointer_to_vectors_is_aligned_or_refused(route):
         kernel("arguments", "vectors").launch(1, x, (1, 2), (5, 6, 7, 8), (0, 0, 0), (3,) * 16)
         return np.asarray(x).tolist()
 
-    with galileo.Context(galileo.Device("cpu"), style="cpu"):
+    # The module has no binary for this CPU if it was built on another machine.
+    with galileo.Context(galileo.Device("cpu"), style="cpu", jit=True):
         aligned, other = (placed(np.zeros(12, np.float32), past) for past in (16, 4))
         assert stored(route(aligned)) == [1, 2, 3, 3, 5, 6, 7, 8, 0, 0, 0, 0]
         with pytest.raises(ValueError, match="does not start at a multiple of 16 bytes"):

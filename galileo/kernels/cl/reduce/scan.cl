@@ -139,7 +139,8 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
         carry[bin] = shared[last_member];
     }
 
-    bool repeats = false;
+    // This counts, since an assembler has inverted a bool that this loop carried.
+    int repeats = 0;
     const long end = min((m.split + 1) * r->steps_per_split, r->steps);
     ROLLED for (long first = m.split * r->steps_per_split; first < end; first += team) {
         const bool has_step = is_active && first + m.rank < end;
@@ -160,9 +161,9 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
         }
         const int written = r->lanes_across ? WRITTEN(own) : count;
         if (has_step) emit(r, out, p.at[1], LANE_STRIDE(r, 1), written, sums, none, bins);
-        repeats |= any_lane(needs_bins(sums[0]));
+        repeats += any_lane(needs_bins(sums[0]));
     }
-    return repeats;
+    return repeats != 0;
 }
 
 kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, global const void *x,
