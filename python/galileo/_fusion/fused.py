@@ -15,9 +15,11 @@ from .._core.operands import as_array, is_huge
 from .._core.recording import recording
 from .._native import check, lib
 from .._runtime import current_queue
+from .arrays import Given, Traced
 from .bytecode import calls_type
-from .stand_ins import Given, Number, Traced
-from .trace import Trace, handles
+from .numbers import Number
+from .tape import handles
+from .trace import Trace
 
 _Result = TypeVar("_Result")
 
@@ -87,7 +89,7 @@ class _Program:
         # An array that the function made from numbers alone is copied for each caller.
         own = _map(lambda x: trace.own(x) if is_ours(x) else x, returned)
         self.returned, self.new = _map(place, own), len(nodes)
-        nodes += [x._node for x in trace.updated.values()]
+        nodes += [update.node for update in trace.updated.values()]
         self.fused = trace.fused(nodes) if nodes else None
         self.updated, self.arguments = list(trace.updated), trace.arguments
         self.first, self.steps, self.hazards = trace.first, trace.steps, trace.hazards
