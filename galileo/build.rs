@@ -1,5 +1,5 @@
-//! Compiles the kernels, for `src/runtime/embedded.rs` to embed, and lists the devices whose drivers
-//! failed to, for `src/runtime/device.rs`.
+//! Compiles the kernels, for `src/runtime/programs/embedded.rs` to embed, and lists the devices
+//! whose drivers failed to, for `src/runtime/device.rs`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

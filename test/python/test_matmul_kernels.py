@@ -57,7 +57,7 @@ def multiply(kernel, precision, *operands, **options):
     with matmul_launches() as launched:
         result = galileo.matmul(*operands, precision=precision, **options)
     expected = kernel if precision == "default" else f"{kernel}_{precision}"
-    assert [name for name in launched if name not in ("halve", "combine")] == [expected]
+    assert [name for name in launched if name not in ("split_tf32", "combine")] == [expected]
     return result
 
 

@@ -53,7 +53,7 @@ fn describe(device: Device, is_default: bool) -> String {
         lines.push(format!("  unusable  {reason}\n"));
         return lines.join("\n");
     }
-    lines.push(format!("  kernels   {}", facts.style()));
+    lines.push(format!("  kernels   {}", facts.kernel_variant()));
     lines.extend(targets.iter().map(|target| format!("  embedded  {}", verdict(target, programs))));
     if !targets.iter().any(|target| target.matches && target.programs >= programs) {
         lines.push("  what is not embedded is compiled from source at first use".into());

@@ -11,26 +11,25 @@ pub mod driver;
 mod error;
 mod host;
 mod module;
-mod nvidia;
 mod pack;
 mod parallel;
-mod ptx;
 mod selection;
-mod spirv;
 mod target;
 mod tool;
 mod worker;
 
 pub use error::Error;
 pub use galileo_kernels::DType;
-pub use module::{Compiled, Emitted, Form, ModuleBuilder};
+pub use module::{Compiled, Emitted, ModuleBuilder};
+pub use target::Form;
 pub use worker::serve_if_worker;
 #[doc(hidden)]
 pub use {
     cache::{Cache, cache_root},
     error::UnknownEntry,
-    pack::{BUILD_VARIABLES, BuiltPack, FailedDevice, Progress, build_pack, first_target_source},
+    pack::{BuiltPack, FailedDevice, Progress, build_pack, first_target_source},
     parallel::in_parallel,
     selection::select,
+    target::{BUILD_VARIABLES, LaunchCompiler, launch_compiler},
     worker::{compile_in_worker, has_workers},
 };

@@ -8,29 +8,14 @@ use std::sync::OnceLock;
 use galileo_kernels::Program;
 use galileo_kernels::pack::{PackWriter, seal};
 
-use crate::target::{Target, setting};
+use crate::target::{BuildTarget, setting};
 use crate::tool::Settings;
-use crate::{
-    Cache, Error, cache_root, clang, driver, host, in_parallel, nvidia, selection, spirv, target,
-};
+use crate::{Cache, Error, cache_root, driver, host, in_parallel, selection, target};
 
 const CACHE_VARIABLE: &str = "GALILEO_BUILD_CACHE";
 
 /// How much of a failed driver's log goes into the reason why its device is unusable.
 const MOST_QUOTED_WORDS: usize = 40;
-
-/// The environment variables that decide what [`build_pack`] returns.
-pub const BUILD_VARIABLES: &[&str] = &[
-    target::VARIABLE,
-    selection::VARIABLE,
-    clang::VARIABLE,
-    spirv::CLANG_VARIABLE,
-    spirv::TRANSLATOR_VARIABLE,
-    nvidia::LIBCLC_VARIABLE,
-    nvidia::PTXAS_VARIABLE,
-    "OCL_ICD_VENDORS",
-    "OCL_ICD_FILENAMES",
-];
 
 /// Reported when a program that was not in the cache has been compiled.
 #[derive(Debug)]
@@ -45,7 +30,7 @@ pub struct Progress {
 /// A device whose driver could not compile the kernels, though it claims all that they need.
 #[derive(Debug)]
 pub struct FailedDevice {
-    /// Its fingerprint, in its own style.
+    /// Its fingerprint, in its own variant.
     pub fingerprint: String,
     /// One line on what failed.
     pub reason: String,
@@ -69,7 +54,7 @@ pub struct BuiltPack {
 }
 
 struct Job<'a> {
-    target: &'a Target,
+    target: &'a BuildTarget,
     identity: &'a str,
     program: Program,
     source: String,
@@ -97,7 +82,7 @@ impl Job<'_> {
         if self.failure.get().is_some() {
             return Ok(None);
         }
-        let is_driver = matches!(self.target, Target::Driver { .. });
+        let is_driver = matches!(self.target, BuildTarget::Driver { .. });
         match self.compile() {
             Err(error) if is_driver && host::compiler_output(&error).is_some() => {
                 self.failure.get_or_init(|| error);
@@ -108,25 +93,26 @@ impl Job<'_> {
     }
 }
 
-fn targets() -> Result<Vec<Target>, Error> {
+fn targets() -> Result<Vec<BuildTarget>, Error> {
     let listed = target::listed(target::VARIABLE, &setting(target::VARIABLE))?;
-    Ok(listed.into_iter().flat_map(Target::for_each_style).collect())
+    Ok(listed.into_iter().flat_map(BuildTarget::for_each_variant).collect())
 }
 
 fn fingerprint(device: &driver::Device) -> String {
-    device.facts.fingerprint(device.facts.style())
+    device.facts.fingerprint(device.facts.kernel_variant())
 }
 
 /// The devices of the targets that have `failures`, with a warning for each. If that leaves no
 /// device, the fault may as well be in the kernels, and the build fails.
 fn failed_devices(
-    targets: &[Target],
+    targets: &[BuildTarget],
     failures: Vec<OnceLock<Error>>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<FailedDevice>, Error> {
     let mut failed = Vec::new();
     for (target, failure) in targets.iter().zip(failures) {
-        let (Target::Driver { device, .. }, Some(error)) = (target, failure.into_inner()) else {
+        let (BuildTarget::Driver { device, .. }, Some(error)) = (target, failure.into_inner())
+        else {
             continue;
         };
         let output = host::compiler_output(&error).unwrap_or_default();
@@ -147,7 +133,7 @@ fn failed_devices(
 
 /// What the first target in `GALILEO_TARGETS`, if there is one, compiles for `program`.
 pub fn first_target_source(program: Program) -> Result<Option<String>, Error> {
-    Ok(targets()?.first().map(|target| program.source(target.style(), target.has_fp64())))
+    Ok(targets()?.first().map(|target| program.source(target.kernel_variant(), target.has_fp64())))
 }
 
 /// Builds the pack that `GALILEO_TARGETS` and `GALILEO_KERNELS` ask for.
@@ -171,22 +157,16 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
         ));
     }
 
-    if targets.iter().any(Target::lacks_large_local) {
-        warnings.push(
-            "this ptxas refuses large local arrays, so sm_90a will lack its fastest matmul and \
-             FFT kernels: use the ptxas of CUDA 13 or 12.6"
-                .into(),
-        );
-    }
+    warnings.extend(targets.iter().filter_map(BuildTarget::warning).map(String::from));
 
     let folder = env::var_os(CACHE_VARIABLE).map(PathBuf::from);
     let cache = folder.or_else(|| Some(cache_root()?.join("build"))).map(Cache::new);
-    let identities: Vec<_> = targets.iter().map(Target::identity).collect();
+    let identities: Vec<_> = targets.iter().map(BuildTarget::identity).collect();
     let failures: Vec<_> = targets.iter().map(|_| OnceLock::new()).collect();
     let mut jobs = Vec::new();
     for ((target, identity), failure) in targets.iter().zip(&identities).zip(&failures) {
         for &program in programs.iter().filter(|&&program| target.has(program)) {
-            let source = program.source(target.style(), target.has_fp64());
+            let source = program.source(target.kernel_variant(), target.has_fp64());
             jobs.push(Job { target, identity, program, source, failure });
         }
     }
@@ -219,13 +199,16 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
         let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| std::ptr::eq(job.target, target));
         let binaries =
             own.filter_map(|(job, sealed)| Some((job.program.to_string(), sealed.take()?)));
-        writer.add(target.name(), target.audience(), binaries);
+        writer.add(target.name(), target.binary_target(), binaries);
     }
     jobs.retain(|job| job.failure.get().is_none());
     Ok(BuiltPack {
         bytes: writer.finish(),
         programs: jobs.len(),
-        kernels: jobs.iter().map(|job| job.program.kernels(job.target.style()).len()).sum(),
+        kernels: jobs
+            .iter()
+            .map(|job| job.program.kernels(job.target.kernel_variant()).len())
+            .sum(),
         compiled: done,
         failed_devices: failed_devices(&targets, failures, &mut warnings)?,
         warnings,

@@ -1,12 +1,22 @@
 //! `GALILEO_KERNELS`: which programs are compiled ahead.
 
-use galileo_kernels::families::elementwise::copied_as;
-use galileo_kernels::families::matmul::kernel_type;
-use galileo_kernels::{DType, Family, Program};
+use std::sync::LazyLock;
+
+use galileo_kernels::{DType, Program};
 
 use crate::UnknownEntry;
 
 pub(crate) const VARIABLE: &str = "GALILEO_KERNELS";
+
+/// The words that select programs.
+static FAMILIES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let mut words: Vec<_> = Program::all().map(Program::selector).collect();
+    words.dedup();
+    words
+});
+
+static EXPECTED: LazyLock<String> =
+    LazyLock::new(|| format!("families ({}) and types (f32, complex64, ...)", FAMILIES.join(", ")));
 
 /// The entries of a comma-separated setting.
 pub(crate) fn entries(list: &str) -> impl Iterator<Item = &str> {
@@ -16,28 +26,19 @@ pub(crate) fn entries(list: &str) -> impl Iterator<Item = &str> {
 /// The programs that `list` picks. Families in it limit the families and types limit the types;
 /// where it names none, all are taken.
 pub fn select(list: &str) -> Result<Vec<Program>, UnknownEntry> {
-    let (mut families, mut dtypes) = (Vec::<Family>::new(), Vec::<DType>::new());
+    let (mut families, mut dtypes) = (Vec::new(), Vec::<DType>::new());
     for entry in entries(list) {
-        if let Ok(family) = entry.parse() {
-            families.push(family);
+        if FAMILIES.contains(&entry) {
+            families.push(entry);
         } else if let Ok(dtype) = entry.parse() {
             dtypes.push(dtype);
         } else {
-            let expected = "families (copy, cast, unary, binary, reduce, fft, matmul, fusion) and \
-                            types (f32, complex64, ...)";
-            return Err(UnknownEntry { entry: entry.into(), expected });
+            return Err(UnknownEntry { entry: entry.into(), expected: &EXPECTED });
         }
     }
-    let serves = |program: Program, dtype: DType| match program.family {
-        Family::Copy => copied_as(dtype) == program.dtype,
-        Family::Fft => dtype.part() == program.dtype.part(),
-        Family::Matmul => kernel_type(dtype) == program.dtype,
-        Family::Fusion => dtype.computed() == program.dtype,
-        _ => dtype == program.dtype,
-    };
     Ok(Program::all()
-        .filter(|program| families.is_empty() || families.contains(&program.family))
-        .filter(|&program| dtypes.is_empty() || dtypes.iter().any(|&dtype| serves(program, dtype)))
+        .filter(|program| families.is_empty() || families.contains(&program.selector()))
+        .filter(|program| dtypes.is_empty() || dtypes.iter().any(|&dtype| program.serves(dtype)))
         .collect())
 }
 

@@ -10,38 +10,35 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
 use galileo_kernels::DeviceFacts;
-use galileo_kernels::module::{Group, Signature};
+use galileo_kernels::module::Signature;
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::driver::{self, Program, pocl};
+use crate::driver::{self, Program};
 use crate::module::reflect;
+use crate::target::{WorkerPass, worker_settings};
 use crate::tool::Settings;
 
 const FLAG: &str = "--galileo-compile-worker";
-
-/// Without this, PoCL's binary holds no machine code for a launch, and the first one runs LLVM
-/// and the linker. It covers what the CPU skeletons use: groups of one, in small grids.
-const POCL_SPECIALIZE: (&str, &str) = ("POCL_BINARY_SPECIALIZE_WG", pocl::CPU_LAUNCH);
 
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
 /// All that a worker's binary of a built-in program depends on apart from its source.
 pub(crate) fn identity(facts: &DeviceFacts) -> String {
-    format!("{} {} {POCL_SPECIALIZE:?}", facts.fingerprint(facts.style()), facts.build_options())
+    let fingerprint = facts.fingerprint(facts.kernel_variant());
+    format!("{fingerprint} {} {}", facts.build_options(), worker_settings())
 }
 
-/// Runs a worker whose PoCL keeps its work in `cache`, and makes these `variants` of each kernel.
+/// Runs a worker for one `pass`. Its driver keeps its work in `cache`.
 fn start(
     (task, device): (&str, usize),
-    (cache, variants): (&TempDir, &str),
+    (cache, pass): (&TempDir, &WorkerPass),
     source: &str,
     settings: &Settings,
 ) -> Result<Vec<u8>, Error> {
     let mut command = Command::new(env::current_exe()?);
     command.args([FLAG, task, &device.to_string(), &settings.optimization.to_string()]);
-    command.env(POCL_SPECIALIZE.0, variants);
-    command.env("POCL_KERNEL_CACHE", "1").env("POCL_CACHE_DIR", cache.path());
+    pass.configure(&mut command, cache.path());
     settings.translate("the driver's compiler", &mut command, ("p.cl", source.as_bytes()))
 }
 
@@ -49,17 +46,13 @@ fn start(
 pub(crate) fn compile(device: usize, source: &str, settings: &Settings) -> Result<Vec<u8>, Error> {
     let cache = tempfile::tempdir()?;
     let task = if settings.warn.is_some() { "compile-and-warn" } else { "compile" };
-    let pass = |variants: &str| start((task, device), (&cache, variants), source, settings);
-    let groups = settings.groups.filter(|_| driver::devices()[device].facts.is_pocl());
-    let Some(groups) = groups else { return pass(POCL_SPECIALIZE.1) };
-    // Each group has code with and without an offset, and for small and large ranges. One process
-    // makes it for only one size of range, but its binary holds all that is in its cache.
-    let variants = |range: &str| {
-        let both = |&[x, y, z]: &Group| format!("{x}-{y}-{z}{range},{x}-{y}-{z}-goffs0{range}");
-        groups.iter().map(both).collect::<Vec<_>>().join(",")
+    let passes = match settings.groups {
+        Some(groups) => WorkerPass::for_groups(&driver::devices()[device].facts, groups),
+        None => vec![WorkerPass::built_in()],
     };
-    pass(&variants("-smallgrid"))?;
-    pass(&variants(""))
+    passes
+        .iter()
+        .try_fold(Vec::new(), |_, pass| start((task, device), (&cache, pass), source, settings))
 }
 
 /// Has that driver describe the kernels in `source`.
@@ -69,7 +62,7 @@ pub(crate) fn describe(
     settings: &Settings,
 ) -> Result<Vec<Signature>, Error> {
     let cache = tempfile::tempdir()?;
-    let bytes = start(("describe", device), (&cache, POCL_SPECIALIZE.1), source, settings)?;
+    let bytes = start(("describe", device), (&cache, &WorkerPass::built_in()), source, settings)?;
     let answer: Result<_, String> =
         postcard::from_bytes(&bytes).expect("a worker is this same executable");
     answer.map_err(Error::Input)

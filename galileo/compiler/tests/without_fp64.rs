@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use galileo_kernels::{Program, Style};
+use galileo_kernels::{KernelVariant, Program, Target};
 
 fn builds(source: &str) -> Result<(), String> {
     let file = tempfile::Builder::new().suffix(".cl").tempfile().unwrap();
@@ -17,11 +17,13 @@ fn builds(source: &str) -> Result<(), String> {
 fn no_source_hides_a_double() {
     assert!(builds("kernel void k(global float *x) { *x = (double)*x / 3; }").is_err());
     std::thread::scope(|scope| {
-        for style in [Style::Gpu, Style::Cpu { vector_bytes: 16 }] {
+        for kernel_variant in [KernelVariant::Gpu, KernelVariant::Cpu { vector_bytes: 16 }] {
             scope.spawn(move || {
-                for program in Program::all().filter(|program| program.suits(style, false, false)) {
-                    let built = builds(&program.source(style, false));
-                    built.unwrap_or_else(|errors| panic!("{program}, {style}: {errors}"));
+                for program in Program::all()
+                    .filter(|program| program.runs_on(&Target::baseline(kernel_variant)))
+                {
+                    let built = builds(&program.source(kernel_variant, false));
+                    built.unwrap_or_else(|errors| panic!("{program}, {kernel_variant}: {errors}"));
                 }
             });
         }

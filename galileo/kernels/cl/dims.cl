@@ -3,7 +3,7 @@
 
 #define OPERANDS 4
 
-// Mirrors `Dim` in families/mod.rs. Strides count elements.
+// Mirrors `Dim` in arguments.rs. Strides count elements.
 typedef struct {
     long size;
     long stride[OPERANDS];

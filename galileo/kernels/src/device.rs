@@ -1,6 +1,4 @@
-//! A device as plain data, and the style of kernel that suits it.
-
-use std::fmt;
+//! What a driver says of a device.
 
 /// What sort of processor a device is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -13,42 +11,6 @@ pub enum DeviceKind {
     Gpu,
     /// Any other accelerator.
     Other,
-}
-
-/// Which skeletons and tile sizes a program is made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Style {
-    /// Groups of one work-item that loop over vectors. Runs on any device.
-    Cpu {
-        /// The width of a vector register: 16, 32 or 64.
-        vector_bytes: usize,
-    },
-    /// Groups of up to [`Style::GPU_GROUP`] work-items that share [`Style::GPU_LOCAL_BYTES`].
-    Gpu,
-    /// The GPU skeletons with inline PTX and larger tiles, for compute capability 8.0 and later.
-    Nvidia,
-}
-
-impl Style {
-    /// The largest group that a GPU-style kernel uses.
-    pub const GPU_GROUP: usize = 256;
-    /// The most local memory that a [`Style::Gpu`] kernel uses.
-    pub const GPU_LOCAL_BYTES: u64 = 32 << 10;
-
-    /// The style for an NVIDIA GPU of compute capability `major`.
-    pub fn for_nvidia(major: u32) -> Self {
-        if major >= 8 { Self::Nvidia } else { Self::Gpu }
-    }
-}
-
-impl fmt::Display for Style {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cpu { vector_bytes } => write!(f, "cpu, {}-bit vectors", vector_bytes * 8),
-            Self::Gpu => f.write_str("gpu, portable"),
-            Self::Nvidia => f.write_str("gpu, inline PTX"),
-        }
-    }
 }
 
 /// What a driver says of a device.
@@ -119,30 +81,6 @@ impl DeviceFacts {
         }
     }
 
-    /// The style that runs fastest here.
-    #[doc(hidden)]
-    pub fn style(&self) -> Style {
-        match self.gpu_style() {
-            Some(style) if self.kind != DeviceKind::Cpu => style,
-            _ => self.cpu_style(),
-        }
-    }
-
-    /// The CPU style at this device's vector width.
-    #[doc(hidden)]
-    pub fn cpu_style(&self) -> Style {
-        Style::Cpu { vector_bytes: self.vector_bytes.clamp(16, 64).next_power_of_two() }
-    }
-
-    /// The best GPU style, if the device's groups are large enough for one.
-    #[doc(hidden)]
-    pub fn gpu_style(&self) -> Option<Style> {
-        let fits = self.max_group >= Style::GPU_GROUP && self.local_bytes >= Style::GPU_LOCAL_BYTES;
-        let best =
-            self.compute_capability.map_or(Style::Gpu, |(major, _)| Style::for_nvidia(major));
-        fits.then_some(best)
-    }
-
     /// Whether it is the host's own processor, working in the host's memory.
     #[doc(hidden)]
     #[inline]
@@ -150,56 +88,9 @@ impl DeviceFacts {
         self.kind == DeviceKind::Cpu && self.unified_memory
     }
 
-    /// Whether its driver is PoCL, which makes machine code for each size of group.
-    #[doc(hidden)]
-    pub fn is_pocl(&self) -> bool {
-        self.platform == "Portable Computing Language"
-    }
-
     /// The options with which this device's driver builds a program.
     #[doc(hidden)]
     pub fn build_options(&self) -> &'static str {
         if self.exact_divide_sqrt { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" }
-    }
-
-    /// A hash of all that decides whether a driver's binary of `style` suits this device.
-    #[doc(hidden)]
-    pub fn fingerprint(&self, style: Style) -> String {
-        let versions = (&self.platform_version, &self.version, &self.driver_version);
-        let identity = (&self.platform, &self.name, versions, self.has_fp64, style.to_string());
-        let bytes = postcard::to_stdvec(&identity).expect("strings always serialise");
-        blake3::hash(&bytes).to_hex()[..32].to_owned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn gpu() -> DeviceFacts {
-        DeviceFacts {
-            max_group: 1024,
-            local_bytes: 48 << 10,
-            ..DeviceFacts::minimal(DeviceKind::Gpu)
-        }
-    }
-
-    #[test]
-    fn a_gpu_with_small_groups_runs_the_cpu_skeletons() {
-        assert_eq!(gpu().style(), Style::Gpu);
-        assert_eq!(DeviceFacts { max_group: 1, ..gpu() }.style(), Style::Cpu { vector_bytes: 16 });
-    }
-
-    #[test]
-    fn inline_ptx_needs_compute_capability_8() {
-        let nvidia = |major| DeviceFacts { compute_capability: Some((major, 0)), ..gpu() }.style();
-        assert_eq!((nvidia(7), nvidia(8)), (Style::Gpu, Style::Nvidia));
-    }
-
-    #[test]
-    fn another_driver_or_style_has_another_fingerprint() {
-        let updated = DeviceFacts { driver_version: "3.0pre".into(), ..gpu() };
-        assert_ne!(gpu().fingerprint(Style::Gpu), updated.fingerprint(Style::Gpu));
-        assert_ne!(gpu().fingerprint(Style::Gpu), gpu().fingerprint(Style::Nvidia));
     }
 }

@@ -3,26 +3,30 @@
 //!
 //! Nothing here touches a device.
 
+pub mod arguments;
 mod device;
 mod dtype;
 mod element;
 pub mod families;
-mod instance;
+mod family;
 pub mod module;
 mod ops;
 pub mod pack;
+mod program;
 mod promotion;
 mod scalar;
 mod source;
 pub mod target;
+mod template;
 
-pub use device::{DeviceFacts, DeviceKind, Style};
+pub use device::{DeviceFacts, DeviceKind};
 pub use dtype::{DType, Kind, Visitor};
 pub use element::{ComplexF16, Element};
-pub use instance::{Family, Kernel, Page, Program};
 pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, Shortcut, UnaryOp};
+pub use program::{Kernel, Program};
 pub use scalar::Scalar;
-pub use target::{Features, Target};
+pub use target::{Features, KernelVariant, Target};
+pub use template::Template;
 
 /// The most dimensions that a tensor can have.
 pub const MAX_DIMS: usize = 16;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceFacts, Style};
+use crate::target::BinaryTarget;
 
 /// Compresses and checksums a binary.
 pub fn seal(binary: &[u8]) -> io::Result<Vec<u8>> {
@@ -23,59 +23,13 @@ pub fn unseal(sealed: &[u8]) -> Option<Vec<u8>> {
     (blake3::hash(frame) == *hash).then(|| zstd::decode_all(frame).ok())?
 }
 
-/// The devices on which a binary runs. Module files store this, so new variants go last.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Audience {
-    /// Those whose driver would have made the same binary.
-    Driver {
-        /// From [`crate::DeviceFacts::fingerprint`].
-        fingerprint: String,
-    },
-    /// NVIDIA GPUs of this major compute capability and this minor one or, unless `exact`, a
-    /// later one.
-    #[allow(missing_docs)]
-    Cubin { major: u32, minor: u32, exact: bool },
-    /// NVIDIA GPUs of compute capability 8.0 or later, after the driver has assembled it.
-    Ptx,
-    /// Those whose driver takes SPIR-V, and compiles it. Built-in kernels have a style.
-    #[allow(missing_docs)]
-    Spirv { style: Option<Style> },
-}
-
-impl Audience {
-    /// That of `sm_90a`.
-    pub const HOPPER: Self = Self::Cubin { major: 9, minor: 0, exact: true };
-
-    /// Whether its binaries are machine code, which no driver has to compile.
-    pub fn is_native(&self) -> bool {
-        !matches!(self, Self::Ptx | Self::Spirv { .. })
-    }
-
-    /// Whether its binaries run on `device`, in a context whose kernels have `style`.
-    pub fn includes(&self, device: &DeviceFacts, style: Style) -> bool {
-        match (self, device.compute_capability) {
-            (Self::Driver { fingerprint }, _) => *fingerprint == device.fingerprint(style),
-            (Self::Spirv { style: None }, _) => device.takes_spirv,
-            (Self::Spirv { style: Some(own) }, _) => {
-                device.takes_spirv && device.has_fp64 && *own == style
-            }
-            (&Self::Cubin { major, minor, exact }, Some((own_major, own_minor))) => {
-                let minor_fits = if exact { own_minor == minor } else { own_minor >= minor };
-                own_major == major && minor_fits && style == Style::for_nvidia(major)
-            }
-            (Self::Ptx, Some(_)) => style == Style::Nvidia,
-            (_, None) => false,
-        }
-    }
-}
-
 /// The binaries of one build target.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Section {
     /// The target's name, such as `sm_90a`.
     pub target: String,
     /// Where its binaries run.
-    pub audience: Audience,
+    pub binary_target: BinaryTarget,
     programs: Vec<(String, Range<usize>)>,
 }
 
@@ -103,7 +57,7 @@ impl PackWriter {
     pub fn add(
         &mut self,
         target: String,
-        audience: Audience,
+        binary_target: BinaryTarget,
         binaries: impl IntoIterator<Item = (String, Vec<u8>)>,
     ) {
         let mut programs = Vec::new();
@@ -111,7 +65,7 @@ impl PackWriter {
             programs.push((name, self.data.len()..self.data.len() + sealed.len()));
             self.data.extend(sealed);
         }
-        self.sections.push(Section { target, audience, programs });
+        self.sections.push(Section { target, binary_target, programs });
     }
 
     /// The pack's bytes.
@@ -146,23 +100,6 @@ impl<'a> Pack<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::DeviceKind;
-
-    fn runs(audience: &Audience, capability: Option<(u32, u32)>) -> bool {
-        let mut facts = DeviceFacts::minimal(DeviceKind::Gpu);
-        (facts.compute_capability, facts.max_group, facts.local_bytes) =
-            (capability, 1024, 48 << 10);
-        audience.includes(&facts, facts.style())
-    }
-
-    #[test]
-    fn a_cubin_runs_on_its_own_generation_and_ptx_on_later_ones() {
-        let sm_80 = Audience::Cubin { major: 8, minor: 0, exact: false };
-        let sm_90a = Audience::Cubin { major: 9, minor: 0, exact: true };
-        assert!(runs(&sm_80, Some((8, 6))) && !runs(&sm_80, Some((9, 0))) && !runs(&sm_80, None));
-        assert!(runs(&sm_90a, Some((9, 0))) && !runs(&sm_90a, Some((9, 1))));
-        assert!(runs(&Audience::Ptx, Some((12, 0))) && !runs(&Audience::Ptx, Some((7, 5))));
-    }
 
     #[test]
     fn any_cut_or_flipped_bit_is_caught() {
@@ -181,7 +118,7 @@ mod tests {
         let mut writer = PackWriter::default();
         for target in ["first", "second"] {
             let binary = ("p".to_owned(), seal(target.as_bytes()).unwrap());
-            writer.add(target.into(), Audience::Ptx, [binary]);
+            writer.add(target.into(), BinaryTarget::Spirv { kernel_variant: None }, [binary]);
         }
         let bytes = writer.finish();
         let pack = Pack::open(&bytes).unwrap();

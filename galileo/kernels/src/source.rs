@@ -2,47 +2,28 @@
 
 use std::fmt::Display;
 
-use crate::{DType, Kind, MAX_DIMS, Style};
-
-/// A `.cl` file.
-#[derive(Clone, Copy)]
-pub(crate) struct Template {
-    pub path: &'static str,
-    pub text: &'static str,
-}
-
-macro_rules! template {
-    ($path:literal) => {
-        $crate::source::Template {
-            path: $path,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/cl/", $path)),
-        }
-    };
-}
-pub(crate) use template;
+use crate::template::template;
+use crate::{DType, Kind, MAX_DIMS, Target, Template};
 
 /// The name of a macro and its value.
 pub(crate) type Parameter<'a> = (&'a str, &'a dyn Display);
 
+/// The text of a program so far.
 #[derive(Default)]
-pub(crate) struct Source(String);
+pub struct Source(String);
 
 impl Source {
     /// Starts a program whose values are `lanes` elements of `dtype`.
-    pub fn new(style: Style, dtype: DType, lanes: usize) -> Self {
-        Self::of_parts(style, dtype.part(), dtype.parts(), lanes)
+    pub fn new(target: &Target, dtype: DType, lanes: usize) -> Self {
+        Self::of_parts(target, dtype.part(), dtype.parts(), lanes)
     }
 
     /// Starts a program whose elements are stored as `parts` numbers of type `part`.
-    pub fn of_parts(style: Style, part: DType, parts: usize, lanes: usize) -> Self {
-        let style_macro = match style {
-            Style::Cpu { .. } => "STYLE_CPU",
-            Style::Gpu => "STYLE_GPU",
-            Style::Nvidia => "STYLE_NVIDIA",
-        };
+    pub fn of_parts(target: &Target, part: DType, parts: usize, lanes: usize) -> Self {
+        let skeleton = if target.is_cpu() { "STYLE_CPU" } else { "STYLE_GPU" };
         let mut source = Self(String::new());
         source.define(&[
-            (style_macro, &1),
+            (skeleton, &1),
             ("PART", &part.facts().cl_part),
             ("PART_BYTES", &part.size()),
             ("PARTS", &parts),
@@ -53,18 +34,18 @@ impl Source {
     }
 
     /// Starts a program that decodes packets of `stored` elements, and computes in `computed`.
-    pub fn of_packets(style: Style, stored: DType, computed: DType, lanes: usize) -> Self {
+    pub fn of_packets(target: &Target, stored: DType, computed: DType, lanes: usize) -> Self {
         // Elements of 16 bytes are moved as integers too.
         let parts = if stored.size() == 16 { 2 } else { computed.parts() };
-        let mut source = Self::of_parts(style, computed.part(), parts, lanes);
+        let mut source = Self::of_parts(target, computed.part(), parts, lanes);
         source.define_kind(stored, computed);
         source.define(&[
             ("MAX_DIMS", &MAX_DIMS),
-            ("LANE_LOOP", &if matches!(style, Style::Cpu { .. }) { "ROLLED" } else { "UNROLL" }),
+            ("LANE_LOOP", &if target.is_cpu() { "ROLLED" } else { "UNROLL" }),
         ]);
         source.include(template!("access.cl"));
         source.include(template!("packets.cl"));
-        source.include_halves(style);
+        source.include(target.headers().halves);
         source.include(template!("formats.cl"));
         source.include(template!("dims.cl"));
         source
@@ -83,22 +64,19 @@ impl Source {
         ]);
     }
 
-    pub fn include_halves(&mut self, style: Style) {
-        self.include(match style {
-            Style::Nvidia => template!("nvidia/halves.cl"),
-            _ => template!("halves.cl"),
-        });
+    /// Defines `HAS_ASYNC_COPY`, and includes the copies if `target` has them.
+    pub fn include_async_copies(&mut self, target: &Target) {
+        let header = target.headers().async_copies;
+        self.define(&[("HAS_ASYNC_COPY", &u8::from(header.is_some()))]);
+        header.into_iter().for_each(|header| self.include(header));
     }
 
     /// Includes the functions that formulas in `computed` use.
-    pub fn include_math(&mut self, style: Style, computed: DType) {
+    pub fn include_math(&mut self, target: &Target, computed: DType) {
         if computed.kind() < Kind::Float {
             return self.include(template!("math/integer.cl"));
         }
-        self.include(match style {
-            Style::Nvidia => template!("nvidia/approximations.cl"),
-            _ => template!("math/approximations.cl"),
-        });
+        self.include(target.headers().approximations);
         self.include(template!("math/real.cl"));
         self.include(template!("math/polynomials.cl"));
         self.include(template!("math/exponential.cl"));
@@ -123,7 +101,7 @@ impl Source {
     }
 
     pub fn include(&mut self, template: Template) {
-        self.0 += &format!("#line 1 \"{}\"\n{}\n", template.path, template.text);
+        self.0 += &format!("#line 1 \"{}\"\n{}\n", template.name, template.text);
     }
 
     /// Includes `template` with `parameters` defined for it alone: one monomorphized instance.

@@ -224,9 +224,8 @@ pub(super) fn bind<'a>(
             local_bytes = local_bytes.saturating_add(*bytes as u64);
         }
     }
-    // An `sm_90a` binary may declare more than the device reports.
     let facts = queue.context().facts();
-    if facts.compute_capability.is_none() {
+    if !queue.context().target().quirks.understates_local_memory {
         local_bytes = local_bytes.saturating_add(limits.local_bytes);
     }
     ensure!(

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use arguments::Argument;
 use galileo_compiler::driver;
 use galileo_kernels::module::{Instance, ModuleError, ModuleFile, Signature};
-use galileo_kernels::pack::Audience;
+use galileo_kernels::target::{BinaryTarget, RENAME_PREFIX};
 use galileo_kernels::{DType, DeviceFacts};
 use once_cell::sync::OnceCell;
 pub use range::NdRange;
@@ -83,13 +83,17 @@ fn listed(items: impl Iterator<Item = impl ToString>) -> String {
 struct Forms<'a>(&'a Loaded, &'a Instance, &'a DeviceFacts);
 
 impl Recipe for Forms<'_> {
-    fn binaries(&self, native: bool) -> impl Iterator<Item = (&Audience, Vec<u8>)> {
+    fn binaries(&self, native: bool) -> impl Iterator<Item = (&BinaryTarget, Vec<u8>)> {
         let Self(module, instance, device) = self;
-        let audiences = module.file.targets.iter().map(|target| &target.audience);
+        let audiences = module.file.targets.iter().map(|target| &target.binary_target);
         audiences
             .zip(&instance.binaries)
-            .filter(move |(to, _)| to.is_native() == native && to.includes(device, device.style()))
-            .filter_map(|(audience, binary)| Some((audience, binary.as_ref()?.unpack().ok()?)))
+            .filter(move |(to, _)| {
+                to.is_native() == native && to.includes(device, device.kernel_variant())
+            })
+            .filter_map(|(binary_target, binary)| {
+                Some((binary_target, binary.as_ref()?.unpack().ok()?))
+            })
     }
 
     fn source(&self) -> Result<String> {
@@ -160,7 +164,7 @@ impl Module {
         let Instance { dtype, kernels, .. } = &file.instances[instance];
         let place = |name: &str| kernels.iter().position(|kernel| kernel.name == name);
         // A module of release 0.1.0 lists a kernel under the name that PoCL gave it.
-        let renamed = || place(&format!("{}{name}", driver::pocl::RENAME_PREFIX));
+        let renamed = || place(&format!("{RENAME_PREFIX}{name}"));
         let index = place(name).or_else(renamed).ok_or_else(|| {
             let names = listed(kernels.iter().map(|kernel| &kernel.name));
             error!(InvalidArgument, "{} has no kernel {name:?}; it has {names}", self.0.name)
@@ -212,6 +216,7 @@ impl Kernel {
         let program = module.programs[self.instance].get().expect("a kernel has its program");
         let rules = range::Rules {
             device: module.context.facts(),
+            quirks: queue.context().target().quirks,
             limits: self.raw.limits,
             required: signature.required_group,
             prepared: &module.file.groups,

@@ -2,13 +2,14 @@
 
 use galileo_kernels::DeviceFacts;
 use galileo_kernels::module::Group;
+use galileo_kernels::target::Quirks;
 
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::runtime::{Extent, KernelLimits};
 use crate::tensor::tuple;
 
-/// Drivers count groups, and NVIDIA's also work-items, in 32 bits, and overflow silently.
+/// Drivers count groups, and some also work-items, in 32 bits, and overflow silently.
 const MOST: usize = i32::MAX as usize;
 
 /// The most work-items in a group that Galileo chooses.
@@ -43,9 +44,10 @@ impl<'a> NdRange<'a> {
 /// What decides a kernel's groups.
 pub(super) struct Rules<'a> {
     pub device: &'a DeviceFacts,
+    pub quirks: Quirks,
     pub limits: KernelLimits,
     pub required: Option<Group>,
-    /// The groups for which the module has PoCL's machine code.
+    /// The groups for which the module has machine code, on a driver that needs it for each.
     pub prepared: &'a [Group],
     pub needs_prepared: bool,
 }
@@ -64,7 +66,7 @@ impl Rules<'_> {
     }
 
     fn choose(&self, size: Group) -> Group {
-        if self.device.is_pocl() {
+        if self.quirks.compiles_per_group_size {
             let leaves_work =
                 |group| product(size) / product(group) >= 4 * self.device.compute_units;
             let usable = self.prepared.iter().copied();
@@ -117,7 +119,7 @@ impl Rules<'_> {
             self.device.max_group,
             tuple(&self.limits.sides)
         );
-        let end = if self.device.compute_capability.is_some() { MOST } else { isize::MAX as usize };
+        let end = if self.quirks.has_32_bit_ids { MOST } else { isize::MAX as usize };
         ensure!(
             (0..3).all(|d| offset[d].saturating_add(size[d]) <= end),
             Overflow,
@@ -135,8 +137,8 @@ impl Rules<'_> {
         ensure!(
             !self.needs_prepared || self.prepared.contains(&group),
             CompileForbidden,
-            "PoCL would compile the kernel for {}, and that is forbidden by GALILEO_NO_JIT or the \
-             context's options: compile the module with --group {}",
+            "the driver would compile the kernel for {}, and that is forbidden by GALILEO_NO_JIT \
+             or the context's options: compile the module with --group {}",
             describe(),
             group.map(|side| side.to_string()).join("x")
         );
@@ -151,22 +153,26 @@ mod tests {
     use super::*;
     use crate::ErrorKind;
 
-    fn plan(device: &DeviceFacts, range: NdRange) -> Result<Group, ErrorKind> {
+    fn plan(
+        &(ref device, quirks): &(DeviceFacts, Quirks),
+        range: NdRange,
+    ) -> Result<Group, ErrorKind> {
         let limits = KernelLimits { sides: [1024, 1024, 64], safe_items: 256, local_bytes: 0 };
         let prepared = &[[1, 1, 1], [16, 16, 1], [64, 1, 1]];
-        let rules = Rules { device, limits, required: None, prepared, needs_prepared: false };
+        let rules =
+            Rules { device, quirks, limits, required: None, prepared, needs_prepared: false };
         rules.plan(range).map(|extent| extent.unwrap().group).map_err(|error| error.kind())
     }
 
-    fn nvidia() -> DeviceFacts {
+    fn gpu() -> (DeviceFacts, Quirks) {
         let mut facts = DeviceFacts::minimal(DeviceKind::Gpu);
-        (facts.compute_capability, facts.max_group) = (Some((9, 0)), 1024);
-        facts
+        facts.max_group = 1024;
+        (facts, Quirks { has_32_bit_ids: true, ..Quirks::NONE })
     }
 
     #[test]
     fn a_gpu_gets_large_groups_of_whole_warps() {
-        let group = |size| plan(&nvidia(), NdRange::new(size)).unwrap();
+        let group = |size| plan(&gpu(), NdRange::new(size)).unwrap();
         assert_eq!(group(&[1 << 20]), [256, 1, 1]);
         assert_eq!(group(&[1920, 1080]), [192, 1, 1]);
         assert_eq!(group(&[4000]), [160, 1, 1]);
@@ -174,20 +180,21 @@ mod tests {
     }
 
     #[test]
-    fn pocl_gets_a_prepared_group_that_leaves_each_core_work() {
-        let mut pocl = DeviceFacts::minimal(DeviceKind::Cpu);
-        (pocl.platform, pocl.max_group) = ("Portable Computing Language".into(), 4096);
-        let group = |size| plan(&pocl, NdRange::new(size)).unwrap();
+    fn a_prepared_group_is_chosen_that_leaves_each_core_work() {
+        let mut facts = DeviceFacts::minimal(DeviceKind::Cpu);
+        facts.max_group = 4096;
+        let cpu = (facts, Quirks { compiles_per_group_size: true, ..Quirks::NONE });
+        let group = |size| plan(&cpu, NdRange::new(size)).unwrap();
         assert_eq!([group(&[640]), group(&[64]), group(&[641])], [[64, 1, 1], [1; 3], [1; 3]]);
         assert_eq!(group(&[640, 480]), [16, 16, 1]);
     }
 
     #[test]
-    fn what_nvidias_driver_would_miscount_is_refused() {
-        let refusal = |range| plan(&nvidia(), range).unwrap_err();
+    fn what_a_driver_would_miscount_is_refused() {
+        let refusal = |range| plan(&gpu(), range).unwrap_err();
         assert_eq!(refusal(NdRange::new(&[1 << 31])), ErrorKind::Overflow);
         assert_eq!(refusal(NdRange::new(&[8]).offset(&[MOST - 7])), ErrorKind::Overflow);
         assert_eq!(refusal(NdRange::new(&[1 << 16; 2]).group(&[2, 1])), ErrorKind::Overflow);
-        assert!(plan(&nvidia(), NdRange::new(&[1 << 16; 2])).is_ok());
+        assert!(plan(&gpu(), NdRange::new(&[1 << 16; 2])).is_ok());
     }
 }

@@ -52,7 +52,7 @@ fn range(start: Scalar, stop: Scalar, step: Scalar, dtype: DType) -> Result<(Ste
 
 /// The grid that writes a sequence of `count` numbers, and the packets of each work-item.
 fn share_out(count: usize, dtype: DType, target: &Target) -> (Grid, usize) {
-    let packets = count.div_ceil(elementwise::lanes(Function::Cast, dtype, target.style));
+    let packets = count.div_ceil(elementwise::lanes(Function::Cast, dtype, target.kernel_variant));
     let grid = if target.is_cpu() {
         Grid::on_cpu(count / ELEMENTS_PER_CPU_ITEM, target.compute_units)
     } else {
@@ -188,7 +188,11 @@ impl Queue {
         };
         let arguments = &[Argument::Write(Slot::Operand(0)), Argument::value(&sequence)];
         self.execute(
-            &Launch { kernel: Kernel::Sequence(out.dtype()), grid, arguments },
+            &Launch {
+                kernel: Kernel::Elementwise(elementwise::Instance::Sequence, out.dtype()),
+                grid,
+                arguments,
+            },
             &[&out.buffer],
         )
     }

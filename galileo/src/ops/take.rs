@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use bytemuck::Zeroable;
-use galileo_kernels::families::elementwise::{Function, Lookup, Walk, copied_as};
+use galileo_kernels::families::elementwise::{self, Function, Lookup, Walk, copied_as};
 use galileo_kernels::{BinaryOp, DType, Kernel, Kind, MAX_DIMS};
 
 use super::destination::{Destination, New};
@@ -155,7 +155,11 @@ impl<'a> Indexed<'a> {
             Argument::value(&walk),
             Argument::value(&axis),
         ];
-        let launch = Launch { kernel: Kernel::Take(dtype), grid, arguments: &arguments };
+        let launch = Launch {
+            kernel: Kernel::Elementwise(elementwise::Instance::Take, dtype),
+            grid,
+            arguments: &arguments,
+        };
         queue.execute(&launch, &[&to.buffer, &from.buffer, &indices.buffer])
     }
 

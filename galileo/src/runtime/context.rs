@@ -6,21 +6,22 @@ use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::families::matmul::Method;
-use galileo_kernels::{DType, DeviceFacts, Kernel, Program, Style, Target};
+use galileo_kernels::{DType, DeviceFacts, Kernel, KernelVariant, Program, Target};
 use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 
-use super::constants::{self, Constants};
+use super::memory::constants::{self, Constants};
+use super::memory::pinned::PinnedRanges;
+use super::memory::pool::{Pool, Reuse};
+use super::memory::staging::Staging;
 use super::options::{forced_matmul, logs_launches};
-use super::pinned::PinnedRanges;
-use super::pool::{Pool, Reuse};
 use super::programs::Programs;
 use super::queue::OpenStream;
-use super::staging::Staging;
-use super::watch::{Fault, Watch};
+use super::queue::interrupt;
+use super::queue::watch::{Fault, Watch};
 use super::{
     Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, ProgramStats, Queue, QueueOptions,
-    interrupt, refuse_forked_child,
+    refuse_forked_child,
 };
 use crate::Result;
 use crate::error::error;
@@ -45,7 +46,6 @@ pub struct Context(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub device: Device,
     pub facts: &'static DeviceFacts,
-    pub style: Style,
     pub target: Target,
     pub forced_matmul: Option<Method>,
     pub logs_launches: bool,
@@ -53,7 +53,7 @@ pub(super) struct Shared {
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
     /// and each buffer's record of its uses must follow the order of enqueueing.
     pub kernels: Mutex<FxHashMap<Kernel, driver::Kernel>>,
-    /// `None` on NVIDIA, where events slow launches down, and a fault fails every later wait anyway.
+    /// `None` where a fault fails every later wait anyway, since events slow launches down.
     pub watch: Option<Watch>,
     pub constants: Constants,
     pub staging: Staging,
@@ -86,20 +86,20 @@ impl Context {
         refuse_forked_child()?;
         device.check_usable()?;
         let facts = device.facts();
-        let style = options.style_on(facts)?;
-        let programs = Programs::new(device.raw(), style, options)?;
+        let kernel_variant = options.variant_on(facts)?;
+        let target = Target::new(facts, kernel_variant);
+        let programs = Programs::new(device.raw(), kernel_variant, options)?;
         let raw = Arc::new(raw.map_or_else(|| device.raw().create_context(), Ok)?);
         let new_stream = || OpenStream::new(&raw, device, &QueueOptions::default());
         Ok(Self(Arc::new(Shared {
             device,
             facts,
-            style,
-            target: Target::new(facts, style),
+            target,
             forced_matmul: forced_matmul()?,
             logs_launches: logs_launches()?,
             programs,
             kernels: Mutex::default(),
-            watch: facts.compute_capability.is_none().then(Watch::default),
+            watch: (!target.quirks.faults_are_sticky).then(Watch::default),
             constants: constants::empty(),
             staging: Staging::default(),
             pool: Arc::new(Pool::new(raw.clone(), facts, options)),
@@ -133,11 +133,10 @@ impl Context {
         refuse_forked_child()?;
         for program in Self::select(selection)? {
             interrupt::fail_if_requested()?;
-            let suits = |is_hopper| program.suits(self.0.style, self.0.facts.has_fp64, is_hopper);
-            if suits(false) {
-                self.load(program)?;
-            } else if suits(true) {
+            if program.is_native_only(self.target()) {
                 self.loads_natively(program);
+            } else if program.runs_on(self.target()) {
+                self.load(program)?;
             }
         }
         Ok(())
@@ -152,7 +151,7 @@ impl Context {
         self.0.programs.get(&self.0.raw, program).map(drop)
     }
 
-    /// Whether `program`, which works only as an `sm_90a` binary, is loaded or can be.
+    /// Whether `program`, which works only as embedded machine code, is loaded or can be.
     pub(crate) fn loads_natively(&self, program: Program) -> bool {
         self.0.programs.get_native(&self.0.raw, program).is_some()
     }
@@ -195,8 +194,8 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn style(&self) -> Style {
-        self.target().style
+    pub(crate) fn kernel_variant(&self) -> KernelVariant {
+        self.target().kernel_variant
     }
 
     #[inline]

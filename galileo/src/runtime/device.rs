@@ -3,10 +3,11 @@
 use std::fmt;
 
 use galileo_compiler::driver;
-use galileo_kernels::{DeviceFacts, DeviceKind, Program};
+use galileo_kernels::{DeviceFacts, DeviceKind, Program, Target};
 
+use super::EmbeddedTarget;
 use super::options::variable;
-use super::{EmbeddedTarget, embedded};
+use super::programs::embedded;
 use crate::Result;
 use crate::error::{ensure, error};
 
@@ -145,7 +146,8 @@ impl Device {
         let facts = self.facts();
         let failure = || {
             let mut failed = FAILED_DEVICES.lines().filter_map(|line| line.split_once(' '));
-            failed.find(|(fingerprint, _)| *fingerprint == facts.fingerprint(facts.style()))
+            failed
+                .find(|(fingerprint, _)| *fingerprint == facts.fingerprint(facts.kernel_variant()))
         };
         self.raw().unmet_requirement.as_deref().or_else(|| Some(failure()?.1))
     }
@@ -163,10 +165,11 @@ impl Device {
 
     /// How many programs the library has for this device, embedded or as source.
     pub fn program_count(self) -> usize {
-        let (facts, style) = (self.facts(), self.facts().style());
+        let (facts, target) =
+            (self.facts(), &Target::new(self.facts(), self.facts().kernel_variant()));
         let is_available = |&program: &Program| {
-            let suits = |is_hopper| program.suits(style, facts.has_fp64, is_hopper);
-            suits(false) || (suits(true) && embedded::holds(program, facts))
+            program.runs_on(target)
+                && (!program.is_native_only(target) || embedded::holds(program, facts))
         };
         Program::all().filter(is_available).count()
     }

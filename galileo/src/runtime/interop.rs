@@ -10,9 +10,9 @@ use bytemuck::Pod;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
 
-use super::buffer::{Block, Origin, Owner};
-use super::event::raw_status;
+use super::memory::buffer::{Block, Origin, Owner};
 use super::queue::OpenStream;
+use super::queue::event::raw_status;
 use super::{Buffer, Context, ContextOptions, Device, Event, Queue, refuse_forked_child};
 use crate::Result;
 use crate::error::{ensure, error};

@@ -1,53 +1,33 @@
 //! Devices, contexts, queues, memory and program loading: all that talks to OpenCL.
 
-mod buffer;
-mod constants;
 mod context;
 mod device;
-mod embedded;
-mod event;
-mod executor;
-mod host;
 pub(crate) mod interop;
-pub mod interrupt;
-mod launch;
-mod mapping;
 mod memory;
 mod options;
-mod order;
-mod pinned;
-mod placement;
-mod polling;
-mod pool;
-mod precompile;
 mod programs;
 mod queue;
 mod recent;
-mod reclaim;
-mod staging;
-mod transfer;
-mod user_kernel;
-mod watch;
 
-pub(crate) use buffer::Buffer;
-pub(crate) use constants::Table;
 pub use context::Context;
 pub use device::{Device, DeviceChoice};
-pub use embedded::EmbeddedTarget;
-pub use event::{Event, EventStatus, WaitOptions};
-pub(crate) use executor::{Launch, Plan, Slot, count_launches};
-pub(crate) use launch::{Argument, Extent, Grid};
-pub use mapping::MapAccess;
+pub(crate) use memory::buffer::Buffer;
+pub(crate) use memory::constants::Table;
+pub use memory::mapping::MapAccess;
+pub use memory::pinned::PinnedBuffer;
+pub use memory::placement::{OnChip, TensorOptions};
+pub use memory::pool::MemoryStats;
 pub use options::{ContextOptions, EmbeddedUse, KernelStyle};
-pub use pinned::PinnedBuffer;
-pub use placement::{OnChip, TensorOptions};
-pub use pool::MemoryStats;
-pub use precompile::Progress;
 pub use programs::ProgramStats;
 pub(crate) use programs::Recipe;
-pub use queue::{Queue, QueueOptions};
+pub use programs::embedded::EmbeddedTarget;
+pub use programs::precompile::Progress;
+pub(crate) use programs::user_kernel::{KernelLimits, UserKernel, UserProgram};
+pub use queue::event::{Event, EventStatus, WaitOptions};
+pub(crate) use queue::executor::{Launch, Plan, Slot, count_launches};
+pub(crate) use queue::launch::{Argument, Extent, Grid};
+pub use queue::{Queue, QueueOptions, interrupt};
 pub(crate) use recent::Recent;
-pub(crate) use user_kernel::{KernelLimits, UserKernel, UserProgram};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

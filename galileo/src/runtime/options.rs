@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use galileo_kernels::families::matmul::Method;
-use galileo_kernels::{DeviceFacts, Style};
+use galileo_kernels::{DeviceFacts, KernelVariant};
 use strum::{EnumString, VariantNames};
 
 use crate::Result;
@@ -117,11 +117,11 @@ impl ContextOptions {
         choice(self.embedded, "GALILEO_EMBEDDED")
     }
 
-    pub(super) fn style_on(&self, device: &DeviceFacts) -> Result<Style> {
+    pub(super) fn variant_on(&self, device: &DeviceFacts) -> Result<KernelVariant> {
         match choice(self.style, "GALILEO_KERNEL_STYLE")? {
-            KernelStyle::Auto => Ok(device.style()),
-            KernelStyle::Cpu => Ok(device.cpu_style()),
-            KernelStyle::Gpu => device.gpu_style().map(|_| Style::Gpu).ok_or_else(|| {
+            KernelStyle::Auto => Ok(device.kernel_variant()),
+            KernelStyle::Cpu => Ok(device.cpu_variant()),
+            KernelStyle::Gpu => device.gpu_variant().map(|_| KernelVariant::Gpu).ok_or_else(|| {
                 error!(
                     Unsupported,
                     "the work-groups of {} are too small for the gpu style", device.name

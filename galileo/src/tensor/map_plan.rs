@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use galileo_kernels::families::elementwise::{Function, Skeleton, Walk};
+use galileo_kernels::families::elementwise::{self, Function, Skeleton, Walk};
 use galileo_kernels::families::{Number, OPERANDS};
 use galileo_kernels::{DType, Kernel, Target};
 
@@ -99,7 +99,10 @@ impl Plan for MapPlan {
                 Skeleton::Strided => Argument::value(walk),
                 Skeleton::Flat => Argument::value(&walk.inputs),
             };
-            let kernel = Kernel::Elementwise(self.function, self.dtype, skeleton);
+            let kernel = Kernel::Elementwise(
+                elementwise::Instance::Map(self.function, skeleton),
+                self.dtype,
+            );
             visit(Launch { kernel, grid, arguments: &arguments[..=count] })
         };
         launch(self.skeleton, self.grid, &self.walk)?;

@@ -45,7 +45,7 @@ impl<'a> Walker<'a> {
     /// How the kernels of `function` and `dtype` walk, when no element is larger than `widest`.
     #[inline]
     pub fn new(function: Function, dtype: DType, widest: usize, target: &'a Target) -> Self {
-        let lanes = elementwise::lanes(function, dtype, target.style);
+        let lanes = elementwise::lanes(function, dtype, target.kernel_variant);
         Self { target, lanes, widest, moves_vectors: true }
     }
 

@@ -46,7 +46,7 @@ impl Kernel {
         })
     }
 
-    pub(super) fn argument_count(&self) -> Result<u32, DriverError> {
+    pub(crate) fn argument_count(&self) -> Result<u32, DriverError> {
         // SAFETY: the kernel is valid, and `query` passes as much room as it says.
         query("clGetKernelInfo", |room, to| unsafe {
             ffi::clGetKernelInfo(self.raw(), ffi::CL_KERNEL_NUM_ARGS, room, to, null_mut())
@@ -79,7 +79,7 @@ impl Kernel {
 }
 
 impl Program {
-    pub(super) fn kernel_names(&self) -> Vec<String> {
+    pub(crate) fn kernel_names(&self) -> Vec<String> {
         // SAFETY: the program is valid, and `text` passes as much room as it says.
         let names = text(|room, to, size| unsafe {
             ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_KERNEL_NAMES, room, to, size)

@@ -21,10 +21,6 @@ pub fn no_device_advice() -> &'static str {
      (PoCL lists no device unless HOME or POCL_CACHE_DIR names a writable folder)"
 }
 
-// From the extension cl_nv_device_attribute_query.
-const COMPUTE_CAPABILITY_MAJOR_NV: cl_uint = 0x4000;
-const COMPUTE_CAPABILITY_MINOR_NV: cl_uint = 0x4001;
-
 // From OpenCL 2.1 and cl_khr_il_program.
 const IL_VERSION: cl_uint = 0x105b;
 
@@ -156,7 +152,7 @@ fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
         text(|room, to, size| unsafe { ffi::clGetPlatformInfo(platform, fact, room, to, size) })
     };
     let extensions = of_device(ffi::CL_DEVICE_EXTENSIONS);
-    let has = |extension| extensions.split_whitespace().any(|name| name == extension);
+    let has = |extension: &str| extensions.split_whitespace().any(|name| name == extension);
 
     let mut facts = DeviceFacts::minimal(match number::<u64>(id, ffi::CL_DEVICE_TYPE) {
         bits if bits & ffi::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
@@ -183,8 +179,6 @@ fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
     if has("cl_ti_msmc_buffers") {
         facts.on_chip_bytes = number(id, MSMC_MEM_SIZE_TI);
     }
-    facts.compute_capability = has("cl_nv_device_attribute_query").then(|| {
-        (number(id, COMPUTE_CAPABILITY_MAJOR_NV), number(id, COMPUTE_CAPABILITY_MINOR_NV))
-    });
+    galileo_kernels::target::read_vendor_facts(&mut facts, &has, &|fact| number(id, fact));
     facts
 }

@@ -9,7 +9,6 @@ mod device;
 mod environment;
 pub mod ffi;
 mod handle;
-pub mod pocl;
 mod program;
 mod requirements;
 mod status;

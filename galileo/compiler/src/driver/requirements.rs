@@ -3,7 +3,7 @@
 /// What a driver says of a device, as far as it decides whether the kernels can be built for it.
 #[derive(Clone, Copy)]
 pub(super) struct Claims<'a> {
-    /// As in "OpenCL 1.1 Mesa 22.3.6".
+    /// As in "OpenCL 1.1 Driver 22.3.6".
     pub version: &'a str,
     /// As in "OpenCL C 1.1".
     pub language_version: &'a str,
@@ -47,10 +47,12 @@ mod tests {
 
     #[test]
     fn only_a_version_that_is_known_to_be_too_old_is_refused() {
-        assert!(reason("OpenCL 1.1 Mesa 22.3.6", "OpenCL C 1.1 ").unwrap().contains("OpenCL 1.1"));
+        assert!(
+            reason("OpenCL 1.1 Driver 22.3.6", "OpenCL C 1.1 ").unwrap().contains("OpenCL 1.1")
+        );
         assert!(reason("OpenCL 3.0", "OpenCL C 1.0").unwrap().contains("OpenCL C 1.0"));
-        for version in ["OpenCL 1.2", "OpenCL 1.10 x", "OpenCL 2.0 AMD", "OpenCL", "1.1pre", ""] {
-            assert_eq!(reason(version, "OpenCL C 1.2 PoCL"), None, "{version}");
+        for version in ["OpenCL 1.2", "OpenCL 1.10 x", "OpenCL 2.0 ABC", "OpenCL", "1.1pre", ""] {
+            assert_eq!(reason(version, "OpenCL C 1.2 of a vendor"), None, "{version}");
         }
     }
 }

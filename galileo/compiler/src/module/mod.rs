@@ -2,7 +2,6 @@
 
 mod conditions;
 mod diagnostics;
-mod emit;
 mod expand;
 mod headers;
 mod recursion;
@@ -13,16 +12,13 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 use diagnostics::Diagnostics;
-pub use emit::Form;
 use expand::{Expanded, expand};
-use galileo_kernels::module::{
-    Blob, Group, Instance, ModuleFile, ModuleTarget, Signature, prelude,
-};
-use galileo_kernels::{DType, Style};
+use galileo_kernels::DType;
+use galileo_kernels::module::{Blob, Group, Instance, ModuleFile, ModuleTarget, Signature};
 
 use crate::clang::Clang;
 use crate::parallel::map_in_parallel;
-use crate::target::{self, Target};
+use crate::target::{self, BuildTarget, Form, source_for};
 use crate::tool::Settings;
 use crate::{BUILD_VARIABLES, Error, driver, host, worker};
 
@@ -186,7 +182,7 @@ impl ModuleBuilder {
         &self,
         (text, diagnostics): (&str, &Diagnostics),
         dtype: Option<DType>,
-        targets: &[Target],
+        targets: &[BuildTarget],
     ) -> Result<Vec<Signature>, Error> {
         let with_clang = targets.iter().find_map(|target| Some((target, target.clang()?)));
         let is_able = |device: &driver::Device| device.facts.has_fp64 || !needs_fp64(dtype);
@@ -252,7 +248,8 @@ impl ModuleBuilder {
             let binaries = binaries.by_ref().take(targets.len()).collect();
             instances.push(Instance { dtype, kernels, source, binaries });
         }
-        let describe = |t: &Target| ModuleTarget { name: t.name(), audience: t.audience() };
+        let describe =
+            |t: &BuildTarget| ModuleTarget { name: t.name(), binary_target: t.binary_target() };
         let module = ModuleFile {
             compiler: env!("CARGO_PKG_VERSION").into(),
             optimization: self.optimization,
@@ -306,13 +303,4 @@ impl ModuleBuilder {
 
 fn needs_fp64(dtype: Option<DType>) -> bool {
     dtype.is_some_and(DType::needs_fp64)
-}
-
-/// All that is compiled for `target`, or without one for any driver.
-fn source_for(target: Option<&Target>, dtype: Option<DType>, text: &str) -> String {
-    let style = match target {
-        Some(nvidia @ Target::Nvidia(_)) => Some(nvidia.style()),
-        _ => None,
-    };
-    prelude(style.unwrap_or(Style::Gpu), style.is_some(), dtype, text) + text
 }

@@ -7,10 +7,11 @@ use std::collections::HashMap;
 
 use galileo_kernels::DType;
 use galileo_kernels::module::{Parameter, ParameterKind, Signature};
+use galileo_kernels::target::RENAME_PREFIX;
 
 use crate::Error;
 use crate::clang::{Clang, Product};
-use crate::driver::{self, DeclaredArgument, DeclaredKernel, Program, Space, pocl};
+use crate::driver::{self, DeclaredArgument, DeclaredKernel, Program, Space};
 use crate::tool::Settings;
 
 pub(crate) trait Frontend {
@@ -258,7 +259,7 @@ fn restore_names(
     }
     // A type's name may follow `struct`.
     let original = |name: &str| {
-        Some(name.rsplit(' ').next()?.strip_prefix(pocl::RENAME_PREFIX)?.to_owned())
+        Some(name.rsplit(' ').next()?.strip_prefix(RENAME_PREFIX)?.to_owned())
             .filter(|word| word.starts_with(char::is_alphabetic))
     };
     let names: Vec<_> =
@@ -270,7 +271,7 @@ fn restore_names(
     let table = table_of("", &names.iter().map(row).collect::<String>());
     let facts = frontend.facts(&(source.to_owned() + &table), names.len())?;
     for ((_, name), _) in names.into_iter().zip(facts).filter(|&(_, fact)| fact == 2) {
-        *name = name.replacen(pocl::RENAME_PREFIX, "", 1);
+        *name = name.replacen(RENAME_PREFIX, "", 1);
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Group, Signature};
 use crate::DType;
-use crate::pack::Audience;
+use crate::target::BinaryTarget;
 
 const MAGIC: [u8; 8] = *b"GALILEOM";
 
@@ -121,7 +121,7 @@ pub struct ModuleTarget {
     /// Such as `sm_90a`.
     pub name: String,
     /// Where its binaries run.
-    pub audience: Audience,
+    pub binary_target: BinaryTarget,
 }
 
 /// A template with one type put in, or the one program of a source that is no template.

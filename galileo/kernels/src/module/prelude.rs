@@ -10,8 +10,10 @@ use std::collections::BTreeSet;
 use strum::IntoEnumIterator;
 
 use super::VIEW_DIMS;
-use crate::source::{Source, template};
-use crate::{BinaryOp, DType, Kind, OpRow, Output, Style, UnaryOp};
+use crate::source::Source;
+use crate::target::MODULE_HEADERS;
+use crate::template::template;
+use crate::{BinaryOp, DType, KernelVariant, Kind, OpRow, Output, Target, Template, UnaryOp};
 
 /// The OpenCL C type that stores an element of `dtype` in a module.
 pub fn element_name(dtype: DType) -> String {
@@ -54,18 +56,19 @@ fn rows() -> impl Iterator<Item = (&'static OpRow, usize)> {
 }
 
 /// The ops in `dtype`, and if `has_conversions` the functions of `element.cl`.
-fn arithmetic(style: Style, dtype: DType, has_conversions: bool) -> String {
+fn arithmetic(kernel_variant: KernelVariant, dtype: DType, has_conversions: bool) -> String {
     let computed = if dtype == DType::Bool { DType::U8 } else { dtype.computed() };
-    let mut source = Source::new(style, computed, 2);
+    let target = &Target::baseline(kernel_variant);
+    let mut source = Source::new(target, computed, 2);
     source.define_kind(computed, computed);
     source.include(template!("module/packets.cl"));
     if dtype != dtype.computed() {
-        source.include_halves(style);
+        source.include(target.headers().halves);
     }
     if has_conversions {
         source.include(template!("module/element.cl"));
     }
-    source.include_math(style, computed);
+    source.include_math(target, computed);
     source.finish() + &rows().filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
 }
 
@@ -92,7 +95,7 @@ fn declared(line: &str) -> Option<&str> {
 /// `text`, with the names that it declares or defines out of the way afterwards.
 fn hidden(text: &str, dtype: DType) -> String {
     let is_private = |name: &&str| !name.starts_with("galileo_");
-    // On NVIDIA, a macro pastes the names of the two encoders together.
+    // A target's own header may paste the names of the two encoders together.
     let names: BTreeSet<_> = text.lines().filter_map(declared).filter(is_private).collect();
     let names = &(&names - &["f16", "bf16"].into()) | &["encode_f16", "encode_bf16"].into();
     let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define ")?).next());
@@ -115,10 +118,15 @@ fn type_macros(dtype: DType) -> [(&'static str, String); 6] {
 }
 
 /// Those macros, and the functions of that type.
-fn helpers(style: Style, dtype: DType, is_overloaded: bool, has_conversions: bool) -> String {
+fn helpers(
+    kernel_variant: KernelVariant,
+    dtype: DType,
+    is_overloaded: bool,
+    has_conversions: bool,
+) -> String {
     let macros = type_macros(dtype).map(|(name, value)| format!("#define {name} {value}\n"));
     let attribute = if is_overloaded { "__attribute__((overloadable))" } else { "" };
-    let functions = arithmetic(style, dtype, has_conversions);
+    let functions = arithmetic(kernel_variant, dtype, has_conversions);
     macros.concat() + &hidden(&format!("#define OVERLOADED {attribute}\n{functions}"), dtype)
 }
 
@@ -138,8 +146,13 @@ fn other_complex_types(dtype: Option<DType>, text: &str) -> Vec<DType> {
 }
 
 /// The prelude for the user's `text`: a template with `dtype` as `T`, or no template.
-/// `has_libclc` says that clang compiles it for NVIDIA.
-pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>, text: &str) -> String {
+/// `own_headers` are those that the target's offline compiler needs.
+pub fn prelude(
+    kernel_variant: KernelVariant,
+    own_headers: &[Template],
+    dtype: Option<DType>,
+    text: &str,
+) -> String {
     let mut source = Source::default();
     source.define(&[("GALILEO_VIEW_DIMS", &VIEW_DIMS)]);
     for each in DType::iter() {
@@ -147,17 +160,17 @@ pub fn prelude(style: Style, has_libclc: bool, dtype: Option<DType>, text: &str)
     }
     source.include(template!("module/types.cl"));
     source.include(template!("module/views.cl"));
-    source.include(template!("module/pocl.cl"));
-    if has_libclc {
-        source.include(template!("nvidia/ranges.cl"));
-    }
+    MODULE_HEADERS.iter().chain(own_headers).for_each(|&header| source.include(header));
     let (mut prelude, others) = (source.finish(), other_complex_types(dtype, text));
     let is_overloaded = others.len() + usize::from(dtype.is_some()) > 1;
     for other in others {
         let condition = if other.needs_fp64() { "defined cl_khr_fp64" } else { "1" };
-        let helpers = helpers(style, other, is_overloaded, dtype.is_none());
+        let helpers = helpers(kernel_variant, other, is_overloaded, dtype.is_none());
         let undefined = type_macros(other).map(|(name, _)| format!("#undef {name}\n")).concat();
         prelude += &format!("#if {condition}\n{helpers}{undefined}#endif\n");
     }
-    prelude + &dtype.map(|dtype| helpers(style, dtype, is_overloaded, true)).unwrap_or_default()
+    prelude
+        + &dtype
+            .map(|dtype| helpers(kernel_variant, dtype, is_overloaded, true))
+            .unwrap_or_default()
 }

@@ -2,27 +2,27 @@
 
 use std::fmt;
 
-use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Group;
 use crate::DType;
+use crate::arguments::argument_struct;
 
 /// The most dimensions of a tensor that is passed as a view. Six such arguments fit the 1024 bytes
 /// that every device has for them.
 pub const VIEW_DIMS: usize = 8;
 
-/// `galileo_layout` in `views.cl`.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-#[allow(missing_docs)]
-pub struct ViewLayout {
-    pub offset: i64,
-    pub count: i64,
-    pub ndim: i32,
-    pub is_contiguous: i32,
-    pub shape: [i64; VIEW_DIMS],
-    pub strides: [i64; VIEW_DIMS],
+argument_struct! {
+    /// The shape and strides of a view. See `views.cl`.
+    #[derive(Default)]
+    pub struct ViewLayout as "galileo_layout" {
+        pub offset: i64,
+        pub count: i64,
+        pub ndim: i32,
+        pub is_contiguous: i32,
+        pub shape: [i64; VIEW_DIMS],
+        pub strides: [i64; VIEW_DIMS],
+    }
 }
 
 /// What sort of argument a parameter takes. The numbers are part of the C ABI.

@@ -9,7 +9,20 @@ pub use binary::BinaryOp;
 pub use reduce::{CumulativeOp, ReduceOp};
 pub use unary::UnaryOp;
 
-use crate::{DType, Kind, Page};
+use crate::{DType, Kind};
+
+/// Which of its type's programs holds an op. A first call loads only its own, and ops that share a
+/// kernel need about as many registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum ProgramGroup {
+    Basic,
+    Algebraic,
+    Exponential,
+    Trigonometric,
+    Hyperbolic,
+    Special,
+}
 
 /// How an op's result type follows from the type that it computes in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +62,7 @@ pub struct OpRow {
     pub summary: &'static str,
     /// Its result type.
     pub output: Output,
-    pub(crate) page: Page,
+    pub(crate) group: ProgramGroup,
     /// Without it, bools are first cast to i8, or as integers are.
     pub(crate) boolean: Option<&'static str>,
     /// Without it, integers are first cast to floats.
@@ -65,7 +78,7 @@ impl OpRow {
         name: "",
         summary: "",
         output: Output::Same,
-        page: Page::Basic,
+        group: ProgramGroup::Basic,
         boolean: None,
         integer: None,
         float: None,
@@ -132,7 +145,7 @@ impl OpRow {
 macro_rules! op_table {
     ($(#[$doc:meta])* $table:ident {$(
         #[doc = $summary:literal]
-        $op:ident = $number:literal, $name:literal -> $output:ident in $page:ident { $($kind:ident: $formula:expr),+ }
+        $op:ident = $number:literal, $name:literal -> $output:ident in $group:ident { $($kind:ident: $formula:expr),+ }
     )+}) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,6 +159,15 @@ macro_rules! op_table {
         )+}
 
         impl $table {
+            /// One more than the greatest number in the table.
+            pub(crate) const END: u32 = {
+                let mut end = 0;
+                $(if $number >= end {
+                    end = $number + 1;
+                })+
+                end
+            };
+
             /// This op's row of the table.
             #[doc(hidden)]
             #[inline]
@@ -156,7 +178,7 @@ macro_rules! op_table {
                             name: $name,
                             summary: $summary.trim_ascii(),
                             output: $crate::Output::$output,
-                            page: $crate::Page::$page,
+                            group: $crate::ops::ProgramGroup::$group,
                             $($kind: Some($formula),)+
                             ..$crate::OpRow::NO_FORMULAS
                         }

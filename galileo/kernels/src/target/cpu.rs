@@ -1,11 +1,11 @@
 //! Any processor that is best driven by one work-item for each core.
 
 use super::{Features, Quirks, Skeleton, Target, portable};
-use crate::Style;
+use crate::KernelVariant;
 
 pub(super) const fn target(vector_bytes: usize) -> Target {
     Target {
-        style: Style::Cpu { vector_bytes },
+        kernel_variant: KernelVariant::Cpu { vector_bytes },
         skeleton: Skeleton::Cpu,
         compute_units: 1,
         subgroup_width: 1,

@@ -1,5 +1,7 @@
 //! What a device can do, and what its driver does differently.
 
+use crate::DType;
+
 /// A set of abilities: those that a target has, or those that a program requires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Features(u32);
@@ -20,6 +22,11 @@ impl Features {
 
     /// Those that work only in machine code that was built ahead, and never from source.
     pub const NATIVE_ONLY: Self = Self::GROUP_MATRIX.with(Self::LARGE_LOCAL);
+
+    /// What computing in `dtype` needs.
+    pub fn for_type(dtype: DType) -> Self {
+        Self::FP64.when(dtype.needs_fp64())
+    }
 
     /// The union.
     pub const fn with(self, other: Self) -> Self {
@@ -58,6 +65,12 @@ pub struct Quirks {
     pub binaries_are_intermediate: bool,
     /// A failed command fails every later wait, so commands need no events to watch them.
     pub faults_are_sticky: bool,
+    /// It counts work-items in 32 bits, and overflows silently.
+    pub has_32_bit_ids: bool,
+    /// A binary may declare more local memory than it reports.
+    pub understates_local_memory: bool,
+    /// It puts [`super::RENAME_PREFIX`] before a kernel's name if a built-in function has that too.
+    pub renames_kernels: bool,
 }
 
 impl Quirks {
@@ -67,5 +80,8 @@ impl Quirks {
         compiles_serially: false,
         binaries_are_intermediate: false,
         faults_are_sticky: false,
+        has_32_bit_ids: false,
+        understates_local_memory: false,
+        renames_kernels: false,
     };
 }

@@ -1,19 +1,41 @@
 //! What a device is, as data. Templates and planners read a [`Target`], and never ask who made it.
 //!
-//! Each kind of device describes itself in a module of its own, and only this file lists them.
+//! Each kind of device describes itself in a module of its own. Only this folder names vendors.
 
+mod binary;
 mod costs;
 mod cpu;
 mod features;
+mod headers;
 pub mod nvidia;
-mod pocl;
+pub mod pocl;
 mod portable;
 pub mod samples;
+mod variant;
 
+pub use binary::BinaryTarget;
 pub use costs::{Costs, TileCost};
 pub use features::{Features, Quirks};
+pub(crate) use headers::{Headers, MatrixKernel, MatrixSource};
+pub use variant::KernelVariant;
 
-use crate::{DeviceFacts, Style};
+use crate::{DeviceFacts, Template};
+
+/// What drivers need before a user's source. Each header tests for its own driver.
+pub(crate) const MODULE_HEADERS: &[Template] = &[pocl::MODULE_HEADER];
+
+/// What a driver with [`Quirks::renames_kernels`] puts before a name. Module files may hold it.
+pub const RENAME_PREFIX: &str = pocl::RENAME_PREFIX;
+
+/// Fills in what only vendors' extensions tell of `device`. `has` says whether it has an extension,
+/// and `number` asks `clGetDeviceInfo` for a `cl_uint`.
+pub fn read_vendor_facts(
+    device: &mut DeviceFacts,
+    has: &dyn Fn(&str) -> bool,
+    number: &dyn Fn(u32) -> u32,
+) {
+    nvidia::read_facts(device, has, number);
+}
 
 /// How kernels share out their work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +50,7 @@ pub enum Skeleton {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     /// The variant of the kernels that it runs.
-    pub style: Style,
+    pub kernel_variant: KernelVariant,
     /// How those share out their work.
     pub skeleton: Skeleton,
     /// Cores of a CPU, or multiprocessors of a GPU.
@@ -54,27 +76,41 @@ pub struct Target {
 }
 
 impl Target {
-    /// What all devices that run the kernels of `style` have in common. Sources depend on no more.
+    /// What all devices that run `kernel_variant` have in common. Sources depend on no more.
     #[inline]
-    pub const fn baseline(style: Style) -> Self {
-        match style {
-            Style::Cpu { vector_bytes } => cpu::target(vector_bytes),
-            Style::Gpu => portable::TARGET,
-            Style::Nvidia => nvidia::TARGET,
+    pub const fn baseline(kernel_variant: KernelVariant) -> Self {
+        match kernel_variant {
+            KernelVariant::Cpu { vector_bytes } => cpu::target(vector_bytes),
+            KernelVariant::Gpu => portable::TARGET,
+            KernelVariant::Nvidia => nvidia::TARGET,
         }
     }
 
-    /// `device`, when it runs the kernels of `style`.
-    pub fn new(device: &DeviceFacts, style: Style) -> Self {
-        let baseline = Self::baseline(style);
+    /// `device`, when it runs the kernels of `kernel_variant`.
+    pub fn new(device: &DeviceFacts, kernel_variant: KernelVariant) -> Self {
+        let baseline = Self::baseline(kernel_variant);
         let fp64 = Features::FP64.when(device.has_fp64);
         Self {
             compute_units: device.compute_units,
             local_bytes: device.local_bytes as usize,
-            features: baseline.features.with(fp64).with(nvidia::features(device, style)),
+            features: baseline.features.with(fp64).with(nvidia::features(device, kernel_variant)),
             quirks: Quirks::of(device),
             ..baseline
         }
+    }
+
+    /// The templates that hold its own instructions.
+    pub(crate) fn headers(&self) -> &'static Headers {
+        match self.kernel_variant {
+            KernelVariant::Cpu { .. } | KernelVariant::Gpu => &portable::HEADERS,
+            KernelVariant::Nvidia => &nvidia::HEADERS,
+        }
+    }
+
+    /// Itself with `features` as well.
+    #[inline]
+    pub const fn with(self, features: Features) -> Self {
+        Self { features: self.features.with(features), ..self }
     }
 
     /// Whether its kernels have the CPU skeleton.
@@ -100,5 +136,48 @@ impl Quirks {
     /// Those of the driver of `device`.
     pub fn of(device: &DeviceFacts) -> Self {
         nvidia::quirks(device).or_else(|| pocl::quirks(device)).unwrap_or(Self::NONE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::DeviceKind;
+
+    #[test]
+    fn only_hopper_with_its_own_kernels_has_the_native_features() {
+        let has = |capability, kernel_variant| {
+            let mut device = DeviceFacts::minimal(DeviceKind::Gpu);
+            device.compute_capability = capability;
+            Target::new(&device, kernel_variant).has(Features::NATIVE_ONLY)
+        };
+        assert!(has(Some((9, 0)), KernelVariant::Nvidia) && !has(Some((9, 0)), KernelVariant::Gpu));
+        assert!(
+            !has(Some((8, 0)), KernelVariant::Nvidia) && !has(Some((10, 0)), KernelVariant::Nvidia)
+        );
+    }
+
+    #[test]
+    fn each_target_has_the_headers_of_its_features() {
+        for target in KernelVariant::ALL.map(Target::baseline) {
+            assert_eq!(target.has(Features::ASYNC_COPY), target.headers().async_copies.is_some());
+            assert_eq!(target.has(Features::MATRIX), target.headers().matrix.is_some());
+        }
+    }
+
+    #[test]
+    fn quirks_follow_the_driver() {
+        let mut device = DeviceFacts::minimal(DeviceKind::Gpu);
+        assert_eq!(Quirks::of(&device), Quirks::NONE);
+        device.platform = "Portable Computing Language".into();
+        let quirks = Quirks::of(&device);
+        assert!(quirks.compiles_per_group_size && !quirks.has_32_bit_ids);
+
+        let mut device = DeviceFacts::minimal(DeviceKind::Gpu);
+        let has = |extension: &str| extension == "cl_nv_device_attribute_query";
+        read_vendor_facts(&mut device, &has, &|fact| if fact == 0x4000 { 7 } else { 5 });
+        assert_eq!(device.compute_capability, Some((7, 5)));
+        let quirks = Quirks::of(&device);
+        assert!(quirks.has_32_bit_ids && quirks.faults_are_sticky && !quirks.compiles_serially);
     }
 }

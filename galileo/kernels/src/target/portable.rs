@@ -1,10 +1,10 @@
 //! Any GPU, through plain OpenCL C 1.2.
 
-use super::{Costs, Features, Quirks, Skeleton, Target, TileCost};
-use crate::Style;
+use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
+use crate::template::template;
 
 pub(super) const TARGET: Target = Target {
-    style: Style::Gpu,
+    kernel_variant: KernelVariant::Gpu,
     skeleton: Skeleton::Gpu,
     compute_units: 1,
     subgroup_width: 32,
@@ -16,6 +16,16 @@ pub(super) const TARGET: Target = Target {
     features: Features::NONE,
     quirks: Quirks::NONE,
     costs: &COSTS,
+};
+
+pub(super) static HEADERS: Headers = Headers {
+    halves: template!("halves.cl"),
+    scalar_halves: template!("scalar_halves.cl"),
+    approximations: template!("math/approximations.cl"),
+    registers: template!("registers.cl"),
+    fft: template!(families / fft, "gpu_basics.cl"),
+    async_copies: None,
+    matrix: None,
 };
 
 /// A starting point, taken from one large discrete GPU. Only the ratios count.

@@ -38,7 +38,7 @@ impl Schedule {
         let is_cpu = target.is_cpu();
         // Odd strides spread a butterfly over the banks of a GPU, or the cache sets of a CPU.
         let (mut digits, mut stride) = (Vec::new(), 1);
-        for radix in balanced(points, largest_radix(target.style)).into_iter().rev() {
+        for radix in balanced(points, largest_radix(target.kernel_variant)).into_iter().rev() {
             stride |= usize::from(!is_cpu || stride >= 16);
             digits.insert(0, Digit { radix, stride });
             stride *= radix;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use galileo_kernels::families::elementwise::Function;
+use galileo_kernels::families::fusion;
 use galileo_kernels::{DType, Kernel};
 
 use super::geometry::Geometry;
@@ -43,8 +44,9 @@ impl Queue {
         };
         FUSED.put(function, fused.clone(), 0);
         let plan = self.plan(&fused, operands)?;
+        let program = |dtype| Kernel::Fusion(fusion::Interpreter, dtype).program();
         let is_worth_it = matches!(&plan.passes[..], [Pass::Fused(stage)]
-            if self.context().has_embedded(Kernel::Fusion(stage.compute_type).program()));
+            if self.context().has_embedded(program(stage.compute_type)));
         if !is_worth_it || Geometry::only_stride(&out.layout).is_none() {
             return Ok(false);
         }

@@ -69,12 +69,16 @@ impl Plan for StagePlan<'_> {
         let Stage { compute_type, slots, tiles, .. } = *self.stage;
         ensure!(tiles <= i32::MAX as usize, Unsupported, "a fused pass has under 2^31 tiles");
         let local_bytes =
-            slots * fusion::tile(compute_type, self.target.style) * compute_type.size();
+            slots * fusion::tile(compute_type, self.target.kernel_variant) * compute_type.size();
         let mut arguments = [Argument::Local(local_bytes); OPERANDS + 2];
         arguments[..OPERANDS].copy_from_slice(&self.pointers);
         arguments[OPERANDS] = Argument::value(&self.job);
         // Only a GPU's kernel takes its slots as an argument.
         let arguments = &arguments[..OPERANDS + 1 + usize::from(!self.target.is_cpu())];
-        visit(Launch { kernel: Kernel::Fusion(compute_type), grid: self.grid, arguments })
+        visit(Launch {
+            kernel: Kernel::Fusion(fusion::Interpreter, compute_type),
+            grid: self.grid,
+            arguments,
+        })
     }
 }

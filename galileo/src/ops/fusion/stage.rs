@@ -118,7 +118,8 @@ impl Stage {
             Work::Reduce(.., folded) => folded,
             _ => None,
         });
-        let tiles = cut(&mut job, fusion::tile(compute_type, planner.target.style), folded);
+        let tiles =
+            cut(&mut job, fusion::tile(compute_type, planner.target.kernel_variant), folded);
 
         let (shape, exits, constants) = (shape.clone(), Vec::new(), Vec::new());
         let mut stage =
@@ -129,8 +130,11 @@ impl Stage {
         let fits = stage.operands() <= OPERANDS && stage.constants.len() <= most_constants;
         (fits && code.len() <= STEPS).then_some(())?;
         let words;
-        (words, stage.slots) =
-            assemble(stage.inputs.len(), &code, fusion::slots(planner.target.style).into())?;
+        (words, stage.slots) = assemble(
+            stage.inputs.len(),
+            &code,
+            fusion::slots(planner.target.kernel_variant).into(),
+        )?;
         stage.job.code[..words.len()].copy_from_slice(&words);
         (stage.job.inputs, stage.job.steps) = (stage.inputs.len() as u16, words.len() as u16);
         Some(stage)

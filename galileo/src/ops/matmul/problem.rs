@@ -48,9 +48,9 @@ pub(super) struct Problem {
 impl Problem {
     /// C must not be empty.
     pub fn new(dtype: DType, a: Matrices, b: Matrices, c: Matrices, conjugates: [bool; 2]) -> Self {
-        let [(m, a_across), (k, a_along)] = a.axes;
-        let [(_, b_along), (n, b_across)] = b.axes;
-        let [(_, c_across), (_, c_along)] = c.axes;
+        let [(m, a_row_stride), (k, a_column_stride)] = a.axes;
+        let [(_, b_column_stride), (n, b_row_stride)] = b.axes;
+        let [(_, c_row_stride), (_, c_column_stride)] = c.axes;
         let batches = [&c.batch, &a.batch, &b.batch];
         let mut offsets = batches.map(|batch| batch.offset as i64);
         let rank = c.batch.shape.len();
@@ -58,13 +58,20 @@ impl Problem {
         let mut batch = merge_dims(&c.batch.shape, strides_of, &mut offsets);
         batch.retain(|dim| dim.size > 1);
 
-        let strides = |i: usize, across, along| Strides { offset: offsets[i], across, along };
+        let strides = |i: usize, row_stride, column_stride| Strides {
+            offset: offsets[i],
+            row_stride,
+            column_stride,
+        };
         let mut problem = Self {
             dtype: kernel_type(dtype),
             widths: [m, n],
             k,
-            inputs: [strides(1, a_across, a_along), strides(2, b_across, b_along)],
-            c: strides(C, c_across, c_along),
+            inputs: [
+                strides(1, a_row_stride, a_column_stride),
+                strides(2, b_row_stride, b_column_stride),
+            ],
+            c: strides(C, c_row_stride, c_column_stride),
             batch,
             conjugates,
             is_transposed: false,
@@ -77,10 +84,10 @@ impl Problem {
         for (input, width) in problem.inputs.iter_mut().zip(problem.widths) {
             let beyond = |size: usize, stride: i64| (size as i64 * stride.abs() / 128 + 1) * 128;
             if width == 1 {
-                input.along = if k == 1 { 1 } else { input.along };
-                input.across = beyond(k.max(1), input.along);
+                input.column_stride = if k == 1 { 1 } else { input.column_stride };
+                input.row_stride = beyond(k.max(1), input.column_stride);
             } else if k == 1 {
-                input.along = beyond(width, input.across);
+                input.column_stride = beyond(width, input.row_stride);
             }
         }
         problem
@@ -92,10 +99,10 @@ impl Problem {
         self.batch.retain(|dim| {
             let [c_stride, a_stride, b_stride, _] = dim.stride;
             if *m == 1 && b_stride == 0 {
-                (a.across, c.across) = (a_stride, c_stride);
+                (a.row_stride, c.row_stride) = (a_stride, c_stride);
             }
             let rows = *m as i64;
-            let folds = dim.stride[..3] == [rows * c.across, rows * a.across, 0];
+            let folds = dim.stride[..3] == [rows * c.row_stride, rows * a.row_stride, 0];
             *m *= if folds { dim.size as usize } else { 1 };
             !folds
         });
@@ -106,7 +113,7 @@ impl Problem {
         self.widths.reverse();
         self.inputs.reverse();
         self.conjugates.reverse();
-        (self.c.across, self.c.along) = (self.c.along, self.c.across);
+        (self.c.row_stride, self.c.column_stride) = (self.c.column_stride, self.c.row_stride);
         self.batch.iter_mut().for_each(|dim| dim.stride.swap(INPUTS[0], INPUTS[1]));
         self.is_transposed ^= true;
     }

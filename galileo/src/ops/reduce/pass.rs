@@ -71,9 +71,10 @@ impl<'a> PassPlan<'a> {
             configure(merge);
         }
 
-        let (main, merge, reduce) = (&*main, merge.as_ref(), Kernel::Reduce(reducer, dtype));
+        let (main, merge, reduce) =
+            (&*main, merge.as_ref(), Kernel::Reduce(reduce::Instance::Reduce(reducer), dtype));
         let last = match pass.is_scan {
-            true => (Kernel::Scan(reducer, dtype), main),
+            true => (Kernel::Reduce(reduce::Instance::Scan(reducer), dtype), main),
             false => (reduce, merge.map_or(main, |(merge, _)| merge)),
         };
         let scratch = merge.map(|(_, bytes)| bytes * reducer.bins(dtype));
@@ -121,7 +122,7 @@ impl Queue {
         let types = [x.dtype(), out.dtype(), context.default_float()];
         let mut partition = Partition::new(
             &problem,
-            reduce::lanes(x.dtype(), context.target().style),
+            reduce::lanes(x.dtype(), context.target().kernel_variant),
             context.target(),
         );
         let centres = pass.centres.unwrap_or(x);

@@ -4,12 +4,9 @@ use strum::Display;
 
 use super::banks::{self, Exchange};
 use super::factors::balanced;
-use crate::source::{Source, template};
-use crate::{DType, Features, Style, Target};
-
-/// The local memory that a kernel may have on any NVIDIA GPU, and in an `sm_90a` binary.
-const NVIDIA_LOCAL_BYTES: usize = 48 << 10;
-const HOPPER_LOCAL_BYTES: usize = 160 << 10;
+use crate::source::Source;
+use crate::template::template;
+use crate::{DType, Features, KernelVariant, Target};
 
 /// Lengths of signals, images and video that get a kernel, apart from the powers of two.
 const COMMON: [u16; 30] = [
@@ -24,7 +21,7 @@ const COMMON: [u16; 30] = [
 pub enum Role {
     Rows,
     Columns,
-    Turning,
+    Transposing,
     RealForward,
     RealInverse,
     Chirp,
@@ -48,8 +45,8 @@ pub struct Shape {
     pub team: usize,
     /// Lines in a group.
     pub lines: usize,
-    /// Whether it has more local memory than any binary but one for `sm_90a` may.
-    pub is_large: bool,
+    /// What its local memory needs of a target.
+    pub requirements: Features,
     /// Whether real and imaginary parts pass through local memory one after the other.
     is_split: bool,
     /// The most cells that a line may have.
@@ -62,7 +59,7 @@ impl Fixed {
         let powers = [
             (Role::Rows, 1..=14),
             (Role::Columns, 1..=12),
-            (Role::Turning, 5..=11),
+            (Role::Transposing, 5..=11),
             (Role::RealForward, 3..=14),
             (Role::RealInverse, 3..=14),
             (Role::Chirp, 5..=14),
@@ -74,7 +71,7 @@ impl Fixed {
     }
 
     fn reads_across(self) -> bool {
-        matches!(self.role, Role::Columns | Role::Turning)
+        matches!(self.role, Role::Columns | Role::Transposing)
     }
 
     fn radices(self, dtype: DType) -> Vec<usize> {
@@ -95,20 +92,17 @@ impl Fixed {
 
     /// Its shape, if `target` can run it.
     pub fn shape_on(self, dtype: DType, target: &Target) -> Option<Shape> {
-        let shape = self.shape(dtype, target.style)?;
-        target.has(Features::LARGE_LOCAL.when(shape.is_large)).then_some(shape)
+        let shape = self.shape(dtype, target.kernel_variant)?;
+        target.has(shape.requirements).then_some(shape)
     }
 
-    /// Its shape, if GPUs of `style` can run it.
-    pub fn shape(self, dtype: DType, style: Style) -> Option<Shape> {
-        let (max_group, usual, most) = match style {
-            Style::Cpu { .. } => return None,
-            Style::Gpu => {
-                let bytes = Style::GPU_LOCAL_BYTES as usize;
-                (Style::GPU_GROUP, bytes, bytes)
-            }
-            Style::Nvidia => (1024, NVIDIA_LOCAL_BYTES, HOPPER_LOCAL_BYTES),
-        };
+    /// Its shape, if GPUs of `kernel_variant` can run it.
+    pub fn shape(self, dtype: DType, kernel_variant: KernelVariant) -> Option<Shape> {
+        let target = Target::baseline(kernel_variant);
+        if target.is_cpu() {
+            return None;
+        }
+        let Target { max_group, local_bytes: usual, large_local_bytes: most, .. } = target;
         let (points, size, radices) = (self.points as usize, dtype.size(), self.radices(dtype));
         let work =
             |team: usize| radices.iter().map(|&r| held(points, team, r) * team).sum::<usize>();
@@ -121,26 +115,37 @@ impl Fixed {
             let bytes = (fitting(64 << 10) * size).clamp(64, 128).min(fitting(128 << 10) * size);
             (bytes / size).max(128 / team).min(max_group / team)
         } else {
-            let idle = |lines: usize| (lines * team).next_multiple_of(32) * 1000 / (lines * team);
+            let idle = |lines: usize| {
+                (lines * team).next_multiple_of(target.subgroup_width) * 1000 / (lines * team)
+            };
             (128_usize.div_ceil(team)..=(256 / team).max(1)).min_by_key(|&lines| idle(lines))?
         };
         let needed = |is_split: bool| lines * (points + points / 16) * (size >> u8::from(is_split));
         // Splitting leaves more of the first-level cache, but costs a real transform more.
         let stays_whole = self.role == Role::RealForward && dtype == DType::Complex64;
         let is_split = needed(false) > if stays_whole { most } else { usual };
-        let is_large = needed(is_split) > usual;
+        let needs_large_local = needed(is_split) > usual;
         let fits = needed(is_split) <= most
             && (1..=max_group).contains(&(lines * team))
             && lines * points * size <= 128 << 10
             && (!self.reads_across() || lines * size >= 32);
-        let cells =
-            if is_large { most } else { usual } / lines.max(1) / (size >> u8::from(is_split));
+        let cells = if needs_large_local { most } else { usual }
+            / lines.max(1)
+            / (size >> u8::from(is_split));
         let room = cells.min(points + (points / 8).max(24));
-        fits.then_some(Shape { radices, team, lines, is_large, is_split, room })
+        let requirements = Features::LARGE_LOCAL.when(needs_large_local);
+        fits.then_some(Shape { radices, team, lines, requirements, is_split, room })
     }
 
-    pub(super) fn instantiate(self, source: &mut Source, name: &str, dtype: DType, style: Style) {
-        let shape = self.shape(dtype, style).expect("only kernels with a shape are compiled");
+    pub(super) fn instantiate(
+        self,
+        source: &mut Source,
+        name: &str,
+        dtype: DType,
+        kernel_variant: KernelVariant,
+    ) {
+        let shape =
+            self.shape(dtype, kernel_variant).expect("only kernels with a shape are compiled");
         let Shape { ref radices, team, lines, is_split, .. } = shape;
         let points = self.points as usize;
         let most_held = radices.iter().map(|&radix| held(points, team, radix)).max().unwrap_or(1);
@@ -167,12 +172,12 @@ impl Fixed {
             ("PITCH", &pitch),
             ("IS_SPLIT", &u8::from(is_split)),
         ]);
-        source.include(template!("fft/fixed_seats.cl"));
+        source.include(template!(families / fft, "fixed_seats.cl"));
         let mut calls = Vec::new();
         for (i, radix) in radices.iter().enumerate() {
             let padding = paddings.get(i).copied().unwrap_or_default();
             source.instantiate(
-                template!("fft/fixed_pass.cl"),
+                template!(families / fft, "fixed_pass.cl"),
                 &[
                     ("PASS", &format!("pass_{i}")),
                     ("RADIX", radix),
@@ -182,7 +187,7 @@ impl Fixed {
                     ("PAD", &padding.cells),
                 ],
             );
-            // A turning kernel changes seats in its last exchange.
+            // A transposing kernel changes seats in its last exchange.
             let seat = |pass: usize| if pass + 1 < radices.len() { "first" } else { "last" };
             calls.push(format!("pass_{i}(v, cells, {}, {}, table)", seat(i), seat(i + 1)));
         }
@@ -191,14 +196,14 @@ impl Fixed {
         let group = (lines * team).next_multiple_of(128);
         let extra =
             if matches!(self.role, Role::Chirp | Role::RealInverse) && group < 256 { 5 } else { 4 };
-        let registers =
-            ((most_held * dtype.size() / 2).clamp(64, 128) * extra / 4).min((65_536 / group) & !7);
-        for role in ["rows", "columns", "turning", "real_forward", "real_inverse", "chirp"] {
+        let available = (Target::baseline(kernel_variant).vector_registers / group) & !7;
+        let registers = ((most_held * dtype.size() / 2).clamp(64, 128) * extra / 4).min(available);
+        for role in ["rows", "columns", "transposing", "real_forward", "real_inverse", "chirp"] {
             let flag = u8::from(self.role.to_string() == role);
             source.define(&[(&format!("IS_{}", role.to_uppercase()), &flag)]);
         }
         source.instantiate(
-            template!("fft/fixed.cl"),
+            template!(families / fft, "fixed.cl"),
             &[
                 ("NAME", &name),
                 ("REGISTERS", &registers),

@@ -1,21 +1,23 @@
 //! The FFT kernels. Each is a program of its own, so that a first call loads only what it runs.
 
+mod arguments;
 mod banks;
 mod factors;
 mod fixed;
-mod job;
+mod source;
 
-use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
+pub use arguments::{CONJUGATED, Form, Job, LINE_DIMS, Lines, MAX_PASSES, Pass, Port};
 pub use factors::{PRIMES, balanced, is_smooth, next_product};
 pub use fixed::{Fixed, Role, Shape};
-pub use job::{CONJUGATED, Form, Job, LINE_DIMS, Lines, MAX_PASSES, Pass, Port};
 use num_complex::Complex;
 
-use crate::source::{Source, template};
-use crate::{DType, Style};
+use crate::arguments::Layout;
+use crate::family::Family;
+use crate::source::Source;
+use crate::{DType, Features, KernelVariant, Target};
 
 /// The types that transforms compute in.
 pub const TYPES: &[DType] = &[DType::Complex64, DType::Complex128];
@@ -28,7 +30,7 @@ pub const LARGE_LOCAL_BYTES: usize = 112 << 10;
 pub enum Variant {
     /// Follows a schedule, for any smooth length that fits in local memory.
     Any,
-    /// The same with the local memory that only an `sm_90a` binary can have.
+    /// The same with [`Features::LARGE_LOCAL`].
     AnyLarge,
     /// Finishes a long transform of real samples.
     Unfold,
@@ -50,33 +52,69 @@ impl fmt::Display for Variant {
     }
 }
 
-impl Variant {
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
-        let general = [Self::Any, Self::AnyLarge, Self::Unfold, Self::Chirp];
-        general.into_iter().chain(Fixed::all().map(Self::Fixed))
+impl Family for Variant {
+    type Group = Self;
+
+    const ARGUMENTS: &[Layout] = &[Port::LAYOUT, Lines::LAYOUT, Pass::LAYOUT, Job::LAYOUT];
+
+    fn programs() -> impl Iterator<Item = (Self, DType)> {
+        TYPES.iter().flat_map(|&dtype| {
+            let general = [Self::Any, Self::AnyLarge, Self::Unfold, Self::Chirp];
+            general.into_iter().chain(Fixed::all().map(Self::Fixed)).map(move |each| (each, dtype))
+        })
     }
 
-    /// None if `style` lacks it, and otherwise whether only an `sm_90a` binary can hold it.
-    pub fn is_large(self, dtype: DType, style: Style) -> Option<bool> {
-        match self {
-            Self::AnyLarge => (style == Style::Nvidia).then_some(true),
-            Self::Fixed(fixed) => Some(fixed.shape(dtype, style)?.is_large),
-            _ => Some(false),
-        }
+    fn group(self) -> Self {
+        self
+    }
+
+    fn kernel_name(self, _: DType) -> String {
+        format!("fft_{self}")
+    }
+
+    fn program_name(variant: Self, dtype: DType) -> String {
+        format!("fft_{dtype}_{variant}")
+    }
+
+    fn selector(_: Self) -> &'static str {
+        "fft"
+    }
+
+    fn serves(_: Self, dtype: DType, wanted: DType) -> bool {
+        dtype.part() == wanted.part()
+    }
+
+    fn requirements(variant: Self, dtype: DType, target: &Target) -> Option<Features> {
+        let needed = match variant {
+            Self::Any | Self::Unfold | Self::Chirp => Features::NONE,
+            Self::AnyLarge if target.large_local_bytes < LARGE_LOCAL_BYTES => return None,
+            Self::AnyLarge => Features::LARGE_LOCAL,
+            Self::Fixed(fixed) => fixed.shape(dtype, target.kernel_variant)?.requirements,
+        };
+        Some(needed.with(Features::for_type(dtype)))
+    }
+
+    fn kernels(variant: Self, _: DType, _: &Target) -> Vec<Self> {
+        vec![variant]
+    }
+
+    fn source(variant: Self, dtype: DType, target: &Target) -> Source {
+        source::source(variant, dtype, target)
     }
 }
 
 /// Lines that a work-item holds in one value.
-pub fn lanes(dtype: DType, style: Style) -> usize {
-    match style {
-        Style::Cpu { vector_bytes } => vector_bytes / dtype.part().size(),
-        Style::Gpu | Style::Nvidia => 1,
+pub fn lanes(dtype: DType, kernel_variant: KernelVariant) -> usize {
+    if let KernelVariant::Cpu { vector_bytes } = kernel_variant {
+        vector_bytes / dtype.part().size()
+    } else {
+        1
     }
 }
 
 /// The largest radix of a schedule, primes aside. A CPU has few registers.
-pub fn largest_radix(style: Style) -> usize {
-    if let Style::Cpu { .. } = style { 10 } else { 16 }
+pub fn largest_radix(kernel_variant: KernelVariant) -> usize {
+    if kernel_variant.is_cpu() { 10 } else { 16 }
 }
 
 /// `exp(-2 pi i k / n)`. The angle is first reduced to an eighth of a turn in exact integers, so
@@ -91,92 +129,4 @@ pub fn root(k: usize, n: usize) -> Complex<f64> {
         2 => Complex::new(-cos, sin),
         _ => Complex::new(sin, cos),
     }
-}
-
-/// Instantiates the butterfly of `radix` after those that it is made of, unless it is `known`.
-fn include_butterfly(source: &mut Source, radix: usize, known: &mut BTreeSet<usize>) {
-    if radix == 1 || !known.insert(radix) {
-        return;
-    }
-    // The whole power of its least prime leaves a coprime rest. A power is split in the middle.
-    let divisors = || (1..radix).filter(|&left| radix.is_multiple_of(left));
-    let shares_factor = |left: usize| (2..=left).any(|d| left % d + radix / left % d == 0);
-    let coprime = divisors().find(|&left| left > 1 && !shares_factor(left));
-    let left = coprime.or(divisors().rfind(|&left| left * left <= radix)).unwrap_or(1);
-    include_butterfly(source, left, known);
-    include_butterfly(source, radix / left, known);
-
-    let parts = (0..radix).map(|k| root(k, radix)).flat_map(|w| [w.re, w.im]);
-    let roots: Vec<_> = parts.map(|part| format!("LITERAL({part:?})")).collect();
-    source.instantiate(
-        template!("fft/butterfly.cl"),
-        &[
-            ("RADIX", &radix),
-            ("LEFT", &left),
-            ("RIGHT", &(radix / left)),
-            ("ARE_COPRIME", &u8::from(coprime.is_some())),
-            ("ROOTS", &roots.join(", ")),
-        ],
-    );
-}
-
-fn include_scheduled(source: &mut Source, variant: Variant, dtype: DType, style: Style) {
-    let is_cpu = matches!(style, Style::Cpu { .. });
-    let radices: BTreeSet<_> = (2..=largest_radix(style)).chain(PRIMES).collect();
-    let cases: Vec<_> = radices.iter().map(|radix| format!("each({radix})")).collect();
-    source.define(&[("FOR_EACH_RADIX(each)", &cases.join(" "))]);
-    source.include(template!("fft/schedule.cl"));
-    let mut known = BTreeSet::new();
-    if is_cpu {
-        include_butterfly(source, lanes(dtype, style), &mut known);
-        source.include(template!("fft/cpu_rows.cl"));
-        source.include(template!("fft/cpu_tiles.cl"));
-    } else {
-        source.include(template!("fft/gpu_group.cl"));
-        source.include(template!("fft/gpu_lines.cl"));
-    }
-    let pass = if is_cpu { template!("fft/cpu_pass.cl") } else { template!("fft/gpu_pass.cl") };
-    for radix in radices {
-        include_butterfly(source, radix, &mut known);
-        source.instantiate(pass, &[("RADIX", &radix)]);
-    }
-    if is_cpu {
-        return source.include(template!("fft/cpu.cl"));
-    }
-    if variant == Variant::AnyLarge {
-        source.define(&[("FIXED_CELLS", &(LARGE_LOCAL_BYTES / dtype.size()))]);
-    }
-    source.define(&[("NAME", &format!("fft_{variant}")), ("REGISTERS", &(8 * dtype.size()))]);
-    source.include(template!("fft/gpu.cl"));
-}
-
-pub(crate) fn source(variant: Variant, dtype: DType, style: Style) -> Source {
-    let mut source = Source::new(style, dtype, lanes(dtype, style));
-    source.define(&[("LINE_DIMS", &LINE_DIMS), ("MAX_PASSES", &MAX_PASSES)]);
-    source.include(match style {
-        Style::Cpu { .. } => template!("access.cl"),
-        Style::Gpu => template!("fft/gpu_basics.cl"),
-        Style::Nvidia => template!("nvidia/fft.cl"),
-    });
-    if style == Style::Nvidia {
-        source.include(template!("nvidia/registers.cl"));
-    }
-    source.include(template!("fft/job.cl"));
-    source.include(template!("fft/roots.cl"));
-    source.include(template!("fft/ports.cl"));
-    match variant {
-        Variant::Any | Variant::AnyLarge => include_scheduled(&mut source, variant, dtype, style),
-        Variant::Unfold | Variant::Chirp => {
-            source.define(&[("IS_UNFOLD", &u8::from(variant == Variant::Unfold))]);
-            source.include(template!("fft/pointwise.cl"));
-        }
-        Variant::Fixed(fixed) => {
-            let mut known = BTreeSet::new();
-            for radix in fixed.shape(dtype, style).into_iter().flat_map(|shape| shape.radices) {
-                include_butterfly(&mut source, radix, &mut known);
-            }
-            fixed.instantiate(&mut source, &format!("fft_{variant}"), dtype, style);
-        }
-    }
-    source
 }

@@ -1,17 +1,19 @@
 //! The matrix kernels. Each is a program of its own, so that a first call loads only what it runs.
 
-mod product;
+mod arguments;
 mod source;
 mod tiles;
 
 use std::fmt;
 
-pub use product::{Product, Strides};
-pub(crate) use source::source;
+pub use arguments::{Product, Strides};
 use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
 pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
 
-use crate::{DType, Features, Style, Target};
+use crate::arguments::Layout;
+use crate::family::Family;
+use crate::source::Source;
+use crate::{DType, Features, KernelVariant, Target};
 
 /// The types of the inputs that there are kernels for.
 pub const TYPES: &[DType] = &[
@@ -82,10 +84,13 @@ pub enum Method {
     Direct,
     /// The CPU's register tiles.
     Packed,
-    /// The CPU's kernel for few rows and a B that is dense along K.
-    Dots,
-    /// The same for a B that is dense across K.
-    Sweeps,
+    /// The CPU's kernel for few rows and a B that is dense along K. `GALILEO_MATMUL_KERNEL`
+    /// calls it `dots`.
+    #[strum(to_string = "dots")]
+    GemvDot,
+    /// The same for a B that is dense along N, which that variable calls `sweeps`.
+    #[strum(to_string = "sweeps")]
+    GemvAxpy,
     /// The GPU's kernel for one row.
     Vector,
     /// The same for a few rows.
@@ -93,23 +98,24 @@ pub enum Method {
     /// The GPU's register tiles.
     #[strum(to_string = "tiled_{0}")]
     Tiled(Size),
-    /// The tensor cores of compute capability 8.0 and later.
+    /// Tensor cores, through [`Features::MATRIX`].
     #[strum(to_string = "mma_{0}")]
     Mma(Size),
-    /// Hopper's own instructions for its tensor cores.
+    /// Tensor cores, through [`Features::GROUP_MATRIX`].
     #[strum(to_string = "wgmma_{0}")]
     Wgmma(Size),
     /// Adds up the sums of K's slices.
     Combine,
-    /// Splits an input for [`Method::Wgmma`].
-    Halve,
+    /// Splits each f32 of an input into two tf32 numbers, for [`Method::Wgmma`].
+    #[strum(to_string = "split_tf32")]
+    SplitTf32,
 }
 
 impl Method {
     /// Those that multiply.
     pub fn all() -> impl Iterator<Item = Self> {
         let sized = |size| [Self::Tiled(size), Self::Mma(size), Self::Wgmma(size)];
-        [Self::Direct, Self::Packed, Self::Dots, Self::Sweeps, Self::Vector, Self::Skinny]
+        [Self::Direct, Self::Packed, Self::GemvDot, Self::GemvAxpy, Self::Vector, Self::Skinny]
             .into_iter()
             .chain(Size::iter().flat_map(sized).filter(|&each| each != Self::Mma(Size::Medium)))
     }
@@ -139,44 +145,91 @@ impl fmt::Display for Variant {
 }
 
 impl Variant {
-    /// Those that some style has for `dtype`.
-    pub(crate) fn all(dtype: DType) -> impl Iterator<Item = Self> {
-        let styles = [Style::Cpu { vector_bytes: 16 }, Style::Gpu, Style::Nvidia];
+    /// Those that some variant has for `dtype`.
+    fn all(dtype: DType) -> impl Iterator<Item = Self> {
+        let targets = KernelVariant::ALL.map(Target::baseline);
         Method::all()
-            .chain([Method::Combine, Method::Halve])
+            .chain([Method::Combine, Method::SplitTf32])
             .flat_map(|method| Precision::iter().map(move |precision| Self { method, precision }))
-            .filter(move |each| styles.iter().any(|&style| each.is_large(dtype, style).is_some()))
+            .filter(move |each| targets.iter().any(|on| each.instructions(dtype, on).is_some()))
     }
 
     /// Whether `target` has it for `dtype`, fp64 aside.
     pub fn runs_on(self, dtype: DType, target: &Target) -> bool {
-        let is_large = self.is_large(dtype, target.style);
-        is_large.is_some_and(|is_large| target.has(Features::GROUP_MATRIX.when(is_large)))
+        self.instructions(dtype, target).is_some_and(|needed| target.has(needed))
     }
 
-    /// None if `style` lacks it for `dtype`, and otherwise whether only an `sm_90a` binary can
-    /// hold it.
-    pub fn is_large(self, dtype: DType, style: Style) -> Option<bool> {
-        let (is_cpu, is_nvidia) = (matches!(style, Style::Cpu { .. }), style == Style::Nvidia);
-        let is_default = self.precision == Precision::Default;
+    /// The instructions that it needs, or `None` if there is no such kernel for `target`.
+    fn instructions(self, dtype: DType, target: &Target) -> Option<Features> {
+        let (is_cpu, is_default) = (target.is_cpu(), self.precision == Precision::Default);
         let is_small_number = matches!(dtype, DType::I8 | DType::F16 | DType::Bf16);
         let is_double = dtype.needs_fp64();
         let exists = match self.method {
             Method::Direct | Method::Combine => is_default,
-            Method::Packed | Method::Dots | Method::Sweeps => is_default && is_cpu,
+            Method::Packed | Method::GemvDot | Method::GemvAxpy => is_default && is_cpu,
             Method::Vector | Method::Skinny => is_default && !is_cpu,
-            Method::Tiled(Size::Large) if is_nvidia => is_default && !is_small_number && !is_double,
+            // Matrix instructions take the large products of the types that they have.
+            Method::Tiled(Size::Large) if target.has(Features::MATRIX) => {
+                is_default && !is_small_number && !is_double
+            }
             Method::Tiled(_) => is_default && !is_cpu,
             // Doubles are faster with several small groups on a multiprocessor.
             Method::Mma(Size::Large) if is_double => false,
-            Method::Mma(_) if is_default => is_nvidia && (is_small_number || is_double),
-            Method::Mma(_) => is_nvidia && dtype.part() == DType::F32,
-            Method::Wgmma(_) if is_default => is_nvidia && is_small_number,
+            Method::Mma(_) if is_default => is_small_number || is_double,
+            Method::Mma(_) => dtype.part() == DType::F32,
+            Method::Wgmma(_) if is_default => is_small_number,
             // A split product keeps two sets of sums, and the largest tile has no room for them.
             Method::Wgmma(Size::Large) if self.precision == Precision::Split => false,
-            Method::Wgmma(_) => is_nvidia && dtype == DType::F32,
-            Method::Halve => is_default && is_nvidia && dtype == DType::F32,
+            Method::Wgmma(_) => dtype == DType::F32,
+            Method::SplitTf32 => is_default && dtype == DType::F32,
         };
-        exists.then_some(matches!(self.method, Method::Wgmma(_) | Method::Halve))
+        exists.then_some(match self.method {
+            Method::Direct | Method::Packed | Method::GemvDot | Method::GemvAxpy => Features::NONE,
+            Method::Vector | Method::Skinny | Method::Tiled(_) | Method::Combine => Features::NONE,
+            Method::Mma(_) => Features::MATRIX,
+            Method::Wgmma(_) | Method::SplitTf32 => Features::GROUP_MATRIX,
+        })
+    }
+}
+
+impl Family for Variant {
+    type Group = Self;
+
+    const ARGUMENTS: &[Layout] = &[Strides::LAYOUT, Product::LAYOUT];
+
+    fn programs() -> impl Iterator<Item = (Self, DType)> {
+        TYPES.iter().flat_map(|&dtype| Self::all(dtype).map(move |variant| (variant, dtype)))
+    }
+
+    fn group(self) -> Self {
+        self
+    }
+
+    fn kernel_name(self, _: DType) -> String {
+        format!("matmul_{self}")
+    }
+
+    fn program_name(variant: Self, dtype: DType) -> String {
+        format!("matmul_{dtype}_{variant}")
+    }
+
+    fn selector(_: Self) -> &'static str {
+        "matmul"
+    }
+
+    fn serves(_: Self, dtype: DType, wanted: DType) -> bool {
+        dtype == kernel_type(wanted)
+    }
+
+    fn requirements(variant: Self, dtype: DType, target: &Target) -> Option<Features> {
+        Some(variant.instructions(dtype, target)?.with(Features::for_type(dtype)))
+    }
+
+    fn kernels(variant: Self, _: DType, _: &Target) -> Vec<Self> {
+        vec![variant]
+    }
+
+    fn source(variant: Self, dtype: DType, target: &Target) -> Source {
+        source::source(variant, dtype, target)
     }
 }

@@ -1,15 +1,15 @@
 //! The shapes in which the matrix kernels work.
 
 use super::{Method, Precision, Size, Variant};
-use crate::{DType, Style};
+use crate::{DType, Features, KernelVariant, Target};
 
 /// The most rows that the kernels for thin products take at once.
 pub const THIN_ROWS: usize = 8;
 
-/// The bytes of sums in a task of [`Method::Sweeps`].
+/// The bytes of sums in a task of [`Method::GemvAxpy`].
 pub const SWEPT_BYTES: usize = 64 << 10;
 
-/// The side of the squares that [`Method::Halve`] copies.
+/// The side of the squares that [`Method::SplitTf32`] copies.
 pub const SQUARE: usize = 32;
 
 /// Work-items in a group of that kernel.
@@ -58,7 +58,7 @@ impl CpuTile {
     pub fn of(dtype: DType, vector_bytes: usize) -> Self {
         let sums = super::sum_type(dtype);
         let lanes = vector_bytes / sums.part().size();
-        let vectors = if vector_bytes == 64 { 4 } else { 2 };
+        let vectors = Target::baseline(KernelVariant::Cpu { vector_bytes }).vector_registers / 8;
         let n = vectors / sums.parts() * lanes;
         Self { lanes, m: 6, n, block_m: 1032, block_n: 1024 / sums.size() }
     }
@@ -85,8 +85,9 @@ pub struct GpuTile {
 
 impl Variant {
     /// Its tile, if it is a tiled GPU kernel.
-    pub fn tile(self, dtype: DType, style: Style) -> Option<GpuTile> {
+    pub fn tile(self, dtype: DType, kernel_variant: KernelVariant) -> Option<GpuTile> {
         let (size, is_split) = (super::sum_type(dtype).size(), self.precision == Precision::Split);
+        let target = Target::baseline(kernel_variant);
         let tile = |[m, n, k]: [usize; 3], share: [usize; 2], stages, items_in_share| {
             let group = m / share[0] * (n / share[1]) * items_in_share;
             GpuTile { m, n, k, share, stages, group, is_gathered: false }
@@ -96,11 +97,11 @@ impl Variant {
             Method::Tiled(Size::Small) => gathered([32, 32, 64 / size], [4, 4]),
             Method::Tiled(Size::Medium) if size == 4 => gathered([64, 64, 16], [8, 4]),
             Method::Tiled(Size::Medium) => gathered([64, 64, 64 / size], [4, 4]),
-            Method::Tiled(Size::Large) => match (style, size) {
+            Method::Tiled(Size::Large) => match (target.has(Features::ASYNC_COPY), size) {
                 (_, 4) if dtype.size() < size => gathered([128, 128, 8], [8, 8]),
                 (_, 8) if dtype.size() < size => gathered([64, 128, 4], [4, 8]),
-                (Style::Nvidia, 4) => tile([128, 128, 16], [8, 8], 3, 1),
-                (Style::Nvidia, 8) => tile([128, 128, 8], [8, 8], 3, 1),
+                (true, 4) => tile([128, 128, 16], [8, 8], 3, 1),
+                (true, 8) => tile([128, 128, 8], [8, 8], 3, 1),
                 (_, 4) => tile([128, 128, 8], [8, 8], 2, 1),
                 (_, 8) => tile([64, 128, 8], [4, 8], 2, 1),
                 _ => tile([64, 64, 8], [4, 4], 2, 1),
@@ -114,7 +115,7 @@ impl Variant {
                     (_, 4 | 8) => (64, 64, [32, 32], 4),
                     _ => (64, 32, [32, 16], 4),
                 };
-                tile([m, n, 64 / dtype.size()], share, stages, 32)
+                tile([m, n, 64 / dtype.size()], share, stages, target.subgroup_width)
             }
             Method::Wgmma(extent) => {
                 let (m, n, stages) = match extent {
@@ -122,10 +123,12 @@ impl Variant {
                     Size::Medium => (128, 128, 6),
                     Size::Small => (64, 64, 6),
                 };
-                let workers = tile([m, n, 128 / dtype.size()], [16, n], stages, 32);
-                GpuTile { group: workers.group + 32, ..workers }
+                let workers =
+                    tile([m, n, 128 / dtype.size()], [16, n], stages, target.subgroup_width);
+                GpuTile { group: workers.group + target.subgroup_width, ..workers }
             }
-            _ => return None,
+            Method::Direct | Method::Packed | Method::GemvDot | Method::GemvAxpy => return None,
+            Method::Vector | Method::Skinny | Method::Combine | Method::SplitTf32 => return None,
         })
     }
 }
@@ -136,15 +139,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn portable_tiles_fit_their_style_and_divide_among_their_work_items() {
+    fn portable_tiles_fit_their_variant_and_divide_among_their_work_items() {
+        let target = Target::baseline(KernelVariant::Gpu);
         for &dtype in TYPES {
-            for tile in Variant::all(dtype).filter_map(|variant| {
-                variant.is_large(dtype, Style::Gpu).and(variant.tile(dtype, Style::Gpu))
-            }) {
+            let variants = Variant::all(dtype).filter(|variant| variant.runs_on(dtype, &target));
+            for tile in variants.filter_map(|variant| variant.tile(dtype, target.kernel_variant)) {
                 let size = sum_type(dtype).size();
                 let padding = if tile.is_gathered { 32 } else { 0 };
                 let bytes = tile.stages * tile.k * ((tile.m + tile.n) * size + padding);
-                assert!(tile.group <= Style::GPU_GROUP && bytes as u64 <= Style::GPU_LOCAL_BYTES);
+                assert!(tile.group <= target.max_group && bytes <= target.local_bytes);
                 let copied = if tile.is_gathered { size } else { 16 };
                 for width in [tile.m, tile.n] {
                     assert_eq!(width * tile.k * size % (copied * tile.group), 0);

@@ -1,10 +1,19 @@
 //! NVIDIA GPUs of compute capability 8.0 and later, whose kernels hold inline PTX.
 
-use super::{Costs, Features, Quirks, Skeleton, Target, TileCost};
-use crate::{DeviceFacts, Style};
+mod matrix;
+
+use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
+use crate::template::template;
+use crate::{DeviceFacts, Template};
+
+/// What an `sm_90a` binary adds to the baseline.
+pub const HOPPER_FEATURES: Features = Features::GROUP_MATRIX.with(Features::LARGE_LOCAL);
+
+/// Work-item functions for a user's source, in place of libclc's.
+pub const LIBCLC_HEADER: Template = template!(target / nvidia, "ranges.cl");
 
 pub(super) const TARGET: Target = Target {
-    style: Style::Nvidia,
+    kernel_variant: KernelVariant::Nvidia,
     skeleton: Skeleton::Gpu,
     compute_units: 1,
     subgroup_width: 32,
@@ -16,6 +25,16 @@ pub(super) const TARGET: Target = Target {
     features: Features::ASYNC_COPY.with(Features::MATRIX),
     quirks: Quirks::NONE,
     costs: &COSTS,
+};
+
+pub(super) static HEADERS: Headers = Headers {
+    halves: template!(target / nvidia, "halves.cl"),
+    scalar_halves: template!(target / nvidia, "scalar_halves.cl"),
+    approximations: template!(target / nvidia, "approximations.cl"),
+    registers: template!(target / nvidia, "registers.cl"),
+    fft: template!(target / nvidia, "fft.cl"),
+    async_copies: Some(template!(target / nvidia, "async_copies.cl")),
+    matrix: Some(matrix::source),
 };
 
 /// Measured on an H100. On other models only the ratios count.
@@ -49,15 +68,38 @@ static COSTS: Costs = Costs {
     ],
 };
 
+/// Reads the compute capability, through `cl_nv_device_attribute_query`.
+pub(super) fn read_facts(
+    device: &mut DeviceFacts,
+    has: &dyn Fn(&str) -> bool,
+    number: &dyn Fn(u32) -> u32,
+) {
+    const MAJOR: u32 = 0x4000;
+    const MINOR: u32 = 0x4001;
+    device.compute_capability =
+        has("cl_nv_device_attribute_query").then(|| (number(MAJOR), number(MINOR)));
+}
+
+/// The variant for a GPU of compute capability `major`.
+pub fn kernel_variant(major: u32) -> KernelVariant {
+    if major >= 8 { KernelVariant::Nvidia } else { KernelVariant::Gpu }
+}
+
 /// What `device` adds to [`TARGET`]: Hopper runs `sm_90a` binaries.
-pub(super) fn features(device: &DeviceFacts, style: Style) -> Features {
-    let is_hopper = style == Style::Nvidia && device.compute_capability == Some((9, 0));
-    Features::GROUP_MATRIX.with(Features::LARGE_LOCAL).when(is_hopper)
+pub(super) fn features(device: &DeviceFacts, kernel_variant: KernelVariant) -> Features {
+    let is_hopper =
+        kernel_variant == KernelVariant::Nvidia && device.compute_capability == Some((9, 0));
+    HOPPER_FEATURES.when(is_hopper)
 }
 
 /// The driver's binaries are PTX. Events slow its launches down.
 pub(super) fn quirks(device: &DeviceFacts) -> Option<Quirks> {
-    let quirks =
-        Quirks { binaries_are_intermediate: true, faults_are_sticky: true, ..Quirks::NONE };
+    let quirks = Quirks {
+        binaries_are_intermediate: true,
+        faults_are_sticky: true,
+        has_32_bit_ids: true,
+        understates_local_memory: true,
+        ..Quirks::NONE
+    };
     device.compute_capability.map(|_| quirks)
 }

@@ -3,7 +3,7 @@
 use galileo_kernels::families::fft::{
     Fixed, Job, LARGE_LOCAL_BYTES, Lines, Port, Role, Shape, Variant,
 };
-use galileo_kernels::{Features, Style};
+use galileo_kernels::{Features, KernelVariant};
 
 use super::Step;
 use super::route::Route;
@@ -55,7 +55,7 @@ impl Route {
             (true, true, Folding::None) => Role::Rows,
             (true, true, Folding::Output) => Role::RealForward,
             (true, true, Folding::Input) => Role::RealInverse,
-            (false, true, Folding::None) if stage.period == 0 => Role::Turning,
+            (false, true, Folding::None) if stage.period == 0 => Role::Transposing,
             (_, _, Folding::None) => Role::Columns,
             _ => return None,
         };
@@ -63,10 +63,10 @@ impl Route {
     }
 
     /// The longest first pass of a long transform that has a kernel of its own.
-    pub(super) fn longest_turning(&self) -> Option<usize> {
+    pub(super) fn longest_transposing(&self) -> Option<usize> {
         [2048, 1024, 512, 256]
             .into_iter()
-            .find(|&points| self.fixed_shape(Role::Turning, points).is_some())
+            .find(|&points| self.fixed_shape(Role::Transposing, points).is_some())
     }
 
     /// Bluestein's convolution in one launch, if there is a kernel for it, without its factors.
@@ -93,7 +93,7 @@ impl Route {
         let most =
             (room / line_bytes).min(line_count.div_ceil(self.target.compute_units).max(4 * sector));
         let passes = &job.pass[..job.passes as usize];
-        let max_group = Style::GPU_GROUP << u8::from(needs_large_local);
+        let max_group = KernelVariant::GPU_GROUP << u8::from(needs_large_local);
 
         // A line's time: the turns that its group takes, over the lines that are at work at once.
         let time = |&(together, group): &(usize, usize)| {

@@ -250,8 +250,8 @@ fn in_pieces(
     }
 
     let d = (0..=last).rfind(|&d| lines_in(d) <= lines).unwrap_or(0);
-    let tiles =
-        (lanes(whole.dtype, target.style) * if is_cpu { target.compute_units } else { 16 }) as i64;
+    let tiles = (lanes(whole.dtype, target.kernel_variant)
+        * if is_cpu { target.compute_units } else { 16 }) as i64;
     let mut count = lines / lines_in(d);
     count -= if count > tiles { count % tiles } else { 0 };
     let (Dim { size, stride }, outer) = (batch[d], &batch[d + 1..]);

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use galileo_kernels::families::fft::{Job, Lines, Variant, lanes};
-use galileo_kernels::{DType, Style, Target};
+use galileo_kernels::{DType, KernelVariant, Target};
 
 use super::route::Route;
 use super::side::Side;
@@ -71,7 +71,10 @@ fn pointwise_grid(job: &mut Job, target: &Target) -> Grid {
     let grid = if target.is_cpu() {
         Grid::on_cpu(count / POINTS_PER_CPU_ITEM, target.compute_units)
     } else {
-        Grid { groups: count.div_ceil(Style::GPU_GROUP), group_size: Style::GPU_GROUP }
+        Grid {
+            groups: count.div_ceil(KernelVariant::GPU_GROUP),
+            group_size: KernelVariant::GPU_GROUP,
+        }
     };
     job.groups = grid.groups as i32;
     grid
@@ -101,7 +104,7 @@ pub(super) fn chirp_step(
 
 impl Route {
     pub(super) fn lanes(&self) -> usize {
-        lanes(self.dtype, self.target.style)
+        lanes(self.dtype, self.target.kernel_variant)
     }
 
     pub(super) fn is_cpu(&self) -> bool {
@@ -208,7 +211,7 @@ impl Route {
             return fitting(self.target.local_bytes, self.lanes() * self.dtype.size());
         }
         let has_kernels = points.is_power_of_two() && sides.iter().all(|side| side.is_simple());
-        let specialised = self.longest_turning().filter(|_| has_kernels);
+        let specialised = self.longest_transposing().filter(|_| has_kernels);
         specialised.unwrap_or(fitting(self.usual_local_bytes(), self.target.costs.sector_bytes))
     }
 

@@ -66,7 +66,7 @@ fn every_step_fits_its_device() {
 fn only_large_local_memory_holds_the_longest_rows() {
     let on = |target| kernels(&plan(target, DType::Complex64, 1 << 14, 0));
     assert_eq!(on(GROUP_MATRIX_GPU), ["fft_rows_16384"]);
-    assert_eq!(on(MATRIX_GPU), ["fft_turning_128", "fft_columns_128"]);
+    assert_eq!(on(MATRIX_GPU), ["fft_transposing_128", "fft_columns_128"]);
 }
 
 #[test]

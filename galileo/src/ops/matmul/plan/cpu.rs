@@ -30,15 +30,15 @@ pub(super) fn choose(problem: &Problem, forced: Option<Method>, target: &Target)
     let ([m, n], k, cores) = (problem.widths, problem.k, target.compute_units);
     let method = forced.unwrap_or(match m {
         _ if (m * n).saturating_mul(k) <= TINY && k < 32 => Method::Direct,
-        ..=THIN_ROWS if problem.inputs[1].runs_along() => Method::Dots,
-        ..=THIN_ROWS => Method::Sweeps,
+        ..=THIN_ROWS if problem.inputs[1].is_k_major() => Method::GemvDot,
+        ..=THIN_ROWS => Method::GemvAxpy,
         _ => Method::Packed,
     });
     let tile = CpuTile::of(problem.dtype, target.vector_bytes);
     let block = match method {
         Method::Direct => return Choice::direct(problem, target),
-        Method::Dots => [THIN_ROWS, 64],
-        Method::Sweeps => [THIN_ROWS, sweep_width(problem, tile, cores)],
+        Method::GemvDot => [THIN_ROWS, 64],
+        Method::GemvAxpy => [THIN_ROWS, sweep_width(problem, tile, cores)],
         _ => packed_block(problem, tile, cores),
     };
 

@@ -5,7 +5,7 @@
 use galileo_kernels::families::matmul::{
     GpuTile, Method, Precision, Size, THIN_ROWS, ThinTile, Variant, sum_type,
 };
-use galileo_kernels::{DType, Style, Target};
+use galileo_kernels::{DType, KernelVariant, Target};
 
 use super::{Choice, Form, Problem};
 use crate::runtime::Grid;
@@ -77,15 +77,16 @@ fn thin(problem: &Problem, method: Method, target: &Target) -> Choice {
     let (items, deepest) = if rows == 1 { (items, 256) } else { (items / 2, 32) };
     let most_over = problem.widths[1].div_ceil(columns).next_power_of_two().min(32);
     let most_down = problem.k.div_ceil(steps).next_power_of_two().min(deepest);
-    let (over, down) = if problem.inputs[1].runs_along() {
+    let (over, down) = if problem.inputs[1].is_k_major() {
         // Wider groups read A less often, as long as there are enough of them.
-        let spare = problem.blocks([rows, columns]) * Style::GPU_GROUP / (2 * items * cores);
-        let down = most_down.min(Style::GPU_GROUP >> spare.clamp(1, 8).ilog2());
-        (most_over.min(Style::GPU_GROUP / down), down)
+        let spare =
+            problem.blocks([rows, columns]) * KernelVariant::GPU_GROUP / (2 * items * cores);
+        let down = most_down.min(KernelVariant::GPU_GROUP >> spare.clamp(1, 8).ilog2());
+        (most_over.min(KernelVariant::GPU_GROUP / down), down)
     } else {
         // With few columns, narrow groups need fewer slices.
         let over = most_over.min((problem.blocks([rows, columns]) / 64).next_power_of_two().max(8));
-        (over, most_down.min(Style::GPU_GROUP / over))
+        (over, most_down.min(KernelVariant::GPU_GROUP / over))
     };
 
     let (block, group_size, slab) = ([rows, over * columns], over * down, down * steps);
@@ -140,7 +141,7 @@ fn speed(variant: Variant, dtype: DType, tile: GpuTile, target: &Target) -> Spee
 
 /// The best choice with `variant`, and its time. None if that is no tiled kernel or cannot do it.
 fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<(f64, Choice)> {
-    let tile = variant.tile(problem.dtype, target.style)?;
+    let tile = variant.tile(problem.dtype, target.kernel_variant)?;
     let forms = [problem.form_for(0, variant, tile)?, problem.form_for(1, variant, tile)?];
     let streaming = |bytes: f64| bytes / target.costs.bytes_per_cycle / target.compute_units as f64;
     let (mut packing, mut spare_bytes) = (0.0, 0_usize);
@@ -148,7 +149,7 @@ fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<(f64, C
         let bytes = problem.input_bytes(i);
         let (passes, spare) = match form {
             None => (0.0, bytes),
-            Some(Form::Halves) => (3.0, bytes),
+            Some(Form::SplitTf32) => (3.0, bytes),
             Some(_) => (2.0, 0),
         };
         packing += if form.is_some() {

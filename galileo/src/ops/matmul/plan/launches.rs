@@ -100,7 +100,7 @@ impl ProductPlan {
             }
         }
         let mut slice = choice.slice;
-        if choice.forms[0] == Some(Form::Halves) {
+        if choice.forms[0] == Some(Form::SplitTf32) {
             (problem.k, slice) = (2 * problem.k.next_multiple_of(16), 2 * slice);
         }
 
@@ -121,7 +121,8 @@ impl ProductPlan {
 /// Operand `i` of a copy, with the matrices' axes `strides`.
 fn layout_of(copy: &Problem, i: usize, strides: Strides) -> Layout {
     let batch = copy.batch.iter().map(|dim| (dim.size as usize, dim.stride[i] as isize));
-    let matrix = [(copy.widths[0], strides.across as isize), (copy.k, strides.along as isize)];
+    let matrix =
+        [(copy.widths[0], strides.row_stride as isize), (copy.k, strides.column_stride as isize)];
     let axes = || batch.clone().chain(matrix).filter(|axis| axis.0 > 1);
     Layout {
         shape: axes().map(|axis| axis.0).collect(),
@@ -168,10 +169,10 @@ impl Builder<'_> {
     fn pack(&mut self, input: Slot, form: Form, pack: Pack, reader: Variant) -> Slot {
         let Pack { copy, elements } = pack;
         let packed = self.reserve(elements.saturating_mul(self.dtype.size()));
-        if form == Form::Halves {
+        if form == Form::SplitTf32 {
             let grid = Grid { groups: copy.blocks([SQUARE; 2]), group_size: SQUARE_GROUP };
             let (matrices, product) = ([packed, input, input], copy.argument([SQUARE; 2]));
-            let launch = self.launch(Method::Halve.into(), grid, matrices, product);
+            let launch = self.launch(Method::SplitTf32.into(), grid, matrices, product);
             self.steps.push(Step::Matmul(launch));
             return packed;
         }
@@ -208,11 +209,11 @@ impl Builder<'_> {
         let ([m, n], count) = (problem.widths, problem.blocks([1, 1]));
         let (slices, sum_type) = (problem.slices(slice), sum_type(self.dtype));
         let sums = self.reserve(slices * count * sum_type.size());
-        let dense = Strides { offset: 0, across: n as i64, along: 1 };
+        let dense = Strides { offset: 0, row_stride: n as i64, column_stride: 1 };
         let mut sliced = Problem { c: dense, ..problem.clone() };
         let mut combined = Problem {
             k: slices,
-            inputs: [Strides { along: count as i64, ..dense }; 2],
+            inputs: [Strides { column_stride: count as i64, ..dense }; 2],
             conjugates: [false; 2],
             ..problem.clone()
         };

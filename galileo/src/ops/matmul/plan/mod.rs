@@ -10,7 +10,7 @@ mod packing;
 mod tests;
 
 use galileo_kernels::families::matmul::{Method, Precision, THIN_ROWS, Variant, sum_type};
-use galileo_kernels::{Style, Target};
+use galileo_kernels::{KernelVariant, Target};
 
 pub(super) use self::launches::ProductPlan;
 use self::packing::Form;
@@ -73,7 +73,7 @@ impl Choice {
         // Thin kernels want few rows. The others write rows of C, which should be dense.
         let [m, n] = problem.widths;
         let is_thin = m.min(n) <= THIN_ROWS;
-        let is_c_transposed = problem.c.across.abs() < problem.c.along.abs();
+        let is_c_transposed = problem.c.row_stride.abs() < problem.c.column_stride.abs();
         let is_one_side_thin = is_thin && (m.max(n) > THIN_ROWS || m.min(n) == 1);
         let is_better_transposed = if is_one_side_thin { n < m } else { is_c_transposed };
         if is_better_transposed {
@@ -97,8 +97,8 @@ impl Choice {
             (problem.k.max(1), cpu::grid(problem, tasks, target.compute_units))
         } else {
             let slice = problem.slice_for(gpu::busy_items(target) / tasks, 64, 1);
-            let groups = (tasks * problem.slices(slice)).div_ceil(Style::GPU_GROUP);
-            (slice, Grid { groups, group_size: Style::GPU_GROUP })
+            let groups = (tasks * problem.slices(slice)).div_ceil(KernelVariant::GPU_GROUP);
+            (slice, Grid { groups, group_size: KernelVariant::GPU_GROUP })
         };
         Self::unpacked(Method::Direct, block, slice, grid)
     }
@@ -111,8 +111,8 @@ impl Choice {
         }
         let count = problem.blocks(block);
         let wanted = (gpu::busy_items(target) / count).min(problem.k / 4);
-        let sharers = 1 << wanted.clamp(1, Style::GPU_GROUP).ilog2();
-        let groups = (count * sharers).div_ceil(Style::GPU_GROUP);
+        let sharers = 1 << wanted.clamp(1, KernelVariant::GPU_GROUP).ilog2();
+        let groups = (count * sharers).div_ceil(KernelVariant::GPU_GROUP);
         Self::unpacked(Method::Combine, [sharers, 1], problem.k, Grid { groups, ..grid })
     }
 

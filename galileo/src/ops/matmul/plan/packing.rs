@@ -13,11 +13,11 @@ const ENGINE_LIMIT: usize = (1 << 30) - 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in super::super) enum Form {
     /// Rows along K, each padded to a multiple of this many elements.
-    Along(usize),
+    KMajor(usize),
     /// The same across K.
-    Across(usize),
-    /// As `halve.cl` writes it.
-    Halves,
+    MnMajor(usize),
+    /// As `split_tf32.cl` writes it.
+    SplitTf32,
 }
 
 /// The copy of one input into a workspace of `elements`.
@@ -48,18 +48,18 @@ impl Problem {
             let mut starts = batch().map(|dim| dim.1).chain([input.offset, apart]);
             dense == 1 && apart > 0 && starts.all(|start| start % chunk == 0)
         };
-        let is_along = has_rows(input.along, input.across);
-        let is_across = has_rows(input.across, input.along);
+        let fits_k_major = has_rows(input.column_stride, input.row_stride);
+        let fits_mn_major = has_rows(input.row_stride, input.column_stride);
         let (is_ready, form) = match variant.method {
             _ if tile.is_gathered => return Some(None),
             Method::Tiled(_) => {
                 let is_whole = width as i64 % chunk == 0;
                 (
-                    is_across && is_whole && !self.conjugates_input(i),
-                    Form::Across(tile.m.min(tile.n)),
+                    fits_mn_major && is_whole && !self.conjugates_input(i),
+                    Form::MnMajor(tile.m.min(tile.n)),
                 )
             }
-            Method::Mma(_) => (is_along, Form::Along(tile.k)),
+            Method::Mma(_) => (fits_k_major, Form::KMajor(tile.k)),
             _ => {
                 let shorter = width.min(self.k);
                 let padded_bytes = (self.input_bytes(i) / shorter).saturating_mul(shorter + tile.k);
@@ -68,11 +68,11 @@ impl Problem {
                 }
                 let reach: i64 = batch().map(|(size, stride)| (size - 1) * stride / chunk).sum();
                 let is_in_reach = batch().all(|dim| dim.1 >= 0) && reach < ENGINE_LIMIT as i64;
-                let turns = self.dtype.size() == 2 && !input.runs_along();
+                let turns = self.dtype.size() == 2 && !input.is_k_major();
                 match (variant.precision, turns) {
-                    (Precision::Split, _) => (false, Form::Halves),
-                    (_, true) => (is_across && is_in_reach, Form::Across(tile.k)),
-                    (_, false) => (is_along && is_in_reach, Form::Along(tile.k)),
+                    (Precision::Split, _) => (false, Form::SplitTf32),
+                    (_, true) => (fits_mn_major && is_in_reach, Form::MnMajor(tile.k)),
+                    (_, false) => (fits_k_major && is_in_reach, Form::KMajor(tile.k)),
                 }
             }
         };
@@ -83,19 +83,30 @@ impl Problem {
     /// the batch shares is copied once.
     pub(super) fn pack(&mut self, i: usize, form: Form) -> Pack {
         let (width, k) = (self.widths[i], self.k);
-        let (depth, across, along, mut elements) = match form {
-            Form::Along(unit) => (k, k.next_multiple_of(unit), 1, width * k.next_multiple_of(unit)),
-            Form::Across(unit) => {
+        let (depth, row_stride, column_stride, mut elements) = match form {
+            Form::KMajor(unit) => {
+                (k, k.next_multiple_of(unit), 1, width * k.next_multiple_of(unit))
+            }
+            Form::MnMajor(unit) => {
                 (k, 1, width.next_multiple_of(unit), k * width.next_multiple_of(unit))
             }
-            Form::Halves => (k.next_multiple_of(16), 32, width, width * 2 * k.next_multiple_of(16)),
+            Form::SplitTf32 => {
+                (k.next_multiple_of(16), 32, width, width * 2 * k.next_multiple_of(16))
+            }
         };
-        let packed = Strides { offset: 0, across: across as i64, along: along as i64 };
-        let conjugates = matches!(form, Form::Across(_)) && self.conjugates_input(i);
+        let packed = Strides {
+            offset: 0,
+            row_stride: row_stride as i64,
+            column_stride: column_stride as i64,
+        };
+        let conjugates = matches!(form, Form::MnMajor(_)) && self.conjugates_input(i);
         let mut copy = Problem {
             widths: [width, depth],
             inputs: [self.inputs[i]; 2],
-            c: Strides { along: packed.along << u8::from(form == Form::Halves), ..packed },
+            c: Strides {
+                column_stride: packed.column_stride << u8::from(form == Form::SplitTf32),
+                ..packed
+            },
             batch: Default::default(),
             conjugates: [conjugates, false],
             ..*self

@@ -1,4 +1,4 @@
-use galileo_kernels::families::elementwise::{Function, Skeleton};
+use galileo_kernels::families::elementwise::{self, Function, Skeleton};
 use galileo_kernels::families::matmul::{Size, TYPES};
 use galileo_kernels::target::samples::{GROUP_MATRIX_GPU, MATRIX_GPU, PORTABLE_GPU, cpu};
 use galileo_kernels::{DType, Kernel};
@@ -102,9 +102,12 @@ fn a_batch_that_shares_an_input_becomes_one_matrix() {
 #[test]
 fn a_column_major_output_runs_as_the_transposed_product() {
     let mut problem = row_major(DType::F32, [300, 200, 100]);
-    (problem.c.across, problem.c.along) = (1, 300);
+    (problem.c.row_stride, problem.c.column_stride) = (1, 300);
     Choice::new(&mut problem, Precision::Default, None, &CPU);
-    assert_eq!((problem.is_transposed, problem.widths, problem.c.along), (true, [200, 300], 1));
+    assert_eq!(
+        (problem.is_transposed, problem.widths, problem.c.column_stride),
+        (true, [200, 300], 1)
+    );
 }
 
 #[test]
@@ -153,7 +156,7 @@ fn launches(
 
 #[test]
 fn a_transposed_product_exchanges_its_operands_and_needs_no_scratch() {
-    let variant = Method::Dots.into();
+    let variant = Method::GemvDot.into();
     let (all, scratch) = launches(row_major(DType::F32, [5000, 1, 100]), variant, CPU);
     let operands = [0, 2, 1].map(Slot::Operand).to_vec();
     assert_eq!((all, scratch), (vec![(Kernel::Matmul(variant, DType::F32), operands)], vec![]));
@@ -167,8 +170,8 @@ fn a_deep_split_product_splits_both_inputs_multiplies_and_combines() {
         launches(row_major(DType::F32, [100, 90, 50_001]), variant, GROUP_MATRIX_GPU);
     let kernel = |variant| Kernel::Matmul(variant, DType::F32);
     let expected = [
-        (kernel(Method::Halve.into()), vec![Scratch(0), Operand(1), Operand(1)]),
-        (kernel(Method::Halve.into()), vec![Scratch(1), Operand(2), Operand(2)]),
+        (kernel(Method::SplitTf32.into()), vec![Scratch(0), Operand(1), Operand(1)]),
+        (kernel(Method::SplitTf32.into()), vec![Scratch(1), Operand(2), Operand(2)]),
         (kernel(variant), vec![Scratch(2), Scratch(0), Scratch(1), Scratch(3)]),
         (kernel(Method::Combine.into()), vec![Operand(0), Scratch(2), Scratch(2)]),
     ];
@@ -181,7 +184,10 @@ fn the_ragged_rows_of_a_packed_input_are_cleared() {
     use Slot::{Operand, Scratch};
     let variant = Method::Tiled(Size::Large).into();
     let (all, _) = launches(row_major(DType::F32, [2001, 2000, 64]), variant, GROUP_MATRIX_GPU);
-    let copy = Kernel::Elementwise(Function::Copy, DType::U32, Skeleton::Strided);
+    let copy = Kernel::Elementwise(
+        elementwise::Instance::Map(Function::Copy, Skeleton::Strided),
+        DType::U32,
+    );
     let expected = [
         (copy, vec![Scratch(0), Operand(1)]),
         (copy, vec![Scratch(0)]),

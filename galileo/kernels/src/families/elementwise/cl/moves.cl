@@ -1,0 +1,84 @@
+// Choosing between elements, and picking or placing them by index. Only their size matters.
+
+#if BYTES == 16
+#ifdef STYLE_CPU
+typedef element_16 element;
+#else
+typedef ulong2 element;
+#endif
+
+INLINE bits choose(bits_1 condition, bits x, bits y) {
+    const mask holds = TO(long, condition != (uchar)0);
+    return make_bits_16(holds ? x.re : y.re, holds ? x.im : y.im);
+}
+#else
+typedef PART element;
+
+INLINE bits choose(bits_1 condition, bits x, bits y) {
+    return TO(MASK_PART, condition != (uchar)0) ? x : y;
+}
+#endif
+
+// Mirrors `Lookup` in arguments.rs: the axis that the indices run along.
+typedef struct {
+    long size, stride;
+    int wraps;   // whether a negative index counts from the end
+    int places;  // whether elements go to the indices, and do not come from there
+} lookup;
+
+INLINE element look_up(global const element *x, long at, long index, lookup axis) {
+    index += index < 0 && axis.wraps ? axis.size : 0;
+    return (ulong)index < (ulong)axis.size ? x[at + index * axis.stride] : (element)0;
+}
+
+INLINE void place(global element *out, long at, long index, lookup axis, element x) {
+    index += index < 0 && axis.wraps ? axis.size : 0;
+    if ((ulong)index < (ulong)axis.size) out[at + index * axis.stride] = x;
+}
+
+// Operand 0 is the side that is not indexed, operand 1 the start of each line of the other along
+// the axis, and operand 2 holds the indices.
+#ifdef STYLE_CPU
+// Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
+kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_base,
+                                   global const long *indices, walk w, lookup axis) {
+    global element *out = out_base;
+    global const element *x = x_base;
+    const long first = get_group_id(0) * w.tiles_per_item;
+    ROLLED for (long number = first; number < min(first + w.tiles_per_item, w.tiles); number++) {
+        const tile t = find_tile(&w, number);
+        ROLLED for (int row = 0; row < t.rows; row++) {
+            position p = advance(t.corner, &w.dim[1], row);
+            for (int column = 0; column < t.columns; column++, p = advance(p, &w.dim[0], 1)) {
+                if (axis.places) place(out, p.at[1], indices[p.at[2]], axis, x[p.at[0]]);
+                else out[p.at[0]] = look_up(x, p.at[1], indices[p.at[2]], axis);
+            }
+        }
+    }
+}
+#else
+kernel GROUP_OF(GROUP) void take_along(global element *out, global const element *x,
+                                       global const long *indices, walk w, lookup axis) {
+    const share s = find_share(&w);
+    ROLLED for (int i = 0; i < HELD; i++) {
+        if (axis.places) {
+            ROLLED for (int lane = 0; lane < min((long)LANES, (long)count_in(s, i)); lane++) {
+                place(out, INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1),
+                      indices[INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2)], axis,
+                      x[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)]);
+            }
+            continue;
+        }
+        element found[LANES];
+        UNROLL for (int lane = 0; lane < LANES; lane++) {
+            const long at = INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1);
+            const long index = INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2);
+            found[lane] = lane < count_in(s, i) ? look_up(x, at, indices[index], axis) : (element)0;
+        }
+        UNROLL for (int lane = 0; lane < LANES; lane++) {
+            if (lane < count_in(s, i))
+                out[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)] = found[lane];
+        }
+    }
+}
+#endif

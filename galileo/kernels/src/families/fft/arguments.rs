@@ -1,0 +1,96 @@
+//! The arguments of the FFT kernels. `job.cl` describes the fields.
+#![allow(missing_docs)]
+
+use crate::arguments::{Number, argument_struct};
+
+/// The most dimensions over which the lines of one launch range.
+pub const LINE_DIMS: usize = 8;
+
+/// The most passes of a schedule.
+pub const MAX_PASSES: usize = 7;
+
+/// An exit with this bit holds the conjugate of its result.
+pub const CONJUGATED: u16 = 0x8000;
+
+/// How the points of a transform relate to what is in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Plain = 0,
+    Folded = 1,
+    Hartley = 2,
+}
+
+argument_struct! {
+    /// The input or the output.
+    pub struct Port as "port" {
+        pub offset: i64,
+        pub stride: i64,
+        pub imaginary: i64,
+        pub scale: Number,
+        pub step: i32,
+        pub end: i32,
+        pub real_count: i32,
+        pub imaginary_count: i32,
+        pub points: i32,
+        pub form: i32,
+        pub mirror: i32,
+        pub has_factors: i32,
+        pub is_half: i32,
+        pub is_simple: i32,
+        pub is_across: i32,
+        pub row_points: i32,
+    }
+}
+
+argument_struct! {
+    /// A dimension of the lines.
+    #[derive(PartialEq, Eq)]
+    pub struct Lines as "lines" {
+        pub size: i64,
+        pub input as "in": i64,
+        pub output as "out": i64,
+        pub place: i64,
+    }
+}
+
+argument_struct! {
+    /// One launch.
+    pub struct Job as "fft_job" {
+        pub input as "in": Port,
+        pub output as "out": Port,
+        pub dim: [Lines; LINE_DIMS],
+        pub pass: [Pass; MAX_PASSES],
+        pub line_count: i64,
+        pub first_place: i64,
+        pub ndim: i32,
+        pub points: i32,
+        pub period: i32,
+        pub together: i32,
+        pub pitch: i32,
+        pub ahead: i32,
+        pub passes: i32,
+        pub entries: i32,
+        pub exits: i32,
+        pub twiddles: i32,
+        pub last_twiddles: i32,
+        pub has_input_bins: i32,
+        pub has_output_bins: i32,
+        pub is_real: i32,
+        pub is_wide: i32,
+        pub reads_directly: i32,
+        pub writes_directly: i32,
+        pub groups: i32,
+    }
+}
+
+argument_struct! {
+    /// A pass of a schedule.
+    pub struct Pass as "pass" {
+        pub radix: i32,
+        pub first: i32,
+        pub count: i32,
+        pub reciprocal: u32,
+        pub stride: i32,
+        pub twiddle_step: i32,
+    }
+}

@@ -1,0 +1,111 @@
+//! Puts the source of each FFT kernel together.
+
+use std::collections::BTreeSet;
+
+use super::{
+    LARGE_LOCAL_BYTES, LINE_DIMS, MAX_PASSES, PRIMES, Variant, lanes, largest_radix, root,
+};
+use crate::family::Family;
+use crate::source::Source;
+use crate::template::template;
+use crate::{DType, KernelVariant, Target};
+
+/// Instantiates the butterfly of `radix` after those that it is made of, unless it is `known`.
+fn include_butterfly(source: &mut Source, radix: usize, known: &mut BTreeSet<usize>) {
+    if radix == 1 || !known.insert(radix) {
+        return;
+    }
+    // The whole power of its least prime leaves a coprime rest. A power is split in the middle.
+    let divisors = || (1..radix).filter(|&left| radix.is_multiple_of(left));
+    let shares_factor = |left: usize| (2..=left).any(|d| left % d + radix / left % d == 0);
+    let coprime = divisors().find(|&left| left > 1 && !shares_factor(left));
+    let left = coprime.or(divisors().rfind(|&left| left * left <= radix)).unwrap_or(1);
+    include_butterfly(source, left, known);
+    include_butterfly(source, radix / left, known);
+
+    let parts = (0..radix).map(|k| root(k, radix)).flat_map(|w| [w.re, w.im]);
+    let roots: Vec<_> = parts.map(|part| format!("LITERAL({part:?})")).collect();
+    source.instantiate(
+        template!(families / fft, "butterfly.cl"),
+        &[
+            ("RADIX", &radix),
+            ("LEFT", &left),
+            ("RIGHT", &(radix / left)),
+            ("ARE_COPRIME", &u8::from(coprime.is_some())),
+            ("ROOTS", &roots.join(", ")),
+        ],
+    );
+}
+
+fn include_scheduled(
+    source: &mut Source,
+    variant: Variant,
+    dtype: DType,
+    kernel_variant: KernelVariant,
+) {
+    let is_cpu = kernel_variant.is_cpu();
+    let radices: BTreeSet<_> = (2..=largest_radix(kernel_variant)).chain(PRIMES).collect();
+    let cases: Vec<_> = radices.iter().map(|radix| format!("each({radix})")).collect();
+    source.define(&[("FOR_EACH_RADIX(each)", &cases.join(" "))]);
+    source.include(template!(families / fft, "schedule.cl"));
+    let mut known = BTreeSet::new();
+    if is_cpu {
+        include_butterfly(source, lanes(dtype, kernel_variant), &mut known);
+        source.include(template!(families / fft, "cpu_rows.cl"));
+        source.include(template!(families / fft, "cpu_tiles.cl"));
+    } else {
+        source.include(template!(families / fft, "gpu_group.cl"));
+        source.include(template!(families / fft, "gpu_lines.cl"));
+    }
+    let pass = if is_cpu {
+        template!(families / fft, "cpu_pass.cl")
+    } else {
+        template!(families / fft, "gpu_pass.cl")
+    };
+    for radix in radices {
+        include_butterfly(source, radix, &mut known);
+        source.instantiate(pass, &[("RADIX", &radix)]);
+    }
+    if is_cpu {
+        return source.include(template!(families / fft, "cpu.cl"));
+    }
+    if variant == Variant::AnyLarge {
+        source.define(&[("FIXED_CELLS", &(LARGE_LOCAL_BYTES / dtype.size()))]);
+    }
+    source.define(&[("NAME", &variant.kernel_name(dtype)), ("REGISTERS", &(8 * dtype.size()))]);
+    source.include(template!(families / fft, "gpu.cl"));
+}
+
+pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
+    let kernel_variant = target.kernel_variant;
+    let mut source = Source::new(target, dtype, lanes(dtype, kernel_variant));
+    source.define(&[("LINE_DIMS", &LINE_DIMS), ("MAX_PASSES", &MAX_PASSES)]);
+    if target.is_cpu() {
+        source.include(template!("access.cl"));
+    } else {
+        source.include(target.headers().fft);
+        source.include(target.headers().registers);
+    }
+    source.include(template!(families / fft, "job.cl"));
+    source.include(template!(families / fft, "roots.cl"));
+    source.include(template!(families / fft, "ports.cl"));
+    match variant {
+        Variant::Any | Variant::AnyLarge => {
+            include_scheduled(&mut source, variant, dtype, kernel_variant)
+        }
+        Variant::Unfold | Variant::Chirp => {
+            source.define(&[("IS_UNFOLD", &u8::from(variant == Variant::Unfold))]);
+            source.include(template!(families / fft, "pointwise.cl"));
+        }
+        Variant::Fixed(fixed) => {
+            let mut known = BTreeSet::new();
+            for radix in
+                fixed.shape(dtype, kernel_variant).into_iter().flat_map(|shape| shape.radices)
+            {
+                include_butterfly(&mut source, radix, &mut known);
+            }
+            fixed.instantiate(&mut source, &variant.kernel_name(dtype), dtype, kernel_variant);
+        }
+    }
+    source
+}

@@ -1,0 +1,126 @@
+//! Fused stages: for each type, one kernel that runs a small program of elementwise ops.
+//! `cl/job.cl` describes the instructions.
+
+mod arguments;
+mod source;
+mod step;
+
+pub use arguments::{Job, Place};
+pub use step::Step;
+
+use crate::arguments::Layout;
+use crate::family::Family;
+use crate::source::Source;
+use crate::{DType, Features, KernelVariant, Kind, Target};
+
+/// The types that have a kernel, cheapest first.
+pub const TYPES: [DType; 12] = {
+    use DType::*;
+    [U8, I8, U16, I16, U32, I32, F32, U64, I64, F64, Complex64, Complex128]
+};
+
+/// The most dimensions of a stage, once they are merged.
+pub const DIMS: usize = 4;
+/// The most inputs and outputs of a stage together.
+pub const OPERANDS: usize = 10;
+/// The most instructions.
+pub const STEPS: usize = 72;
+/// The most bytes of constants.
+pub const CONSTANT_BYTES: usize = 128;
+/// Sources from this number on are constants.
+pub const SLOTS: u8 = 12;
+/// As a source, the previous result. As the place for a result, none.
+pub const PREVIOUS: u8 = 63;
+
+/// Work-items in a group of the GPU skeleton.
+pub const GPU_GROUP: usize = 64;
+
+/// The bytes of the largest tile on a GPU.
+const GPU_SLOT_BYTES: usize = 4 << 10;
+
+/// A fold adds. Otherwise it finds the greatest.
+pub const FOLD_SUM: u8 = 1;
+/// It finds the least.
+pub const FOLD_LEAST: u8 = 2;
+/// It tells where that is.
+pub const FOLD_INDEX: u8 = 4;
+/// Its results are final, not partial.
+pub const FOLD_FINAL: u8 = 8;
+
+/// The one kernel of each type, which runs the instructions of a [`Job`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Interpreter;
+
+impl Family for Interpreter {
+    type Group = ();
+
+    const ARGUMENTS: &[Layout] = &[Place::LAYOUT, Job::LAYOUT];
+
+    fn programs() -> impl Iterator<Item = ((), DType)> {
+        TYPES.into_iter().map(|dtype| ((), dtype))
+    }
+
+    fn group(self) {}
+
+    fn kernel_name(self, _: DType) -> String {
+        "fusion".into()
+    }
+
+    fn program_name((): (), dtype: DType) -> String {
+        format!("fusion_{dtype}")
+    }
+
+    fn selector((): ()) -> &'static str {
+        "fusion"
+    }
+
+    fn serves((): (), dtype: DType, wanted: DType) -> bool {
+        dtype == wanted.computed()
+    }
+
+    fn requirements((): (), dtype: DType, _: &Target) -> Option<Features> {
+        Some(Features::for_type(dtype))
+    }
+
+    fn kernels((): (), _: DType, _: &Target) -> Vec<Self> {
+        vec![Self]
+    }
+
+    fn source((): (), dtype: DType, target: &Target) -> Source {
+        source::source(dtype, target)
+    }
+}
+
+/// Whether every value of `dtype` is one of `wider`.
+pub fn holds(wider: DType, dtype: DType) -> bool {
+    let is_integer = matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
+    let loses_digits = is_integer && wider.kind() >= Kind::Float && dtype.size() == 8;
+    wider.promote(dtype) == wider && !loses_digits
+}
+
+/// Elements in a packet, and packets that a GPU's work-item holds.
+fn packets(compute_type: DType, kernel_variant: KernelVariant) -> (usize, usize) {
+    match kernel_variant {
+        KernelVariant::Cpu { vector_bytes } => {
+            ((2 * vector_bytes / compute_type.size()).min(16), 1)
+        }
+        _ if compute_type.size() == 16 => (2, 2),
+        _ => ((16 / compute_type.size()).min(4), 4),
+    }
+}
+
+/// The elements in a tile.
+pub fn tile(compute_type: DType, kernel_variant: KernelVariant) -> usize {
+    let (lanes, held) = packets(compute_type, kernel_variant);
+    if kernel_variant.is_cpu() { 2048 / compute_type.size() } else { GPU_GROUP * held * lanes }
+}
+
+/// The slots that a stage may use. A GPU has them in the local memory that a launch can ask for.
+pub fn slots(kernel_variant: KernelVariant) -> u8 {
+    let target = Target::baseline(kernel_variant);
+    if target.is_cpu() {
+        return SLOTS;
+    }
+    // The kernel declares less than one slot of its own, for folds.
+    (target.local_bytes / GPU_SLOT_BYTES - 1).min(SLOTS.into()) as u8
+}

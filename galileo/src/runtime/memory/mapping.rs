@@ -1,0 +1,136 @@
+//! Gives the host direct access to a range of a buffer.
+
+use std::cell::Cell;
+use std::iter::once;
+use std::ops::Range;
+use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use galileo_compiler::driver;
+use galileo_compiler::driver::ffi;
+
+use crate::Result;
+use crate::runtime::queue::order::Mode;
+use crate::runtime::{Buffer, Event, Queue, lock, refuse_forked_child};
+
+/// What the host does with a mapped tensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapAccess {
+    /// It reads. Ops may read the tensor meanwhile.
+    Read,
+    /// It writes every element. The old ones are unspecified, and need not be fetched.
+    Write,
+    /// It reads and writes.
+    ReadWrite,
+}
+
+impl MapAccess {
+    fn mode(self) -> Mode {
+        if self == Self::Read { Mode::Read } else { Mode::Write }
+    }
+
+    /// What a mapping adds to its buffer's count.
+    fn weight(self) -> isize {
+        if self == Self::Read { 1 } else { -1 }
+    }
+}
+
+impl Queue {
+    /// Starts mapping. The caller holds the context's `kernels` lock.
+    fn start_map(
+        &self,
+        buffer: &Buffer,
+        bytes: &Range<usize>,
+        access: MapAccess,
+    ) -> Result<(*mut u8, Arc<driver::Event>)> {
+        let flags = match access {
+            MapAccess::Read => ffi::CL_MAP_READ,
+            MapAccess::Write => ffi::CL_MAP_WRITE_INVALIDATE_REGION,
+            MapAccess::ReadWrite => ffi::CL_MAP_READ | ffi::CL_MAP_WRITE,
+        };
+        let (start, uses) = (Cell::new(null_mut()), once((buffer, access.mode())));
+        // SAFETY: the driver checks the range.
+        let event = unsafe {
+            self.submit("clEnqueueMapBuffer", uses, true, |c| {
+                let mut code = 0;
+                start.set(ffi::clEnqueueMapBuffer(
+                    c.queue,
+                    buffer.raw(),
+                    ffi::CL_FALSE,
+                    flags,
+                    bytes.start,
+                    bytes.len(),
+                    c.wait_count,
+                    c.waits,
+                    c.event,
+                    &mut code,
+                ));
+                code
+            })
+        }?;
+        Ok((start.get().cast(), event.expect("an event was asked for")))
+    }
+
+    /// The caller holds that lock, and `start` is a mapping of `buffer`.
+    fn start_unmap(&self, buffer: &Buffer, start: *mut u8, access: MapAccess) -> Result<Event> {
+        let (memory, start) = (buffer.raw(), start.cast());
+        // SAFETY: the driver checks that the pointer is a mapping of the buffer.
+        let event = unsafe {
+            self.submit("clEnqueueUnmapMemObject", once((buffer, access.mode())), true, |c| {
+                ffi::clEnqueueUnmapMemObject(c.queue, memory, start, c.wait_count, c.waits, c.event)
+            })
+        }?;
+        self.stream().flush()?;
+        Ok(Event::new(self, event.expect("an event was asked for")))
+    }
+
+    /// Waits for `bytes` of the buffer, and returns their address. Until [`Queue::unmap_buffer`],
+    /// the buffer refuses uses that conflict with `access`.
+    pub(crate) fn map_buffer(
+        &self,
+        buffer: &Buffer,
+        bytes: Range<usize>,
+        access: MapAccess,
+    ) -> Result<*mut u8> {
+        refuse_forked_child()?;
+        let order = lock(&self.context().0.kernels);
+        buffer.admit(access.mode())?;
+        let (start, event) = self.start_map(buffer, &bytes, access)?;
+        buffer.mappings.fetch_add(access.weight(), Relaxed);
+        drop(order);
+        let mapped = Event::new(self, event).vouching_for(buffer).wait();
+        mapped.inspect_err(|_| drop(self.unmap_buffer(buffer, start, access)))?;
+        Ok(start)
+    }
+
+    /// Ends a mapping that was made with this `access`.
+    pub(crate) fn unmap_buffer(
+        &self,
+        buffer: &Buffer,
+        start: *mut u8,
+        access: MapAccess,
+    ) -> Result<Event> {
+        refuse_forked_child()?;
+        let _order = lock(&self.context().0.kernels);
+        buffer.mappings.fetch_sub(access.weight(), Relaxed);
+        self.start_unmap(buffer, start, access)
+    }
+
+    /// For a buffer in host memory: has the device see what the host wrote to `bytes`, or the
+    /// reverse unless `to_device`. It copies nothing, unless the driver keeps a copy after all.
+    pub(crate) fn share_buffer(
+        &self,
+        to_device: bool,
+        buffer: &Buffer,
+        bytes: Range<usize>,
+    ) -> Result<Event> {
+        refuse_forked_child()?;
+        let access = if to_device { MapAccess::Write } else { MapAccess::Read };
+        let _order = lock(&self.context().0.kernels);
+        buffer.admit_transfer(access.mode())?;
+        let (start, _) = self.start_map(buffer, &bytes, access)?;
+        Ok(self.start_unmap(buffer, start, access)?.vouching_for(buffer))
+    }
+}

@@ -1,0 +1,294 @@
+//! Copies between host memory and a range of a buffer.
+
+use std::ffi::c_void;
+use std::iter::once;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::thread;
+
+use galileo_compiler::driver;
+use galileo_compiler::driver::ffi;
+
+use super::staging::{MAX_SLOTS, SHORT_BYTES, SLOT_BYTES, Slot};
+use crate::Result;
+use crate::runtime::queue::order::Mode;
+use crate::runtime::{Buffer, Event, Queue, WaitOptions, lock, refuse_forked_child};
+
+/// Below this size the driver's own copy has the same rate, and needs no pinned memory.
+const STAGING_THRESHOLD: usize = 1 << 20;
+
+/// One core cannot copy as fast as the bus, so each this many bytes get a thread.
+const BYTES_PER_THREAD: usize = SLOT_BYTES;
+
+/// Runs when the driver has finished with the caller's memory.
+pub(crate) type Release = Box<dyn FnOnce() + Send>;
+
+/// Runs `work` on each item, the first on this thread and the others on their own.
+fn on_threads<T: Send>(
+    mut items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
+    thread::scope(|scope| {
+        let first = items.next();
+        let others: Vec<_> = items.map(|item| scope.spawn(|| work(item))).collect();
+        first.map_or(Ok(()), &work)?;
+        others.into_iter().try_for_each(|other| other.join().expect("transfers do not panic"))
+    })
+}
+
+/// The bytes that each thread of a staged transfer moves.
+fn share_of(bytes: usize) -> usize {
+    if bytes <= BYTES_PER_THREAD {
+        return bytes;
+    }
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    bytes
+        .div_ceil(bytes.div_ceil(BYTES_PER_THREAD).min(cores).min(MAX_SLOTS / 2))
+        .next_multiple_of(4096)
+}
+
+/// The bytes that pass through a slot at a time. A short transfer still needs several pieces, or
+/// the host's copy and the device's would not overlap.
+fn piece_of(bytes: usize) -> usize {
+    (bytes / 6).clamp(SLOT_BYTES / 8, SLOT_BYTES).next_multiple_of(4096)
+}
+
+impl Queue {
+    /// Starts copying `bytes` at `host` to (`Mode::Write`) or from the buffer.
+    ///
+    /// # Safety
+    /// The host memory must stay valid, and free of other uses that conflict, until the event
+    /// completes.
+    unsafe fn start_copy(
+        &self,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut u8,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
+        // SAFETY: the caller's duty.
+        unsafe { self.start_copy_if(Buffer::admit, mode, buffer, offset, host, bytes) }
+    }
+
+    /// As [`Queue::start_copy`], if `admit` allows it.
+    unsafe fn start_copy_if(
+        &self,
+        admit: fn(&Buffer, Mode) -> Result<()>,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut u8,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
+        refuse_forked_child()?;
+        let _order = lock(&self.context().0.kernels);
+        admit(buffer, mode)?;
+        let (uses, memory, host) = (once((buffer, mode)), buffer.raw(), host.cast::<c_void>());
+        // SAFETY: the caller vouches for the host memory, and the driver checks the range.
+        let event = unsafe {
+            match mode {
+                Mode::Write => self.submit("clEnqueueWriteBuffer", uses, true, |c| {
+                    ffi::clEnqueueWriteBuffer(
+                        c.queue,
+                        memory,
+                        ffi::CL_FALSE,
+                        offset,
+                        bytes,
+                        host,
+                        c.wait_count,
+                        c.waits,
+                        c.event,
+                    )
+                }),
+                Mode::Read => self.submit("clEnqueueReadBuffer", uses, true, |c| {
+                    ffi::clEnqueueReadBuffer(
+                        c.queue,
+                        memory,
+                        ffi::CL_FALSE,
+                        offset,
+                        bytes,
+                        host,
+                        c.wait_count,
+                        c.waits,
+                        c.event,
+                    )
+                }),
+            }
+        }?;
+        // The copy is under way, so the caller must get its event. A failure shows in the wait.
+        let _ = self.stream().flush();
+        Ok(event.expect("an event was asked for"))
+    }
+
+    fn is_staged(&self, data: &[u8]) -> bool {
+        let context = self.context();
+        data.len() >= STAGING_THRESHOLD
+            && !context.facts().unified_memory
+            && context.facts().max_buffer_bytes >= SLOT_BYTES as u64
+            && !context.has_pinned(data)
+    }
+
+    /// Starts copying the first `bytes` of `slot` to (`Mode::Write`) or from the buffer.
+    fn start_staged(
+        &self,
+        mode: Mode,
+        buffer: &Buffer,
+        offset: usize,
+        slot: &mut Slot,
+        bytes: usize,
+    ) -> Result<Arc<driver::Event>> {
+        let host = slot.idle_bytes()[..bytes].as_mut_ptr();
+        // SAFETY: the slot waits for this event before it is used again or freed.
+        let copy = unsafe { self.start_copy(mode, buffer, offset, host, bytes) }?;
+        Ok(slot.busy.insert(copy).clone())
+    }
+
+    /// Has `work` move `bytes` through a short slot, if that suits it and one is free.
+    fn with_short_slot(
+        &self,
+        bytes: usize,
+        work: impl FnOnce(&mut Slot) -> Result<()>,
+    ) -> Result<bool> {
+        refuse_forked_child()?;
+        let context = self.context();
+        if !(1..=SHORT_BYTES).contains(&bytes) || context.facts().unified_memory {
+            return Ok(false);
+        }
+        Ok(context.0.staging.with_short(context, work).transpose()?.is_some())
+    }
+
+    /// As [`Queue::write_buffer`] with no wait, if the transfer is short. Tells whether it was made.
+    pub(crate) fn write_short(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<bool> {
+        self.with_short_slot(data.len(), |slot| {
+            slot.idle_bytes()[..data.len()].copy_from_slice(data);
+            self.start_staged(Mode::Write, buffer, offset, slot, data.len()).map(drop)
+        })
+    }
+
+    /// As [`Queue::read_buffer`] with a wait that may give up, if the transfer is short. Tells
+    /// whether it was made.
+    pub(crate) fn read_short(
+        &self,
+        buffer: &Buffer,
+        offset: usize,
+        data: &mut [u8],
+        options: &WaitOptions,
+    ) -> Result<bool> {
+        self.with_short_slot(data.len(), |slot| {
+            let copy = self.start_staged(Mode::Read, buffer, offset, slot, data.len())?;
+            Event::new(self, copy).vouching_for(buffer).wait_with(options)?;
+            data.copy_from_slice(&slot.fetched_bytes()?[..data.len()]);
+            Ok(())
+        })
+    }
+
+    /// Lends `work` two slots: one for the host to copy while the device copies the other.
+    fn with_slots(&self, work: impl FnOnce(&mut [Slot; 2]) -> Result<()>) -> Result<()> {
+        refuse_forked_child()?;
+        let staging = &self.context().0.staging;
+        let mut slots = [staging.take(self.context())?, staging.take(self.context())?];
+        let outcome = work(&mut slots);
+        slots.into_iter().for_each(|slot| staging.give_back(slot));
+        outcome
+    }
+
+    /// Copies `data` to the buffer at `offset`, and has finished with `data` on return.
+    pub(crate) fn write_buffer(&self, buffer: &Buffer, offset: usize, data: &[u8]) -> Result<()> {
+        if !self.is_staged(data) {
+            // SAFETY: the copy only reads `data`, and ends before this returns.
+            let copy = unsafe {
+                self.start_copy(Mode::Write, buffer, offset, data.as_ptr().cast_mut(), data.len())
+            }?;
+            return Event::new(self, copy).vouching_for(buffer).wait();
+        }
+        let share = share_of(data.len());
+        let step = piece_of(share);
+        on_threads((offset..).step_by(share).zip(data.chunks(share)), |(start, part)| {
+            self.with_slots(|slots| {
+                for (i, piece) in part.chunks(step).enumerate() {
+                    let slot = &mut slots[i % 2];
+                    slot.idle_bytes()[..piece.len()].copy_from_slice(piece);
+                    self.start_staged(Mode::Write, buffer, start + i * step, slot, piece.len())?;
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Copies the buffer at `offset` to `data`, and waits for that.
+    pub(crate) fn read_buffer(
+        &self,
+        buffer: &Buffer,
+        offset: usize,
+        data: &mut [u8],
+    ) -> Result<()> {
+        if !self.is_staged(data) {
+            // SAFETY: `data` is borrowed mutably, and the copy ends before this returns.
+            let copy = unsafe {
+                self.start_copy(Mode::Read, buffer, offset, data.as_mut_ptr(), data.len())
+            }?;
+            return Event::new(self, copy).vouching_for(buffer).wait();
+        }
+        let share = share_of(data.len());
+        let step = piece_of(share);
+        let parts = (offset..).step_by(share).zip(data.chunks_mut(share));
+        let copied = on_threads(parts, |(start, part)| {
+            self.with_slots(|slots| {
+                let total = part.len();
+                let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
+                    let bytes = total.saturating_sub(i * step).min(step);
+                    if bytes > 0 {
+                        self.start_staged(Mode::Read, buffer, start + i * step, slot, bytes)?;
+                    }
+                    Ok(())
+                };
+                fetch(&mut slots[0], 0)?;
+                for (i, piece) in part.chunks_mut(step).enumerate() {
+                    fetch(&mut slots[(i + 1) % 2], i + 1)?;
+                    piece.copy_from_slice(&slots[i % 2].fetched_bytes()?[..piece.len()]);
+                }
+                Ok(())
+            })
+        });
+        self.context().outcome(Some(&self.stream().fault), Some(&buffer.fault)).and(copied)
+    }
+
+    /// Starts copying `host` to the buffer at `offset`, or from it unless `to_device`.
+    ///
+    /// # Safety
+    /// The host memory must stay valid, and free of other uses that conflict, until the event
+    /// completes.
+    pub(crate) unsafe fn copy_borrowed(
+        &self,
+        to_device: bool,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut [u8],
+    ) -> Result<Event> {
+        let mode = if to_device { Mode::Write } else { Mode::Read };
+        // SAFETY: the caller vouches for the memory.
+        let copy = unsafe { self.start_copy(mode, buffer, offset, host.cast(), host.len()) }?;
+        Ok(Event::new(self, copy).vouching_for(buffer))
+    }
+
+    /// As [`Queue::copy_borrowed`], with the host memory that `buffer` stands for. That also fills
+    /// a read-only buffer.
+    ///
+    /// # Safety
+    /// As there.
+    pub(crate) unsafe fn refresh(
+        &self,
+        to_device: bool,
+        buffer: &Buffer,
+        offset: usize,
+        host: *mut [u8],
+    ) -> Result<Event> {
+        let (admit, mode) =
+            (Buffer::admit_transfer, if to_device { Mode::Write } else { Mode::Read });
+        // SAFETY: the caller vouches for the memory.
+        let copy =
+            unsafe { self.start_copy_if(admit, mode, buffer, offset, host.cast(), host.len()) }?;
+        Ok(Event::new(self, copy).vouching_for(buffer))
+    }
+}

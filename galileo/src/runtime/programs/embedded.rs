@@ -1,0 +1,83 @@
+//! The binaries that were compiled into the library, and which of them suit a device.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use galileo_kernels::pack::{Pack, Section};
+use galileo_kernels::target::BinaryTarget;
+use galileo_kernels::{DeviceFacts, KernelVariant, Program};
+
+use crate::Result;
+use crate::runtime::Recipe;
+
+static PACK: LazyLock<Pack<'static>> = LazyLock::new(|| {
+    Pack::open(include_bytes!(concat!(env!("OUT_DIR"), "/programs.pack"))).unwrap_or_default()
+});
+
+/// The binaries of one build target, as seen from one device.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EmbeddedTarget {
+    /// The target, such as `sm_90a`.
+    pub name: String,
+    /// How many programs it holds.
+    pub programs: usize,
+    /// Whether they run on the device.
+    pub matches: bool,
+    /// Whether they are machine code. PTX and SPIR-V are not: the driver must still compile them.
+    pub native: bool,
+}
+
+pub(in crate::runtime) fn describe(device: &DeviceFacts) -> Vec<EmbeddedTarget> {
+    let describe = |section: &Section| EmbeddedTarget {
+        name: section.target.clone(),
+        programs: section.program_count(),
+        matches: section.binary_target.includes(device, device.kernel_variant()),
+        native: section.binary_target.is_native(),
+    };
+    PACK.sections.iter().map(describe).collect()
+}
+
+/// Whether a section that suits `device` holds `program`.
+pub(in crate::runtime) fn holds(program: Program, device: &DeviceFacts) -> bool {
+    let name = program.to_string();
+    let is_suitable =
+        |section: &&Section| section.binary_target.includes(device, device.kernel_variant());
+    PACK.sections.iter().filter(is_suitable).any(|section| section.holds(&name))
+}
+
+/// One of the library's own programs, for one device and variant.
+pub(in crate::runtime) struct BuiltIn {
+    pub program: Program,
+    pub device: &'static DeviceFacts,
+    pub kernel_variant: KernelVariant,
+}
+
+impl Recipe for BuiltIn {
+    fn binaries(&self, native: bool) -> impl Iterator<Item = (&BinaryTarget, Vec<u8>)> {
+        let name = self.program.to_string();
+        PACK.sections
+            .iter()
+            .filter(move |section| section.binary_target.is_native() == native)
+            .filter(|section| section.binary_target.includes(self.device, self.kernel_variant))
+            .filter_map(move |section| Some((&section.binary_target, PACK.binary(section, &name)?)))
+    }
+
+    fn source(&self) -> Result<String> {
+        Ok(self.program.source(self.kernel_variant, self.device.has_fp64))
+    }
+
+    fn kernel_count(&self) -> usize {
+        self.program.kernels(self.kernel_variant).len()
+    }
+
+    fn has_cpu_launches(&self) -> bool {
+        self.kernel_variant.is_cpu()
+    }
+}
+
+impl fmt::Display for BuiltIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the program {}", self.program)
+    }
+}
