@@ -51,7 +51,7 @@ demo: ## Make a log-mel spectrogram of speech (WAV=in.wav PNG=out.png)
 test: modules ## Run the tests
 	@$(SETUP) test
 	cargo test --workspace --all-features --locked
-	$(PYTHON) -m pytest
+	$(PYTHON) -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
 	@$(SETUP) test test-full nvidia spirv dist pocl7 torch

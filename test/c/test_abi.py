@@ -11,7 +11,7 @@ from support import C_TESTS, LIB, ROOT, compile_c, run
 HEADER = ROOT / "include/galileo.h"
 
 
-@pytest.mark.parametrize("name", [*C_TESTS, "soak"])
+@pytest.mark.parametrize("name", [*C_TESTS, pytest.param("soak", marks=pytest.mark.slow)])
 def test_program(tmp_path, name):
     result = run(compile_c(f"test/c/{name}.c", tmp_path / name))
     assert (result.stdout, result.stderr) == ("", "")

@@ -132,6 +132,7 @@ def test_the_python_in_the_docs(page):
     )
 
 
+@pytest.mark.slow
 def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
     only = [
         "--device",

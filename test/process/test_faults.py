@@ -14,6 +14,7 @@ def faulty(layer_library):
     return {"OPENCL_LAYERS": layers, "GALILEO_DEVICE": "cpu", "PYTHONPATH": paths}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "is_discrete", "calls"),
     [
