@@ -1,5 +1,6 @@
 """A fused function does what the plain one does when arguments alias, or it asks what they are."""
 
+import dataclasses
 import functools
 import numbers
 import pickle
@@ -150,3 +151,82 @@ def test_a_number_is_an_array_where_one_is_needed():
 def test_a_function_without_a_module_is_refused_by_pickle_itself():
     with pytest.raises(pickle.PicklingError):
         pickle.dumps(g.fuse(eval("lambda a: a", {})))
+
+
+def test_an_update_shows_in_numpy_memory_that_is_shared():
+    fused, context = g.fuse(update_then_read), g.Context("cpu", jit=True)
+    host, x = np.ones(3), g.ones(3, device=context)
+    assert fused(g.from_dlpack(host, device=context), host[::-1]).tolist() == [22] * 3
+    assert fused(x, np.from_dlpack(x)).tolist() == [22] * 3
+    assert fused.launches(x, np.ones(3)) == 1
+
+
+def test_a_reused_trace_keeps_the_shape_of_what_is_assigned_to():
+    def function(a, k):
+        t = a * 1
+        t[...] = k
+        a[...] = k
+        return t.sum()
+
+    fused = g.fuse(function)
+    assert [float(fused(g.ones(3), g.ones(size))) for size in (3, 1, 3)] == [3, 3, 3]
+    with pytest.raises(ValueError, match="broadcast"):
+        fused(g.ones(3), g.ones(4))
+    with pytest.raises(IndexError, match="mask"):
+        g.fuse(lambda a, m: a.__setitem__(m > 0, 0))(g.ones((3, 3)), g.ones((1, 3)))
+
+
+@pytest.mark.parametrize("numbers", [(0, 2, 0), (2, 0, 4)])
+def test_a_caught_exception_is_not_part_of_the_trace(numbers):
+    def function(a, k):
+        try:
+            return a * (1 / k)
+        except ZeroDivisionError:
+            return a * 0
+
+    fused = g.fuse(function)
+    assert [float(fused(g.ones(()), k)) for k in numbers] == [k and 1 / k for k in numbers]
+
+
+@dataclasses.dataclass(frozen=True)
+class Setting:
+    step: float
+
+    @staticmethod
+    def is_int(k):
+        return type(k) is int
+
+
+def test_equal_settings_of_other_types_have_their_own_traces():
+    x, fused = g.full(1, 100, dtype=g.int8), g.fuse(lambda a, by: a + by.step)
+    assert [fused(x, Setting(step)).item() for step in (100, 100.0)] == [-56, 200]
+
+
+def test_type_is_found_in_a_method_and_in_an_argument():
+    by_name = g.fuse(lambda a, k: a + Setting.is_int(k))
+    by_argument = g.fuse(lambda a, k, ask: a + ask(k))
+    for k in (2, 2.0):
+        assert (
+            by_name(g.ones(()), k).item()
+            == by_argument(g.ones(()), k, is_int).item()
+            == 1 + is_int(k)
+        )
+
+
+def test_a_copy_has_views_until_something_changes():
+    def late(a):
+        copy = a.copy()
+        a += 1
+        return copy[1:] + 0
+
+    def written(a):
+        copy = a.copy()
+        copy[1:] += 1
+        return copy
+
+    x = g.arange(6.0).reshape(3, 2)
+    assert g.fuse(lambda a: a.ravel()[1:] + 1)(x[:, 1]).tolist() == [4, 6]
+    assert g.fuse(lambda a: g.meshgrid(a, a)[0].T + 1)(x[0]).tolist() == [[1, 1], [2, 2]]
+    for function in (late, written):
+        with pytest.raises(TypeError, match="a fused function"):
+            g.fuse(function)(x)

@@ -1,5 +1,6 @@
 """What stands for an array, numbers outside a type's range, and checks of host arguments."""
 
+import array
 import operator
 
 import dask.array as da
@@ -235,3 +236,21 @@ def test_dask_computes_with_galileo_chunks(rng, call):
     )
     assert isinstance(got, galileo.Array)
     assert_close(got, np.asarray(expected), slack=64)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.array_equal(x, None)",
+        "np.array_equal(x, 'a')",
+        "np.searchsorted(x[0], array.array('d', [1, 0]))",
+        "np.concatenate([x, 1], axis=None)",
+        "x.astype('f4', order='C', casting='safe')",
+        "x.reshape(6, order='F')",
+        "x.copy(order='C')",
+    ],
+)
+def test_less_usual_operands_and_the_methods_keywords(call):
+    a = np.arange(6, dtype="i1").reshape(2, 3)
+    got, expected = (eval(call, {"np": np, "array": array, "x": x}) for x in (A(a), a))
+    assert_same(got, np.asarray(expected))

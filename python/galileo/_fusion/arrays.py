@@ -3,6 +3,8 @@
 import ctypes
 from typing import Any, NoReturn
 
+import numpy as np
+
 from .. import _ops
 from .._core.array import Array, require_array
 from .._core.operands import as_array, as_operand, is_weak, warn_of_lost_parts
@@ -58,10 +60,9 @@ class Traced(Array):
     def ndim(self) -> int:
         return len(self._unpinned_shape)
 
-    def _is_as_large(self, other: "Traced") -> bool:
-        """Sizes of 1 may stand for any that broadcast, in later calls too."""
-        if 1 in self._unpinned_shape:
-            self._tape.pin_shapes()
+    def _has_shape_of(self, other: "Traced") -> bool:
+        """The trace then serves only calls in which the answer is the same."""
+        self._tape.has_compared_shapes = True
         return self._unpinned_shape == other._unpinned_shape
 
     def _part(self, name: str) -> Array:
@@ -97,6 +98,8 @@ class Traced(Array):
         if not (is_mask or is_whole):
             self[key][...] = value
             return
+        if is_mask and not lift(self._tape, key)._has_shape_of(self):
+            raise IndexError(f"a mask of shape {key.shape} does not fit {self.shape}")
         if value is self or (isinstance(value, Part) and value._is(self)):
             return
         if not is_weak(value):
@@ -106,7 +109,7 @@ class Traced(Array):
             raise TypeError(f"a complex number is not a value of {self.dtype}")
         if is_mask and not is_weak(value) and value.ndim > 0:
             raise NotImplementedError("x[mask] takes one value: for others use galileo.where")
-        if not is_mask and isinstance(value, Traced) and value._is_as_large(self):
+        if not is_mask and isinstance(value, Traced) and value._has_shape_of(self):
             write(self._tape, self, value._cast(self.dtype))
             return
         filled = self._full_like(value, self.dtype)
@@ -158,6 +161,9 @@ class Given(Traced):
         self._check_is_current()
         return bool(self._tape.pin(Array._is_row_major, self._slot))
 
+    def _cast(self, dtype: DType) -> Array:
+        return Copy(self) if dtype is self.dtype else super()._cast(dtype)
+
     def _view(self, function: Any, *arguments: object) -> "Given":
         self._check_is_current()
         plain = [tuple(each) if isinstance(each, ctypes.Array) else each for each in arguments]
@@ -169,15 +175,41 @@ class Given(Traced):
         return view
 
 
+class Copy(Traced):
+    """The copy of a given array. While neither changes, a view of it is the copy of a view."""
+
+    __slots__ = ("_is_shared", "_source")
+
+    def __init__(self, source: Given, is_shared: bool = False) -> None:
+        tape, cast = source._tape, lib.galileo_expression_cast
+        super().__init__(tape, tape.add(cast, source._read_node(), source.dtype.number))
+        self._source: Given | None = source
+        self._is_shared = is_shared
+
+    def _update(self, value: Traced) -> None:
+        if self._is_shared:
+            raise TypeError("a fused function cannot update a copy that it has taken a view of")
+        self._source = None
+        super()._update(value)
+
+    def _view(self, function: Any, *arguments: object) -> Array:
+        source, updates = self._source, self._tape.updated.values()
+        if source is None or any(update.root == source._root for update in updates):
+            raise TypeError(CANNOT_FUSE)
+        self._is_shared = True
+        return Copy(source._view(function, *arguments), is_shared=True)
+
+
 def lift(tape: Tape, x: Any) -> Traced:
     """`x` as a traced array, though it may be one that the function took from elsewhere."""
     if isinstance(x, Traced):
         return x
     if id(x) not in tape.stand_ins:
-        tape.constant(x)
+        original = tape.constant(x)
         tape.pin(lambda array: array.device, tape.first)
         slot = tape.constant(as_operand(x, tape.examples[tape.first]))
         tape.stand_ins[id(x)] = Given(tape, slot, slot)
+        tape.uploads |= {slot: original} if isinstance(x, np.ndarray) else {}
     lifted: Traced = tape.stand_ins[id(x)]
     return lifted
 
@@ -185,6 +217,8 @@ def lift(tape: Tape, x: Any) -> Traced:
 def write(tape: Tape, out: Array, result: Array) -> Array:
     """What a function's `out` does."""
     to, value = lift(tape, require_array("out", out)), lift(tape, result)
+    # Each call checks the shape of what goes to an argument.
+    tape.has_compared_shapes |= not isinstance(to, Given)
     if value._unpinned_shape != to._unpinned_shape:
         shapes = to._unpinned_shape, value._unpinned_shape
         raise ValueError("out has shape {}, but the result has shape {}".format(*shapes))

@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from .._core.array import Array, may_share_memory, require_array
-from .._core.operands import as_array, is_huge
+from .._core.operands import is_huge
 from .._core.recording import recording
 from .._native import check, lib
 from .._runtime import current_queue
@@ -48,11 +48,15 @@ def _signature(x: Any, leaves: list[Any], seen: dict[int, int]) -> object:
     if isinstance(x, (tuple, list)):
         return kind, *[_signature(each, leaves, seen) for each in x]
     if kind is dict:
-        return kind, *[(name, _signature(each, leaves, seen)) for name, each in x.items()]
+        return kind, *[
+            (type(name), name, _signature(each, leaves, seen)) for name, each in x.items()
+        ]
     if isinstance(x, _LEAVES):
         leaves.append(x)
         return kind, str(x.dtype), x.ndim
-    return kind, x
+    # These are equal if their parts are, as 1 and 1.0 are, which their text tells apart.
+    has_parts = kind is frozenset or getattr(getattr(x, "__dataclass_params__", None), "eq", False)
+    return kind, x, has_parts and repr(x)
 
 
 def _map(function: Callable[[Any], Any], x: Any) -> Any:
@@ -62,6 +66,13 @@ def _map(function: Callable[[Any], Any], x: Any) -> Any:
     if type(x) is dict:
         return {name: _map(function, each) for name, each in x.items()}
     return function(x)
+
+
+def _may_view(x: Array, host: Any) -> bool:
+    """False only if `x` and the NumPy array share no memory, by `from_host` or by DLPack."""
+    while isinstance(host.base, np.ndarray):
+        host = host.base
+    return x.location == "host" or (host.base is not None and x.device.device.kind == "cpu")
 
 
 class _Slot(int):
@@ -91,6 +102,10 @@ class _Program:
         self.returned, self.new = _map(place, own), len(nodes)
         nodes += [update.node for update in trace.updated.values()]
         self.fused = trace.fused(nodes) if nodes else None
+        trace.finish()
+        # The NumPy arrays that it uses after an update, of which a call reads copies made earlier.
+        roots = {trace.root_of(later) for _, later in trace.hazards}
+        self.late_hosts = [host for slot, host in trace.uploads.items() if slot in roots]
         self.updated, self.arguments = list(trace.updated), trace.arguments
         self.first, self.steps, self.hazards = trace.first, trace.steps, trace.hazards
         self.at_risk = {*trace.updated, *(later for _, later in trace.hazards)}
@@ -101,7 +116,11 @@ class _Program:
         """The slots of a call, unless it differs in something that the trace pinned."""
         slots = leaves + self.rest
         for function, operands, target, pinned in self.steps:
-            value = function(*[slots[operand] for operand in operands])
+            try:
+                value = function(*[slots[operand] for operand in operands])
+            except Exception:
+                # A new trace raises it inside the function, which may catch it.
+                return None
             if target is not None:
                 slots[target] = value
             elif value != pinned:
@@ -120,6 +139,9 @@ class _Call(NamedTuple):
         program, slots, outs = self
         if not program.updated:
             return False
+        for host in program.late_hosts:
+            if any(_may_view(slots[slot], slots[host]) for slot in program.updated):
+                return True
         given = [require_array("out", out) for out in outs if out is not None]
         arrays = [slots[slot] for slot in program.at_risk] + given
         if len(arrays) < 2 or not may_share_memory(*arrays):
@@ -170,7 +192,10 @@ class Fused(Generic[_Result]):
         if first is None:
             raise TypeError("a fused function needs a Galileo array among its arguments")
         trace, slots = Trace(leaves, first), iter(range(len(leaves)))
-        keeps_numbers, arrays = calls_type(self._function), dict[int, Any]()
+        others: list[Any] = []
+        _map(others.append, given)
+        others = [x for x in others if not _is_leaf(x)]
+        keeps_numbers, arrays = calls_type(self._function, *others), dict[int, Any]()
 
         def stand_in(x: Any) -> Any:
             if type(x) is Array:
@@ -229,10 +254,6 @@ class Fused(Generic[_Result]):
         return _map(deliver, returned)
 
     def _in_separate_calls(self, call: _Call, arguments: Any, options: dict[str, Any]) -> Any:
-        first = call.slots[call.program.first]
-        arguments, options = _map(
-            lambda x: as_array(x, first) if isinstance(x, np.ndarray) else x, (arguments, options)
-        )
         returned = self._function(*arguments, **options)
         has_out = any(out is not None for out in call.outs)
         return _unchanged(returned, out=call.outs) if has_out else returned

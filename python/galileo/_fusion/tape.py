@@ -41,6 +41,16 @@ def handles(values: Sequence[Any], partner: Array) -> tuple[Any, object]:
     return (c_void_p * len(operands))(*[operand._handle for operand in operands]), operands
 
 
+def _shape_or_value(x: Any) -> object:
+    return x.shape if isinstance(x, Array | np.ndarray) else repr(x)
+
+
+def _size_pattern(*arrays: Array) -> list[int]:
+    """Which of the arrays' sizes are 1, and which are equal to each other."""
+    labels = {1: 0}
+    return [labels.setdefault(size, len(labels)) for x in arrays for size in x.shape]
+
+
 class Update(NamedTuple):
     """The slot of the argument that an updated array lies in, and the node of its new value."""
 
@@ -68,22 +78,36 @@ class Tape:
         self.stand_ins: dict[object, Any] = {}
         self.leaves = len(leaves)
         self._expression = _Expression(create(lib.galileo_expression_new))
+        self._roots: dict[int, int] = {}
         self._nodes: dict[object, int] = {}
         self._has_pinned_shapes = False
+        # Whether the trace relies on some shapes being equal, which no call of C would check.
+        self.has_compared_shapes = False
+        # For each slot that is the copy of a NumPy array, the slot of that array.
+        self.uploads: dict[int, int] = {}
 
     def constant(self, value: object) -> int:
         self.constants[len(self.examples)] = value
         self.examples.append(value)
         return len(self.examples) - 1
 
+    def _evaluate(self, function: Callable[..., Any], slots: tuple[int, ...]) -> Any:
+        try:
+            return function(*[self.examples[slot] for slot in slots])
+        except Exception:
+            # The traced function may catch this, and what it does then holds for these values.
+            for slot in slots:
+                self.pin(_shape_or_value, slot)
+            raise
+
     def derive(self, function: Callable[..., Any], *slots: int) -> int:
-        self.examples.append(function(*[self.examples[slot] for slot in slots]))
+        self.examples.append(self._evaluate(function, slots))
         self.steps.append(Step(function, slots, len(self.examples) - 1))
         return len(self.examples) - 1
 
     def pin(self, function: Callable[[Any], object], slot: int) -> object:
         """Let the trace serve only calls for which `function` of the slot is what it is now."""
-        self.steps.append(Step(function, (slot,), None, function(self.examples[slot])))
+        self.steps.append(Step(function, (slot,), None, self._evaluate(function, (slot,))))
         return self.steps[-1].pinned
 
     def pin_shapes(self) -> None:
@@ -91,6 +115,14 @@ class Tape:
             if isinstance(leaf, Array | np.ndarray) and not self._has_pinned_shapes:
                 self.pin(lambda x: x.shape, slot)
         self._has_pinned_shapes = True
+
+    def finish(self) -> None:
+        """Pin what can be pinned only once every slot is known."""
+        if self.has_compared_shapes:
+            slots = tuple(i for i, x in enumerate(self.examples) if isinstance(x, Array))
+            self.steps.append(
+                Step(_size_pattern, slots, None, self._evaluate(_size_pattern, slots))
+            )
 
     def close(self) -> None:
         """Let go of the call's arrays now, not when the garbage collector finds the stand-ins."""
@@ -104,6 +136,10 @@ class Tape:
         if not is_own or any(may_share_memory(x, each) for each in used):
             raise TypeError(_CANNOT_UPDATE)
 
+    def root_of(self, slot: int) -> int:
+        """The slot that a view was taken from in the first place."""
+        return self._roots.get(slot, slot)
+
     def note_update(self, slot: int, update: Update) -> None:
         if update.root >= self.leaves:
             raise TypeError(_CANNOT_UPDATE)
@@ -115,6 +151,7 @@ class Tape:
         """Only the updates that came after its own can have changed it."""
         for other in itertools.takewhile(lambda each: each != slot, reversed(self.updated)):
             self.hazards.add((other, slot))
+            self._roots[slot] = root
             views = self.examples[other], self.examples[slot]
             if self.updated[other].root == root and may_share_memory(*views):
                 raise ValueError(

@@ -24,7 +24,8 @@ class Trace(Tape):
     def stand_in(self, slot: int, keeps_numbers: bool) -> Any:
         value = self.examples[slot]
         if isinstance(value, np.ndarray):
-            slot = self.derive(as_array, slot, self.first)
+            original, slot = slot, self.derive(as_array, slot, self.first)
+            self.uploads[slot] = original
         elif not isinstance(value, Array):
             if keeps_numbers:
                 self.pin(repr, slot)

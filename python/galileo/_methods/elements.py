@@ -16,6 +16,7 @@ from .._functions import indexing
 from .._functions.creation import asarray, astype, zeros
 from .._functions.views import broadcast_to, reshape
 from .._native import lib
+from .._numpy.registry import check_cast, check_order
 from .._runtime import DeviceLike, Queue, context_of
 
 
@@ -63,17 +64,36 @@ class Elements:
         """The same bytes as `dtype`. The last dimension shrinks or grows to fit another size."""
         return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
 
-    def astype(self: Array, dtype: DType | DTypeLike, *, copy: bool = True) -> Array:
-        """As `galileo.astype`."""
-        return astype(self, as_dtype(dtype), copy=copy)
+    def astype(
+        self: Array,
+        dtype: DType | DTypeLike,
+        *,
+        copy: bool = True,
+        order: str = "K",
+        casting: str = "unsafe",
+        subok: bool = True,
+    ) -> Array:
+        """As `galileo.astype`. `casting` is NumPy's rule for what is allowed."""
+        dtype = as_dtype(dtype)
+        if casting != "unsafe":
+            check_cast(self.dtype, dtype, casting)
+        check_order(order)
+        is_misplaced = (
+            order in "CF" and not (self if order == "C" else self.transpose())._is_row_major()
+        )
+        return astype(self, dtype, copy=copy or is_misplaced)
 
-    def copy(self: Array) -> Array:
+    def copy(self: Array, order: str = "C") -> Array:
         """A row-major copy on the same device."""
+        check_order(order)
         return self._cast(self.dtype)
 
-    def reshape(self: Array, *shape: Any) -> Array:
+    def reshape(self: Array, *shape: Any, order: str = "C", copy: bool | None = None) -> Array:
         """As `galileo.reshape`, with the sizes in a tuple or one by one."""
-        return reshape(self, shape[0] if len(shape) == 1 else shape)
+        sizes = shape[0] if len(shape) == 1 else shape
+        if order == "C":
+            return reshape(self, sizes, copy=copy)
+        return _like_numpys("reshape")(self, sizes, order, copy=copy)
 
     def transpose(self: Array, *axes: Any) -> Array:
         """As `galileo.permute_dims`. By default the axes are reversed."""

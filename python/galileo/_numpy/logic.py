@@ -76,6 +76,10 @@ def _allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: boo
 
 @implements(np.array_equal)
 def _array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
+    given = [x if isinstance(x, Array) else np.asanyarray(x) for x in (a1, a2)]
+    if any(x.dtype.kind in "OSU" for x in given):
+        # Text and other objects are equal to no number that an array holds.
+        return False
     a, b = as_arrays(a1, a2)
     if a.shape != b.shape:
         return False

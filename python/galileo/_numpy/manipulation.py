@@ -9,10 +9,10 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .. import _dtypes
 from .._core.array import Array
-from .._core.operands import as_array, as_arrays
+from .._core.operands import OPERANDS, as_array, as_arrays, is_weak
 from .._dtype import as_dtype
 from .._functions import joining, manipulation, searching, selection, views
-from .._functions.creation import as_shape, astype
+from .._functions.creation import as_shape, astype, full
 from .._functions.types import result_type
 from .._native import lib
 from .registry import check_cast, check_order, implements, lacking
@@ -111,7 +111,16 @@ def _joined(function: Callable[..., Array]) -> Callable[..., Array]:
     ) -> Array:
         if dtype is not None and out is not None:
             raise TypeError("out has a type of its own, so give only one of out and dtype")
-        pieces = as_arrays(*arrays, out=out)
+        given = list(arrays)
+        pieces = as_arrays(*given, out=out)
+        if axis is None and any(map(is_weak, given)):
+            # Here Python's numbers take the type of the arrays.
+            pairs = list(zip(given, pieces, strict=True))
+            common = result_type(*[x if is_weak(x) else piece for x, piece in pairs])
+            pieces = [
+                full((), x, dtype=common, device=piece.device) if is_weak(x) else piece
+                for x, piece in pairs
+            ]
         wanted = getattr(out, "dtype", dtype)
         if pieces and (wanted is not None or casting != "same_kind"):
             wanted = result_type(*pieces) if wanted is None else as_dtype(wanted)
@@ -170,6 +179,7 @@ def _take_along_axis(arr: Any, indices: Any, axis: Any = -1) -> Array:
 
 @implements(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Array:
+    v = v if isinstance(v, OPERANDS) else np.asarray(v)
     return searching.searchsorted(a, v, side=side, sorter=sorter)
 
 
