@@ -43,7 +43,9 @@ def test_the_cpp_header(tmp_path, compiler):
     warnings = ["-Wall", "-Wextra", "-pedantic", "-Wconversion", "-Wshadow", "-Werror"]
     link = [f"-I{HEADER.parent}", f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-lgalileo"]
     run(*compiler, *warnings, "test/c/cpp.cpp", *link, "-o", tmp_path / "a")
-    assert run(tmp_path / "a").stderr == ""
+    # It precompiles, which needs a disk cache.
+    cache = {"GALILEO_NO_CACHE": None, "GALILEO_CACHE_DIR": tmp_path / "cache"}
+    assert run(tmp_path / "a", **cache).stderr == ""
 
 
 def test_pythons_structs_mirror_the_headers(tmp_path):
