@@ -21,12 +21,13 @@ from numpy_calls import Call, parameters
 CALLS = int(os.environ.get("CALLS", "60"))
 pytestmark = pytest.mark.filterwarnings("ignore")
 REFUSALS = (TypeError, ValueError, IndexError, OverflowError, NotImplementedError)
+SPECIAL = [getattr(scipy.special, name) for name in ("erf", "erfc", "expit", "exp2", "cbrt")]
 OFFERED = [
     *FUNCTIONS,
     *CREATORS,
     *SAME_TYPES,
     np.rint,
-    *[getattr(scipy.special, name) for name in ("erf", "erfc", "expit", "exp2", "cbrt")],
+    *SPECIAL,
     *[getattr(ufunc, method) for ufunc, method in FOLDS],
 ]
 # These keywords are always refused.
@@ -104,15 +105,21 @@ def is_deliberate(call, expected, warned):
 
 def numpys(call):
     """NumPy writes to a dense copy of `out`, since its isnan misplaces results in a spaced one.
-    Its transforms get none: some ignore it, and some use it for a step on the way."""
+    Its transforms get none: some ignore it, and some use it for a step on the way.
+    SciPy 1.17's ufuncs write past the end of a result when given `where`, so it is applied here."""
     (arguments, options), function = call.theirs, call.function
+    mask = True
+    if function in SPECIAL and "where" in options:
+        options = dict(options)
+        mask = options.pop("where")
     if (out := options.get("out")) is None:
         return outcome(function, arguments, options)
     is_transform = getattr(np.fft, function.__name__, None) is function
     dense = None if is_transform else out.copy()
     expected, warned = outcome(function, arguments, options | {"out": dense})
     if not isinstance(expected, Exception):
-        out[...], expected = expected, out
+        np.copyto(out, expected, casting="unsafe", where=mask)
+        expected = out
     return expected, warned
 
 
