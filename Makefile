@@ -63,6 +63,7 @@ lint: ## Run the linters, and check that generated files are current
 	cargo clippy --workspace --all-targets --all-features --locked -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --quiet --no-deps --all-features --locked --package galileo
 	cargo run --quiet --locked --package galileo-generate -- --check
+	tools/check_templates.sh
 	"$(VENV)/bin/ruff" check
 	"$(VENV)/bin/ruff" format --check
 	"$(VENV)/bin/mypy"

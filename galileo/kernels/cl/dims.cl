@@ -1,6 +1,9 @@
 // The dimensions that a kernel walks, for several operands at once. The host has merged and
 // ordered them, innermost first.
 
+#pragma once
+#include "prelude.cl"
+
 #define OPERANDS 4
 
 // Mirrors `Dim` in arguments.rs. Strides count elements.

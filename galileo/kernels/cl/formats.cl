@@ -1,7 +1,9 @@
 // What the bits of each of the 16 types mean. re_T and im_T give the parts of elements of type T in
 // the type that they compute in, and encode_T gives the bits of such values.
-//
-// The program defines DTYPE, the name of its own type, and BYTES, its size.
+
+#pragma once
+#include "halves.cl"
+#include "packets.cl"
 
 // Any byte but 0 is true. Both 1 and a true comparison encode as 1.
 #define re_bool(x) (AS(uchar, (x) != (uchar)0) & (uchar)1)

@@ -1,43 +1,17 @@
-// LANES elements as the bits that memory holds. Only an element's size matters here; formats.cl
-// gives the bits their meaning.
+// Moves LANES elements as the bits that memory holds. Only an element's size matters here;
+// formats.cl gives the bits their meaning.
 
-typedef VECTOR(uchar) bits_1;
-typedef VECTOR(ushort) bits_2;
-typedef VECTOR(uint) bits_4;
-typedef VECTOR(ulong) bits_8;
-typedef struct {
-    bits_8 re, im;
-} bits_16;
+#pragma once
+#include "access.cl"
 
-// fetch_4 loads elements of 4 bytes as access.cl does, from element `at` of a buffer on. put_4
-// stores them, and repeat_4 puts a kernel argument in every lane. The `whole` forms are for full,
-// contiguous, aligned packets.
-#define DEFINE_PACKETS(bytes, P)                                                                   \
-    DEFINE_LOADS(load_##bytes, P)                                                                  \
-    DEFINE_STORES(store_##bytes, P)                                                                \
-                                                                                                   \
-    INLINE bits_##bytes fetch_##bytes(global const void *base, long at, long stride, int count) {  \
-        return load_##bytes##_real((global const P *)base + at, stride, count);                    \
-    }                                                                                              \
-                                                                                                   \
-    INLINE void put_##bytes(global void *base, long at, long stride, int count, bits_##bytes x) {  \
-        store_##bytes##_real((global P *)base + at, stride, count, x);                             \
-    }                                                                                              \
-                                                                                                   \
-    INLINE bits_##bytes fetch_whole_##bytes(global const void *base, long at) {                    \
-        return LOAD_VECTOR(P, (global const P *)base + at);                                        \
-    }                                                                                              \
-                                                                                                   \
-    INLINE void put_whole_##bytes(global void *base, long at, bits_##bytes x) {                    \
-        STORE_VECTOR(P, (global P *)base + at, x);                                                 \
-    }                                                                                              \
-                                                                                                   \
-    INLINE bits_##bytes repeat_##bytes(number x) { return (bits_##bytes)((P)x.bits[0]); }
-
-DEFINE_PACKETS(1, uchar)
-DEFINE_PACKETS(2, ushort)
-DEFINE_PACKETS(4, uint)
-DEFINE_PACKETS(8, ulong)
+#define WIDTH 1
+#include "packet_width.cl"
+#define WIDTH 2
+#include "packet_width.cl"
+#define WIDTH 4
+#include "packet_width.cl"
+#define WIDTH 8
+#include "packet_width.cl"
 
 INLINE bits_16 make_bits_16(bits_8 re, bits_8 im) {
     bits_16 x = {re, im};
@@ -46,12 +20,12 @@ INLINE bits_16 make_bits_16(bits_8 re, bits_8 im) {
 
 INLINE bits_16 fetch_16(global const void *base, long at, long stride, int count) {
     bits_8 re, im;
-    load_8_parts((global const ulong *)base + 2 * at, stride, count, &re, &im);
+    load_parts_8((global const ulong *)base + 2 * at, stride, count, &re, &im);
     return make_bits_16(re, im);
 }
 
 INLINE void put_16(global void *base, long at, long stride, int count, bits_16 x) {
-    store_8_parts((global ulong *)base + 2 * at, stride, count, x.re, x.im);
+    store_parts_8((global ulong *)base + 2 * at, stride, count, x.re, x.im);
 }
 
 // Between two vectors in memory's order and the parts that they hold.
@@ -80,14 +54,6 @@ INLINE bits_16 repeat_16(number x) { return make_bits_16((bits_8)x.bits[0], (bit
 #define REAL_PARTS(P, x) ((VECTOR(P))(AS(P, (x).lo).even, AS(P, (x).hi).even))
 #define IMAGINARY_PARTS(P, x) ((VECTOR(P))(AS(P, (x).lo).odd, AS(P, (x).hi).odd))
 
-#define DEFINE_JOIN(bytes, P, WHOLE)                                                               \
-    INLINE bits_##bytes join_##bytes(VECTOR(P) re, VECTOR(P) im) {                                 \
-        VECTOR(P) low = re, high = im;                                                             \
-        INTERLEAVE(low, re.lo, im.lo);                                                             \
-        INTERLEAVE(high, re.hi, im.hi);                                                            \
-        return (bits_##bytes)(AS_HALF_VECTOR(WHOLE)(low), AS_HALF_VECTOR(WHOLE)(high));            \
-    }
-
 #if LANES == 2
 #define AS_HALF_VECTOR(P) as_##P
 #elif LANES == 4
@@ -98,8 +64,19 @@ INLINE bits_16 repeat_16(number x) { return make_bits_16((bits_8)x.bits[0], (bit
 #define AS_HALF_VECTOR(P) as_##P##8
 #endif
 
-DEFINE_JOIN(4, ushort, uint)
-DEFINE_JOIN(8, uint, ulong)
+INLINE bits_4 join_4(bits_2 re, bits_2 im) {
+    bits_2 low = re, high = im;
+    INTERLEAVE(low, re.lo, im.lo);
+    INTERLEAVE(high, re.hi, im.hi);
+    return (bits_4)(AS_HALF_VECTOR(uint)(low), AS_HALF_VECTOR(uint)(high));
+}
+
+INLINE bits_8 join_8(bits_4 re, bits_4 im) {
+    bits_4 low = re, high = im;
+    INTERLEAVE(low, re.lo, im.lo);
+    INTERLEAVE(high, re.hi, im.hi);
+    return (bits_8)(AS_HALF_VECTOR(ulong)(low), AS_HALF_VECTOR(ulong)(high));
+}
 
 // Whether any lane of a comparison is true. PoCL's builtin tests them one by one.
 INLINE bool any_lane(mask m) {

@@ -1,10 +1,7 @@
 // Starts every program: the macros and types that all templates share.
-//
-// The program defines:
-//   PART        the OpenCL type of an element, or of each half of a complex element
-//   PART_BYTES  its size
-//   PARTS       1, or 2 for a complex element
-//   LANES       how many elements a work-item holds in one value: 1, 2, 4, 8 or 16
+
+#pragma once
+#include "defaults/common.cl"
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -20,7 +17,7 @@
 #define UNROLL _Pragma("unroll")
 #define GROUP_OF(items) __attribute__((reqd_work_group_size(items, 1, 1)))
 
-// Where a CPU-style kernel keeps its large arrays: on the stack of a real CPU, where PoCL 3.1
+// Where a CPU kernel keeps its large arrays: on the stack of a real CPU, where PoCL 3.1
 // miscompiles some local ones, and in local memory on devices whose private memory is small.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define SCRATCH private
@@ -44,7 +41,7 @@
 // AS(int, x) reads the bits of each lane as an int, and TO(int, x) converts its value. PoCL's own
 // conversions go lane by lane.
 #define AS(type, x) VECTOR(PASTE(as_, type))(x)
-#if defined(STYLE_CPU) && defined(__clang__) && LANES > 1
+#if IS_CPU && defined(__clang__) && LANES > 1
 #define TO(type, x) __builtin_convertvector(x, VECTOR(type))
 #else
 #define TO(type, x) VECTOR(PASTE(convert_, type))(x)
@@ -60,7 +57,7 @@
 
 // N values of type P as a vector, at an address that is aligned for one. PoCL's builtins move them
 // one at a time, and the optimiser does not always undo that.
-#if defined(STYLE_CPU) && defined(__clang__)
+#if IS_CPU && defined(__clang__)
 #define UNALIGNED(space, P, N, p)                                                                  \
     ((space struct __attribute__((packed, may_alias)) { PASTE(P, N) v; } *)(p))->v
 #define LOAD_RUN(space, P, N, p) UNALIGNED(space const, P, N, p)
@@ -85,6 +82,15 @@ typedef VECTOR(PART) lanes;
 typedef VECTOR(MASK_PART) mask;
 #define AS_MASK(x) AS(MASK_PART, x)
 #define AS_LANES(x) AS(PART, x)
+
+// LANES elements of each size in bytes, as the bits that memory holds.
+typedef VECTOR(uchar) bits_1;
+typedef VECTOR(ushort) bits_2;
+typedef VECTOR(uint) bits_4;
+typedef VECTOR(ulong) bits_8;
+typedef struct {
+    bits_8 re, im;
+} bits_16;
 
 // LANES complex numbers. Memory interleaves the parts; registers keep them apart.
 typedef struct {

@@ -4,6 +4,9 @@
 // bits. The large bin takes the others, infinities and NaN included, in units of LARGE_UNIT. Each
 // bin has room for 2^47 terms. These are macros, since they serve vectors and single numbers.
 
+#pragma once
+#include "prelude.cl"
+
 #define SMALL_BIN 0
 #define LARGE_BIN 1
 #define LARGE_UNIT LITERAL(0x1p64)

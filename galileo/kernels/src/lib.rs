@@ -26,7 +26,6 @@ pub use ops::{BinaryOp, CumulativeOp, OpRow, Output, ReduceOp, Shortcut, UnaryOp
 pub use program::{Kernel, Program};
 pub use scalar::Scalar;
 pub use target::{Features, KernelVariant, Target};
-pub use template::Template;
 
 /// The most dimensions that a tensor can have.
 pub const MAX_DIMS: usize = 16;

@@ -1,16 +1,26 @@
 //! Joins templates and their parameters into the source of a program.
+//!
+//! A driver gets one text, so the templates' `#include` lines are resolved here.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use crate::template::template;
-use crate::{DType, Kind, MAX_DIMS, Target, Template};
+use crate::template::Template;
+use crate::{DType, Features, Kind, MAX_DIMS, Target};
 
 /// The name of a macro and its value.
 pub(crate) type Parameter<'a> = (&'a str, &'a dyn Display);
 
 /// The text of a program so far.
 #[derive(Default)]
-pub struct Source(String);
+pub struct Source {
+    text: String,
+    /// The folder of the target's own templates.
+    target_folder: &'static str,
+    parameters: HashMap<String, String>,
+    /// The templates with `#pragma once` that it has.
+    included: HashSet<&'static str>,
+}
 
 impl Source {
     /// Starts a program whose values are `lanes` elements of `dtype`.
@@ -19,17 +29,18 @@ impl Source {
     }
 
     /// Starts a program whose elements are stored as `parts` numbers of type `part`.
-    pub fn of_parts(target: &Target, part: DType, parts: usize, lanes: usize) -> Self {
-        let skeleton = if target.is_cpu() { "STYLE_CPU" } else { "STYLE_GPU" };
-        let mut source = Self(String::new());
+    fn of_parts(target: &Target, part: DType, parts: usize, lanes: usize) -> Self {
+        let mut source = Self { target_folder: target.headers().folder, ..Self::default() };
         source.define(&[
-            (skeleton, &1),
+            ("IS_CPU", &u8::from(target.is_cpu())),
+            ("IS_MODULE", &0),
+            ("HAS_ASYNC_COPY", &u8::from(target.has(Features::ASYNC_COPY))),
             ("PART", &part.facts().cl_part),
             ("PART_BYTES", &part.size()),
             ("PARTS", &parts),
             ("LANES", &lanes),
+            ("MAX_DIMS", &MAX_DIMS),
         ]);
-        source.include(template!("prelude.cl"));
         source
     }
 
@@ -39,15 +50,7 @@ impl Source {
         let parts = if stored.size() == 16 { 2 } else { computed.parts() };
         let mut source = Self::of_parts(target, computed.part(), parts, lanes);
         source.define_kind(stored, computed);
-        source.define(&[
-            ("MAX_DIMS", &MAX_DIMS),
-            ("LANE_LOOP", &if target.is_cpu() { "ROLLED" } else { "UNROLL" }),
-        ]);
-        source.include(template!("access.cl"));
-        source.include(template!("packets.cl"));
-        source.include(target.headers().halves);
-        source.include(template!("formats.cl"));
-        source.include(template!("dims.cl"));
+        source.define(&[("LANE_LOOP", &if target.is_cpu() { "ROLLED" } else { "UNROLL" })]);
         source
     }
 
@@ -64,59 +67,107 @@ impl Source {
         ]);
     }
 
-    /// Defines `HAS_ASYNC_COPY`, and includes the copies if `target` has them.
-    pub fn include_async_copies(&mut self, target: &Target) {
-        let header = target.headers().async_copies;
-        self.define(&[("HAS_ASYNC_COPY", &u8::from(header.is_some()))]);
-        header.into_iter().for_each(|header| self.include(header));
-    }
-
-    /// Includes the functions that formulas in `computed` use.
-    pub fn include_math(&mut self, target: &Target, computed: DType) {
-        if computed.kind() < Kind::Float {
-            return self.include(template!("math/integer.cl"));
-        }
-        self.include(target.headers().approximations);
-        self.include(template!("math/real.cl"));
-        self.include(template!("math/polynomials.cl"));
-        self.include(template!("math/exponential.cl"));
-        self.include(template!("math/logarithm.cl"));
-        self.include(template!("math/power.cl"));
-        self.include(template!("math/trigonometric.cl"));
-        self.include(template!("math/arcs.cl"));
-        if computed.kind() == Kind::Complex {
-            self.include(template!("math/complex.cl"));
-            self.include(template!("math/complex_hyperbolic.cl"));
-        }
-    }
-
+    /// Defines `parameters`, in place of any of the same names.
     pub fn define(&mut self, parameters: &[Parameter]) {
-        for (name, value) in parameters {
-            self.0 += &format!("#define {name} {value}\n");
+        for &(name, value) in parameters {
+            if self.parameters.insert(name.into(), value.to_string()).is_some() {
+                self.text += &format!("#undef {name}\n");
+            }
+            self.text += &format!("#define {name} {value}\n");
         }
     }
 
     pub fn undefine(&mut self, name: &str) {
-        self.0 += &format!("#undef {name}\n");
+        self.parameters.remove(name);
+        self.text += &format!("#undef {name}\n");
     }
 
-    pub fn include(&mut self, template: Template) {
-        self.0 += &format!("#line 1 \"{}\"\n{}\n", template.name, template.text);
+    /// Adds the template `name`, and those that it includes.
+    pub fn include(&mut self, name: &str) {
+        self.expand(Template::find(name, &[]));
     }
 
-    /// Includes `template` with `parameters` defined for it alone: one monomorphized instance.
-    pub fn instantiate(&mut self, template: Template, parameters: &[Parameter]) {
-        self.instantiate_all(&[template], parameters);
-    }
-
-    /// As [`Source::instantiate`], for an instance that is made of several templates.
-    pub fn instantiate_all(&mut self, templates: &[Template], parameters: &[Parameter]) {
+    /// Includes `name` with `parameters` defined for it alone: one monomorphized instance.
+    pub fn instantiate(&mut self, name: &str, parameters: &[Parameter]) {
         self.define(parameters);
-        templates.iter().for_each(|&template| self.include(template));
+        self.include(name);
         parameters.iter().for_each(|(name, _)| self.undefine(name));
     }
 
     pub fn finish(self) -> String {
-        self.0
+        self.text
+    }
+
+    fn expand(&mut self, template: Template) {
+        const ONCE: &str = "#pragma once";
+        if template.text.contains(ONCE) && !self.included.insert(template.name) {
+            return;
+        }
+        let position = |line: usize| format!("#line {line} \"{}\"\n", template.name);
+        self.text += &position(1);
+        // Whether each open conditional holds, if the parameters alone decide that.
+        let mut conditions: Vec<Option<bool>> = Vec::new();
+        for (number, line) in (1..).zip(template.text.lines()) {
+            let (directive, rest) = line.split_once(' ').unwrap_or((line, ""));
+            match (directive, conditions.last_mut()) {
+                ("#if", _) => conditions.push(self.evaluate(rest)),
+                ("#ifdef" | "#ifndef", _) => conditions.push(None),
+                ("#elif", Some(last)) => *last = None,
+                ("#else", Some(last)) => *last = last.map(|holds| !holds),
+                ("#endif", _) => drop(conditions.pop()),
+                _ => {}
+            }
+            if directive != "#include" {
+                self.text += if line == ONCE { "" } else { line };
+                self.text.push('\n');
+                continue;
+            }
+            if !conditions.contains(&Some(false)) && !rest.contains("defaults") {
+                assert!(!conditions.contains(&None), "no parameter decides {}", position(number));
+                let path = self.parameters.get(rest).map_or(rest, String::as_str).trim_matches('"');
+                self.expand(Template::find(path, &[template.folder(), self.target_folder]));
+            }
+            self.text += &position(number + 1);
+        }
+    }
+
+    /// The truth of a condition of the form `NAME` or `NAME == value`.
+    fn evaluate(&self, condition: &str) -> Option<bool> {
+        Some(match condition.split_once(" == ") {
+            Some((name, value)) => self.parameters.get(name)? == value,
+            None => self.parameters.get(condition)? != "0",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::KernelVariant;
+
+    fn math(kernel_variant: KernelVariant, dtype: DType) -> String {
+        let mut source = Source::of_packets(&Target::baseline(kernel_variant), dtype, dtype, 4);
+        source.include("math/all.cl");
+        source.include("math/all.cl");
+        source.finish()
+    }
+
+    #[test]
+    fn a_program_has_once_what_its_parameters_and_its_target_ask_for() {
+        let count = |text: &str, name: &str| text.matches(&format!("#line 1 \"{name}\"")).count();
+        let names = ["prelude.cl", "math/integer.cl", "math/real.cl", "math/complex.cl"];
+        for (dtype, expected) in [
+            (DType::I32, [1, 1, 0, 0]),
+            (DType::F32, [1, 0, 1, 0]),
+            (DType::Complex64, [1, 0, 1, 1]),
+        ] {
+            let text = math(KernelVariant::Gpu, dtype);
+            assert_eq!(names.map(|name| count(&text, name)), expected, "{dtype}");
+            assert!(!text.contains("#include") && !text.contains("#pragma once"));
+        }
+        for target in KernelVariant::ALL.map(Target::baseline) {
+            let own = format!("{}/halves.cl", target.headers().folder);
+            assert_eq!(count(&math(target.kernel_variant, DType::F32), &own), 1);
+        }
     }
 }

@@ -1,31 +1,28 @@
 //! The `.cl` files, which are compiled into the crate as text.
 
+/// The name and the text of each, in the order of the names.
+static ALL: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+
 /// A `.cl` file.
 #[derive(Clone, Copy)]
-pub struct Template {
-    /// What a compiler's messages call it.
-    pub(crate) name: &'static str,
-    pub(crate) text: &'static str,
+pub(crate) struct Template {
+    /// Its path from `cl`, `src/families` or `src/target`, such as `fft/cl/job.cl`.
+    pub name: &'static str,
+    pub text: &'static str,
 }
 
-/// `template!("dims.cl")` is in the crate's `cl` folder, which all families share.
-/// `template!(families / fft, "job.cl")` is in `src/families/fft/cl`, and is called `fft/job.cl`.
-macro_rules! template {
-    ($file:literal) => {
-        $crate::template::Template {
-            name: $file,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/cl/", $file)),
-        }
-    };
-    ($parent:ident / $owner:ident, $file:literal) => {
-        $crate::template::Template {
-            name: concat!(stringify!($owner), "/", $file),
-            text: include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                concat!("/src/", stringify!($parent), "/", stringify!($owner), "/cl/"),
-                $file
-            )),
-        }
-    };
+impl Template {
+    /// The file that `#include "path"` means: in the first of `folders` that has it, or else the
+    /// one of that name.
+    pub fn find(path: &str, folders: &[&str]) -> Self {
+        let named = |name: &str| ALL.binary_search_by_key(&name, |entry| entry.0).ok();
+        let inside = folders.iter().find_map(|folder| named(&format!("{folder}/{path}")));
+        let place = inside.or_else(|| named(path));
+        let (name, text) = ALL[place.unwrap_or_else(|| panic!("there is no template {path}"))];
+        Self { name, text }
+    }
+
+    pub fn folder(self) -> &'static str {
+        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
 }
-pub(crate) use template;

@@ -1,5 +1,8 @@
 // The inverse trigonometric functions.
 
+#pragma once
+#include "polynomials.cl"
+
 #define RIGHT_ANGLE ((lanes)HALF_PI_1)
 
 INLINE lanes small_asin(lanes x, lanes square) { return asin_polynomial(square) * square * x + x; }

@@ -1,6 +1,12 @@
 // Complex functions with the special values and branch cuts of the Python array API standard
 // (those of C99's annex G). None overflows or underflows unless its result does.
 
+#pragma once
+#include "defaults/complex.cl"
+#include "power.cl"
+#include "trigonometric.cl"
+#include "arcs.cl"
+
 #define LARGE_PART BY_PRECISION(0x1p124, 0x1p1020)
 #define SMALL_PART BY_PRECISION(0x1p-96, 0x1p-960)
 #define EXP_LIMIT BY_PRECISION(87.0, 700.0)

@@ -1,5 +1,8 @@
 // The complex hyperbolic functions and their inverses, under the rules of complex.cl.
 
+#pragma once
+#include "complex.cl"
+
 // sinh(x) and cosh(x), each of which is still to be multiplied by rest^2.
 typedef struct {
     lanes sinh, cosh, rest;

@@ -1,5 +1,8 @@
 // The exponential function and those that are made of it.
 
+#pragma once
+#include "polynomials.cl"
+
 // Beyond these, e^x / 2 is infinite and e^x is 0.
 #define EXP_OVERFLOW BY_PRECISION(90.0, 711.0)
 #define EXP_UNDERFLOW (-BY_PRECISION(104.0, 746.0))

@@ -1,6 +1,10 @@
 // Integer arithmetic with NumPy's results. It wraps and never traps. Signed overflow is undefined
 // in OpenCL C, so that work is done on the unsigned twin.
 
+#pragma once
+#include "defaults/integer.cl"
+#include "operands.cl"
+
 #define AS_UNSIGNED(x) AS(UNSIGNED(PART_BYTES), x)
 #define ZERO ((lanes)0)
 #define ONE ((lanes)1)

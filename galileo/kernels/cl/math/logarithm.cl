@@ -1,5 +1,8 @@
 // Logarithms and the functions that are made of them.
 
+#pragma once
+#include "exponential.cl"
+
 // k ln(2) + f + tail, where f + tail = log(1 + f).
 typedef struct {
     lanes k, f, tail;

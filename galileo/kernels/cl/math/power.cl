@@ -1,5 +1,8 @@
 // Powers, roots and remainders.
 
+#pragma once
+#include "logarithm.cl"
+
 // high + low, with twice the precision of either.
 typedef struct {
     lanes high, low;

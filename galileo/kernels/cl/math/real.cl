@@ -1,5 +1,9 @@
 // What the real functions share, and the small ones whose builtin differs from NumPy.
 
+#pragma once
+#include "operands.cl"
+#include "approximations.cl"
+
 #if PART_BYTES == 8
 #define MANTISSA_BITS 52
 #define EXPONENT_BIAS 1023

@@ -1,6 +1,9 @@
 // Sine, cosine and tangent over the whole range. The builtins will not do: PoCL 3.1's f32 vectors
 // get small lanes wrong when another lane is huge, and libclc's are slow.
 
+#pragma once
+#include "polynomials.cl"
+
 // Up to here, subtracting three pieces of pi / 2 leaves all the bits of the remainder right.
 #if PART_BYTES == 8
 #define SMALL_ANGLE LITERAL(0x1p30)

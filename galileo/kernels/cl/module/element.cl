@@ -1,5 +1,12 @@
 // Between a template's elements, T, and the values that it computes with.
 
+#pragma once
+#include "defaults.cl"
+#include "prelude.cl"
+#if HAS_HALVES
+#include "halves.cl"
+#endif
+
 // The member's name is a macro here.
 #define STORED_BITS(x) (*(const ushort *)&(x))
 

@@ -1,8 +1,10 @@
 // What the math functions expect of a program. They work on vectors, so each value here fills two
 // lanes, and the optimiser drops the second.
 
-typedef VECTOR(ushort) bits_2;
-typedef VECTOR(uint) bits_4;
+#pragma once
+#include "defaults.cl"
+#include "prelude.cl"
+
 typedef VECTOR(UNSIGNED(PART_BYTES)) bits;
 
 #if PARTS == 2

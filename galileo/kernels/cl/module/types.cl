@@ -1,6 +1,8 @@
 // The element types that OpenCL C lacks. They are structs, so that an operator which would treat
 // them as integers or as two separate numbers does not compile.
 
+#pragma once
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef struct __attribute__((aligned(16))) {

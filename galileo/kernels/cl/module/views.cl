@@ -1,5 +1,8 @@
 // Arguments that take a tensor of any offset and strides.
 
+#pragma once
+#include "defaults.cl"
+
 // Mirrors `ViewLayout` in module/signature.rs. The offset and the strides count elements.
 typedef struct {
     long offset, count;

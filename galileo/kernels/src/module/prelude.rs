@@ -12,8 +12,7 @@ use strum::IntoEnumIterator;
 use super::VIEW_DIMS;
 use crate::source::Source;
 use crate::target::MODULE_HEADERS;
-use crate::template::template;
-use crate::{BinaryOp, DType, KernelVariant, Kind, OpRow, Output, Target, Template, UnaryOp};
+use crate::{BinaryOp, DType, KernelVariant, Kind, OpRow, Output, Target, UnaryOp};
 
 /// The OpenCL C type that stores an element of `dtype` in a module.
 pub fn element_name(dtype: DType) -> String {
@@ -61,14 +60,11 @@ fn arithmetic(kernel_variant: KernelVariant, dtype: DType, has_conversions: bool
     let target = &Target::baseline(kernel_variant);
     let mut source = Source::new(target, computed, 2);
     source.define_kind(computed, computed);
-    source.include(template!("module/packets.cl"));
-    if dtype != dtype.computed() {
-        source.include(target.headers().halves);
-    }
+    source.define(&[("IS_MODULE", &1), ("HAS_HALVES", &u8::from(dtype != dtype.computed()))]);
     if has_conversions {
-        source.include(template!("module/element.cl"));
+        source.include("module/element.cl");
     }
-    source.include_math(target, computed);
+    source.include("math/all.cl");
     source.finish() + &rows().filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
 }
 
@@ -149,7 +145,7 @@ fn other_complex_types(dtype: Option<DType>, text: &str) -> Vec<DType> {
 /// `own_headers` are those that the target's offline compiler needs.
 pub fn prelude(
     kernel_variant: KernelVariant,
-    own_headers: &[Template],
+    own_headers: &[&str],
     dtype: Option<DType>,
     text: &str,
 ) -> String {
@@ -158,8 +154,8 @@ pub fn prelude(
     for each in DType::iter() {
         source.define(&[(&format!("GALILEO_DTYPE_{each}").to_uppercase(), &(each as i32))]);
     }
-    source.include(template!("module/types.cl"));
-    source.include(template!("module/views.cl"));
+    source.include("module/types.cl");
+    source.include("module/views.cl");
     MODULE_HEADERS.iter().chain(own_headers).for_each(|&header| source.include(header));
     let (mut prelude, others) = (source.finish(), other_complex_types(dtype, text));
     let is_overloaded = others.len() + usize::from(dtype.is_some()) > 1;

@@ -1,21 +1,12 @@
 //! The small templates in which a target has instructions of its own. Each has a portable twin.
 
-use crate::{DType, Template};
+use crate::DType;
 
 /// The templates that a target supplies to the families.
 pub(crate) struct Headers {
-    /// Conversions of packets between f32 and the 16-bit floats.
-    pub halves: Template,
-    /// The same for single numbers.
-    pub scalar_halves: Template,
-    /// The fast approximations from which the math functions start.
-    pub approximations: Template,
-    /// `AT_MOST_REGISTERS`.
-    pub registers: Template,
-    /// The FFT's loads and prefetches.
-    pub fft: Template,
-    /// Copies to local memory that pass through no register, with [`super::Features::ASYNC_COPY`].
-    pub async_copies: Option<Template>,
+    /// Where `#include` finds its own forms of the files in `portable/cl`, and with
+    /// [`super::Features::ASYNC_COPY`] its `async_copies.cl`.
+    pub folder: &'static str,
     /// The kernels that need [`super::Features::MATRIX`] or [`super::Features::GROUP_MATRIX`].
     pub matrix: Option<fn(MatrixKernel) -> MatrixSource>,
 }
@@ -31,8 +22,8 @@ pub(crate) enum MatrixKernel {
     SplitTf32,
 }
 
-/// The end of such a kernel's source: macros, then templates.
+/// The end of such a kernel's source: macros, then a template.
 pub(crate) struct MatrixSource {
     pub parameters: Vec<(&'static str, String)>,
-    pub templates: Vec<Template>,
+    pub template: &'static str,
 }

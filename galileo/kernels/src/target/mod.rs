@@ -19,10 +19,10 @@ pub use features::{Features, Quirks};
 pub(crate) use headers::{Headers, MatrixKernel, MatrixSource};
 pub use variant::KernelVariant;
 
-use crate::{DeviceFacts, Template};
+use crate::DeviceFacts;
 
 /// What drivers need before a user's source. Each header tests for its own driver.
-pub(crate) const MODULE_HEADERS: &[Template] = &[pocl::MODULE_HEADER];
+pub(crate) const MODULE_HEADERS: &[&str] = &[pocl::MODULE_HEADER];
 
 /// What a driver with [`Quirks::renames_kernels`] puts before a name. Module files may hold it.
 pub const RENAME_PREFIX: &str = pocl::RENAME_PREFIX;
@@ -160,7 +160,6 @@ mod tests {
     #[test]
     fn each_target_has_the_headers_of_its_features() {
         for target in KernelVariant::ALL.map(Target::baseline) {
-            assert_eq!(target.has(Features::ASYNC_COPY), target.headers().async_copies.is_some());
             assert_eq!(target.has(Features::MATRIX), target.headers().matrix.is_some());
         }
     }

@@ -2,16 +2,16 @@
 
 mod call;
 mod frequencies;
-mod held;
 mod options;
 mod plan;
+mod prepared;
 mod run;
 mod schedule;
 mod tables;
 
 use galileo_kernels::families::fft::next_product;
-pub use held::FftPlan;
 pub use options::{FftKind, FftNorm, FftOptions};
+pub use prepared::FftPlan;
 
 use self::call::{Call, check_length};
 use super::destination::{Destination, New};
@@ -46,7 +46,7 @@ impl Queue {
     fn transform<D: Destination>(
         &self,
         call: &Call,
-        held: Option<&FftPlan>,
+        kept: Option<&FftPlan>,
         x: &Tensor,
         to: D,
     ) -> Result<D::Output> {
@@ -70,7 +70,7 @@ impl Queue {
                 x = x.map_covered(|x| self.copy(x))?;
             }
             let problem = self.fft_problem(call, &x.layout, &out.layout, is_in_place);
-            match held.and_then(|held| held.prepared_for(&problem)) {
+            match kept.and_then(|kept| kept.prepared_for(&problem)) {
                 Some(prepared) => self.run_prepared(prepared, &x, out),
                 None => self.run_prepared(&self.prepare(&problem)?, &x, out),
             }

@@ -20,7 +20,7 @@ use crate::{BinaryOp, DType, Features, KernelVariant, Kind, OpRow, Target, Unary
 pub const GPU_GROUP: usize = 256;
 
 /// Packets that a work-item of the GPU skeletons takes.
-pub const GPU_HELD: usize = 2;
+pub const GPU_PACKETS: usize = 2;
 
 /// The bytes of one operand's tile on a CPU. Four fill the least local memory of OpenCL 1.2.
 pub const CPU_TILE_BYTES: usize = 8 << 10;
@@ -116,7 +116,7 @@ impl Family for Instance {
             Category::Cast => has_sequences(dtype).then_some(Self::Sequence),
             Category::Unary | Category::Binary => None,
         };
-        let kernel = |(skeleton, held): (_, Vec<_>)| Self::Map(held[0], skeleton);
+        let kernel = |(skeleton, functions): (_, Vec<_>)| Self::Map(functions[0], skeleton);
         maps(group, dtype, target).into_iter().map(kernel).chain(other).collect()
     }
 

@@ -3,11 +3,10 @@
 use strum::IntoEnumIterator;
 
 use super::{
-    CPU_TILE_BYTES, Category, Function, GPU_GROUP, GPU_HELD, Group, Skeleton, has_sequences, lanes,
-    maps,
+    CPU_TILE_BYTES, Category, Function, GPU_GROUP, GPU_PACKETS, Group, Skeleton, has_sequences,
+    lanes, maps,
 };
 use crate::source::Source;
-use crate::template::template;
 use crate::{DType, Features, Kind, OpRow, Target};
 
 impl Function {
@@ -55,49 +54,49 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
         computed,
         lanes(instances[0].1[0], dtype, target.kernel_variant),
     );
-    source.define(&[("GROUP", &GPU_GROUP), ("HELD", &GPU_HELD), ("TILE_BYTES", &CPU_TILE_BYTES)]);
-    source.include(template!(families / elementwise, "walk.cl"));
-    if is_cpu {
-        source.include(template!(families / elementwise, "staging.cl"));
-    }
+    source.define(&[
+        ("GROUP", &GPU_GROUP),
+        ("PACKETS_PER_THREAD", &GPU_PACKETS),
+        ("TILE_BYTES", &CPU_TILE_BYTES),
+        ("ONLY_MOVES", &u8::from(category == Category::Copy)),
+        ("IS_CAST", &u8::from(category == Category::Cast)),
+    ]);
     match category {
-        Category::Copy => {
-            source.define(&[("ONLY_MOVES", &1)]);
-            source.include(template!(families / elementwise, "moves.cl"));
-        }
+        Category::Copy => source.include("elementwise/cl/moves.cl"),
         Category::Cast => {
             source.define(&[
                 ("HAS_FP64", &u8::from(fp64)),
                 ("SOURCES(X)", &cast_sources(dtype, fp64)),
             ]);
-            source.include(template!(families / elementwise, "convert.cl"));
-            source.include(template!(families / elementwise, "cast.cl"));
             if has_sequences(dtype) {
-                source.include(template!(families / elementwise, "sequence.cl"));
+                source.include("elementwise/cl/sequence.cl");
             }
         }
-        Category::Unary | Category::Binary => source.include_math(target, computed),
+        Category::Unary | Category::Binary => source.include("math/all.cl"),
     }
 
-    for (skeleton, held) in instances {
-        let a_bytes = match held[0] {
+    for (skeleton, functions) in instances {
+        let a_bytes = match functions[0] {
             Function::Where => "1".into(),
             Function::Cast | Function::Rescale => "mixed".into(),
             _ => dtype.size().to_string(),
         };
-        let skeleton_text = match skeleton {
-            Skeleton::Strided if is_cpu => template!(families / elementwise, "cpu.cl"),
-            Skeleton::Strided => template!(families / elementwise, "gpu.cl"),
-            Skeleton::Flat => template!(families / elementwise, "flat.cl"),
+        let template = match skeleton {
+            Skeleton::Strided if is_cpu => "elementwise/cl/cpu.cl",
+            Skeleton::Strided => "elementwise/cl/gpu.cl",
+            Skeleton::Flat => "elementwise/cl/flat.cl",
         };
-        source.instantiate_all(
-            &[template!(families / elementwise, "evaluate.cl"), skeleton_text],
+        source.instantiate(
+            template,
             &[
-                ("NAME", &held[0].kernel_name(dtype, skeleton)),
-                ("ARITY", &held[0].arity()),
+                ("NAME", &functions[0].kernel_name(dtype, skeleton)),
+                ("ARITY", &functions[0].arity()),
                 ("A_BYTES", &a_bytes),
-                ("OUT_BYTES", &held[0].result_type(dtype).size()),
-                ("CASES", &held.iter().map(|function| function.case(dtype)).collect::<String>()),
+                ("OUT_BYTES", &functions[0].result_type(dtype).size()),
+                (
+                    "CASES",
+                    &functions.iter().map(|function| function.case(dtype)).collect::<String>(),
+                ),
             ],
         );
     }

@@ -37,7 +37,7 @@ argument_struct! {
         pub has_factors: i32,
         pub is_half: i32,
         pub is_simple: i32,
-        pub is_across: i32,
+        pub is_columnar: i32,
         pub row_points: i32,
     }
 }

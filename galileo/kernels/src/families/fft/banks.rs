@@ -12,8 +12,8 @@ pub(super) struct Exchange {
     pub radix: usize,
     pub next_radix: usize,
     /// Whether neighbouring work-items have neighbouring lines, rather than points.
-    pub writes_across: bool,
-    pub reads_across: bool,
+    pub writes_columns: bool,
+    pub reads_columns: bool,
 }
 
 /// `cells` are left out after every `period`.
@@ -51,11 +51,11 @@ pub(super) fn lay_out(
 ) -> (usize, Vec<Padding>) {
     let banks = BANK_ROW_BYTES / cell_bytes;
     // The cycles that the first work-items of a group need for one access each.
-    let cycles = |pitch: usize, is_across: bool, cell_of: &dyn Fn(usize) -> usize| -> usize {
+    let cycles = |pitch: usize, is_columnar: bool, cell_of: &dyn Fn(usize) -> usize| -> usize {
         let of_batch = |first: usize| {
             let mut uses = [0; 32];
             for item in first..(first + banks).min(team * lines) {
-                let (line, rank) = if is_across {
+                let (line, rank) = if is_columnar {
                     (item % lines, item / lines)
                 } else {
                     (item / team, item % team)
@@ -72,13 +72,13 @@ pub(super) fn lay_out(
         let pitch_for = |cells: usize| cells + (remainder + banks - cells % banks) % banks;
         let (mut total, mut pitch, mut paddings) = (0, pitch_for(points), Vec::new());
         for exchange in exchanges {
-            let &Exchange { span, radix, writes_across, reads_across, .. } = exchange;
+            let &Exchange { span, radix, writes_columns, reads_columns, .. } = exchange;
             let rated = exchange.paddings(banks).filter_map(|padding| {
                 let pitch = pitch_for(padding.cell_of(points - 1) + 1);
                 let written = |j: usize| padding.cell_of(j / span * span * radix + j % span);
                 let cost = || {
-                    cycles(pitch, writes_across, &written)
-                        + cycles(pitch, reads_across, &|j| padding.cell_of(j))
+                    cycles(pitch, writes_columns, &written)
+                        + cycles(pitch, reads_columns, &|j| padding.cell_of(j))
                 };
                 (pitch <= room).then(|| (cost(), pitch, padding))
             });
@@ -103,8 +103,8 @@ mod tests {
             span,
             radix: 16,
             next_radix: 16,
-            writes_across: false,
-            reads_across: false,
+            writes_columns: false,
+            reads_columns: false,
         });
         let (pitch, paddings) = lay_out(&exchanges, 4096, 256, 1, 8, 4608);
         assert_eq!(paddings[0], Padding { period: 16, cells: 1 });

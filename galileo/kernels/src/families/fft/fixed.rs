@@ -5,7 +5,6 @@ use strum::Display;
 use super::banks::{self, Exchange};
 use super::factors::balanced;
 use crate::source::Source;
-use crate::template::template;
 use crate::{DType, Features, KernelVariant, Target};
 
 /// Lengths of signals, images and video that get a kernel, apart from the powers of two.
@@ -70,7 +69,7 @@ impl Fixed {
         powers.chain(COMMON.map(|points| Self { role: Role::Rows, points }))
     }
 
-    fn reads_across(self) -> bool {
+    fn reads_columns(self) -> bool {
         matches!(self.role, Role::Columns | Role::Transposing)
     }
 
@@ -79,9 +78,9 @@ impl Fixed {
         let largest = match points {
             _ if !points.is_power_of_two() => 20,
             8192.. if is_single => 32,
-            512 if is_single && self.reads_across() => 32,
+            512 if is_single && self.reads_columns() => 32,
             // Short rows need large teams, whose accesses fill sectors of memory.
-            _ if self.reads_across() => 16,
+            _ if self.reads_columns() => 16,
             ..=8 => 2,
             16 | 32 => 4,
             64 => 8,
@@ -104,12 +103,13 @@ impl Fixed {
         }
         let Target { max_group, local_bytes: usual, large_local_bytes: most, .. } = target;
         let (points, size, radices) = (self.points as usize, dtype.size(), self.radices(dtype));
-        let work =
-            |team: usize| radices.iter().map(|&r| held(points, team, r) * team).sum::<usize>();
+        let work = |team: usize| {
+            radices.iter().map(|&r| points_per_thread(points, team, r) * team).sum::<usize>()
+        };
         let teams = radices.iter().map(|radix| points / radix);
         let team = teams.min_by_key(|&team| (work(team), team))?;
 
-        let lines = if self.reads_across() {
+        let lines = if self.reads_columns() {
             // Neighbouring lines fill a cache line, or at least a sector if they are long.
             let fitting = |bytes: usize| bytes / (points * size);
             let bytes = (fitting(64 << 10) * size).clamp(64, 128).min(fitting(128 << 10) * size);
@@ -128,7 +128,7 @@ impl Fixed {
         let fits = needed(is_split) <= most
             && (1..=max_group).contains(&(lines * team))
             && lines * points * size <= 128 << 10
-            && (!self.reads_across() || lines * size >= 32);
+            && (!self.reads_columns() || lines * size >= 32);
         let cells = if needs_large_local { most } else { usual }
             / lines.max(1)
             / (size >> u8::from(is_split));
@@ -148,15 +148,16 @@ impl Fixed {
             self.shape(dtype, kernel_variant).expect("only kernels with a shape are compiled");
         let Shape { ref radices, team, lines, is_split, .. } = shape;
         let points = self.points as usize;
-        let most_held = radices.iter().map(|&radix| held(points, team, radix)).max().unwrap_or(1);
+        let most_points =
+            radices.iter().map(|&radix| points_per_thread(points, team, radix)).max().unwrap_or(1);
         let exchanges: Vec<_> = (1..radices.len())
             .map(|next| Exchange {
                 points,
                 span: radices[..next - 1].iter().product(),
                 radix: radices[next - 1],
                 next_radix: radices[next],
-                writes_across: self.reads_across(),
-                reads_across: self.reads_across()
+                writes_columns: self.reads_columns(),
+                reads_columns: self.reads_columns()
                     && (self.role == Role::Columns || next + 1 < radices.len()),
             })
             .collect();
@@ -168,16 +169,15 @@ impl Fixed {
             ("POINTS", &points),
             ("TEAM", &team),
             ("LINES", &lines),
-            ("HELD", &most_held),
+            ("POINTS_PER_THREAD", &most_points),
             ("PITCH", &pitch),
             ("IS_SPLIT", &u8::from(is_split)),
         ]);
-        source.include(template!(families / fft, "fixed_seats.cl"));
         let mut calls = Vec::new();
         for (i, radix) in radices.iter().enumerate() {
             let padding = paddings.get(i).copied().unwrap_or_default();
             source.instantiate(
-                template!(families / fft, "fixed_pass.cl"),
+                "fft/cl/fixed_pass.cl",
                 &[
                     ("PASS", &format!("pass_{i}")),
                     ("RADIX", radix),
@@ -187,9 +187,13 @@ impl Fixed {
                     ("PAD", &padding.cells),
                 ],
             );
-            // A transposing kernel changes seats in its last exchange.
-            let seat = |pass: usize| if pass + 1 < radices.len() { "first" } else { "last" };
-            calls.push(format!("pass_{i}(v, cells, {}, {}, table)", seat(i), seat(i + 1)));
+            // A transposing kernel changes its thread coordinates in its last exchange.
+            let coordinate = |pass: usize| if pass + 1 < radices.len() { "first" } else { "last" };
+            calls.push(format!(
+                "pass_{i}(v, cells, {}, {}, table)",
+                coordinate(i),
+                coordinate(i + 1)
+            ));
         }
 
         // The points and as many registers again, unless the group could then not run at all.
@@ -197,13 +201,14 @@ impl Fixed {
         let extra =
             if matches!(self.role, Role::Chirp | Role::RealInverse) && group < 256 { 5 } else { 4 };
         let available = (Target::baseline(kernel_variant).vector_registers / group) & !7;
-        let registers = ((most_held * dtype.size() / 2).clamp(64, 128) * extra / 4).min(available);
+        let registers =
+            ((most_points * dtype.size() / 2).clamp(64, 128) * extra / 4).min(available);
         for role in ["rows", "columns", "transposing", "real_forward", "real_inverse", "chirp"] {
             let flag = u8::from(self.role.to_string() == role);
             source.define(&[(&format!("IS_{}", role.to_uppercase()), &flag)]);
         }
         source.instantiate(
-            template!(families / fft, "fixed.cl"),
+            "fft/cl/fixed.cl",
             &[
                 ("NAME", &name),
                 ("REGISTERS", &registers),
@@ -216,6 +221,6 @@ impl Fixed {
 }
 
 /// The points that each of a team holds in a pass of `radix`.
-fn held(points: usize, team: usize, radix: usize) -> usize {
+fn points_per_thread(points: usize, team: usize, radix: usize) -> usize {
     (points / radix).div_ceil(team) * radix
 }

@@ -7,7 +7,6 @@ use super::{
 };
 use crate::family::Family;
 use crate::source::Source;
-use crate::template::template;
 use crate::{DType, KernelVariant, Target};
 
 /// Instantiates the butterfly of `radix` after those that it is made of, unless it is `known`.
@@ -26,7 +25,7 @@ fn include_butterfly(source: &mut Source, radix: usize, known: &mut BTreeSet<usi
     let parts = (0..radix).map(|k| root(k, radix)).flat_map(|w| [w.re, w.im]);
     let roots: Vec<_> = parts.map(|part| format!("LITERAL({part:?})")).collect();
     source.instantiate(
-        template!(families / fft, "butterfly.cl"),
+        "fft/cl/butterfly.cl",
         &[
             ("RADIX", &radix),
             ("LEFT", &left),
@@ -47,55 +46,38 @@ fn include_scheduled(
     let radices: BTreeSet<_> = (2..=largest_radix(kernel_variant)).chain(PRIMES).collect();
     let cases: Vec<_> = radices.iter().map(|radix| format!("each({radix})")).collect();
     source.define(&[("FOR_EACH_RADIX(each)", &cases.join(" "))]);
-    source.include(template!(families / fft, "schedule.cl"));
     let mut known = BTreeSet::new();
     if is_cpu {
         include_butterfly(source, lanes(dtype, kernel_variant), &mut known);
-        source.include(template!(families / fft, "cpu_rows.cl"));
-        source.include(template!(families / fft, "cpu_tiles.cl"));
-    } else {
-        source.include(template!(families / fft, "gpu_group.cl"));
-        source.include(template!(families / fft, "gpu_lines.cl"));
     }
-    let pass = if is_cpu {
-        template!(families / fft, "cpu_pass.cl")
-    } else {
-        template!(families / fft, "gpu_pass.cl")
-    };
+    let pass = if is_cpu { "fft/cl/cpu_pass.cl" } else { "fft/cl/gpu_pass.cl" };
     for radix in radices {
         include_butterfly(source, radix, &mut known);
         source.instantiate(pass, &[("RADIX", &radix)]);
     }
     if is_cpu {
-        return source.include(template!(families / fft, "cpu.cl"));
+        return source.include("fft/cl/cpu.cl");
     }
-    if variant == Variant::AnyLarge {
-        source.define(&[("FIXED_CELLS", &(LARGE_LOCAL_BYTES / dtype.size()))]);
-    }
-    source.define(&[("NAME", &variant.kernel_name(dtype)), ("REGISTERS", &(8 * dtype.size()))]);
-    source.include(template!(families / fft, "gpu.cl"));
+    let fixed_bytes = if variant == Variant::AnyLarge { LARGE_LOCAL_BYTES } else { 0 };
+    source.define(&[
+        ("NAME", &variant.kernel_name(dtype)),
+        ("REGISTERS", &(8 * dtype.size())),
+        ("FIXED_CELLS", &(fixed_bytes / dtype.size())),
+    ]);
+    source.include("fft/cl/gpu.cl");
 }
 
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
     let kernel_variant = target.kernel_variant;
     let mut source = Source::new(target, dtype, lanes(dtype, kernel_variant));
     source.define(&[("LINE_DIMS", &LINE_DIMS), ("MAX_PASSES", &MAX_PASSES)]);
-    if target.is_cpu() {
-        source.include(template!("access.cl"));
-    } else {
-        source.include(target.headers().fft);
-        source.include(target.headers().registers);
-    }
-    source.include(template!(families / fft, "job.cl"));
-    source.include(template!(families / fft, "roots.cl"));
-    source.include(template!(families / fft, "ports.cl"));
     match variant {
         Variant::Any | Variant::AnyLarge => {
             include_scheduled(&mut source, variant, dtype, kernel_variant)
         }
         Variant::Unfold | Variant::Chirp => {
             source.define(&[("IS_UNFOLD", &u8::from(variant == Variant::Unfold))]);
-            source.include(template!(families / fft, "pointwise.cl"));
+            source.include("fft/cl/pointwise.cl");
         }
         Variant::Fixed(fixed) => {
             let mut known = BTreeSet::new();

@@ -111,8 +111,12 @@ fn packets(compute_type: DType, kernel_variant: KernelVariant) -> (usize, usize)
 
 /// The elements in a tile.
 pub fn tile(compute_type: DType, kernel_variant: KernelVariant) -> usize {
-    let (lanes, held) = packets(compute_type, kernel_variant);
-    if kernel_variant.is_cpu() { 2048 / compute_type.size() } else { GPU_GROUP * held * lanes }
+    let (lanes, per_thread) = packets(compute_type, kernel_variant);
+    if kernel_variant.is_cpu() {
+        2048 / compute_type.size()
+    } else {
+        GPU_GROUP * per_thread * lanes
+    }
 }
 
 /// The slots that a stage may use. A GPU has them in the local memory that a launch can ask for.

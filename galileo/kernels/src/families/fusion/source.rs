@@ -8,7 +8,6 @@ use super::{
     PREVIOUS, SLOTS, STEPS, Step, holds, packets, tile,
 };
 use crate::source::Source;
-use crate::template::template;
 use crate::{BinaryOp, DType, Kind, Target, UnaryOp};
 
 /// The bits of an element of `dtype` from the value `x`.
@@ -26,9 +25,9 @@ fn narrowing(dtype: DType) -> String {
 }
 
 pub(super) fn source(compute_type: DType, target: &Target) -> Source {
-    let ((lanes, held), is_cpu) = (packets(compute_type, target.kernel_variant), target.is_cpu());
+    let ((lanes, per_thread), is_cpu) =
+        (packets(compute_type, target.kernel_variant), target.is_cpu());
     let mut source = Source::of_packets(target, compute_type, compute_type, lanes);
-    source.include_math(target, compute_type);
 
     let is_held = |dtype: &DType| holds(compute_type, *dtype);
     let is_integer = |dtype: &DType| matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
@@ -65,7 +64,7 @@ pub(super) fn source(compute_type: DType, target: &Target) -> Source {
         ("DTYPE_NUMBER", &(compute_type as i32)),
         ("TILE", &tile(compute_type, target.kernel_variant)),
         ("GROUP", &GPU_GROUP),
-        ("HELD", &held),
+        ("PACKETS_PER_THREAD", &per_thread),
         ("REGISTERS", &if compute_type.part().size() == 8 { 128 } else { 80 }),
         ("LOADS(X)", &DType::iter().filter(is_loaded).map(load).collect::<String>()),
         ("STORES(X)", &DType::iter().filter(is_held).map(store).collect::<String>()),
@@ -75,19 +74,6 @@ pub(super) fn source(compute_type: DType, target: &Target) -> Source {
         ("COMPLEX_OPS(X)", &ops(true, true)),
         ("RARE_COMPLEX_OPS(X)", &ops(true, false)),
     ]);
-    source.include(template!(families / fusion, "job.cl"));
-    if compute_type.kind() >= Kind::Float {
-        source.include(template!("sums.cl"));
-        source.include(template!(families / fusion, "folds.cl"));
-    }
-    if !is_cpu {
-        source.include(target.headers().registers);
-        source.include_async_copies(target);
-    }
-    source.include(if is_cpu {
-        template!(families / fusion, "cpu.cl")
-    } else {
-        template!(families / fusion, "gpu.cl")
-    });
+    source.include(if is_cpu { "fusion/cl/cpu.cl" } else { "fusion/cl/gpu.cl" });
     source
 }

@@ -5,16 +5,13 @@ use super::{Method, Precision, Size, Variant, sum_type};
 use crate::family::Family;
 use crate::source::Source;
 use crate::target::MatrixKernel;
-use crate::template::template;
-use crate::{DType, KernelVariant, MAX_DIMS, Target};
+use crate::{DType, KernelVariant, Target};
 
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
     let has_packets = matches!(variant.method, Method::Packed | Method::GemvDot | Method::GemvAxpy);
     let cpu_tile = CpuTile::of(dtype, target.vector_bytes);
     let mut source = if has_packets {
-        let mut source = Source::of_packets(target, dtype, sum_type(dtype), cpu_tile.lanes);
-        source.undefine("IS_NARROW");
-        source
+        Source::of_packets(target, dtype, sum_type(dtype), cpu_tile.lanes)
     } else {
         of_elements(dtype, target)
     };
@@ -24,29 +21,17 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
         ("BAND", &tile.map_or(1, |tile| 8 * tile.n.div_ceil(tile.m))),
         ("IS_NARROW", &u8::from(dtype.size() < sum_type(dtype).size())),
     ]);
-    source.include(template!(families / matmul, "product.cl"));
-    if has_packets {
-        source.include(template!(families / matmul, "cpu_blocks.cl"));
-    } else {
-        source.include(target.headers().scalar_halves);
-        source.include(template!(families / matmul, "elements.cl"));
-        source.include(target.headers().registers);
-    }
     if let Some(tile) = tile {
-        include_tile(&mut source, dtype, target, tile);
+        define_tile(&mut source, dtype, tile);
     }
 
     let tile = || tile.expect("a tiled method has a tile");
     let thin = [("ROWS", &THIN_ROWS as _), ("SWEPT_BYTES", &SWEPT_BYTES as _)];
     match variant.method {
-        Method::Direct => source.include(template!(families / matmul, "direct.cl")),
+        Method::Direct => source.include("matmul/cl/direct.cl"),
         Method::Packed => include_packed(&mut source, cpu_tile),
-        Method::GemvDot => {
-            source.instantiate(template!(families / matmul, "cpu_gemv_dot.cl"), &thin)
-        }
-        Method::GemvAxpy => {
-            source.instantiate(template!(families / matmul, "cpu_gemv_axpy.cl"), &thin)
-        }
+        Method::GemvDot => source.instantiate("matmul/cl/cpu_gemv_dot.cl", &thin),
+        Method::GemvAxpy => source.instantiate("matmul/cl/cpu_gemv_axpy.cl", &thin),
         Method::Vector | Method::Skinny => include_thin(&mut source, variant.method, dtype),
         Method::Tiled(size) => include_register_tiles(&mut source, size, dtype, tile()),
         Method::Mma(_) => {
@@ -60,10 +45,10 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
         }
         Method::Combine => {
             let group = if target.is_cpu() { 1 } else { KernelVariant::GPU_GROUP };
-            source.instantiate(template!(families / matmul, "combine.cl"), &[("GROUP", &group)]);
+            source.instantiate("matmul/cl/combine.cl", &[("GROUP_SIZE", &group)]);
         }
         Method::SplitTf32 => {
-            source.define(&[("SQUARE", &SQUARE), ("GROUP", &SQUARE_GROUP)]);
+            source.define(&[("SQUARE", &SQUARE), ("GROUP_SIZE", &SQUARE_GROUP)]);
             include_matrix_kernel(&mut source, MatrixKernel::SplitTf32, variant.precision, target);
         }
     }
@@ -79,15 +64,13 @@ fn of_elements(dtype: DType, target: &Target) -> Source {
         ("DTYPE", &dtype),
         ("BYTES", &dtype.size()),
         ("STORED_PART", &stored.facts().cl_part),
-        ("MAX_DIMS", &MAX_DIMS),
     ]);
-    source.include(template!("dims.cl"));
     source
 }
 
 fn include_packed(source: &mut Source, tile: CpuTile) {
     source.instantiate(
-        template!(families / matmul, "cpu_packed.cl"),
+        "matmul/cl/cpu_packed.cl",
         &[
             ("TILE_M", &tile.m),
             ("TILE_N", &tile.n),
@@ -104,13 +87,13 @@ fn include_thin(source: &mut Source, method: Method, dtype: DType) {
         ("COLUMNS", &tile.columns),
         ("STEPS", &tile.steps),
         ("PADDING", &(16 / sum_type(dtype).size())),
-        ("GROUP", &KernelVariant::GPU_GROUP),
+        ("GROUP_SIZE", &KernelVariant::GPU_GROUP),
     ]);
-    source.include(template!(families / matmul, "thin.cl"));
+    source.include("matmul/cl/thin.cl");
 }
 
-/// What all tiled kernels share: the tile's sizes, and its copies to local memory.
-fn include_tile(source: &mut Source, dtype: DType, target: &Target, tile: GpuTile) {
+/// The parameters that all tiled kernels share.
+fn define_tile(source: &mut Source, dtype: DType, tile: GpuTile) {
     source.define(&[
         ("TILE_M", &tile.m),
         ("TILE_N", &tile.n),
@@ -119,9 +102,6 @@ fn include_tile(source: &mut Source, dtype: DType, target: &Target, tile: GpuTil
         ("IS_GATHERED", &u8::from(tile.is_gathered)),
         ("NARROW_CHUNK_BYTES", &(16 / sum_type(dtype).size() * dtype.size())),
     ]);
-    source.include(template!(families / matmul, "chunks.cl"));
-    source.include_async_copies(target);
-    source.include(template!(families / matmul, "copies.cl"));
 }
 
 fn include_register_tiles(source: &mut Source, size: Size, dtype: DType, tile: GpuTile) {
@@ -130,8 +110,7 @@ fn include_register_tiles(source: &mut Source, size: Size, dtype: DType, tile: G
         source.define(&[("REGISTERS", &128)]);
     }
     source.define(&[("ITEM_M", &tile.share[0]), ("ITEM_N", &tile.share[1])]);
-    source.include(template!(families / matmul, "feeds.cl"));
-    source.include(template!(families / matmul, "tiled.cl"));
+    source.include("matmul/cl/tiled.cl");
 }
 
 fn include_matrix_kernel(
@@ -147,5 +126,5 @@ fn include_matrix_kernel(
     let own = target.headers().matrix.expect("a target with matrix instructions has their kernels");
     let own = own(kernel);
     own.parameters.iter().for_each(|(name, value)| source.define(&[(name, value)]));
-    own.templates.into_iter().for_each(|template| source.include(template));
+    source.include(own.template);
 }

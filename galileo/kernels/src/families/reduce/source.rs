@@ -4,8 +4,7 @@ use super::{CPU_SLOT_WIDTH, GPU_GROUP, Group, Instance, Reducer, lanes, reducers
 use crate::family::Family;
 use crate::source::Source;
 use crate::target::Skeleton;
-use crate::template::template;
-use crate::{DType, Features, Kind, Target};
+use crate::{DType, Features, Target};
 
 pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
     let default_float = if target.has(Features::FP64) { DType::F64 } else { DType::F32 };
@@ -15,40 +14,31 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
     let mut source = Source::of_packets(target, dtype, computed, lanes);
     source
         .define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("SLOT_PACKETS", &(CPU_SLOT_WIDTH / lanes))]);
-    source.include_math(target, computed);
-    if computed.kind() >= Kind::Float {
-        source.include(template!("sums.cl"));
-    }
-    source.include(target.headers().registers);
-    source.include(template!(families / reduce, "walk.cl"));
-    source.include(template!(families / reduce, "order.cl"));
 
     for reducer in reducers(group, dtype) {
         let own = match reducer {
-            Reducer::Sum | Reducer::Mean => template!(families / reduce, "sum.cl"),
-            Reducer::Product => template!(families / reduce, "product.cl"),
-            Reducer::Extreme => template!(families / reduce, "extreme.cl"),
-            Reducer::Place => template!(families / reduce, "place.cl"),
-            Reducer::Truth => template!(families / reduce, "truth.cl"),
-            Reducer::Count => template!(families / reduce, "count.cl"),
-            Reducer::Variance | Reducer::Norm => template!(families / reduce, "spread.cl"),
-            Reducer::Length => template!(families / reduce, "length.cl"),
+            _ if reducer.bins(dtype) > 1 => "bins.cl",
+            Reducer::Sum | Reducer::Mean => "sum.cl",
+            Reducer::Product => "product.cl",
+            Reducer::Extreme => "extreme.cl",
+            Reducer::Place => "place.cl",
+            Reducer::Truth => "truth.cl",
+            Reducer::Count => "count.cl",
+            Reducer::Variance | Reducer::Norm => "spread.cl",
+            Reducer::Length => "length.cl",
         };
         let skeleton = match target.skeleton {
-            Skeleton::Cpu => template!(families / reduce, "cpu.cl"),
-            Skeleton::Gpu => template!(families / reduce, "gpu.cl"),
+            _ if reducer.has_scan() => "reduce/cl/scan.cl",
+            Skeleton::Cpu => "reduce/cl/cpu.cl",
+            Skeleton::Gpu => "reduce/cl/gpu.cl",
         };
-        let mut templates = vec![own];
-        templates
-            .extend((reducer.bins(dtype) > 1).then_some(template!(families / reduce, "bins.cl")));
-        templates.extend([template!(families / reduce, "states.cl"), skeleton]);
-        templates.extend(reducer.has_scan().then_some(template!(families / reduce, "scan.cl")));
         let result = reducer.result_type(dtype, default_float);
         source.undefine("FIELDS");
-        source.instantiate_all(
-            &templates,
+        source.instantiate(
+            skeleton,
             &[
                 ("NAME", &Instance::Reduce(reducer).kernel_name(dtype)),
+                ("REDUCER", &format!("{own:?}")),
                 ("HAS_CENTRE", &u8::from(matches!(reducer, Reducer::Variance | Reducer::Norm))),
                 ("BINS", &reducer.bins(dtype)),
                 ("IS_POWER", &u8::from(reducer == Reducer::Norm)),

@@ -1,20 +1,15 @@
 //! The matmul kernels for tensor cores: `mma` from Ampere on, and `wgmma` on Hopper.
 
 use crate::target::{MatrixKernel, MatrixSource};
-use crate::template::template;
-use crate::{DType, Kind, Template};
-
-const TF32: Template = template!(target / nvidia, "matmul/tf32.cl");
-const EPILOGUE: Template = template!(target / nvidia, "matmul/drain.cl");
+use crate::{DType, Kind};
 
 pub(super) fn source(kernel: MatrixKernel) -> MatrixSource {
     match kernel {
         MatrixKernel::Subgroup { dtype, share } => mma(dtype, share),
         MatrixKernel::Group { dtype, columns, is_tf32 } => wgmma(dtype, columns, is_tf32),
-        MatrixKernel::SplitTf32 => MatrixSource {
-            parameters: Vec::new(),
-            templates: vec![TF32, template!(target / nvidia, "matmul/split_tf32.cl")],
-        },
+        MatrixKernel::SplitTf32 => {
+            MatrixSource { parameters: Vec::new(), template: "nvidia/cl/matmul/split_tf32.cl" }
+        }
     }
 }
 
@@ -46,12 +41,7 @@ fn mma(dtype: DType, [m, n]: [usize; 2]) -> MatrixSource {
             ("WARP_M", m.to_string()),
             ("WARP_N", n.to_string()),
         ],
-        templates: vec![
-            EPILOGUE,
-            TF32,
-            template!(target / nvidia, "matmul/fragments.cl"),
-            template!(target / nvidia, "matmul/mma.cl"),
-        ],
+        template: "nvidia/cl/matmul/mma.cl",
     }
 }
 
@@ -76,11 +66,6 @@ fn wgmma(dtype: DType, columns: usize, is_tf32: bool) -> MatrixSource {
             ("SUM_LIST(s)", list(|i| format!("SUM(s[{i}])"))),
             ("ELEMENT_CODE", element_code.to_string()),
         ],
-        templates: vec![
-            EPILOGUE,
-            template!(target / nvidia, "matmul/quick_drain.cl"),
-            template!(target / nvidia, "matmul/tensor_copies.cl"),
-            template!(target / nvidia, "matmul/wgmma.cl"),
-        ],
+        template: "nvidia/cl/matmul/wgmma.cl",
     }
 }

@@ -3,14 +3,13 @@
 mod matrix;
 
 use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
-use crate::template::template;
-use crate::{DeviceFacts, Template};
+use crate::DeviceFacts;
 
 /// What an `sm_90a` binary adds to the baseline.
 pub const HOPPER_FEATURES: Features = Features::GROUP_MATRIX.with(Features::LARGE_LOCAL);
 
 /// Work-item functions for a user's source, in place of libclc's.
-pub const LIBCLC_HEADER: Template = template!(target / nvidia, "ranges.cl");
+pub const LIBCLC_HEADER: &str = "nvidia/cl/ranges.cl";
 
 pub(super) const TARGET: Target = Target {
     kernel_variant: KernelVariant::Nvidia,
@@ -27,15 +26,7 @@ pub(super) const TARGET: Target = Target {
     costs: &COSTS,
 };
 
-pub(super) static HEADERS: Headers = Headers {
-    halves: template!(target / nvidia, "halves.cl"),
-    scalar_halves: template!(target / nvidia, "scalar_halves.cl"),
-    approximations: template!(target / nvidia, "approximations.cl"),
-    registers: template!(target / nvidia, "registers.cl"),
-    fft: template!(target / nvidia, "fft.cl"),
-    async_copies: Some(template!(target / nvidia, "async_copies.cl")),
-    matrix: Some(matrix::source),
-};
+pub(super) static HEADERS: Headers = Headers { folder: "nvidia/cl", matrix: Some(matrix::source) };
 
 /// Measured on an H100. On other models only the ratios count.
 static COSTS: Costs = Costs {

@@ -1,10 +1,9 @@
 //! PoCL, the usual OpenCL driver for CPUs.
 
 use super::Quirks;
-use crate::template::template;
-use crate::{DeviceFacts, Template};
+use crate::DeviceFacts;
 
-pub(super) const MODULE_HEADER: Template = template!(target / pocl, "module.cl");
+pub(super) const MODULE_HEADER: &str = "pocl/cl/module.cl";
 
 /// PoCL's macros put this before the name of each built-in function, even where a source uses that
 /// name for a kernel, an argument or a type of its own.

@@ -46,19 +46,19 @@ impl Route {
         let (job, lanes) = (&mut step.job, self.lanes());
         let tile_bytes = job.pitch as usize * lanes * self.dtype.size();
         let room = self.target.local_bytes.min(CPU_TILE_BYTES);
-        let (along, line_count) = (job.dim[0].size as usize, job.line_count as usize);
-        let turns_of = |tiles: usize| line_count / along * along.div_ceil(tiles * lanes);
+        let (first_dim, line_count) = (job.dim[0].size as usize, job.line_count as usize);
+        let turns_of = |tiles: usize| line_count / first_dim * first_dim.div_ceil(tiles * lanes);
         // Neighbouring tiles share the fetching of pages and cache lines.
-        let is_across = job.input.is_across + job.output.is_across > 0;
+        let is_columnar = job.input.is_columnar + job.output.is_columnar > 0;
         let suits = |&tiles: &usize| {
-            let budget = match (is_across, tiles) {
+            let budget = match (is_columnar, tiles) {
                 (false, _) => 16 << 10,
                 (true, ..=4) => CPU_TURN_BYTES,
                 (true, _) => CPU_TURN_BYTES / 3,
             };
             tiles * tile_bytes <= room.min(budget) && turns_of(tiles) >= self.target.compute_units
         };
-        let together = (1..=along.div_ceil(lanes).min(16)).rfind(suits).unwrap_or(1);
+        let together = (1..=first_dim.div_ceil(lanes).min(16)).rfind(suits).unwrap_or(1);
         let pieces = (line_count * stage.points / POINTS_PER_CPU_ITEM).min(turns_of(together));
         step.grid = Grid::on_cpu(pieces, self.target.compute_units);
         step.local_bytes = together * tile_bytes;
@@ -84,7 +84,7 @@ impl Route {
     fn wide_step(&self, stage: &Stage) -> Option<Step> {
         let (Stage { from, to, .. }, lanes) = (stage, self.lanes());
         let points = stage.points / lanes;
-        let are_rows = !from.is_across() && !to.is_across();
+        let are_rows = !from.is_columnar() && !to.is_columnar();
         if !(are_rows
             && stage.folding == Folding::None
             && points * lanes == stage.points

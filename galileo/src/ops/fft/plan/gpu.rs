@@ -20,12 +20,12 @@ impl Route {
 
     /// How many lines ahead a GPU with `lines` in a group should request memory, or 0.
     fn lines_ahead(&self, job: &Job, lines: usize) -> i32 {
-        let Port { stride, step, is_across, is_half, points, .. } = job.input;
-        let near = if is_across != 0 { job.dim[0].input } else { stride * i64::from(step) };
+        let Port { stride, step, is_columnar, is_half, points, .. } = job.input;
+        let near = if is_columnar != 0 { job.dim[0].input } else { stride * i64::from(step) };
         let bytes = lines * points as usize * self.dtype.size();
         let groups = (self.target.costs.prefetch_bytes * self.target.compute_units).div_ceil(bytes);
         let is_narrow =
-            is_across != 0 && lines * self.dtype.size() <= self.target.costs.sector_bytes;
+            is_columnar != 0 && lines * self.dtype.size() <= self.target.costs.sector_bytes;
         if near == 2 && is_half == 0 && !is_narrow { (groups * lines) as i32 } else { 0 }
     }
 
@@ -71,7 +71,7 @@ impl Route {
 
     /// Bluestein's convolution in one launch, if there is a kernel for it, without its factors.
     pub(super) fn convolution_step(&self, stage: &Stage) -> Option<Step> {
-        let are_rows = !stage.from.is_across() && !stage.to.is_across();
+        let are_rows = !stage.from.is_columnar() && !stage.to.is_columnar();
         self.fixed_step(stage, Role::Chirp).filter(|_| are_rows || stage.points > 512)
     }
 
@@ -83,8 +83,8 @@ impl Route {
         let (job, size, costs) = (&mut step.job, self.dtype.size(), self.target.costs);
         let (line_bytes, line_count) =
             (job.pitch as usize * size + size_of::<Lines>(), job.line_count as usize);
-        let is_across = job.input.is_across + job.output.is_across > 0;
-        let sector = if is_across { costs.sector_bytes / size } else { 1 };
+        let is_columnar = job.input.is_columnar + job.output.is_columnar > 0;
+        let sector = if is_columnar { costs.sector_bytes / size } else { 1 };
         let usual = self.usual_local_bytes();
         let has_large_local = self.target.has(Features::LARGE_LOCAL);
         let needs_large_local = has_large_local && sector.min(line_count) * line_bytes > usual;
@@ -102,7 +102,7 @@ impl Route {
                 .min(costs.unit_local_bytes / (bytes + 1024))
                 .max(1);
             let turns = passes.iter().map(|pass| (together * pass.count as usize).div_ceil(group));
-            let narrowness = if is_across { 4 + 4 * sector / together } else { 4 };
+            let narrowness = if is_columnar { 4 + 4 * sector / together } else { 4 };
             (2 * turns.sum::<usize>() + 2) * narrowness * (1 << 16) / (groups * together)
         };
         let subgroup = self.target.subgroup_width;
@@ -120,7 +120,7 @@ impl Route {
         // Short rows go through cells, since their butterflies would not fill sectors.
         let [first, last] = [0, job.passes.max(1) - 1].map(|i| job.pass[i as usize].count as usize);
         let is_wide = |port: &Port, butterflies: usize| {
-            butterflies >= if port.is_across == 0 { costs.sector_bytes / size } else { 1 }
+            butterflies >= if port.is_columnar == 0 { costs.sector_bytes / size } else { 1 }
         };
         let is_whole = |side: &Side| side.is_simple() && stage.fills(side, stage.points);
         let has_samples = || {

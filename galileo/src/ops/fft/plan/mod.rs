@@ -244,7 +244,7 @@ fn in_pieces(
     let budget = if is_cpu { CPU_PIECE_BYTES } else { GPU_PIECE_BYTES };
     let mut lines = (budget / line_bytes.max(scratch / lines_in(last + 1) as usize)) as i64;
     // Lines that share cache lines stay together.
-    lines = lines.max(if source.is_across() || destination.is_across() { 16 } else { 1 });
+    lines = lines.max(if source.is_columnar() || destination.is_columnar() { 16 } else { 1 });
     if lines >= lines_in(last + 1) || whole.steps.len() == 1 || !(is_cpu || scratch > 0) {
         return vec![(whole, batch[last + 1..].to_vec())];
     }

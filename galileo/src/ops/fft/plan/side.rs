@@ -86,7 +86,7 @@ impl Side {
     }
 
     /// Whether some neighbouring sequences lie closer than the points of one.
-    pub fn is_across(&self) -> bool {
+    pub fn is_columnar(&self) -> bool {
         self.batch.iter().any(|stride| (1..self.stride.abs()).contains(&stride.abs()))
     }
 
@@ -108,8 +108,8 @@ impl Side {
         self.stride * self.step as i64
     }
 
-    /// The port for lines of `points`, whose nearest neighbours lie `across` away.
-    pub fn port(&self, dtype: DType, points: usize, across: i64) -> Port {
+    /// The port for lines of `points`, whose nearest neighbours lie `line_distance` away.
+    pub fn port(&self, dtype: DType, points: usize, line_distance: i64) -> Port {
         let scale = Scalar::from(Complex::new(self.scale[0], self.scale[1]));
         Port {
             offset: self.offset,
@@ -126,7 +126,7 @@ impl Side {
             has_factors: self.factors.is_some().into(),
             is_half: self.is_half.into(),
             is_simple: self.is_simple().into(),
-            is_across: (1..self.line_stride().abs()).contains(&across.abs()).into(),
+            is_columnar: (1..self.line_stride().abs()).contains(&line_distance.abs()).into(),
             row_points: 0,
         }
     }

@@ -1,8 +1,13 @@
 // Loads elements of a type chosen at run time as the program's type, so that casts need one
 // kernel for each destination rather than for each pair. To the skeletons, such an input has the
 // size "mixed".
-//
-// SOURCES(X) applies X(dtype number, dtype name, bytes, computed part, parts) to every source.
+
+#pragma once
+#include "walk.cl"
+#include "convert.cl"
+#if IS_CPU
+#include "staging.cl"
+#endif
 
 #if PARTS == 2
 #define CONVERT_1(name, P, x) encode(make_pair(from_##P(re_##name(x)), (lanes)0))
@@ -22,37 +27,32 @@ INLINE bits repeat_mixed(number x) { return PASTE(repeat_, BYTES)(x); }
         return CONVERT_##parts(name, P, x);                                                        \
     }
 
-#ifdef STYLE_CPU
+#if IS_CPU
 
 #define STAGE_CASE(number, name, bytes, P, parts)                                                  \
     case number:                                                                                   \
-        stage_##bytes(copy, base, at, columns, rows, across, down);                                \
-        break;
+        return prepare_##bytes(w, t, operand, base, copy);
 
-INLINE void stage_source(int source_type, SCRATCH void *copy, global const void *base, long at,
-                         int columns, int rows, long across, long down) {
-    switch (source_type) { SOURCES(STAGE_CASE) }
+INLINE bool prepare_mixed(const walk *w, tile t, int operand, global const void *base,
+                          SCRATCH void *copy) {
+    if (is_dense(w, t, operand)) return true;
+    switch (w->in.source_type) { SOURCES(STAGE_CASE) }
+    return false;
 }
 
-#define stage_mixed(copy, base, at, columns, rows, across, down)                                   \
-    stage_source(w.in.source_type, copy, base, at, columns, rows, across, down)
+#define LOAD(bytes) read_##bytes(w, in_place, base, at, copy, i)
 
-#define LOAD(bytes) read_##bytes(in_place, base, at, copy, i)
-
-INLINE bits read_converted(int source_type, bool in_place, global const void *base, long at,
-                           SCRATCH const void *copy, int i) {
-    switch (source_type) {
+INLINE bits read_mixed(const walk *w, bool in_place, global const void *base, long at,
+                       SCRATCH const void *copy, int i) {
+    switch (w->in.source_type) {
     default:
         SOURCES(CONVERT_CASE)
     }
 }
 
-#define read_mixed(in_place, base, at, copy, i)                                                    \
-    read_converted(w.in.source_type, in_place, base, at, copy, i)
-
 #else
 
-#define LOAD(bytes) \
+#define LOAD(bytes)                                                                                \
     (is_whole ? fetch_whole_##bytes(base, at) : fetch_##bytes(base, at, stride, count))
 
 INLINE bits fetch_converted(int source_type, bool is_whole, global const void *base, long at,

@@ -3,6 +3,9 @@
 // Integers wrap. Floats become integers by truncating, saturate at the ends of the range, and give
 // 0 for NaN. Everything becomes a float by rounding once, to nearest.
 
+#pragma once
+#include "formats.cl"
+
 #if IS_BOOL
 #define DEFINE_CONVERSION(P, is_float)                                                             \
     INLINE lanes from_##P(VECTOR(P) x) { return encode_bool(x != (P)0); }

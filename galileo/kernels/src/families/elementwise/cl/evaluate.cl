@@ -1,11 +1,9 @@
 // The ops of one kernel, from the bits of the inputs to the bits of the result.
-//
-// The instance defines:
-//   NAME       the kernel's name
-//   ARITY      its inputs: 1 to 3
-//   A_BYTES    the size of an element of `a`; those of `b` and `c` have BYTES
-//   OUT_BYTES  the size of an element of the result
-//   CASES      a `case` for each op, which returns its formula in a, b, c or their bits
+
+#include "walk.cl"
+#if IS_CAST
+#include "cast.cl"
+#endif
 
 #undef A_BITS
 #undef OUT_BITS
@@ -19,12 +17,12 @@
 #define POINTERS global void *out, global const void *a_base, global const void *b_base
 #else
 #define POINTERS                                                                                   \
-    global void *out, global const void *a_base, global const void *b_base, \
+    global void *out, global const void *a_base, global const void *b_base,                        \
         global const void *c_base
 #endif
 
 INLINE OUT_BITS PASTE(NAME, _of)(int op, A_BITS a_bits, bits b_bits, bits c_bits) {
-#ifndef ONLY_MOVES
+#if !ONLY_MOVES
     const value a = decode(a_bits), b = decode(b_bits), c = decode(c_bits);
 #endif
     switch (op) {

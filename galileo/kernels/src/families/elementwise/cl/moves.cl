@@ -1,7 +1,14 @@
 // Choosing between elements, and picking or placing them by index. Only their size matters.
 
+#pragma once
+#include "defaults/integer.cl"
+#include "walk.cl"
+#if IS_CPU
+#include "cpu_tiles.cl"
+#endif
+
 #if BYTES == 16
-#ifdef STYLE_CPU
+#if IS_CPU
 typedef element_16 element;
 #else
 typedef ulong2 element;
@@ -38,7 +45,7 @@ INLINE void place(global element *out, long at, long index, lookup axis, element
 
 // Operand 0 is the side that is not indexed, operand 1 the start of each line of the other along
 // the axis, and operand 2 holds the indices.
-#ifdef STYLE_CPU
+#if IS_CPU
 // Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
 kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_base,
                                    global const long *indices, walk w, lookup axis) {
@@ -60,24 +67,24 @@ kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_b
 kernel GROUP_OF(GROUP) void take_along(global element *out, global const element *x,
                                        global const long *indices, walk w, lookup axis) {
     const share s = find_share(&w);
-    ROLLED for (int i = 0; i < HELD; i++) {
+    ROLLED for (int i = 0; i < PACKETS_PER_THREAD; i++) {
         if (axis.places) {
             ROLLED for (int lane = 0; lane < min((long)LANES, (long)count_in(s, i)); lane++) {
-                place(out, INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1),
-                      indices[INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2)], axis,
-                      x[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)]);
+                place(out, index_in(&w, s, i, 1) + lane * stride_in(&w, s, 1),
+                      indices[index_in(&w, s, i, 2) + lane * stride_in(&w, s, 2)], axis,
+                      x[index_in(&w, s, i, 0) + lane * stride_in(&w, s, 0)]);
             }
             continue;
         }
         element found[LANES];
         UNROLL for (int lane = 0; lane < LANES; lane++) {
-            const long at = INDEX_IN(s, i, 1) + lane * STRIDE_IN(s, 1);
-            const long index = INDEX_IN(s, i, 2) + lane * STRIDE_IN(s, 2);
+            const long at = index_in(&w, s, i, 1) + lane * stride_in(&w, s, 1);
+            const long index = index_in(&w, s, i, 2) + lane * stride_in(&w, s, 2);
             found[lane] = lane < count_in(s, i) ? look_up(x, at, indices[index], axis) : (element)0;
         }
         UNROLL for (int lane = 0; lane < LANES; lane++) {
             if (lane < count_in(s, i))
-                out[INDEX_IN(s, i, 0) + lane * STRIDE_IN(s, 0)] = found[lane];
+                out[index_in(&w, s, i, 0) + lane * stride_in(&w, s, 0)] = found[lane];
         }
     }
 }

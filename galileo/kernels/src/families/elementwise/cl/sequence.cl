@@ -1,5 +1,8 @@
 // Writes start + i step for each i, in 64-bit integers or in the device's widest float.
 
+#pragma once
+#include "convert.cl"
+
 // Mirrors `Sequence` in arguments.rs.
 typedef struct {
     long offset, stride, count;

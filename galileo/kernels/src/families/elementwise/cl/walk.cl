@@ -3,6 +3,11 @@
 // A row is one run along dimension 0. The rows are cut into tiles, so that an operand that is
 // transposed against the output is still read in whole cache lines.
 
+#pragma once
+#include "defaults.cl"
+#include "dims.cl"
+#include "formats.cl"
+
 // Mirrors `Inputs` in arguments.rs.
 typedef struct {
     position first;
@@ -28,9 +33,9 @@ typedef struct {
     dimension dim[MAX_DIMS];
 } walk;
 
-#define IS_SCALAR(in, operand) ((in).scalars >> (operand) & 1)
+INLINE bool is_scalar(const inputs *in, int operand) { return in->scalars >> operand & 1; }
 
-#ifdef STYLE_CPU
+#if IS_CPU
 
 // A tile lies in dimensions 0 and 1. One past the end of the last band has no rows.
 typedef struct {
@@ -52,7 +57,7 @@ INLINE tile find_tile(const walk *w, ulong number) {
 
 #else
 
-// A work-item takes HELD packets of one row, `gap` columns apart.
+// A work-item takes PACKETS_PER_THREAD packets of one row, `gap` columns apart.
 typedef struct {
     position first;
     long left;   // the columns from the first packet to the end of the row, or 0 past the last row
@@ -78,11 +83,21 @@ INLINE share find_share(const walk *w) {
 
 // The lanes in use in packet `i`. There are none if it is not above 0.
 INLINE int count_in(share s, int i) {
-    const int left = (int)min(s.left, (long)(HELD * GROUP * LANES)) - i * s.gap;
+    const int left = (int)min(s.left, (long)(PACKETS_PER_THREAD * GROUP * LANES)) - i * s.gap;
     return min(((left - 1) >> s.spread) + 1, LANES);
 }
 
-#define INDEX_IN(s, i, operand) ((s).first.at[operand] + (i) * (s).gap * w.dim[0].stride[operand])
-#define STRIDE_IN(s, operand) (w.dim[0].stride[operand] * (1 << (s).spread))
+INLINE long index_in(const walk *w, share s, int i, int operand) {
+    return s.first.at[operand] + i * s.gap * w->dim[0].stride[operand];
+}
+
+INLINE long stride_in(const walk *w, share s, int operand) {
+    return w->dim[0].stride[operand] * (1 << s.spread);
+}
+
+// The argument of a kernel for contiguous operands.
+typedef struct {
+    inputs in;
+} flat;
 
 #endif

@@ -1,8 +1,7 @@
 // dft_RADIX: the forward DFT of RADIX points held in registers, in natural order.
-//
-// The instance defines RADIX, ROOTS (the parts of exp(-2 pi i k / RADIX) for each k), and LEFT and
-// RIGHT, whose product is RADIX and whose own instances come first. LEFT is 1 for a prime.
-// ARE_COPRIME says that the two share no factor, so that reordering replaces the twiddles.
+// Those of radix LEFT and RIGHT come before it.
+
+#include "job.cl"
 
 INLINE void PASTE(dft_, RADIX)(pair *v) {
     const PART roots[] = {ROOTS};

@@ -1,13 +1,15 @@
 // The CPU transform, for lines of any smooth length that fit in local memory. Each lane of a vector
 // runs its own line, so no butterfly shuffles. A work-item takes several tiles in a turn where they
 // are neighbours in memory.
-//
-// The program defines FOR_EACH_RADIX.
+
+#pragma once
+#include "cpu_tiles.cl"
 
 // Multiplies point j of each line by exp(-2 pi i j place / period).
 OUTLINE void twiddle_tile(local pair *cells, global const ushort *entries, int points, run r,
                           int period) {
-    const positions places = r.position + r.drift * min(LANE_NUMBERS, (positions)(r.count - 1));
+    const positions places = r.position + r.place_stride * min(LANE_NUMBERS,
+                                                               (positions)(r.count - 1));
     pair steps[16];
     const int block = points > 64 ? 16 : 4;
     for (int i = 0; i < min(block, points); i++) steps[i] = unit_root(places * i, period);
@@ -32,32 +34,35 @@ OUTLINE void fold_tile(const fft_job *job, const schedule *s, local pair *cells,
 }
 
 #define PASS_OF(radix)                                                                             \
-    case radix: pass_##radix(tile, p, s.butterflies, s.twiddles, &wished); break;
+    case radix: pass_##radix(tile, p, s.butterflies, s.twiddles, &pending); break;
 
 kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
     const schedule s = schedule_in(table, &job);
     const int points = job.points, width = job.together * LANES;
-    const lines along = job.dim[0];
-    const long turns_along = (along.size + width - 1) / width;
-    const long turns = job.line_count / along.size * turns_along, item = get_group_id(0);
+    const lines first_dim = job.dim[0];
+    const long turns_per_row = (first_dim.size + width - 1) / width;
+    const long turns = job.line_count / first_dim.size * turns_per_row, item = get_group_id(0);
     const pass last = job.pass[max(job.passes - 1, 0)];
-    const int wished_bytes = job.ahead ? points * sizeof(pair) : 0;
-    const int each = wished_bytes / max(last.first + last.count, 1) + 1;
+    const int prefetched_bytes = job.ahead ? points * sizeof(pair) : 0;
+    const int each = prefetched_bytes / max(last.first + last.count, 1) + 1;
 
     for (long turn = turns * item / job.groups; turn < turns * (item + 1) / job.groups; turn++) {
-        const long first = turn % turns_along * width;
-        const lines line = line_at(&job, job.ndim > 1, job.ndim > 1 ? turn / turns_along : 0);
-        const int count = (int)min(along.size - first, (long)width);
-        const int place = (int)(line.place + first * along.place), drift = (int)along.place;
-        const run from = {line.in + first * along.in, along.in, place, drift, count};
-        const run to = {line.out + first * along.out, along.out, place, drift, count};
+        const long first = turn % turns_per_row * width;
+        const lines line = line_at(&job, job.ndim > 1, job.ndim > 1 ? turn / turns_per_row : 0);
+        const int count = (int)min(first_dim.size - first, (long)width);
+        const int place = (int)(line.place + first * first_dim.place);
+        const int place_stride = (int)first_dim.place;
+        const run from = {line.in + first * first_dim.in, first_dim.in, place, place_stride, count};
+        const run to = {line.out + first * first_dim.out, first_dim.out, place, place_stride,
+                        count};
 
         read_tiles(&job.in, in, in_factors, from, points + job.has_input_bins, cells, job.pitch,
                    s.entries);
         for (int t = 0; t * LANES < count; t++) {
             local pair *tile = cells + t * job.pitch;
-            wishes wished = {(global const char *)(in + tile_of(from, t).at + job.ahead),
-                             (global const char *)(out + tile_of(to, t).at), wished_bytes, each};
+            prefetcher pending = {(global const char *)(in + tile_of(from, t).at + job.ahead),
+                                  (global const char *)(out + tile_of(to, t).at), prefetched_bytes,
+                                  each};
             if (job.period) twiddle_tile(tile, s.entries, points, tile_of(from, t), job.period);
             if (job.has_input_bins) fold_tile(&job, &s, tile, true);
             for (int i = 0; i < job.passes; i++) {

@@ -1,14 +1,16 @@
 // One pass of radix RADIX over a tile.
 
+#include "cpu_tiles.cl"
+
 OUTLINE void PASTE(pass_, RADIX)(local pair *restrict cells, pass p,
                                  global const butterfly *restrict butterflies,
-                                 global const PART *restrict twiddles, wishes *ahead) {
+                                 global const PART *restrict twiddles, prefetcher *ahead) {
     const long stride = p.stride;
-    wishes wished = *ahead;
+    prefetcher pending = *ahead;
     ROLLED for (int b = p.first; b < p.first + p.count; b++) {
         local pair *own = cells + butterflies[b].x;
         global const PART *w = twiddles + 2 * butterflies[b].y;
-        prefetch_some(&wished);
+        prefetch_some(&pending);
         pair v[RADIX];
         UNROLL for (int r = 0; r < RADIX; r++) v[r] = own[r * stride];
         PASTE(dft_, RADIX)(v);
@@ -21,5 +23,5 @@ OUTLINE void PASTE(pass_, RADIX)(local pair *restrict cells, pass p,
             UNROLL for (int r = 1; r < RADIX; r++) own[r * stride] = v[r];
         }
     }
-    *ahead = wished;
+    *ahead = pending;
 }

@@ -1,6 +1,11 @@
 // Moves tiles whose lines are rows in memory, by transposing blocks. A tile is LANES lines, and a
 // cell one point of each. The last block of a row overlaps the one before it.
 
+#pragma once
+#include "defaults/cpu.cl"
+#include "ports.cl"
+#include "schedule.cl"
+
 // Transposes the LANES x LANES matrix whose rows are v, with the shuffles that CPUs do in one
 // step: trading blocks of 16 bytes or more, then interleaving within them.
 INLINE void transpose(lanes *v) {
@@ -8,8 +13,8 @@ INLINE void transpose(lanes *v) {
     UNROLL for (int bit = LANES / 2; bit > 0; bit /= 2) {
         UNROLL for (int row = 0; row < LANES; row++) {
             if (row & bit) continue;
-            const spread a = {v[row]}, b = {v[row + bit]};
-            spread low, high;
+            const lane_array a = {v[row]}, b = {v[row + bit]};
+            lane_array low, high;
             UNROLL for (int i = 0; i < LANES; i++) {
                 const bool is_b = bit >= block ? i & bit : i & 1;
                 const int from = bit >= block ? i & ~bit : i - i % block + i % block / 2;
@@ -28,18 +33,18 @@ INLINE void transpose(lanes *v) {
          next += (size), j = min(next, last))
 
 // Lanes that have no line repeat the last one.
-INLINE void read_block(lanes *v, global const PART *x, long across, int count) {
+INLINE void read_block(lanes *v, global const PART *x, long line_stride, int count) {
     UNROLL for (int i = 0; i < LANES; i++) {
         v[i] = LOAD_VECTOR(PART, x);
-        x += i + 1 < count ? across : 0;
+        x += i + 1 < count ? line_stride : 0;
     }
     transpose(v);
 }
 
-INLINE void write_block(lanes *v, global PART *y, long across, int count) {
+INLINE void write_block(lanes *v, global PART *y, long line_stride, int count) {
     transpose(v);
     UNROLL for (int i = 0; i < LANES; i++) {
-        if (i < count) STORE_VECTOR(PART, y + i * across, v[i]);
+        if (i < count) STORE_VECTOR(PART, y + i * line_stride, v[i]);
     }
 }
 
@@ -52,12 +57,12 @@ OUTLINE void read_rows(const port *p, global const PART *in, global const PART *
     lanes v[LANES];
     if (p->imaginary_count == 0) {
         FOR_EACH_BLOCK(j, p->row_points, LANES) {
-            read_block(v, x + j, r.across, r.count);
+            read_block(v, x + j, r.line_stride, r.count);
             UNROLL for (int i = 0; i < LANES; i++) cells[entries[j + i]] = make_pair(v[i], 0);
         }
     } else {
         FOR_EACH_BLOCK(j, p->row_points, LANES / 2) {
-            read_block(v, x + 2 * j, r.across, r.count);
+            read_block(v, x + 2 * j, r.line_stride, r.count);
             UNROLL for (int i = 0; i < LANES / 2; i++) {
                 cells[entries[j + i]] = make_pair(v[2 * i], v[2 * i + 1] * sign);
             }
@@ -81,7 +86,7 @@ OUTLINE void write_rows(const port *p, global PART *out, global const PART *fact
                 const pair z = scaled(result_at(cells, exits[k + i]), scale);
                 v[i] = z.re - z.im;
             }
-            write_block(v, y + k, r.across, r.count);
+            write_block(v, y + k, r.line_stride, r.count);
         }
         return;
     }
@@ -92,6 +97,6 @@ OUTLINE void write_rows(const port *p, global PART *out, global const PART *fact
             z = scaled(z, scale);
             v[2 * i] = z.re, v[2 * i + 1] = z.im;
         }
-        write_block(v, y + 2 * k, r.across, r.count);
+        write_block(v, y + 2 * k, r.line_stride, r.count);
     }
 }

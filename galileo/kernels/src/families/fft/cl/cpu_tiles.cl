@@ -1,11 +1,15 @@
 // Moves the tiles of one turn between memory and cells.
 
+#pragma once
+#include "cpu_rows.cl"
+
 // How many points ahead neighbouring lines are prefetched.
 #define AHEAD 4
 
 // Tile t of the lines that start at `r`, which has more than LANES of them.
 INLINE run tile_of(run r, int t) {
-    return (run){r.at + t * LANES * r.across, r.across, r.position + t * LANES * r.drift, r.drift,
+    return (run){r.at + t * LANES * r.line_stride, r.line_stride,
+                 r.position + t * LANES * r.place_stride, r.place_stride,
                  min(r.count - t * LANES, LANES)};
 }
 
@@ -21,8 +25,10 @@ OUTLINE void write_any(const port *p, global PART *out, global const PART *facto
 
 // How many points from the start of these lines are plain vectors in memory, for each full tile.
 INLINE int points_in_columns(const port *p, run r) {
-    const int room = min(p->end, p->imaginary_count) - (r.position + r.drift * (r.count - 1));
-    const bool has_vectors = is_bare(p) && r.across == 2 && (!p->has_factors || r.drift == 1);
+    const int room = min(p->end,
+                         p->imaginary_count) - (r.position + r.place_stride * (r.count - 1));
+    const bool has_vectors =
+        is_bare(p) && r.line_stride == 2 && (!p->has_factors || r.place_stride == 1);
     return has_vectors && room > 0 ? min((room - 1) / p->step + 1, p->points) : 0;
 }
 
@@ -106,7 +112,7 @@ OUTLINE void write_tiles(const port *p, global PART *out, global const PART *fac
 OUTLINE void write_wide(const port *p, global PART *out, global const PART *factors, run r,
                         int points, local const pair *restrict cells,
                         global const ushort *restrict exits, global const pair *restrict twiddles) {
-    const int plain = is_bare(p) && r.across == 2 ? min(p->end, p->imaginary_count) : 0;
+    const int plain = is_bare(p) && r.line_stride == 2 ? min(p->end, p->imaginary_count) : 0;
     const int end = p->end;
     const bool has_factors = p->has_factors;
     const number scale = p->scale;
@@ -130,7 +136,8 @@ OUTLINE void write_wide(const port *p, global PART *out, global const PART *fact
                 }
                 store_pair(out + r.at + 2 * at, 1, LANES, scaled(z, scale));
             } else if (at < end) {
-                write_any(p, out, factors, (run){r.at + k * r.across, r.across, k, 1, LANES}, i, z);
+                const run start = {r.at + k * r.line_stride, r.line_stride, k, 1, LANES};
+                write_any(p, out, factors, start, i, z);
             }
         }
     }
@@ -141,9 +148,9 @@ OUTLINE void write_wide(const port *p, global PART *out, global const PART *fact
 typedef struct {
     global const char *in, *out;
     int left, each;  // bytes of both: in all, and for each butterfly
-} wishes;
+} prefetcher;
 
-INLINE void prefetch_some(wishes *w) {
+INLINE void prefetch_some(prefetcher *w) {
     for (const int until = max(w->left - w->each, 0); w->left > until; w->left -= 64) {
         PREFETCH(w->in);
         PREFETCH(w->out);

@@ -1,43 +1,40 @@
 // The GPU transform of one length: a line is read once and written once.
-//
-// The program defines NAME, REGISTERS, FIRST_RADIX, LAST_RADIX, PASSES (the calls of its passes),
-// and one of these as 1:
-//   IS_ROWS          the points of a line lie side by side
-//   IS_COLUMNS       lines lie side by side
-//   IS_TRANSPOSING   from columns to rows
-//   IS_REAL_FORWARD  rows, whose results are unfolded into bins
-//   IS_REAL_INVERSE  rows of bins, which are folded first
-//   IS_CHIRP         Bluestein's algorithm: two transforms with a filter between them
 
-#define READS_ACROSS (IS_COLUMNS || IS_TRANSPOSING)
+#pragma once
+#include "fixed_layout.cl"
+#include "ports.cl"
+#include "fft_instructions.cl"
+#include "registers.cl"
+
+#define READS_COLUMNS (IS_COLUMNS || IS_TRANSPOSING)
 #define IS_STRIDED (IS_COLUMNS || IS_TRANSPOSING || IS_CHIRP)
 
 // The twiddles between the passes of a long transform, from a few roots and their products.
 INLINE void twiddle_points(pair *v, int rank, int place, int period) {
     pair steps[4];
     UNROLL for (int r = 1; r < 4 && r < FIRST_RADIX; r++) {
-        steps[r] = unit_root(place * OFFSET(FIRST_RADIX, r), period);
+        steps[r] = unit_root(place * offset_of(FIRST_RADIX, r), period);
     }
     pair first;
-    FOR_EACH_HELD(FIRST_RADIX, i, rank) {
+    FOR_EACH_POINT(FIRST_RADIX, i, rank) {
         const int r = i % FIRST_RADIX % 4;
-        if (r == 0) first = unit_root(place * (rank + OFFSET(FIRST_RADIX, i)), period);
+        if (r == 0) first = unit_root(place * (rank + offset_of(FIRST_RADIX, i)), period);
         v[i] = pair_multiply(v[i], r ? pair_multiply(first, steps[r]) : first);
     }
 }
 
 // Gives each result's opposite number, at POINTS less its place.
-INLINE void find_mirrors(const pair *v, pair *mirrors, local cell *cells, seat own) {
+INLINE void find_mirrors(const pair *v, pair *mirrors, local cell *cells, thread_coordinate own) {
     cells += own.line * PITCH;
     UNROLL for (int round = 0; round < ROUNDS; round++) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_EACH_HELD(LAST_RADIX, i, own.rank) {
-            PUT(cells[own.rank + OFFSET(LAST_RADIX, i)], v[i], round);
+        FOR_EACH_POINT(LAST_RADIX, i, own.rank) {
+            put_cell(cells + (own.rank + offset_of(LAST_RADIX, i)), v[i], round);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_EACH_HELD(LAST_RADIX, i, own.rank) {
-            const int opposite = POINTS - own.rank - OFFSET(LAST_RADIX, i);
-            GET(cells[i == 0 && own.rank == 0 ? 0 : opposite], mirrors[i], round);
+        FOR_EACH_POINT(LAST_RADIX, i, own.rank) {
+            const int opposite = POINTS - own.rank - offset_of(LAST_RADIX, i);
+            get_cell(cells + (i == 0 && own.rank == 0 ? 0 : opposite), mirrors + i, round);
         }
     }
 }
@@ -45,10 +42,10 @@ INLINE void find_mirrors(const pair *v, pair *mirrors, local cell *cells, seat o
 kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     AT_MOST_REGISTERS(REGISTERS);
     local cell cells[LINES * PITCH];
-    const seat first = seat_of(READS_ACROSS), last = seat_of(IS_COLUMNS);
-    pair v[HELD];
+    const thread_coordinate first = coordinate_of(READS_COLUMNS), last = coordinate_of(IS_COLUMNS);
+    pair v[POINTS_PER_THREAD];
 
-    // Teams past the last line keep the barriers company and touch no memory.
+    // Teams past the last line touch no memory, but must still reach every barrier.
     const long group = (ulong)(uint)get_group_id(0) * LINES;
     const lines from = line_at(&job, 0, group + first.line);
     const int step = IS_STRIDED ? job.in.step : 1, place = IS_STRIDED ? (int)from.place : 0;
@@ -56,30 +53,30 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     const long in_stride = IS_STRIDED ? job.in.stride * step : 2;
     global const PART *x = in + from.in + first.rank * in_stride;
     if (!IS_CHIRP || job.in.is_simple) {
-        FOR_EACH_HELD(FIRST_RADIX, i, first.rank) {
-            const int offset = OFFSET(FIRST_RADIX, i);
+        FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
+            const int offset = offset_of(FIRST_RADIX, i);
             v[i] = splat_pair(0, 0);
             if ((first.rank + offset) * step < present) v[i] = pair_at(x + offset * in_stride, 0);
         }
-        FOR_EACH_HELD(FIRST_RADIX, i, first.rank) v[i].im *= job.in.scale.part[1];
+        FOR_EACH_POINT(FIRST_RADIX, i, first.rank) v[i].im *= job.in.scale.part[1];
     }
 
     // Where few groups fit on a multiprocessor, memory would be idle while they compute.
     if (job.ahead && group + job.ahead + LINES <= job.line_count) {
         const int item = get_local_id(0), run = 128 / sizeof(stored_pair);
-        const long line = group + job.ahead + (READS_ACROSS ? 0 : first.line);
+        const long line = group + job.ahead + (READS_COLUMNS ? 0 : first.line);
         global const PART *later = in + line_at(&job, 0, line).in;
-        UNROLL for (int i = 0; i < POINTS; i += READS_ACROSS ? LINES * TEAM : run * TEAM) {
-            const int j = i + (READS_ACROSS ? item : run * first.rank);
-            if (j < job.in.points) request(later + j * in_stride);
+        UNROLL for (int i = 0; i < POINTS; i += READS_COLUMNS ? LINES * TEAM : run * TEAM) {
+            const int j = i + (READS_COLUMNS ? item : run * first.rank);
+            if (j < job.in.points) prefetch_line(later + j * in_stride);
         }
     }
 
 #if IS_COLUMNS
     if (job.period) twiddle_points(v, first.rank, present ? place : 0, job.period);
 #elif IS_REAL_INVERSE
-    FOR_EACH_HELD(FIRST_RADIX, i, first.rank) {
-        const int k = first.rank + OFFSET(FIRST_RADIX, i);
+    FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
+        const int k = first.rank + offset_of(FIRST_RADIX, i);
         pair mirror = splat_pair(0, 0);
         if (POINTS - k < present) mirror = pair_at(in + from.in, POINTS - k);
         mirror.im *= job.in.scale.part[1];
@@ -89,25 +86,27 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
 #elif IS_CHIRP
     if (!job.in.is_simple) {
         const run start = {from.in, 0, 0, 0, present > 0};
-        FOR_EACH_HELD(FIRST_RADIX, i, first.rank) {
-            const int j = first.rank + OFFSET(FIRST_RADIX, i);
+        FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
+            const int j = first.rank + offset_of(FIRST_RADIX, i);
             v[i] = read_point(&job.in, in, in_factors, start, j);
         }
     }
-    FOR_EACH_HELD(FIRST_RADIX, i, first.rank) {
-        const int j = first.rank + OFFSET(FIRST_RADIX, i);
+    FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
+        const int j = first.rank + offset_of(FIRST_RADIX, i);
         if (j < job.in.end) v[i] = pair_multiply(v[i], pair_at(in_factors, j));
     }
     PASSES;
 
     // The same places are in other registers when the first and the last radix differ.
-    pair filtered[HELD];
-    UNROLL for (int i = 0; i < HELD; i++) {
-        const int offset = OFFSET(LAST_RADIX, i);
+    pair filtered[POINTS_PER_THREAD];
+    UNROLL for (int i = 0; i < POINTS_PER_THREAD; i++) {
+        const int offset = offset_of(LAST_RADIX, i);
         filtered[offset / TEAM] =
             pair_multiply(conjugate(v[i]), pair_at(out_factors, first.rank + offset));
     }
-    UNROLL for (int i = 0; i < HELD; i++) v[i] = filtered[OFFSET(FIRST_RADIX, i) / TEAM];
+    UNROLL for (int i = 0; i < POINTS_PER_THREAD; i++) {
+        v[i] = filtered[offset_of(FIRST_RADIX, i) / TEAM];
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The period is 0 here. Adding it stops the compiler from keeping what it has loaded from the
@@ -118,7 +117,7 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     PASSES;
 
 #if IS_REAL_FORWARD
-    pair mirrors[HELD];
+    pair mirrors[POINTS_PER_THREAD];
     find_mirrors(v, mirrors, cells, last);
 #endif
     if (group + last.line >= job.line_count) return;
@@ -130,25 +129,26 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
         const pair z = scaled(make_pair(2 * (v[0].re - v[0].im), 0), job.out.scale);
         ((global stored_pair *)y)[POINTS] = (stored_pair)(z.re, z.im);
     }
-    FOR_EACH_HELD(LAST_RADIX, i, last.rank) {
-        const int k = last.rank + OFFSET(LAST_RADIX, i);
+    FOR_EACH_POINT(LAST_RADIX, i, last.rank) {
+        const int k = last.rank + offset_of(LAST_RADIX, i);
         v[i] = fold(v[i], mirrors[i], pair_at(table, POINTS - 1 + k)).minus;
     }
 #elif IS_CHIRP
-    FOR_EACH_HELD(LAST_RADIX, i, last.rank) {
-        const int k = last.rank + OFFSET(LAST_RADIX, i);
+    FOR_EACH_POINT(LAST_RADIX, i, last.rank) {
+        const int k = last.rank + offset_of(LAST_RADIX, i);
         if (k < job.out.end) v[i] = pair_multiply(conjugate(v[i]), pair_at(in_factors, k));
     }
     if (!job.out.is_simple) {
-        FOR_EACH_HELD(LAST_RADIX, i, last.rank) {
+        FOR_EACH_POINT(LAST_RADIX, i, last.rank) {
             const run start = {to.out, 0, 0, 0, 1};
-            write_point(&job.out, out, in_factors, start, last.rank + OFFSET(LAST_RADIX, i), v[i]);
+            const int k = last.rank + offset_of(LAST_RADIX, i);
+            write_point(&job.out, out, in_factors, start, k, v[i]);
         }
         return;
     }
 #endif
-    FOR_EACH_HELD(LAST_RADIX, i, last.rank) {
-        const int offset = OFFSET(LAST_RADIX, i);
+    FOR_EACH_POINT(LAST_RADIX, i, last.rank) {
+        const int offset = offset_of(LAST_RADIX, i);
         const pair z = scaled(v[i], job.out.scale);
         if (IS_CHIRP && last.rank + offset >= job.out.end) continue;
         *(global stored_pair *)(y + offset * out_stride) = (stored_pair)(z.re, z.im);

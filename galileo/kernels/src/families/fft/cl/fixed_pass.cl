@@ -1,11 +1,11 @@
 // A Stockham pass, which joins transforms of SPAN points into ones of SPAN * RADIX.
-//
-// The instance defines PASS, RADIX, SPAN and NEXT_RADIX, which is 0 for the last pass. To avoid
-// bank conflicts, PAD cells are left out after every PERIOD on the way to the next pass.
 
-INLINE void PASS(pair *v, local cell *cells, seat own, seat next, global const PART *table) {
+#include "fixed_layout.cl"
+
+INLINE void PASS(pair *v, local cell *cells, thread_coordinate own, thread_coordinate next,
+                 global const PART *table) {
     UNROLL for (int turn = 0; turn < TURNS(RADIX); turn++) {
-        if (!IS_HELD(RADIX, turn * RADIX, own.rank)) continue;
+        if (!has_point(RADIX, turn * RADIX, own.rank)) continue;
         pair *u = v + turn * RADIX;
 #if SPAN > 1
         // Where the table is large, products of a few twiddles cost less than loading them all.
@@ -23,20 +23,19 @@ INLINE void PASS(pair *v, local cell *cells, seat own, seat next, global const P
     }
 
 #if NEXT_RADIX
-#define PADDED(index) ((index) + (uint)(index) / PERIOD * PAD)
     UNROLL for (int round = 0; round < ROUNDS; round++) {
         if (SPAN > 1 || round > 0) barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_EACH_HELD(RADIX, i, own.rank) {
+        FOR_EACH_POINT(RADIX, i, own.rank) {
             const uint j = own.rank + i / RADIX * TEAM, first = j / SPAN * SPAN * RADIX + j % SPAN;
-            PUT((cells + own.line * PITCH + PADDED(first))[i % RADIX * SPAN], v[i], round);
+            local cell *to = cells + own.line * PITCH + padded(first, PERIOD, PAD);
+            put_cell(to + i % RADIX * SPAN, v[i], round);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_EACH_HELD(NEXT_RADIX, i, next.rank) {
+        FOR_EACH_POINT(NEXT_RADIX, i, next.rank) {
             const int j = next.rank + i / NEXT_RADIX * TEAM, step = POINTS / NEXT_RADIX;
-            local const cell *first = cells + next.line * PITCH + PADDED(j);
-            GET(first[i % NEXT_RADIX * PADDED(step)], v[i], round);
+            local const cell *first = cells + next.line * PITCH + padded(j, PERIOD, PAD);
+            get_cell(first + i % NEXT_RADIX * padded(step, PERIOD, PAD), v + i, round);
         }
     }
-#undef PADDED
 #endif
 }

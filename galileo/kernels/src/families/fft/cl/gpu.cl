@@ -1,14 +1,15 @@
 // The GPU transform for lines of any smooth length that fit in local memory, and ports of any form.
-//
-// The program defines NAME, REGISTERS and FOR_EACH_RADIX, and FIXED_CELLS if the kernel has more
-// local memory than an argument can pass.
+
+#pragma once
+#include "gpu_lines.cl"
+#include "registers.cl"
 
 #define PASS_OF(radix)                                                                             \
     case radix: pass_##radix(&job, &s, &t, p, in, out, reads, writes); break;
 
 kernel void NAME(PARAMETERS, local cell *memory, fft_job job) {
     AT_MOST_REGISTERS(REGISTERS);
-#ifdef FIXED_CELLS
+#if FIXED_CELLS
     local cell fixed[FIXED_CELLS];
     memory = fixed;
 #endif

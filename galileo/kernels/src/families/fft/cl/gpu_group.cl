@@ -1,5 +1,9 @@
 // How the work-items of a group share the lines of a scheduled transform.
 
+#pragma once
+#include "schedule.cl"
+#include "fft_instructions.cl"
+
 // The lines that a group has, and where each starts.
 typedef struct {
     local lines *starts;
@@ -12,24 +16,24 @@ typedef struct {
 typedef struct {
     int total, minor;
     uint reciprocal;
-    bool is_across;
+    bool is_columnar;
 } sharing;
 
 INLINE uint reciprocal_of(int n) { return 0x7fffffffu / (uint)n + 1; }
 
-INLINE sharing share_by(const tile *t, int per_line, uint reciprocal, bool is_across) {
-    return (sharing){t->count * per_line, is_across ? t->count : per_line,
-                     is_across ? t->reciprocal : reciprocal, is_across};
+INLINE sharing share_by(const tile *t, int per_line, uint reciprocal, bool is_columnar) {
+    return (sharing){t->count * per_line, is_columnar ? t->count : per_line,
+                     is_columnar ? t->reciprocal : reciprocal, is_columnar};
 }
 
-INLINE sharing share(const tile *t, int per_line, bool is_across) {
-    return share_by(t, per_line, reciprocal_of(per_line), is_across);
+INLINE sharing share(const tile *t, int per_line, bool is_columnar) {
+    return share_by(t, per_line, reciprocal_of(per_line), is_columnar);
 }
 
 // Piece e: its line in x, and its number within the line in y.
 INLINE int2 piece(sharing s, int e) {
     const int major = high_product(2 * (uint)e, s.reciprocal), minor = e - major * s.minor;
-    return s.is_across ? (int2)(minor, major) : (int2)(major, minor);
+    return s.is_columnar ? (int2)(minor, major) : (int2)(major, minor);
 }
 
 #define FOR_EACH_PIECE(e, s)                                                                       \

@@ -1,5 +1,9 @@
 // Moves the lines of a group between memory and cells, where the passes do not do so themselves.
 
+#pragma once
+#include "gpu_group.cl"
+#include "ports.cl"
+
 // Pieces that a work-item loads before it waits for the first.
 #define IN_FLIGHT 4
 
@@ -37,7 +41,7 @@ INLINE void read_lines(const fft_job *job, const schedule *s, const tile *t, glo
     const port *p = &job->in;
     const int points = job->points, items = get_local_size(0);
     const bool has_mirrors = job->has_input_bins && !job->is_real;
-    const sharing shared = share(t, job->has_input_bins ? points / 2 + 1 : points, p->is_across);
+    const sharing shared = share(t, job->has_input_bins ? points / 2 + 1 : points, p->is_columnar);
     if (!p->is_simple) {
         FOR_EACH_PIECE(e, shared) {
             const int2 own = piece(shared, e);
@@ -80,7 +84,7 @@ INLINE void write_lines(const fft_job *job, const schedule *s, const tile *t, gl
     const port *p = &job->out;
     const int points = job->points;
     const sharing shared =
-        share(t, job->has_output_bins ? points / 2 + 1 : p->points, p->is_across);
+        share(t, job->has_output_bins ? points / 2 + 1 : p->points, p->is_columnar);
     FOR_EACH_PIECE(e, shared) {
         const int2 own = piece(shared, e);
         const run start = start_of(t, own.x, false);

@@ -1,9 +1,11 @@
 // One scheduled pass of radix RADIX over the lines of a group.
 
+#include "gpu_lines.cl"
+
 INLINE void PASTE(pass_, RADIX)(const fft_job *job, const schedule *s, const tile *t, pass p,
                                 global const PART *in, global PART *out, bool reads, bool writes) {
-    const bool is_across = reads ? job->in.is_across : writes && job->out.is_across;
-    const sharing shared = share_by(t, p.count, p.reciprocal, is_across);
+    const bool is_columnar = reads ? job->in.is_columnar : writes && job->out.is_columnar;
+    const sharing shared = share_by(t, p.count, p.reciprocal, is_columnar);
     FOR_EACH_PIECE(e, shared) {
         const int2 own = piece(shared, e);
         const butterfly b = s->butterflies[p.first + own.y];

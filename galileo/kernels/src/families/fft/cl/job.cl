@@ -4,6 +4,10 @@
 // A line is a whole sequence, or one pass's share of a long one. Its point j is at position
 // `place + j * step` of the sequence. Offsets and strides count parts, not elements.
 
+#pragma once
+#include "defaults.cl"
+#include "prelude.cl"
+
 // How the points of a transform relate to what is in memory. Mirrors `Form` in arguments.rs.
 #define PLAIN 0
 // The transform's points are pairs of real samples, and memory has the bins from 0 to `end`.
@@ -27,7 +31,7 @@ typedef struct {
     int has_factors;      // multiplies inputs, or the conjugates of results, by a table
     int is_half;          // whether parts are stored as f16
     int is_simple;        // whether memory has plain, aligned complex numbers, with no factors
-    int is_across;        // whether neighbouring lines lie closer than a line's points
+    int is_columnar;        // whether neighbouring lines lie closer than a line's points
     int row_points;       // how many points at the start of each line a CPU may move as rows
 } port;
 

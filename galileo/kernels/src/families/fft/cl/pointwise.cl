@@ -1,15 +1,19 @@
 // The steps around transforms that take each position on its own. Here a line is one position.
 
+#pragma once
+#include "ports.cl"
+
 // The lines from `first` on along the first dimension, as runs of the input and of the output.
 INLINE void runs_at(const fft_job *job, long first, run *from, run *to) {
-    const lines along = job->dim[0], line = line_at(job, 0, first);
-    const int count = LANES == 1 ? 1 : (int)min(along.size - first % along.size, (long)LANES);
-    *from = (run){line.in, along.in, (int)line.place, (int)along.place, count};
-    *to = (run){line.out, along.out, (int)line.place, (int)along.place, count};
+    const lines first_dim = job->dim[0], line = line_at(job, 0, first);
+    const int count = LANES == 1 ? 1 : (int)min(first_dim.size - first % first_dim.size,
+                                                (long)LANES);
+    *from = (run){line.in, first_dim.in, (int)line.place, (int)first_dim.place, count};
+    *to = (run){line.out, first_dim.out, (int)line.place, (int)first_dim.place, count};
 }
 
 // Each work-item takes one line on a GPU, and a share of them on a CPU.
-#ifdef STYLE_CPU
+#if IS_CPU
 #define POINTWISE kernel GROUP_OF(1)
 #define FIRST_LINE(item) (job.line_count * (long)(item) / job.groups)
 #else
@@ -49,7 +53,7 @@ POINTWISE void fft_chirp(PARAMETERS, fft_job job) {
             positions all;
             int lane[LANES];
         } squares;
-        spread is_kept;
+        lane_array is_kept;
         for (int i = 0; i < LANES; i++) {
             const long m = first + i < job.out.end ? first + i : job.line_count - first - i;
             squares.lane[i] = (int)(m * m % (2 * (long)job.points));

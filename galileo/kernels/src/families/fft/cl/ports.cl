@@ -1,9 +1,15 @@
 // Reads and writes points in every form that a port can describe.
 
+#pragma once
+#include "roots.cl"
+#if IS_CPU
+#include "access.cl"
+#endif
+
 // One point of each of `count` lines, one line to a lane.
 typedef struct {
-    long at, across;      // the first lane's place in memory, and the distance to the next one's
-    int position, drift;  // the same in the sequence
+    long at, line_stride;        // the first lane's place in memory, and the distance to the next
+    int position, place_stride;  // the same in the sequence
     int count;
 } run;
 
@@ -21,23 +27,26 @@ typedef struct {
 typedef union {
     lanes all;
     PART lane[LANES];
-} spread;
+} lane_array;
 
-INLINE positions positions_of(run r) { return r.position + r.drift * LANE_NUMBERS; }
+INLINE positions positions_of(run r) { return r.position + r.place_stride * LANE_NUMBERS; }
 
 // Point j of the lines that start at `r`, without the lanes that are past the port's end.
 INLINE run point_of(const port *p, run r, int j) {
     r.at += (long)(j * p->step) * p->stride;
     r.position += j * p->step;
     if (r.position >= p->end) r.count = 0;
-    while (LANES > 1 && r.count > 0 && r.position + r.drift * (r.count - 1) >= p->end) r.count--;
+    while (LANES > 1 && r.count > 0 && r.position + r.place_stride * (r.count - 1) >= p->end) {
+        r.count--;
+    }
     return r;
 }
 
 // The points at `end` less each position.
 INLINE run mirrored(const port *p, run r, int end) {
     const long at = r.at + (end - 2 * (long)r.position) * p->stride;
-    return (run){at, r.across - 2 * r.drift * p->stride, end - r.position, -r.drift, r.count};
+    return (run){at, r.line_stride - 2 * r.place_stride * p->stride, end - r.position,
+                 -r.place_stride, r.count};
 }
 
 INLINE bool has_real(const port *p, int position) { return (uint)position < (uint)p->real_count; }
@@ -66,19 +75,21 @@ INLINE void write_part(const port *p, global PART *memory, long at, PART x) {
 #endif
 
 BY_LANE pair read_lanes(const port *p, global const PART *memory, run r) {
-    spread re = {0}, im = {0};
-    for (int i = 0; i < LANES && i < r.count; i++, r.at += r.across, r.position += r.drift) {
+    lane_array re = {0}, im = {0};
+    for (int i = 0; i < LANES && i < r.count; i++) {
         if (has_real(p, r.position)) re.lane[i] = read_part(p, memory, r.at);
         if (has_imaginary(p, r.position)) im.lane[i] = read_part(p, memory, r.at + p->imaginary);
+        r.at += r.line_stride, r.position += r.place_stride;
     }
     return make_pair(re.all, im.all);
 }
 
 BY_LANE void write_lanes(const port *p, global PART *memory, run r, pair z) {
-    const spread re = {z.re}, im = {z.im};
-    for (int i = 0; i < LANES && i < r.count; i++, r.at += r.across, r.position += r.drift) {
+    const lane_array re = {z.re}, im = {z.im};
+    for (int i = 0; i < LANES && i < r.count; i++) {
         if (has_real(p, r.position)) write_part(p, memory, r.at, re.lane[i]);
         if (has_imaginary(p, r.position)) write_part(p, memory, r.at + p->imaginary, im.lane[i]);
+        r.at += r.line_stride, r.position += r.place_stride;
     }
 }
 
@@ -88,14 +99,14 @@ BY_LANE void write_lanes(const port *p, global PART *memory, run r, pair z) {
 #define factors_of(table, r) ((r).count ? pair_at(table, (r).position) : splat_pair(0, 0))
 #else
 INLINE lanes reversed(lanes x) {
-    spread from = {x}, to;
+    lane_array from = {x}, to;
     UNROLL for (int i = 0; i < LANES; i++) to.lane[i] = from.lane[LANES - 1 - i];
     return to.all;
 }
 
 // How many parts memory has for every lane of a full run: 0, 1 or 2, or -1 if lanes differ.
 INLINE int parts_of(const port *p, run r) {
-    const int last = r.position + r.drift * (LANES - 1);
+    const int last = r.position + r.place_stride * (LANES - 1);
     const int low = min(r.position, last), high = max(r.position, last);
     if (r.count == 0 || low >= p->real_count) return 0;
     if (r.count < LANES || low < 0 || high >= p->real_count || p->is_half) return -1;
@@ -108,14 +119,14 @@ INLINE pair read_run(const port *p, global const PART *memory, run r) {
     global const PART *x = memory + r.at;
     if (parts < 0) return read_lanes(p, memory, r);
     if (parts == 0) return splat_pair(0, 0);
-    if (parts == 1) return make_pair(load_real(x, r.across, LANES), 0);
-    if (p->imaginary == 1 && r.across == 2) return load_pair(x, 1, LANES);
-    if (p->imaginary == 1 && r.across == -2) {
+    if (parts == 1) return make_pair(load_real(x, r.line_stride, LANES), 0);
+    if (p->imaginary == 1 && r.line_stride == 2) return load_pair(x, 1, LANES);
+    if (p->imaginary == 1 && r.line_stride == -2) {
         const pair z = load_pair(x - 2 * (LANES - 1), 1, LANES);
         return make_pair(reversed(z.re), reversed(z.im));
     }
-    return make_pair(load_gather(x, r.across, LANES),
-                     load_gather(x + p->imaginary, r.across, LANES));
+    return make_pair(load_gather(x, r.line_stride, LANES),
+                     load_gather(x + p->imaginary, r.line_stride, LANES));
 }
 
 INLINE void write_run(const port *p, global PART *memory, run r, pair z) {
@@ -123,20 +134,20 @@ INLINE void write_run(const port *p, global PART *memory, run r, pair z) {
     global PART *y = memory + r.at;
     if (parts < 0) {
         write_lanes(p, memory, r, z);
-    } else if (parts == 2 && p->imaginary == 1 && r.across == 2) {
+    } else if (parts == 2 && p->imaginary == 1 && r.line_stride == 2) {
         store_pair(y, 1, LANES, z);
-    } else if (parts == 2 && p->imaginary == 1 && r.across == -2) {
+    } else if (parts == 2 && p->imaginary == 1 && r.line_stride == -2) {
         store_pair(y - 2 * (LANES - 1), 1, LANES, make_pair(reversed(z.re), reversed(z.im)));
     } else if (parts > 0) {
-        store_real(y, r.across, LANES, z.re);
-        if (parts == 2) store_scatter(y + p->imaginary, r.across, LANES, z.im);
+        store_real(y, r.line_stride, LANES, z.re);
+        if (parts == 2) store_scatter(y + p->imaginary, r.line_stride, LANES, z.im);
     }
 }
 
 INLINE pair factors_of(global const PART *table, run r) {
     if (r.count == 0) return splat_pair(0, 0);
-    if (r.drift == 0) return pair_at(table, r.position);
-    return load_pair(table + 2 * (long)r.position, r.drift, r.count);
+    if (r.place_stride == 0) return pair_at(table, r.position);
+    return load_pair(table + 2 * (long)r.position, r.place_stride, r.count);
 }
 #endif
 

@@ -1,5 +1,8 @@
 // Roots of unity for transforms that are too long for a table of them.
 
+#pragma once
+#include "job.cl"
+
 typedef VECTOR(int) positions;
 
 // exp(-2 pi i k / n), for 0 <= k <= n <= 2^30. Integers take out whole quarter turns exactly, and

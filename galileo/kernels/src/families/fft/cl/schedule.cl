@@ -1,6 +1,9 @@
 // Transforms of any smooth length follow a schedule that the host lays out; see schedule.rs. Their
 // passes decimate in frequency and work in place, in cells of local memory.
 
+#pragma once
+#include "job.cl"
+
 // A butterfly's first cell and its first twiddle.
 typedef ushort2 butterfly;
 

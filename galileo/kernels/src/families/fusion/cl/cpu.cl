@@ -1,6 +1,13 @@
 // The CPU skeleton of job.cl. The slots stay in the first-level cache, and each instruction is one
 // loop over its tile. A slot has a plane for each part, with room for a packet to overshoot.
 
+#pragma once
+#include "defaults/cpu.cl"
+#include "job.cl"
+#if IS_FLOAT
+#include "folds.cl"
+#endif
+
 #define PLANE (TILE + LANES)
 #define SLOT(s) (cells + (s) * PARTS * PLANE)
 #define READ_PART(p, e) LOAD_RUN(SCRATCH, PART, LANES, (p) + (e))
@@ -127,14 +134,14 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
 
         SCRATCH PART *previous = cells;
         ROLLED for (int step = 0; step < j.steps; step++) {
-            const uint word = j.code[step], op = OP_OF(word), k = FIELD(word, 2);
+            const uint word = j.code[step], op = op_of(word), k = field_of(word, 2);
             SCRATCH const PART *from[3];
             int masks[3];
             UNROLL for (int n = 0; n < 3; n++) {
-                const uint source = n == 0 || op < OP_STORE ? FIELD(word, n) : PREVIOUS;
+                const uint source = n == 0 || op < OP_STORE ? field_of(word, n) : PREVIOUS;
                 const bool is_constant = source >= MOST_SLOTS && source != PREVIOUS;
                 SCRATCH PART *packet = SLOT(MOST_SLOTS + 1) + n * LANES;
-                if (is_constant) write_cells(packet, 0, CONSTANT(j, source));
+                if (is_constant) write_cells(packet, 0, constant_of(&j, source));
                 from[n] = is_constant ? packet : source == PREVIOUS ? previous : SLOT(source);
                 masks[n] = is_constant ? 0 : -1;
             }
@@ -148,13 +155,13 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
             if (op == OP_FOLD) {
                 ROLLED for (int s = 0, e = 0; e < count; s++, e += j.segment) {
                     const int end = min(e + (int)j.segment, count);
-                    const folded f = fold_segment(FIELD(word, 1), from[0], e, end);
+                    const folded f = fold_segment(field_of(word, 1), from[0], e, end);
                     fold_finish(&j, word, POINTER(k), POINTER(k + 1), number, t, s, f);
                 }
                 continue;
             }
 #endif
-            SCRATCH PART *to = previous = SLOT(min(FIELD(word, 3), (uint)MOST_SLOTS));
+            SCRATCH PART *to = previous = SLOT(min(field_of(word, 3), (uint)MOST_SLOTS));
             if (op != OP_WHERE) {
                 apply(op, to, from[0], masks[0], from[1], masks[1], count);
                 continue;
@@ -162,7 +169,7 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
             EACH(e) {
                 const mask holds = is_nonzero(READ_PART(from[0], e & masks[0]));
                 const value x = READ(from[1], e & masks[1]), y = READ(from[2], e & masks[2]);
-                write_cells(to, e, CHOOSE(holds, x, y));
+                write_cells(to, e, choose(holds, x, y));
             }
         }
     }

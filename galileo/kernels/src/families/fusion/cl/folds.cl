@@ -3,13 +3,17 @@
 // Such an instruction has FOLD_ flags in field 1 and its output in field 2. Indices go to the
 // output after that one. A partial sum is two numbers, since it keeps its rounding error.
 
+#pragma once
+#include "job.cl"
+#include "sums.cl"
+
 // A sum and its error, or the greatest value so far and its place in the tile.
 typedef struct {
     PART x, error;
     int index;
 } folded;
 
-#ifdef STYLE_CPU
+#if IS_CPU
 #define TILE_SPACE SCRATCH
 #else
 #define TILE_SPACE local
@@ -63,7 +67,7 @@ INLINE folded binned_sum(TILE_SPACE const PART *x, int stride, int first, int en
 // Stores the result of segment `s` of tile `number`.
 INLINE void fold_finish(const job *j, uint word, global void *values, global void *indices,
                         uint number, tile t, int s, folded f) {
-    const uint flags = FIELD(word, 1), k = FIELD(word, 2);
+    const uint flags = field_of(word, 1), k = field_of(word, 2);
     const long result = (ulong)number * (j->length / j->segment) + s;
     const place *p = &j->operand[k];
     global PART *out = (global PART *)values + p->first;

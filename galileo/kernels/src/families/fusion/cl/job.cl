@@ -4,10 +4,10 @@
 // with input k in slot k, a place for one tile in fast memory. Each instruction then takes up to
 // three sources (slots, constants or the previous result) and may keep its result in a slot. A bool
 // is 0 or 1 in the program's own type, and a complex program holds a real number as a real part.
-//
-// The program defines the limits below, TILE, the numbers of the instructions that are no ops, and
-// lists of X(number, ...): LOADS and STORES for the types, and REAL_OPS and COMPLEX_OPS, each also
-// with RARE_, for the rows of the op tables. QUICK_OPS repeats the cheapest of REAL_OPS.
+
+#pragma once
+#include "defaults.cl"
+#include "math/all.cl"
 
 // Mirrors `Place` in arguments.rs. Strides count elements, innermost first.
 typedef struct {
@@ -34,30 +34,35 @@ typedef struct {
 } job;
 
 // An instruction: its number, three sources, and in 4 bits the slot for its result or NO_SLOT.
-#define OP_OF(word) ((word) & OP_MASK)
-#define FIELD(word, n) ((word) >> (OP_BITS + 6 * (n)) & 63)
+INLINE uint op_of(uint word) { return word & OP_MASK; }
+INLINE uint field_of(uint word, int n) { return word >> (OP_BITS + 6 * n) & 63; }
 
 #define POINTERS                                                                                   \
     global void *p0, global void *p1, global void *p2, global void *p3, global void *p4,           \
         global void *p5, global void *p6, global void *p7, global void *p8, global void *p9
 #define OF_FIVE(k, a, b, c, d, e) ((k) < 2 ? (k) == 0 ? a : b : (k) == 2 ? c : (k) == 3 ? d : e)
-#define POINTER(k) \
+#define POINTER(k)                                                                                 \
     ((k) < 5 ? OF_FIVE(k, p0, p1, p2, p3, p4) : OF_FIVE((k) - 5, p5, p6, p7, p8, p9))
 
 #if PARTS == 2
 #define RE(x) (x).re
 #define OF_PARTS make_pair
-#define CONSTANT(j, source) \
-    splat_pair((j).constants[2 * ((source) - MOST_SLOTS)], \
-               (j).constants[2 * ((source) - MOST_SLOTS) + 1])
-#define CHOOSE(holds, x, y) make_pair((holds) ? (x).re : (y).re, (holds) ? (x).im : (y).im)
 #define SIGN_BIT ((part_bits)((UNSIGNED(PART_BYTES))1 << (8 * PART_BYTES - 1)))
+
+INLINE value choose(mask holds, value x, value y) {
+    return make_pair(holds ? x.re : y.re, holds ? x.im : y.im);
+}
 #else
 #define RE(x) (x)
 #define OF_PARTS(re, im) (re)
-#define CONSTANT(j, source) ((lanes)((j).constants[(source) - MOST_SLOTS]))
-#define CHOOSE(holds, x, y) ((holds) ? (x) : (y))
+
+INLINE value choose(mask holds, value x, value y) { return holds ? x : y; }
 #endif
+
+// The value of a source that is a constant.
+INLINE value constant_of(const job *j, uint source) {
+    return splat(j->constants + PARTS * (source - MOST_SLOTS));
+}
 
 typedef VECTOR(UNSIGNED(PART_BYTES)) part_bits;
 #define AS_BITS(x) AS(UNSIGNED(PART_BYTES), x)

@@ -1,5 +1,8 @@
 // Chunks of 16 bytes, the most that a GPU's work-item moves at once.
 
+#pragma once
+#include "elements.cl"
+
 #define CHUNK (16 / (PART_BYTES * PARTS))
 
 typedef union {
@@ -37,7 +40,9 @@ INLINE chunk old_chunk(const product *p, global const void *c, long at) {
 }
 
 INLINE void update_chunk(const product *p, global void *c, long at, chunk x, chunk old) {
-    UNROLL for (int e = 0; e < CHUNK; e++) x.element[e] = outcome(p, x.element[e], old.element[e]);
+    UNROLL for (int e = 0; e < CHUNK; e++) {
+        x.element[e] = scaled_result(p, x.element[e], old.element[e]);
+    }
 #if IS_NARROW
     if (!p->is_wide) {
         narrow_chunk result;

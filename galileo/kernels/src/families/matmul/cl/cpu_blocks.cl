@@ -1,6 +1,11 @@
 // What the CPU's matrix kernels share: copying blocks of an input into scratch memory in the type
 // of the sums, and writing vectors of sums to C.
 
+#pragma once
+#include "defaults/cpu.cl"
+#include "product.cl"
+#include "formats.cl"
+
 // A real CPU has room on its stack for blocks that fill its caches. Other devices have 32 KB.
 #define HAS_ROOM PASTE(HAS_ROOM_, SCRATCH)
 #define HAS_ROOM_private 1
@@ -30,21 +35,22 @@ INLINE value load_stored(global const void *base, long at, long stride, int coun
 #endif
 }
 
-INLINE void request(global const void *base, long at) {
+INLINE void prefetch_element(global const void *base, long at) {
     PREFETCH((global const char *)base + at * BYTES);
 }
 
 INLINE void update(const product *p, global void *c, long at, long stride, int count, value sum) {
 #if IS_NARROW
     if (!p->is_wide) {
-        const value result = outcome(p, sum, p->reads_c ? load_stored(c, at, stride, count) : ZERO);
+        const value old = p->reads_c ? load_stored(c, at, stride, count) : ZERO;
+        const value result = scaled_result(p, sum, old);
         PASTE(put_, BYTES)(c, at, stride, count, PASTE(narrow_, DTYPE)(result));
         return;
     }
 #endif
     global PART *to = (global PART *)c + at * PARTS;
     store_value(to, stride, count,
-                outcome(p, sum, p->reads_c ? load_value(to, stride, count) : ZERO));
+                scaled_result(p, sum, p->reads_c ? load_value(to, stride, count) : ZERO));
 }
 
 // Writes a row of the task from `sums`.
@@ -67,9 +73,9 @@ typedef struct {
 // Where a block's copy puts its numbers. Lines are cut into panels of `panel` places.
 typedef struct {
     int line, panel, panel_stride, imaginary;
-} placing;
+} panel_layout;
 
-INLINE void place(SCRATCH PART *to, const placing at, int line, int x, value v) {
+INLINE void place(SCRATCH PART *to, const panel_layout at, int line, int x, value v) {
     to += line * at.line + (at.panel ? x / at.panel * at.panel_stride + x % at.panel : x);
 #if PARTS == 2
     *(SCRATCH lanes *)to = v.re;
@@ -109,7 +115,7 @@ INLINE void transpose(value square[LANES]) {
 }
 
 // The lanes past a line's end repeat its last element.
-INLINE void copy_block(SCRATCH PART *to, const placing at, block b) {
+INLINE void copy_block(SCRATCH PART *to, const panel_layout at, block b) {
     const int whole_places = b.places / LANES * LANES;
     int whole_lines = 0;
     if (b.place_stride == 1) {
@@ -117,7 +123,7 @@ INLINE void copy_block(SCRATCH PART *to, const placing at, block b) {
         for (int line = 0; line < b.lines; line++) {
             const long start = b.at + line * b.line_stride;
             for (int x = 0; x < whole_places; x += LANES) {
-                request(b.base, start + x + 4 * b.line_stride);
+                prefetch_element(b.base, start + x + 4 * b.line_stride);
                 place(to, at, line, x,
                       conjugated(load_stored(b.base, start + x, 1, LANES), b.conjugates));
             }
@@ -129,7 +135,7 @@ INLINE void copy_block(SCRATCH PART *to, const placing at, block b) {
                 value square[LANES];
                 UNROLL for (int i = 0; i < LANES; i++) {
                     const long start = b.at + (x + i) * b.place_stride + line;
-                    request(b.base, start + LANES * b.place_stride);
+                    prefetch_element(b.base, start + LANES * b.place_stride);
                     square[i] = conjugated(load_stored(b.base, start, 1, LANES), b.conjugates);
                 }
                 transpose(square);

@@ -2,9 +2,12 @@
 // a few of its rows at a time are scaled and added to sums that stay in the cache. Those rows
 // are far apart in their slab, so that each continues a long stream.
 
+#pragma once
+#include "cpu_blocks.cl"
+
 #define SLAB (64 * 8 / VALUE_BYTES)
 #define SUM_VECTORS ((HAS_ROOM ? SWEPT_BYTES : 16384) / (LANES * VALUE_BYTES))
-#define STEPS 4
+#define ROWS_OF_B 4
 
 // Vectors of each row of B that registers hold.
 #define WIDTH (2 / PARTS)
@@ -13,19 +16,19 @@
 INLINE void sweep(const product *p, int rows, SCRATCH const PART *factors, global const void *b,
                   long at, long stride, int count, int gap, const int steps, const int width,
                   SCRATCH value *sums) {
-    value held[STEPS][WIDTH];
-    UNROLL_UP_TO(u, STEPS, steps) {
-        if (rows > 1) request(b, at + (u * gap + 1) * p->b.column_stride);
+    value registers[ROWS_OF_B][WIDTH];
+    UNROLL_UP_TO(u, ROWS_OF_B, steps) {
+        if (rows > 1) prefetch_element(b, at + (u * gap + 1) * p->b.column_stride);
         UNROLL_UP_TO(j, WIDTH, width) {
-            held[u][j] =
+            registers[u][j] =
                 load_stored(b, at + u * gap * p->b.column_stride + j * LANES, stride, count);
         }
     }
     ROLLED for (int i = 0; i < rows; i++, factors += SLAB) {
         UNROLL_UP_TO(j, WIDTH, width) {
             value sum = sums[j * rows + i];
-            UNROLL_UP_TO(u, STEPS, steps) {
-                sum = multiply_add(REPEATED(factors + u * gap, ROWS * SLAB), held[u][j], sum);
+            UNROLL_UP_TO(u, ROWS_OF_B, steps) {
+                sum = multiply_add(REPEATED(factors + u * gap, ROWS * SLAB), registers[u][j], sum);
             }
             sums[j * rows + i] = sum;
         }
@@ -48,17 +51,17 @@ INLINE void sweep_columns(const product *p, task t, SCRATCH const PART *factors,
 
 INLINE void run_task(const product *p, task t, global void *c, global const void *a,
                      global const void *b, SCRATCH PART *factors, SCRATCH value *sums) {
-    const placing in_factors = {SLAB, 0, 0, ROWS * SLAB};
+    const panel_layout in_factors = {SLAB, 0, 0, ROWS * SLAB};
     for (int i = 0; i < blocks_in(t.columns, LANES) * t.rows; i++) sums[i] = ZERO;
     for (long k0 = 0; k0 < t.depth; k0 += SLAB) {
         const int steps = min(t.depth - k0, (long)SLAB);
         const long at = first_of_b(p, t) + k0 * p->b.column_stride;
         copy_block(factors, in_factors, rows_of_a(p, t, a, 0, t.rows, k0, steps));
-        const int gap = steps / STEPS;
+        const int gap = steps / ROWS_OF_B;
         for (int k = 0; k < gap; k++) {
-            sweep_columns(p, t, factors + k, b, at + k * p->b.column_stride, gap, STEPS, sums);
+            sweep_columns(p, t, factors + k, b, at + k * p->b.column_stride, gap, ROWS_OF_B, sums);
         }
-        for (int k = gap * STEPS; k < steps; k++) {
+        for (int k = gap * ROWS_OF_B; k < steps; k++) {
             sweep_columns(p, t, factors + k, b, at + k * p->b.column_stride, 0, 1, sums);
         }
     }

@@ -1,6 +1,9 @@
 // CPU products with at most ROWS rows and a B that is dense along K. They only have to stream B:
 // a few of its columns at a time meet a slab of A that stays in the cache.
 
+#pragma once
+#include "cpu_blocks.cl"
+
 #define STAGED ((HAS_ROOM ? 65536 : 16384) / VALUE_BYTES)
 #define MOST_COLUMNS 64
 
@@ -40,7 +43,7 @@ INLINE void dot_rows(const product *p, const int rows, SCRATCH const PART *a, in
     for (; p->b.column_stride == 1 && k + LANES <= steps; k += LANES) {
         UNROLL for (int j = 0; j < WIDTH; j++) {
             const value y = load_stored(b, at[j] + k, 1, LANES);
-            if (rows > 1) request(b, at[j] + k + WIDTH * p->b.row_stride);
+            if (rows > 1) prefetch_element(b, at[j] + k + WIDTH * p->b.row_stride);
             UNROLL_UP_TO(i, 2, rows) {
                 sum[i][j] = multiply_add(PLACED(a + i * slab + k, STAGED), y, sum[i][j]);
             }
@@ -74,7 +77,7 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
                      global const void *b, SCRATCH PART *staged, SCRATCH value *sums) {
     // One row only streams. Several use each part of B again, so theirs must fit the L1 cache.
     const int slab = t.rows == 1 ? STAGED : 16384 / VALUE_BYTES / t.rows / LANES * LANES;
-    const placing in_staged = {slab, 0, 0, STAGED};
+    const panel_layout in_staged = {slab, 0, 0, STAGED};
     for (int i = 0; i < t.rows; i++) {
         for (int x = 0; x < t.columns + WIDTH - 1 && x < MOST_COLUMNS; x += LANES) {
             sums[(i * MOST_COLUMNS + x) / LANES] = ZERO;

@@ -5,6 +5,9 @@
 // columns. TILE_M rows of A at a time stay in L1 and sweep across it, with all sums in registers.
 // Between slabs the sums wait in scratch memory, so C is touched once.
 
+#pragma once
+#include "cpu_blocks.cl"
+
 #define TILE_VECTORS (TILE_N / LANES)
 
 // Rows of A that are copied together: whole tiles and whole squares to transpose.
@@ -29,21 +32,21 @@
 typedef struct {
     global const void *base;
     long at, run_stride;
-    int runs, run, done, dose;
-} forecast;
+    int runs, run, done, lines_per_tile;
+} prefetcher;
 
-INLINE forecast forecast_of(block b, int tiles) {
+INLINE prefetcher prefetcher_of(block b, int tiles) {
     const bool by_lines = b.place_stride == 1;
-    forecast f = {b.base, b.at, by_lines ? b.line_stride : b.place_stride,
+    prefetcher f = {b.base, b.at, by_lines ? b.line_stride : b.place_stride,
                   by_lines ? b.lines : b.places, (by_lines ? b.places : b.lines) + LINE - 1};
     if (!by_lines && b.line_stride != 1) f.runs = 0;
-    f.dose = f.runs * ((f.run + LINE - 1) / LINE) / tiles + 1;
+    f.lines_per_tile = f.runs * ((f.run + LINE - 1) / LINE) / tiles + 1;
     return f;
 }
 
-INLINE void request_dose(forecast *f) {
-    for (int i = 0; i < f->dose && f->runs > 0; i++) {
-        request(f->base, f->at + f->done);
+INLINE void prefetch_some(prefetcher *f) {
+    for (int i = 0; i < f->lines_per_tile && f->runs > 0; i++) {
+        prefetch_element(f->base, f->at + f->done);
         f->done += LINE;
         if (f->done >= f->run) f->done = 0, f->at += f->run_stride, f->runs--;
     }
@@ -76,7 +79,7 @@ OUTLINE void multiply_panels(SCRATCH const PART *a, SCRATCH const PART *b, int s
     }
 }
 
-INLINE void request_tile(const product *p, global const char *c, long at) {
+INLINE void prefetch_tile(const product *p, global const char *c, long at) {
     const int bytes = p->is_wide ? VALUE_BYTES : BYTES;
     UNROLL for (int i = 0; i < TILE_M; i++) {
         PREFETCH(c + (at + i * p->c.row_stride + TILE_N) * bytes - 1);
@@ -101,9 +104,9 @@ INLINE void write_tile(const product *p, global void *c, long at, int rows, int 
 INLINE void run_task(const product *p, task t, global void *c, global const void *a,
                      global const void *b, SCRATCH PART *strip, SCRATCH PART *panels,
                      SCRATCH value *all_sums) {
-    const placing in_strip = {A_PITCH, 0, 0, A_PLANE};
-    const placing in_panels = {TILE_N * PARTS, TILE_N, PANEL, TILE_N};
-    const int over = blocks_in(t.columns, TILE_N);
+    const panel_layout in_strip = {A_PITCH, 0, 0, A_PLANE};
+    const panel_layout in_panels = {TILE_N * PARTS, TILE_N, PANEL, TILE_N};
+    const int tiles_n = blocks_in(t.columns, TILE_N);
 
     // Even slabs: a thin last one would cost as much in copies of the sums as a full one.
     const int slab = blocks_in(blocks_in(t.depth, blocks_in(t.depth, SLAB)), LANES) * LANES;
@@ -114,7 +117,7 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
                                  p->b.column_stride, p->b.row_stride,
                                  steps, t.columns};
         copy_block(panels, in_panels, slab_of_b);
-        for (int x = blocks_in(t.columns, LANES) * LANES; x < over * TILE_N; x += LANES) {
+        for (int x = blocks_in(t.columns, LANES) * LANES; x < tiles_n * TILE_N; x += LANES) {
             for (int line = 0; line < steps; line++) place(panels, in_panels, line, x, ZERO);
         }
 
@@ -128,12 +131,12 @@ INLINE void run_task(const product *p, task t, global void *c, global const void
 
             const block next = rest ? rows_of_a(p, t, a, i0 + STRIP, min(rest, STRIP), k, steps)
                                     : rows_of_a(p, t, a, 0, is_last ? 0 : STRIP, k + steps, slab);
-            forecast f = forecast_of(next, STRIP / TILE_M * over);
+            prefetcher f = prefetcher_of(next, STRIP / TILE_M * tiles_n);
             for (int i = 0; i < rows; i += TILE_M) {
-                for (int j = 0; j < over; j++) {
+                for (int j = 0; j < tiles_n; j++) {
                     const long at = index_of(p->c, t.c, i0 + i, j * TILE_N);
-                    request_dose(&f);
-                    if (is_last) request_tile(p, c, at);
+                    prefetch_some(&f);
+                    if (is_last) prefetch_tile(p, c, at);
                     multiply_panels(strip + i * A_PITCH, panels + j * PANEL, steps, sums, k == 0);
                     if (is_last) write_tile(p, c, at, rows - i, t.columns - j * TILE_N, sums);
                     if (t.depth > slab) sums += TILE_M * TILE_VECTORS;

@@ -1,5 +1,8 @@
 // Products of tiny matrices, on a CPU or a GPU: each work-item makes elements of C by itself.
 
+#pragma once
+#include "elements.cl"
+
 // Summing so many steps apart keeps rounding errors small when K is deep.
 #define RUN 32
 

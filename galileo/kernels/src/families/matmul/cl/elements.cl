@@ -1,8 +1,9 @@
 // Single elements, for the kernels whose work-items hold no vectors: between memory's types and the
 // type of the sums, and into C.
-//
-// The program defines DTYPE, the inputs' type, STORED_PART, the OpenCL type of its parts, and
-// IS_NARROW, if the sums have another.
+
+#pragma once
+#include "product.cl"
+#include "scalar_halves.cl"
 
 #define widen_i8(x) ((uint)(int)(x))
 #define widen_i16(x) ((uint)(x))
@@ -30,7 +31,7 @@ INLINE value from_wide(wide x) { return x; }
 INLINE wide to_wide(value x) { return x; }
 #else
 // A GPU moves both parts at once. The memory that a CPU is handed may be aligned for only one.
-#ifdef STYLE_CPU
+#if IS_CPU
 typedef PASTE(STORED_PART, 2) stored __attribute__((aligned(sizeof(STORED_PART))));
 typedef PASTE(PART, 2) wide __attribute__((aligned(PART_BYTES)));
 #else
@@ -45,7 +46,7 @@ INLINE wide to_wide(value x) { return (wide)(x.re, x.im); }
 
 INLINE bool has_narrow_c(const product *p) { return IS_NARROW && !p->is_wide; }
 
-// What `outcome` needs of an element of C.
+// What `scaled_result` needs of an element of C.
 INLINE value old_element(const product *p, global const void *c, long at) {
     if (!p->reads_c) return ZERO;
     return has_narrow_c(p) ? widen(((global const stored *)c)[at])
@@ -61,5 +62,5 @@ INLINE void set_element(const product *p, global void *c, long at, value x) {
 }
 
 INLINE void update(const product *p, global void *c, long at, value sum) {
-    set_element(p, c, at, outcome(p, sum, old_element(p, c, at)));
+    set_element(p, c, at, scaled_result(p, sum, old_element(p, c, at)));
 }

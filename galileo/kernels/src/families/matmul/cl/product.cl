@@ -2,9 +2,10 @@
 //
 // Both inputs are described alike, as `depth` steps along K of `width` elements across it (M for
 // A, N for B). Integers are multiplied as unsigned, which wraps and gives the same bits.
-//
-// The program defines KERNEL, its kernel's name, and BAND: tasks that run together cover that many
-// rows of blocks, and so share their inputs in the cache.
+
+#pragma once
+#include "defaults.cl"
+#include "dims.cl"
 
 // Mirrors `Strides` in arguments.rs. In elements, of A as M by K, B as N by K and C as M by N.
 typedef struct {
@@ -47,11 +48,12 @@ INLINE ulong task_count(const product *p, long block_m, long block_n) {
 }
 
 INLINE task task_of(const product *p, ulong number, long block_m, long block_n) {
-    const ulong down = blocks_in(p->m, block_m), over = blocks_in(p->n, block_n);
-    const ulong copy = number / (down * over), block = number - copy * (down * over);
+    const ulong blocks_m = blocks_in(p->m, block_m), blocks_n = blocks_in(p->n, block_n);
+    const ulong blocks = blocks_m * blocks_n;
+    const ulong copy = number / blocks, block = number - copy * blocks;
     const ulong slice = p->slices > 1 ? copy / (ulong)p->matrices : 0;
-    const ulong band = block / (BAND * over) * BAND, in_band = block - band * over;
-    const ulong band_rows = BAND == 1 ? 1 : min(down - band, (ulong)BAND);
+    const ulong band = block / (BAND * blocks_n) * BAND, in_band = block - band * blocks_n;
+    const ulong band_rows = BAND == 1 ? 1 : min(blocks_m - band, (ulong)BAND);
     const position origin = {{p->c.offset, p->a.offset, p->b.offset}};
     const position matrix = locate(origin, p->batch, 0, p->rank, copy - slice * p->matrices);
 
@@ -101,7 +103,7 @@ INLINE value add(value a, value b) { return a + b; }
 #endif
 
 // What C becomes. `old` counts only if the product reads C.
-INLINE value outcome(const product *p, value sum, value old) {
+INLINE value scaled_result(const product *p, value sum, value old) {
     const value result = times_number(conjugated(sum, p->conjugates_sum), p->alpha);
     return p->reads_c ? add(result, times_number(old, p->beta)) : result;
 }

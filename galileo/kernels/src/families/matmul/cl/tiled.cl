@@ -5,17 +5,21 @@
 // Two pipelines hide latency: tiles of TILE_K steps arrive in a ring of STAGES local buffers, and
 // the operands of the next step are read from local memory while this one is multiplied.
 
+#pragma once
+#include "loaders.cl"
+#include "registers.cl"
+
 #define ITEMS_M (TILE_M / ITEM_M)
 #define ITEMS_N (TILE_N / ITEM_N)
 #define B_START (TILE_K * PITCH(TILE_M))
 #define STAGE (B_START + TILE_K * PITCH(TILE_N))
 
-INLINE void begin_tiles(feed *a, feed *b, local chunk *stage, int steps) {
+INLINE void begin_tiles(loader *a, loader *b, local chunk *stage, int steps) {
     begin_tile(a, TILE_M, stage, steps);
     begin_tile(b, TILE_N, stage + B_START, steps);
 }
 
-INLINE void land_tiles(const feed *a, const feed *b, local chunk *stage) {
+INLINE void land_tiles(const loader *a, const loader *b, local chunk *stage) {
     land_tile(a, TILE_M, stage);
     land_tile(b, TILE_N, stage + B_START);
 }
@@ -44,9 +48,9 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
     const int x = warp % (ITEMS_N / 8) * 8 + (id >> 1 & 7);
     const int y = warp / (ITEMS_N / 8) * 4 + (id >> 3 & 2) + (id & 1);
 
-    feed a, b;
-    open_feed(&a, TILE_M, a_base + first_of_a(&p, t), p.a, t.rows, p.conjugates_a);
-    open_feed(&b, TILE_N, b_base + first_of_b(&p, t), p.b, t.columns, false);
+    loader a, b;
+    open_loader(&a, TILE_M, a_base + first_of_a(&p, t), p.a, t.rows, p.conjugates_a);
+    open_loader(&b, TILE_N, b_base + first_of_b(&p, t), p.b, t.columns, false);
     const int tiles = blocks_in(t.depth, TILE_K);
     UNROLL for (int s = 0; s < STAGES - 1; s++) {
         if (s < tiles) {

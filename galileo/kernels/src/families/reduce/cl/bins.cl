@@ -4,6 +4,8 @@
 // in order would not. A skeleton first adds with one state. Only if a result is not moderate does
 // it repeat that piece of work with a state for each bin of sums.cl.
 
+#include "sum.cl"
+
 INLINE mask is_moderate_part(lanes sum, lanes error) {
     return fabs(sum) + fabs(error) < MODERATE_SUM;
 }

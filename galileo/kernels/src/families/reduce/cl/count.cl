@@ -1,5 +1,7 @@
 // How many elements are not zero.
 
+#include "reducer.cl"
+
 #define FIELDS(X) X(long, 8, total)
 DEFINE_STATE
 

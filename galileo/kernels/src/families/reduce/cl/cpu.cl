@@ -1,6 +1,9 @@
 // The CPU skeleton of a reduction. With lanes across the outputs, a slot is many packets wide, so
 // that the input is read row by row.
 
+#include "cpu_slots.cl"
+#include "states.cl"
+
 // Reduces a split of slot `number`, from its packet `skipped` on, as far as `states` has room.
 // Returns whether that must be repeated with bins.
 INLINE bool PASTE(NAME, _unit)(const reduction *r, global void *out, global const void *x,
@@ -31,7 +34,7 @@ INLINE bool PASTE(NAME, _unit)(const reduction *r, global void *out, global cons
                 const int count = lanes_for(own.outputs - i * LANES);
                 PREFETCH((global const uchar *)x + (p.at[0] + r->dim[1].stride[0]) * BYTES);
                 const value centre = centre_of(r, centres, p, count);
-                const bits stored = FETCH_AT(r, x, p, count);
+                const bits stored = fetch_at(r, x, p, count);
                 EACH_BIN {
                     KEPT(i) = combine(KEPT(i), state_of(r, stored, p, LANES, centre, bin, bins));
                 }
@@ -44,7 +47,7 @@ INLINE bool PASTE(NAME, _unit)(const reduction *r, global void *out, global cons
             EACH_BIN s[bin] = KEPT(0);
             ROLLED for (; left > 0; left -= LANES, p = advance(p, &r->dim[1], LANES)) {
                 const int count = lanes_for(left);
-                const bits stored = FETCH_AT(r, x, p, count);
+                const bits stored = fetch_at(r, x, p, count);
                 EACH_BIN s[bin] = combine(s[bin], state_of(r, stored, p, count, centre, bin, bins));
             }
             EACH_BIN KEPT(0) = s[bin];

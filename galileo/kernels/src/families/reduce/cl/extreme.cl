@@ -1,5 +1,7 @@
 // The greatest or least element, or absolute value.
 
+#include "order.cl"
+
 #define FIELDS(X) X(PART, PART_BYTES, key)
 DEFINE_STATE
 

@@ -1,6 +1,9 @@
 // The GPU skeleton of a reduction. A team takes turns at the steps, and then combines its states
 // in a fixed tree, so a result does not depend on timing.
 
+#include "gpu_teams.cl"
+#include "states.cl"
+
 #define IN_FLIGHT 4
 
 // Returns whether this work-item needs its group to repeat the work with bins.
@@ -26,7 +29,7 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
 
         // Full contiguous packets of a single run. Each is fetched several turns early: ptxas moves
         // a load down to its use, unless that is in a later iteration.
-        if (bins == 1 && r->ndim == r->kept_end && LANE_STRIDE(r, 0) == 1 &&
+        if (bins == 1 && r->ndim == r->kept_end && lane_stride(r, 0) == 1 &&
             own.outputs == r->slot_width) {
             const int stride = r->lanes_across ? team : team * LANES;
             const long pitch = stride * r->dim[1].stride[0];
@@ -51,7 +54,7 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
         ROLLED for (; step < end; step += team) {
             const step_start start = find_step(r, own.first, step);
             const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
-            const bits stored = FETCH_AT(r, x, start.first, count);
+            const bits stored = fetch_at(r, x, start.first, count);
             EACH_BIN {
                 const state next = state_of(r, stored, start.first, count, centre, bin, bins);
                 s[bin] = combine(s[bin], next);
@@ -75,7 +78,8 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
         write_partial(partials, m.split * r->slots + m.slot, s, bins);
     } else {
         EACH_BIN s[bin] = r->lanes_across ? s[bin] : fold(s[bin]);
-        emit(r, out, own.first.at[1], r->dim[0].stride[1], WRITTEN(own), s, centre, bins);
+        const int count = outputs_to_write(own, BINS);
+        emit(r, out, own.first.at[1], r->dim[0].stride[1], count, s, centre, bins);
     }
     return any_lane(needs_bins(s[0]));
 }
@@ -90,7 +94,12 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
 #if BYTES < 16
     LIMIT_REGISTERS;
 #endif
-    WITH_BINS_IF_NEEDED(ATTEMPT)
+    local int votes;
+    start_vote(&votes);
+    if (any_vote(&votes, ATTEMPT(1))) {
+        ATTEMPT(BINS);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
 #else
     ATTEMPT(1);
 #endif

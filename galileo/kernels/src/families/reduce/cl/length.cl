@@ -1,6 +1,8 @@
 // The Euclidean norm in one pass. The squares are of elements times a power of two that follows the
 // largest one so far, so they neither overflow nor vanish.
 
+#include "reducer.cl"
+
 #define FIELDS(X) X(PART, PART_BYTES, sum) X(PART, PART_BYTES, error) X(PART, PART_BYTES, unit)
 DEFINE_STATE
 

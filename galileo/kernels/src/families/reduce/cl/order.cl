@@ -1,6 +1,9 @@
 // The order that the reducers of extremes use. NaN comes after everything, in both directions, and
 // the least element is found as the greatest of the flipped ones.
 
+#pragma once
+#include "reducer.cl"
+
 #if IS_FLOAT
 #define LEAST (-INFINITE)
 #define FLIP_BITS SIGN_MASK

@@ -1,5 +1,7 @@
 // The number of the first greatest or least element.
 
+#include "order.cl"
+
 #define FIELDS(X) X(long, 8, index) X(PART, PART_BYTES, key)
 DEFINE_STATE
 

@@ -1,6 +1,8 @@
 // Products. Integers multiply in 64 bits and wrap. Floats keep their exponent apart, as an integer,
 // so that no partial product overflows or vanishes.
 
+#include "reducer.cl"
+
 #if !IS_FLOAT
 
 #define FIELDS(X) X(ulong, 8, product)

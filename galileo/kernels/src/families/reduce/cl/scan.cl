@@ -1,24 +1,11 @@
 // Running sums and products along the one reduced dimension. Where that is split, the reduction has
 // left each split's state in `partials`.
 
-#ifndef prefixes
-#define prefixes PASTE(NAME, _prefixes)
-#define last_lane PASTE(NAME, _last_lane)
-
-#define SHIFT_FIELD(P, bytes, name)                                                                \
-    {                                                                                              \
-        P from[LANES], to[LANES];                                                                  \
-        STORE_RUN(private, P, LANES, from, s.name);                                                \
-        UNROLL for (int i = 0; i < LANES; i++) to[i] = from[i >= distance ? i - distance : i];     \
-        earlier.name = LOAD_RUN(private, P, LANES, to);                                            \
-    }
-
-#define LAST_OF_FIELD(P, bytes, name)                                                              \
-    {                                                                                              \
-        P cells[LANES];                                                                            \
-        STORE_RUN(private, P, LANES, cells, s.name);                                               \
-        s.name = (VECTOR(P))cells[LANES - 1];                                                      \
-    }
+#include "walk.cl"
+#if IS_CPU
+#include "cpu.cl"
+#else
+#include "gpu.cl"
 #endif
 
 // A reducer may name a cheaper form of `combine` for the lanes of one packet.
@@ -43,7 +30,7 @@ INLINE state last_lane(state s) {
     return s;
 }
 
-#ifdef STYLE_CPU
+#if IS_CPU
 
 // Scans a split of slot `number`, from its packet `skipped` on, as far as `states` has room.
 // Returns whether that must be repeated with bins.
@@ -69,12 +56,12 @@ INLINE bool PASTE(NAME, _scan_unit)(const reduction *r, global void *out, global
         position p = start.first;
         ROLLED for (int i = 0; i < packets; i++, p = advance(p, &r->dim[0], LANES)) {
             const int count = lanes_for(r->lanes_across ? own.outputs - i * LANES : start.left);
-            const bits stored = FETCH_AT(r, x, p, count);
+            const bits stored = fetch_at(r, x, p, count);
             EACH_BIN {
                 const state next = state_of(r, stored, p, LANES, none, bin, bins);
                 s[bin] = combine(KEPT(i), r->lanes_across ? next : prefixes(next));
             }
-            emit(r, out, p.at[1], LANE_STRIDE(r, 1), count, s, none, bins);
+            emit(r, out, p.at[1], lane_stride(r, 1), count, s, none, bins);
             repeats |= needs_bins(s[0]);
             EACH_BIN KEPT(i) = r->lanes_across ? s[bin] : last_lane(s[bin]);
         }
@@ -150,7 +137,7 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
         state sums[BINS];
         EACH_BIN {
             state s = identity();
-            if (has_step) s = state_of(r, FETCH_AT(r, x, p, count), p, count, none, bin, bins);
+            if (has_step) s = state_of(r, fetch_at(r, x, p, count), p, count, none, bin, bins);
             s = r->lanes_across ? s : prefixes(s);
 
             PASTE(NAME, _team)(shared, r->lanes_across ? s : last_lane(s), m, team);
@@ -159,8 +146,8 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
             sums[bin] = combine(before, s);
             carry[bin] = combine(carry[bin], shared[last_member]);
         }
-        const int written = r->lanes_across ? WRITTEN(own) : count;
-        if (has_step) emit(r, out, p.at[1], LANE_STRIDE(r, 1), written, sums, none, bins);
+        const int written = r->lanes_across ? outputs_to_write(own, BINS) : count;
+        if (has_step) emit(r, out, p.at[1], lane_stride(r, 1), written, sums, none, bins);
         repeats += any_lane(needs_bins(sums[0]));
     }
     return repeats != 0;
@@ -174,7 +161,12 @@ kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, globa
 #define ATTEMPT(bins) PASTE(NAME, _scan_group)(&job, out, x, centres, partials, shared, bins)
 #if BINS > 1
     LIMIT_REGISTERS;
-    WITH_BINS_IF_NEEDED(ATTEMPT)
+    local int votes;
+    start_vote(&votes);
+    if (any_vote(&votes, ATTEMPT(1))) {
+        ATTEMPT(BINS);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
 #else
     ATTEMPT(1);
 #endif

@@ -4,6 +4,8 @@
 // all are divided so that no power overflows; order 1 needs none. Otherwise, the variance or the
 // deviation about the mean.
 
+#include "reducer.cl"
+
 #define FIELDS(X) X(PART, PART_BYTES, sum) X(PART, PART_BYTES, error)
 DEFINE_STATE
 

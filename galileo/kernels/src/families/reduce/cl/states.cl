@@ -1,8 +1,7 @@
 // What the skeletons do with a reducer's states.
-//
-// The instance defines NAME, HAS_CENTRE, and the name and size of the result's type as RESULT and
-// RESULT_BYTES, and of the type that it computes in as WIDE and WIDE_BYTES. BINS is 2 for a reducer
-// with bins.cl, and otherwise 1. The argument `bins` is a constant: how many of them are in use.
+
+#include "walk.cl"
+#include REDUCER
 
 // The first `count` lanes of a, and the others of b.
 INLINE state blend(state a, state b, int count) {
@@ -13,7 +12,7 @@ INLINE state blend(state a, state b, int count) {
 // A bin's state of the packet that was fetched from `p`. Its lanes past `count` are the identity.
 INLINE state state_of(const reduction *r, bits stored, position p, int count, value centre,
                       int bin, int bins) {
-    const indices index = lane_numbers() * LANE_STRIDE(r, 3) + p.at[3];
+    const indices index = lane_numbers() * lane_stride(r, 3) + p.at[3];
     value x = decode(stored);
 #if BINS > 1
     if (bins > 1) x = share_of(x, bin);
@@ -58,7 +57,7 @@ INLINE state fold(state s) {
 
 INLINE value centre_of(const reduction *r, global const PART *centres, position p, int count) {
 #if HAS_CENTRE
-    if (r->has_centre) return load_value(centres + p.at[2] * PARTS, LANE_STRIDE(r, 2), count);
+    if (r->has_centre) return load_value(centres + p.at[2] * PARTS, lane_stride(r, 2), count);
 #endif
     const PART zeros[2] = {0, 0};
     return splat(zeros);

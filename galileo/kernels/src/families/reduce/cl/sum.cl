@@ -1,5 +1,7 @@
 // Sums and means. Integers add in 64 bits and wrap.
 
+#include "reducer.cl"
+
 #if !IS_FLOAT
 
 #define FIELDS(X) X(ulong, 8, sum)

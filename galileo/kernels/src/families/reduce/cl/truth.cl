@@ -1,5 +1,7 @@
 // Whether any element is not zero or, flipped, whether all are.
 
+#include "reducer.cl"
+
 #define FIELDS(X) X(MASK_PART, PART_BYTES, found)
 DEFINE_STATE
 

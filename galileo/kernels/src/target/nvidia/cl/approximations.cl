@@ -1,4 +1,7 @@
-// The special-function unit's instructions, in place of those of math/approximations.cl.
+// The special-function unit's instructions, in place of the portable forms.
+
+#pragma once
+#include "prelude.cl"
 
 #if PART_BYTES == 8
 #define REGISTER "+d"

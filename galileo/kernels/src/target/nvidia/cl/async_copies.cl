@@ -1,5 +1,8 @@
 // Copies of 16 bytes from global to local memory, which cp.async does with no register in between.
 
+#pragma once
+#include "prelude.cl"
+
 // Starts the copy of the bytes at `offset`.
 INLINE void async_copy(local void *to, global const void *from, int offset) {
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"

@@ -1,5 +1,8 @@
 // The 16-bit float types in single instructions. libclc converts them in software.
 
+#pragma once
+#include "prelude.cl"
+
 INLINE VECTOR(float) re_f16(bits_2 x) {
     ushort narrow[LANES];
     float wide[LANES];

@@ -4,6 +4,8 @@
 // launches a range in pieces, and describes each in the environment registers: 0 to 2 hold its
 // first group, 3 to 5 its first item, 6 to 8 the groups of the whole range and 9 its dimensions.
 
+#pragma once
+
 #define GALILEO_REGISTER(name)                                                                     \
     ({                                                                                             \
         uint galileo_word;                                                                         \

@@ -1,4 +1,7 @@
-// NVIDIA's own conversions, in place of the portable ones of scalar_halves.cl.
+// NVIDIA's own conversions, in place of the portable ones.
+
+#pragma once
+#include "prelude.cl"
 
 INLINE float widen_f16(ushort x) {
     float wide;

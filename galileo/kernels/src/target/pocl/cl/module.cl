@@ -1,5 +1,7 @@
 // What PoCL needs before a user's source.
 
+#pragma once
+
 // On a CPU with narrow registers, each call with a wide vector would get a warning about the ABI.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpsabi"

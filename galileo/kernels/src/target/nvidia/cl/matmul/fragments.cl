@@ -2,8 +2,9 @@
 //
 // Lane 4g + t holds a quarter of row g of each input, and of row g + 8 of A. Their order along
 // K is not the one that the instruction names, but both inputs share it, so the sum is the same.
-//
-// The program defines INSTRUCTION, IS_TF32 and IS_SPLIT.
+
+#pragma once
+#include "tf32.cl"
 
 // What a lane gives one instruction from one row.
 typedef uint2 fragment;
@@ -24,7 +25,7 @@ INLINE operand operand_of(uint4 bits, bool conjugates) {
     if (PARTS == 2) x.high[1] = negated(x.high[1], conjugates);
     UNROLL for (int i = 0; i < 2; i++) {
 #if IS_SPLIT
-        const uint2 first = halved(x.high[i].x), second = halved(x.high[i].y);
+        const uint2 first = split_tf32(x.high[i].x), second = split_tf32(x.high[i].y);
         x.high[i] = (fragment)(first.x, second.x);
         x.low[i] = (fragment)(first.y, second.y);
 #elif IS_TF32

@@ -4,6 +4,11 @@
 // Both inputs are aligned rows along K. 64 bytes of each row at a time arrive in a ring of STAGES
 // local buffers.
 
+#pragma once
+#include "epilogue.cl"
+#include "fragments.cl"
+#include "matmul/cl/copies.cl"
+
 #define WARPS_N (TILE_N / WARP_N)
 #define GROUP (TILE_M / WARP_M * WARPS_N * 32)
 #define STAGE ((TILE_M + TILE_N) * 4)
@@ -105,7 +110,7 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a, globa
                 sums[e] = sum[i][block][0][e % 4];
 #endif
             }
-            drain(&p, t, c, ring + warp * PATCH, row + i * 16, column + j, sums);
+            epilogue(&p, t, c, ring + warp * PATCH, row + i * 16, column + j, sums);
         }
     }
 }

@@ -3,9 +3,14 @@
 // Each 16 steps are a matrix of their own, so that a stage is one run of memory. Its rows hold the
 // high halves of 8 numbers, then their low halves, and then the same for the other 8.
 
-#define SQUARE_ROWS (GROUP / SQUARE)
+#pragma once
+#include "tf32.cl"
+#include "matmul/cl/product.cl"
 
-kernel GROUP_OF(GROUP) void KERNEL(global uint *c, global const uint *a, global const void *unused,
+#define SQUARE_ROWS (GROUP_SIZE / SQUARE)
+
+kernel GROUP_OF(GROUP_SIZE) void KERNEL(global uint *c, global const uint *a,
+                                        global const void *unused,
                                    product p) {
     local uint square[SQUARE][SQUARE + 1];
     const task t = task_of(&p, (uint)get_group_id(0), SQUARE, SQUARE);
@@ -21,7 +26,7 @@ kernel GROUP_OF(GROUP) void KERNEL(global uint *c, global const uint *a, global 
         if (far + i < t.rows && near < t.columns) {
             global uint *to =
                 c + index_of(p.c, t.c, far + i, near / 16 * 16) + near % 16 / 8 * 16 + near % 8;
-            const uint2 halves = halved(square[far + i][near]);
+            const uint2 halves = split_tf32(square[far + i][near]);
             to[0] = halves.x;
             to[8] = halves.y;
         }

@@ -1,7 +1,8 @@
 // Hopper's copy engine, which moves a box of a matrix into local memory with zeros past its edges,
 // and the barriers that count the bytes as they arrive.
-//
-// The program defines ELEMENT_CODE, the engine's number for the inputs' type.
+
+#pragma once
+#include "epilogue.cl"
 
 #define LOCAL_ADDRESS(p) ((uint)(size_t)(p))
 

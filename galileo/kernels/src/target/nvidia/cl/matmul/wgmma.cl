@@ -5,8 +5,12 @@
 // Each 128 work-items before it multiply 64 rows by TILE_N columns.
 //
 // Inputs are aligned rows along K; those of 16 bits may be rows across K instead. With IS_SPLIT
-// they come from split_tf32.cl. The program defines INSTRUCTION, and SUM_NAMES and SUM_LIST(s),
-// which name a work-item's sums in it.
+// they come from split_tf32.cl.
+
+#pragma once
+#include "fast_epilogue.cl"
+#include "tensor_copies.cl"
+#include "registers.cl"
 
 #define WORKERS (TILE_M * 2)
 #define SUMS (TILE_N / 2)
@@ -16,35 +20,36 @@
 // 64 rows, in either direction.
 #define SQUARE_BYTES (64 * 128)
 
-// A place in the ring, and the parity of the lap.
+// A place in the ring, and the parity of its barriers' phase.
 typedef struct {
-    int stage, lap;
+    int stage, phase;
 } cursor;
 
 INLINE void step_on(cursor *at) {
-    at->lap ^= at->stage == STAGES - 1;
+    at->phase ^= at->stage == STAGES - 1;
     at->stage = at->stage == STAGES - 1 ? 0 : at->stage + 1;
 }
 
-INLINE bool is_turned(strides s) { return BYTES == 2 && s.column_stride != 1; }
+INLINE bool is_transposed(strides s) { return BYTES == 2 && s.column_stride != 1; }
 
 // The lines of 128 bytes that a stage gets of an input. The engine is slow to make zeros, so none
 // is asked for past a narrow input: what lies there reaches only sums that are dropped.
 INLINE int lines_of(strides s, long width, int tile) {
-    return is_turned(s) ? tile : min(width, (long)tile);
+    return is_transposed(s) ? tile : min(width, (long)tile);
 }
 
 INLINE void describe(global uint *map, local uint *draft, global const stored *base, strides s,
                      long width, long depth, int tile) {
-    const bool turned = is_turned(s);
+    const bool transposed = is_transposed(s);
     if (IS_SPLIT) depth = TILE_K;
-    write_map(map, draft, base, turned ? width : depth, turned ? depth : width,
-              turned ? s.column_stride : s.row_stride, turned ? TILE_K : lines_of(s, width, tile));
+    write_map(map, draft, base, transposed ? width : depth, transposed ? depth : width,
+              transposed ? s.column_stride : s.row_stride,
+              transposed ? TILE_K : lines_of(s, width, tile));
 }
 
 INLINE void begin_tile(local uchar *to, global const uint *map, strides s, long matrix, int x,
                        int k, const int tile, local ulong *barrier) {
-    if (!is_turned(s)) {
+    if (!is_transposed(s)) {
         begin_box(to, map, IS_SPLIT ? matrix + k * s.column_stride : matrix, IS_SPLIT ? 0 : k, x,
                   barrier);
         return;
@@ -61,17 +66,17 @@ INLINE ulong descriptor(local const uchar *tile) {
 }
 
 // Starts multiplying 32 bytes of depth, with the results added to `s` or in its place.
-#define WGMMA(s, a_at, b_at, adds, a_turned, b_turned)                                             \
+#define WGMMA(s, a_at, b_at, adds, trans_a, trans_b)                                               \
     __asm__ volatile(INSTRUCTION " {" SUM_NAMES "}, %[a], %[b], " #adds                            \
-                     OPTIONS(a_turned, b_turned)                                                   \
+                     OPTIONS(trans_a, trans_b)                                                     \
                      : SUM_LIST(s)                                                                 \
                      : [a] "l"(a_at), [b] "l"(b_at))
 #if BYTES == 1
-#define OPTIONS(a_turned, b_turned) ";"
+#define OPTIONS(trans_a, trans_b) ";"
 #elif BYTES == 2
-#define OPTIONS(a_turned, b_turned) ", 1, 1, " #a_turned ", " #b_turned ";"
+#define OPTIONS(trans_a, trans_b) ", 1, 1, " #trans_a ", " #trans_b ";"
 #else
-#define OPTIONS(a_turned, b_turned) ", 1, 1;"
+#define OPTIONS(trans_a, trans_b) ", 1, 1;"
 #endif
 
 // Naming the sums keeps the compiler from touching them while the tensor cores do.
@@ -98,7 +103,7 @@ INLINE void multiply(const product *p, ring_view r, cursor *at, int tiles, PART 
     ROLLED for (; tiles > 0; tiles--, step_on(at)) {
         const ulong a = descriptor(r.a + at->stage * STAGE);
         const ulong b = descriptor(r.b + at->stage * STAGE);
-        await(r.full + at->stage, at->lap);
+        await(r.full + at->stage, at->phase);
         OPEN_BATCH(fresh);
         WGMMA(fresh, a + 2, b, 0, 0, 0);
         WGMMA(fresh, a, b + 2, 1, 0, 0);
@@ -116,17 +121,17 @@ INLINE void multiply(const product *p, ring_view r, cursor *at, int tiles, PART 
 #else
 
 // A stage is released once the next is under way. The directions are part of the instruction.
-#define MULTIPLY(a_turned, b_turned)                                                               \
+#define MULTIPLY(trans_a, trans_b)                                                                 \
     {                                                                                              \
         int last = -1;                                                                             \
         ROLLED for (; tiles > 0; tiles--, last = at->stage, step_on(at)) {                         \
             const ulong a = descriptor(r.a + at->stage * STAGE);                                   \
             const ulong b = descriptor(r.b + at->stage * STAGE);                                   \
-            await(r.full + at->stage, at->lap);                                                    \
+            await(r.full + at->stage, at->phase);                                                  \
             OPEN_BATCH(sum);                                                                       \
             UNROLL for (int i = 0; i < 4; i++) {                                                   \
-                WGMMA(sum, a + i * (a_turned ? 128 : 2), b + i * (b_turned ? 128 : 2), 1,          \
-                      a_turned, b_turned);                                                         \
+                WGMMA(sum, a + i * (trans_a ? 128 : 2), b + i * (trans_b ? 128 : 2), 1,            \
+                      trans_a, trans_b);                                                           \
             }                                                                                      \
             CLOSE_BATCH();                                                                         \
             AWAIT_ALL_BUT_LAST();                                                                  \
@@ -137,10 +142,10 @@ INLINE void multiply(const product *p, ring_view r, cursor *at, int tiles, PART 
     }
 
 INLINE void multiply(const product *p, ring_view r, cursor *at, int tiles, PART *sum) {
-    if (is_turned(p->a)) {
-        if (is_turned(p->b)) MULTIPLY(1, 1) else MULTIPLY(1, 0)
+    if (is_transposed(p->a)) {
+        if (is_transposed(p->b)) MULTIPLY(1, 1) else MULTIPLY(1, 0)
     } else {
-        if (is_turned(p->b)) MULTIPLY(0, 1) else MULTIPLY(0, 0)
+        if (is_transposed(p->b)) MULTIPLY(0, 1) else MULTIPLY(0, 0)
     }
 }
 
@@ -176,7 +181,7 @@ kernel GROUP_OF(WORKERS + 32) void KERNEL(global void *c, global const stored *a
             ROLLED for (int k = t.k0; k < t.k0 + t.depth; k += TILE_K, step_on(&at)) {
                 local uchar *stage = ring + at.stage * STAGE;
                 local ulong *barrier = full + at.stage;
-                await(empty + at.stage, at.lap ^ 1);
+                await(empty + at.stage, at.phase ^ 1);
                 arrive_expecting(barrier, bytes);
                 begin_tile(stage, a_map, p.a, t.a - p.a.offset, t.m0, k, TILE_M, barrier);
                 begin_tile(stage + B_START, b_map, p.b, t.b - p.b.offset, t.n0, k, TILE_N, barrier);
@@ -193,14 +198,14 @@ kernel GROUP_OF(WORKERS + 32) void KERNEL(global void *c, global const stored *a
         const task t = task_of(&p, number, TILE_M, TILE_N);
         PART sum[SUMS] = {0};
         multiply(&p, r, &at, blocks_in(t.depth, TILE_K), sum);
-        if (!is_usual(&p, t)) {
+        if (!has_fast_epilogue(&p, t)) {
             UNROLL for (int j = 0; j < TILE_N; j += PATCH_COLUMNS) {
-                drain(&p, t, c, patches[warp], warp * 16, j, sum + j / 2);
+                epilogue(&p, t, c, patches[warp], warp * 16, j, sum + j / 2);
             }
         } else if (BYTES == 2 && !p.is_wide) {
-            drain_quickly(&p, t, c, patches[warp], warp * 16, sum, 2);
+            fast_epilogue(&p, t, c, patches[warp], warp * 16, sum, 2);
         } else {
-            drain_quickly(&p, t, c, patches[warp], warp * 16, sum, 4);
+            fast_epilogue(&p, t, c, patches[warp], warp * 16, sum, 4);
         }
     }
 }

@@ -3,6 +3,9 @@
 // A divisor here, and its reciprocal, must be normal numbers, and the result must be finite. The
 // rough forms may be 2 ULP off.
 
+#pragma once
+#include "prelude.cl"
+
 INLINE lanes rough_reciprocal(lanes x) { return (lanes)1 / x; }
 INLINE lanes rough_quotient(lanes a, lanes b) { return a / b; }
 INLINE lanes quotient(lanes a, lanes b) { return a / b; }

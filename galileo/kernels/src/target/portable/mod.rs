@@ -1,7 +1,6 @@
 //! Any GPU, through plain OpenCL C 1.2.
 
 use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
-use crate::template::template;
 
 pub(super) const TARGET: Target = Target {
     kernel_variant: KernelVariant::Gpu,
@@ -18,15 +17,7 @@ pub(super) const TARGET: Target = Target {
     costs: &COSTS,
 };
 
-pub(super) static HEADERS: Headers = Headers {
-    halves: template!("halves.cl"),
-    scalar_halves: template!("scalar_halves.cl"),
-    approximations: template!("math/approximations.cl"),
-    registers: template!("registers.cl"),
-    fft: template!(families / fft, "gpu_basics.cl"),
-    async_copies: None,
-    matrix: None,
-};
+pub(super) static HEADERS: Headers = Headers { folder: "portable/cl", matrix: None };
 
 /// A starting point, taken from one large discrete GPU. Only the ratios count.
 pub(super) static COSTS: Costs = Costs {

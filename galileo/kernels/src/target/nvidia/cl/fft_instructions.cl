@@ -1,4 +1,8 @@
-// NVIDIA's own instructions, in place of the portable forms of fft/gpu_basics.cl.
+// NVIDIA's own instructions, in place of the portable forms.
+
+#pragma once
+#include "fft/cl/defaults.cl"
+#include "prelude.cl"
 
 // ptxas 13.0 miscompiles the 64-bit product that libclc's mul_hi makes.
 INLINE uint high_product(uint a, uint b) {
@@ -8,7 +12,9 @@ INLINE uint high_product(uint a, uint b) {
 }
 
 // Starts moving a line of memory into the second-level cache.
-INLINE void request(global const PART *p) { __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
+INLINE void prefetch_line(global const PART *p) {
+    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p));
+}
 
 // Reads a point without pushing the tables out of the first-level cache.
 INLINE pair streamed(global const PART *p) {

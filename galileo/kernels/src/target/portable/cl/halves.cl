@@ -1,5 +1,8 @@
 // The 16-bit float types, on devices that have no arithmetic for them.
 
+#pragma once
+#include "prelude.cl"
+
 INLINE VECTOR(float) re_f16(bits_2 x) { return VECTOR(vload_half)(0, (const half *)&x); }
 
 INLINE bits_2 encode_f16(VECTOR(float) x) {

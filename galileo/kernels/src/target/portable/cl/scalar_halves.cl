@@ -1,5 +1,8 @@
 // Conversions of single numbers between f32 and the bits of the 16-bit floats.
 
+#pragma once
+#include "prelude.cl"
+
 INLINE float widen_f16(ushort x) { return vload_half(0, (const half *)&x); }
 
 INLINE ushort narrow_f16(float x) {
