@@ -77,7 +77,7 @@ bench: modules ## Time Galileo beside its peers (ARGS="--seed 7 --only fft")
 
 nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX for the rest
 	@$(SETUP) build nvidia
-	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_90a,ptx}"
+	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,native,sm_90a,ptx}"
 
 dist: ## Make a wheel and a C archive in dist/, with cubins for each NVIDIA generation since Ampere
 	@$(SETUP) build nvidia dist

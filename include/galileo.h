@@ -412,6 +412,15 @@ struct DLManagedTensorVersioned;
 
 #define GALILEO_STYLE_GPU 2
 
+// Run the built-in kernels on the built-in CPU where it can, unless other options need a driver.
+#define GALILEO_BACKEND_AUTO 0
+
+// Run them on the built-in CPU, as functions in the library.
+#define GALILEO_BACKEND_NATIVE 1
+
+// Run them through the device's OpenCL driver.
+#define GALILEO_BACKEND_OPENCL 2
+
 #define GALILEO_EVENT_PENDING 0
 
 // Not every driver tells this from GALILEO_EVENT_PENDING.
@@ -446,7 +455,7 @@ typedef struct _cl_mem _cl_mem;
 // An open device, with its loaded programs, its memory pool and a default queue.
 typedef struct galileo_context galileo_context;
 
-// An OpenCL device.
+// The built-in CPU, or a device of an OpenCL driver.
 typedef struct galileo_device galileo_device;
 
 // The future of a launch or a transfer, or a point in a queue's work. It completes when the device
@@ -769,6 +778,11 @@ typedef struct galileo_context_options {
     int64_t memory_limit;
     // The most bytes that the pool keeps for reuse. Usually a quarter of the device's memory.
     int64_t pool_limit;
+    // A GALILEO_BACKEND constant. Its variable is GALILEO_BACKEND.
+    int32_t backend;
+    // The most threads that work on one launch of the built-in CPU, from 1 to 1024. Usually
+    // GALILEO_THREADS, else the cores that the affinity mask and the cgroup's quota allow.
+    int32_t threads;
 } galileo_context_options;
 
 // Where a context's programs have come from.
@@ -2124,6 +2138,9 @@ galileo_status galileo_context_new(const struct galileo_device *device,
 galileo_status galileo_context_get_device(const struct galileo_context *context,
                                           struct galileo_device **out);
 
+// What runs its built-in kernels: GALILEO_BACKEND_NATIVE or GALILEO_BACKEND_OPENCL.
+galileo_status galileo_context_get_backend(const struct galileo_context *context, int32_t *out);
+
 // The type that integers become where an op needs floats: f64, or f32 without fp64.
 galileo_status galileo_context_get_default_float(const struct galileo_context *context,
                                                  galileo_dtype *out);
@@ -2154,7 +2171,7 @@ struct galileo_context *galileo_context_retain(struct galileo_context *context);
 // Drops a reference.
 void galileo_context_release(struct galileo_context *context);
 
-// The number of devices of all installed drivers, usable or not, which may be 0.
+// The number of devices, usable or not: the built-in CPU and those of all installed drivers.
 galileo_status galileo_device_count(size_t *out);
 
 // The device at `index` of those.
@@ -2240,7 +2257,8 @@ galileo_status galileo_tensor_adopt(struct galileo_context *context,
                                     int64_t offset,
                                     struct galileo_tensor **out);
 
-// Each _get_cl call lends a handle: retain it to keep it longer than its owner.
+// Each _get_cl call lends a handle: retain it to keep it longer than its owner. On the built-in CPU
+// it opens the CPU's OpenCL driver, and fails with GALILEO_ERROR_NO_DEVICE if there is none.
 galileo_status galileo_context_get_cl(const struct galileo_context *context,
                                       struct _cl_context **out);
 

@@ -25,11 +25,11 @@ macro_rules! interpreter {
         /// `None` in a process that has no CPython.
         static INTERPRETER: LazyLock<Option<Interpreter>> = LazyLock::new(|| {
             Some(Interpreter {$(
-                // SAFETY: the name ends in NUL, the function has this type, and NULL is `None`.
+                // SAFETY: the function has this type, and 0 is `None`.
                 $field: unsafe {
                     type Function = unsafe extern "C" fn($($parameter),*) -> $result;
-                    let address = libc::dlsym(libc::RTLD_DEFAULT, $symbol.as_ptr());
-                    transmute::<*mut c_void, Option<Function>>(address)
+                    let address = galileo_compiler::platform::process_symbol($symbol);
+                    transmute::<usize, Option<Function>>(address)
                 }?,
             )+})
         });

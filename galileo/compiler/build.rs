@@ -3,14 +3,28 @@
 //! The `ocl` crate asks the linker for `-lOpenCL`, though Galileo calls none of its functions. This
 //! answers with a linker script. The script names the loader if the machine has one, because a
 //! program that depends on Galileo may call OpenCL itself, and its `-lOpenCL` finds the script too.
+//! Windows gets an empty archive, and macOS always has the framework.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
+    println!("cargo::rustc-env=TRIPLE={}", env::var("TARGET").expect("cargo sets TARGET"));
     println!("cargo::rerun-if-env-changed=LIBRARY_PATH");
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os != "linux") {
-        return;
+    // `cargo run` lets `dlopen` search this folder, so the script is not named `libOpenCL.so`.
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let answer_with = |name: &str, contents: &str| {
+        fs::write(folder.join(name), contents).expect("OUT_DIR is writable");
+        println!("cargo::rustc-link-search=native={}", folder.display());
+    };
+    match env::var("CARGO_CFG_TARGET_OS").unwrap_or_default().as_str() {
+        "linux" => {}
+        "windows" => {
+            return ["libOpenCL.a", "OpenCL.lib"]
+                .iter()
+                .for_each(|it| answer_with(it, "!<arch>\n"));
+        }
+        _ => return,
     }
     // The compiler prints a library's full path, or only its name if it has no such file.
     let mut compiler = cc::Build::new().get_compiler().to_command();
@@ -22,9 +36,5 @@ fn main() {
     } else {
         "/* This machine has no OpenCL loader. */\n".into()
     };
-
-    // `cargo run` lets `dlopen` search this folder, so the script is not named `libOpenCL.so`.
-    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join("libOpenCL.a"), script).expect("OUT_DIR is writable");
-    println!("cargo::rustc-link-search=native={}", folder.display());
+    answer_with("libOpenCL.a", &script);
 }

@@ -42,9 +42,9 @@ pub use ops::{
 };
 pub use runtime::interrupt;
 pub use runtime::{
-    Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event, EventStatus,
-    KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress, Queue,
-    QueueOptions, TensorOptions, WaitOptions,
+    Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event,
+    EventStatus, KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress,
+    Queue, QueueOptions, TensorOptions, WaitOptions,
 };
 pub use sugar::Chain;
 pub use tensor::{HostOptions, Location, Mapping, PendingRead, Tensor};

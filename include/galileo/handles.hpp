@@ -116,6 +116,10 @@ struct Context : GALILEO_HANDLE(context) {
     void precompile(const std::string &selection = "") const {
         precompile(selection, [](std::size_t, std::size_t, const char *) {});
     }
+    // GALILEO_BACKEND_NATIVE or GALILEO_BACKEND_OPENCL.
+    std::int32_t backend() const {
+        return detail::result<std::int32_t>(galileo_context_get_backend, get());
+    }
     // The type that integers become where an op needs floats.
     galileo_dtype default_float() const {
         return detail::result<galileo_dtype>(galileo_context_get_default_float, get());

@@ -1,14 +1,14 @@
 //! Turns C's pointers and integers into Rust's references and enums.
 
-use std::ffi::{CStr, OsStr, c_char, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
 use std::ptr::{self, NonNull};
 
 use galileo::MAX_DIMS;
 
 use crate::boundary::status::{
-    Failure, GALILEO_ERROR_OVERFLOW, GALILEO_ERROR_SHAPE, Result, galileo_status, guard,
+    Failure, GALILEO_ERROR_INVALID_ARGUMENT, GALILEO_ERROR_OVERFLOW, GALILEO_ERROR_SHAPE, Result,
+    galileo_status, guard,
 };
 
 /// # Safety
@@ -49,7 +49,8 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a 
 pub(crate) unsafe fn path<'a>(name: &str, pointer: *const c_char) -> Result<&'a Path> {
     // SAFETY: the caller's duty.
     let text = unsafe { CStr::from_ptr(required(name, pointer).map(|_| pointer)?) };
-    Ok(OsStr::from_bytes(text.to_bytes()).as_ref())
+    let invalid = || Failure::new(GALILEO_ERROR_INVALID_ARGUMENT, format!("{name} is not UTF-8"));
+    galileo_compiler::platform::path_of(text.to_bytes()).ok_or_else(invalid)
 }
 
 /// The caller's `data`, which may be NULL if it has no bytes.

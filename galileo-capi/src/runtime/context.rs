@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use galileo::{Context, ContextOptions, Device, DeviceChoice, EmbeddedUse, KernelStyle};
+use galileo::{Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedUse, KernelStyle};
 
 use crate::boundary::arguments::{known, path, required, store, text};
 use crate::boundary::handle;
@@ -29,6 +29,13 @@ pub const GALILEO_STYLE_AUTO: i32 = 0;
 pub const GALILEO_STYLE_CPU: i32 = 1;
 pub const GALILEO_STYLE_GPU: i32 = 2;
 
+/// Run the built-in kernels on the built-in CPU where it can, unless other options need a driver.
+pub const GALILEO_BACKEND_AUTO: i32 = 0;
+/// Run them on the built-in CPU, as functions in the library.
+pub const GALILEO_BACKEND_NATIVE: i32 = 1;
+/// Run them through the device's OpenCL driver.
+pub const GALILEO_BACKEND_OPENCL: i32 = 2;
+
 /// Each number is GALILEO_DEFAULT unless it is set.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -48,6 +55,11 @@ pub struct galileo_context_options {
     pub memory_limit: i64,
     /// The most bytes that the pool keeps for reuse. Usually a quarter of the device's memory.
     pub pool_limit: i64,
+    /// A GALILEO_BACKEND constant. Its variable is GALILEO_BACKEND.
+    pub backend: i32,
+    /// The most threads that work on one launch of the built-in CPU, from 1 to 1024. Usually
+    /// GALILEO_THREADS, else the cores that the affinity mask and the cgroup's quota allow.
+    pub threads: i32,
 }
 
 // SAFETY: its fields are integers, floats and pointers, with no padding.
@@ -61,6 +73,8 @@ unsafe impl Options for galileo_context_options {
         cache_dir: std::ptr::null(),
         memory_limit: GALILEO_DEFAULT as i64,
         pool_limit: GALILEO_DEFAULT as i64,
+        backend: GALILEO_DEFAULT,
+        threads: GALILEO_DEFAULT,
     };
 }
 
@@ -119,6 +133,12 @@ const STYLES: &[(i32, KernelStyle)] = &[
     (GALILEO_STYLE_GPU, KernelStyle::Gpu),
 ];
 
+const BACKENDS: &[(i32, Backend)] = &[
+    (GALILEO_BACKEND_AUTO, Backend::Auto),
+    (GALILEO_BACKEND_NATIVE, Backend::Native),
+    (GALILEO_BACKEND_OPENCL, Backend::OpenCl),
+];
+
 /// `None` for the default, else the choice with that constant.
 pub(crate) fn setting<T: Copy>(name: &str, value: i32, choices: &[(i32, T)]) -> Result<Option<T>> {
     let choice = |value| choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1);
@@ -144,6 +164,8 @@ pub(crate) unsafe fn convert(given: &galileo_context_options) -> Result<ContextO
     options.cache_dir = (!given.cache_dir.is_null()).then(folder).transpose()?;
     options.memory_limit = limit("options->memory_limit", given.memory_limit)?;
     options.pool_limit = limit("options->pool_limit", given.pool_limit)?;
+    options.backend = setting("options->backend", given.backend, BACKENDS)?;
+    options.threads = limit("options->threads", given.threads.into())?.map(|count| count as usize);
     Ok(options)
 }
 
@@ -173,6 +195,20 @@ pub unsafe extern "C" fn galileo_context_get_device(
 ) -> galileo_status {
     // SAFETY: the C contract.
     unsafe { handle::create(out, || Ok(required("context", context)?.0.device().into())) }
+}
+
+/// What runs its built-in kernels: GALILEO_BACKEND_NATIVE or GALILEO_BACKEND_OPENCL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_context_get_backend(
+    context: *const galileo_context,
+    out: *mut i32,
+) -> galileo_status {
+    let number = |context: &galileo_context| match context.0.backend() {
+        Backend::Native => GALILEO_BACKEND_NATIVE,
+        _ => GALILEO_BACKEND_OPENCL,
+    };
+    // SAFETY: the C contract.
+    unsafe { store(out, || required("context", context).map(number)) }
 }
 
 /// The type that integers become where an op needs floats: f64, or f32 without fp64.

@@ -10,7 +10,7 @@ use crate::boundary::handle;
 use crate::boundary::options;
 use crate::boundary::status::{Failure, GALILEO_ERROR_INDEX, galileo_status};
 
-/// An OpenCL device.
+/// The built-in CPU, or a device of an OpenCL driver.
 pub struct galileo_device {
     pub(crate) device: Device,
     /// The label, name, platform and driver version.
@@ -20,7 +20,7 @@ pub struct galileo_device {
 
 impl From<Device> for galileo_device {
     fn from(device: Device) -> Self {
-        let facts = device.facts();
+        let facts = device.own_facts();
         let texts = [&device.label(), &facts.name, &facts.platform, &facts.driver_version];
         let c_string = |text: &str| CString::new(text).unwrap_or_default();
         Self {
@@ -66,7 +66,7 @@ pub struct galileo_device_info {
     pub unusable_reason: *const c_char,
 }
 
-/// The number of devices of all installed drivers, usable or not, which may be 0.
+/// The number of devices, usable or not: the built-in CPU and those of all installed drivers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_device_count(out: *mut usize) -> galileo_status {
     // SAFETY: the C contract.
@@ -125,10 +125,8 @@ pub unsafe extern "C" fn galileo_device_get_info(
     size: usize,
 ) -> galileo_status {
     let describe = |galileo_device { device, texts, unusable_reason }: &galileo_device| {
-        let facts = device.facts();
+        let facts = device.own_facts();
         let [label, name, platform, driver_version] = texts.each_ref().map(|text| text.as_ptr());
-        let native =
-            device.embedded_targets().into_iter().filter(|target| target.matches && target.native);
         galileo_device_info {
             label,
             name,
@@ -143,7 +141,7 @@ pub unsafe extern "C" fn galileo_device_get_info(
             compute_units: facts.compute_units as u64,
             memory_bytes: facts.memory_bytes,
             programs: device.program_count() as u64,
-            native_programs: native.map(|target| target.programs as u64).max().unwrap_or(0),
+            native_programs: device.native_program_count() as u64,
             on_chip_bytes: facts.on_chip_bytes,
             unusable_reason: unusable_reason.as_ref().map_or(null(), |reason| reason.as_ptr()),
         }

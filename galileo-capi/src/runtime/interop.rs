@@ -109,14 +109,15 @@ pub unsafe extern "C" fn galileo_tensor_adopt(
     }
 }
 
-/// Each _get_cl call lends a handle: retain it to keep it longer than its owner.
+/// Each _get_cl call lends a handle: retain it to keep it longer than its owner. On the built-in CPU
+/// it opens the CPU's OpenCL driver, and fails with GALILEO_ERROR_NO_DEVICE if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_context_get_cl(
     context: *const galileo_context,
     out: *mut *mut _cl_context,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { store(out, || Ok(interop::cl_context(&required("context", context)?.0).cast())) }
+    unsafe { store(out, || Ok(interop::try_cl_context(&required("context", context)?.0)?.cast())) }
 }
 
 #[unsafe(no_mangle)]
@@ -125,7 +126,7 @@ pub unsafe extern "C" fn galileo_device_get_cl(
     out: *mut *mut _cl_device_id,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { store(out, || Ok(interop::cl_device(required("device", device)?.device).cast())) }
+    unsafe { store(out, || Ok(interop::try_cl_device(required("device", device)?.device)?.cast())) }
 }
 
 #[unsafe(no_mangle)]
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn galileo_queue_get_cl(
     out: *mut *mut _cl_command_queue,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { store(out, || Ok(interop::cl_queue(&required("queue", queue)?.0).cast())) }
+    unsafe { store(out, || Ok(interop::try_cl_queue(&required("queue", queue)?.0)?.cast())) }
 }
 
 #[unsafe(no_mangle)]
@@ -143,7 +144,7 @@ pub unsafe extern "C" fn galileo_event_get_cl(
     out: *mut *mut _cl_event,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { store(out, || Ok(interop::cl_event(&required("event", event)?.0).cast())) }
+    unsafe { store(out, || Ok(interop::try_cl_event(&required("event", event)?.0)?.cast())) }
 }
 
 /// The buffer in which `tensor` lies, at its offset and strides. It may be longer than the tensor.
@@ -153,7 +154,7 @@ pub unsafe extern "C" fn galileo_tensor_get_cl(
     out: *mut *mut _cl_mem,
 ) -> galileo_status {
     // SAFETY: the C contract.
-    unsafe { store(out, || Ok(interop::cl_buffer(tensor::tensor("tensor", tensor)?).cast())) }
+    unsafe { store(out, || Ok(interop::try_cl_buffer(tensor::tensor("tensor", tensor)?)?.cast())) }
 }
 
 /// A new sub-buffer that is exactly the contiguous `tensor`. The caller must release it.

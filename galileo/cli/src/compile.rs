@@ -1,8 +1,7 @@
 //! `galileo compile`
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -87,9 +86,7 @@ fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
     }
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.with_file_name("."))?;
+    let mut file = galileo_compiler::platform::temporary_file_in(&path.with_file_name("."))?;
     file.write_all(bytes)?;
     Ok(file.persist(path).map(drop)?)
 }

@@ -1,7 +1,7 @@
 //! `galileo devices`
 
 use clap::Command;
-use galileo::{Device, DeviceChoice, EmbeddedTarget};
+use galileo::{Device, DeviceChoice, DeviceFacts, EmbeddedTarget};
 
 use crate::Outcome;
 
@@ -49,11 +49,16 @@ fn describe(device: Device, is_default: bool) -> String {
         format!("  driver    {} {}", facts.platform, facts.driver_version),
         format!("  features  {}", features(device)),
     ];
+    if device.driver_facts().is_none_or(|driver| driver.platform != facts.platform) {
+        let name = |it: &DeviceFacts| format!("{} {}", it.platform, it.driver_version);
+        let driver = device.driver_facts().map_or("need an OpenCL driver".into(), name);
+        lines.push(format!("  modules   {driver}"));
+    }
     if let Some(reason) = device.unusable_reason() {
         lines.push(format!("  unusable  {reason}\n"));
         return lines.join("\n");
     }
-    lines.push(format!("  kernels   {}", facts.kernel_variant()));
+    lines.push(format!("  kernels   {}", device.kernel_variant()));
     lines.extend(targets.iter().map(|target| format!("  embedded  {}", verdict(target, programs))));
     if !targets.iter().any(|target| target.matches && target.programs >= programs) {
         lines.push("  what is not embedded is compiled from source at first use".into());

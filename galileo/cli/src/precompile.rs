@@ -38,7 +38,7 @@ pub fn run(given: &ArgMatches) -> Outcome {
     let selection = given.get_one::<String>("kernels").map_or("", String::as_str);
     let compiled = context.precompile(selection, report);
     bar.finish_and_clear();
-    let (count, name) = (compiled?, &device.facts().name);
+    let (count, name) = (compiled?, &device.own_facts().name);
     let rest = if context.caches_machine_code() {
         "the rest were ready"
     } else {

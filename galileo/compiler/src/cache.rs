@@ -1,17 +1,15 @@
 //! A content-addressed folder of sealed binaries, shared safely between processes.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use galileo_kernels::pack;
 use tempfile::NamedTempFile;
 
-/// The user's cache folder for Galileo, unless neither `XDG_CACHE_HOME` nor `HOME` is set.
+/// Galileo's folder among the user's caches, if the environment names those.
 pub fn cache_root() -> Option<PathBuf> {
-    let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let caches = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")))?;
-    Some(caches.join("galileo"))
+    Some(crate::platform::cache_folder()?.join("galileo"))
 }
 
 /// Binaries by key. A key is everything that the binary was made from.

@@ -13,6 +13,8 @@ pub(crate) const VARIABLE: &str = "GALILEO_CLANG";
 /// What clang is to write.
 #[derive(Clone, Copy)]
 pub(crate) enum Product {
+    Preprocessed,
+    Object,
     Assembly,
     Bitcode,
     Ir,
@@ -57,7 +59,9 @@ impl Clang {
         command.args(&self.flags).arg(format!("-O{}", settings.optimization));
         command.arg(if settings.warn.is_some() { "-fno-caret-diagnostics" } else { "-w" });
         command.args(match product {
-            Product::Assembly => &["-S"][..],
+            Product::Preprocessed => &["-E"][..],
+            Product::Object => &["-c"],
+            Product::Assembly => &["-S"],
             Product::Bitcode => &["-c", "-emit-llvm"],
             Product::Ir => &["-S", "-emit-llvm"],
             Product::Declarations => &["-S", "-emit-llvm", "-O0", "-cl-kernel-arg-info"],

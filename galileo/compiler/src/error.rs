@@ -35,6 +35,11 @@ pub enum Error {
     #[allow(missing_docs)]
     MissingTool { target: String, tool: &'static str, advice: &'static str },
 
+    /// A target is for another processor than the library.
+    #[error("the target {target} does not suit a library for {triple}")]
+    #[allow(missing_docs)]
+    WrongArchitecture { target: String, triple: String },
+
     /// A compiler ran and failed.
     #[error("{tool} failed:\n{output}")]
     #[allow(missing_docs)]

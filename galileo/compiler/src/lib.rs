@@ -13,6 +13,8 @@ mod host;
 mod module;
 mod pack;
 mod parallel;
+#[doc(hidden)]
+pub mod platform;
 mod selection;
 mod target;
 mod tool;
@@ -27,7 +29,7 @@ pub use worker::serve_if_worker;
 pub use {
     cache::{Cache, cache_root},
     error::UnknownEntry,
-    pack::{BuiltPack, FailedDevice, Progress, build_pack, first_target_source},
+    pack::{BuiltPack, FailedDevice, NativeObject, Progress, build_pack, first_target_source},
     parallel::in_parallel,
     selection::select,
     target::{BUILD_VARIABLES, LaunchCompiler, launch_compiler},

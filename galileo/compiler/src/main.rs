@@ -10,14 +10,16 @@ use galileo_compiler::{Progress, build_pack, first_target_source, serve_if_worke
 use galileo_kernels::Program;
 
 fn precompile() -> Result<(), String> {
-    let pack = build_pack(|Progress { done, total, program, target }| {
+    let triple = env::var("CARGO_BUILD_TARGET").unwrap_or(env!("TRIPLE").into());
+    let pack = build_pack(&triple, |Progress { done, total, program, target }| {
         eprintln!("  [{done:>3}/{total}] {program} for {target}");
     })
     .map_err(|error| error.to_string())?;
     for warning in &pack.warnings {
         eprintln!("warning: {warning}");
     }
-    let megabytes = pack.bytes.len() as f64 / 1e6;
+    let linked: usize = pack.objects.iter().map(|object| object.bytes.len()).sum();
+    let megabytes = (pack.bytes.len() + linked) as f64 / 1e6;
     println!(
         "{} kernels in {} programs ({megabytes:.1} MB); {} programs compiled, the rest cached",
         pack.kernels, pack.programs, pack.compiled

@@ -1,14 +1,15 @@
 //! Compiles the selected programs for the selected targets, in parallel and through the build
-//! cache, into the pack that the library embeds.
+//! cache, into the pack that the library embeds and the objects that it links.
 
-use std::env;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::{env, ptr};
 
 use galileo_kernels::Program;
-use galileo_kernels::pack::{PackWriter, seal};
+use galileo_kernels::pack::{PackWriter, seal, unseal};
+use galileo_kernels::target::cpu::Level;
 
-use crate::target::{BuildTarget, setting};
+use crate::target::{BuildTarget, native, setting};
 use crate::tool::Settings;
 use crate::{Cache, Error, cache_root, driver, host, in_parallel, selection, target};
 
@@ -36,12 +37,25 @@ pub struct FailedDevice {
     pub reason: String,
 }
 
+/// A program as functions for the built-in CPU.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct NativeObject {
+    pub level: Level,
+    pub program: Program,
+    /// The function that gives the entry of each of the program's kernels, by its number.
+    pub symbol: String,
+    pub bytes: Vec<u8>,
+}
+
 /// The result of [`build_pack`].
 #[derive(Debug)]
 pub struct BuiltPack {
     /// The pack.
     pub bytes: Vec<u8>,
-    /// Binaries in it.
+    /// What the library links besides.
+    pub objects: Vec<NativeObject>,
+    /// Binaries in both.
     pub programs: usize,
     /// Kernels in those.
     pub kernels: usize,
@@ -53,13 +67,19 @@ pub struct BuiltPack {
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+enum Maker<'a> {
+    /// A target, and the first failure of its driver.
+    Binaries(&'a BuildTarget, &'a OnceLock<Error>),
+    Objects(&'a native::Toolchain),
+}
+
 struct Job<'a> {
-    target: &'a BuildTarget,
+    maker: Maker<'a>,
     identity: &'a str,
     program: Program,
     source: String,
-    /// The first failure of the target's driver.
-    failure: &'a OnceLock<Error>,
+    kernels: usize,
 }
 
 impl Job<'_> {
@@ -67,11 +87,25 @@ impl Job<'_> {
         [self.identity, &self.source]
     }
 
+    fn target_name(&self) -> String {
+        match self.maker {
+            Maker::Binaries(target, _) => target.name(),
+            Maker::Objects(toolchain) => toolchain.level.to_string(),
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(self.maker, Maker::Binaries(_, failure) if failure.get().is_some())
+    }
+
     fn compile(&self) -> Result<Vec<u8>, Error> {
-        let binary = self.target.compile(&self.source, &Settings::BUILT_IN);
+        let binary = match self.maker {
+            Maker::Binaries(target, _) => target.compile(&self.source, &Settings::BUILT_IN),
+            Maker::Objects(toolchain) => toolchain.compile(self.program, &self.source),
+        };
         let binary = binary.map_err(|cause| Error::Program {
             program: self.program.to_string(),
-            target: self.target.name(),
+            target: self.target_name(),
             cause: Box::new(cause),
         })?;
         Ok(seal(&binary)?)
@@ -79,16 +113,17 @@ impl Job<'_> {
 
     /// The binary, or `None` once the target's driver has failed, which stops no other target.
     fn attempt(&self) -> Result<Option<Vec<u8>>, Error> {
-        if self.failure.get().is_some() {
+        if self.has_failed() {
             return Ok(None);
         }
-        let is_driver = matches!(self.target, BuildTarget::Driver { .. });
-        match self.compile() {
-            Err(error) if is_driver && host::compiler_output(&error).is_some() => {
-                self.failure.get_or_init(|| error);
+        match (self.compile(), self.maker) {
+            (Err(error), Maker::Binaries(BuildTarget::Driver { .. }, failure))
+                if host::compiler_output(&error).is_some() =>
+            {
+                failure.get_or_init(|| error);
                 Ok(None)
             }
-            outcome => outcome.map(Some),
+            (outcome, _) => outcome.map(Some),
         }
     }
 }
@@ -136,13 +171,14 @@ pub fn first_target_source(program: Program) -> Result<Option<String>, Error> {
     Ok(targets()?.first().map(|target| program.source(target.kernel_variant(), target.has_fp64())))
 }
 
-/// Builds the pack that `GALILEO_TARGETS` and `GALILEO_KERNELS` ask for.
-pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
+/// Builds what `GALILEO_TARGETS` and `GALILEO_KERNELS` ask for, for a library of the target `triple`.
+pub fn build_pack(triple: &str, report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     let programs = selection::select(&setting(selection::VARIABLE))
         .map_err(|entry| Error::Setting(selection::VARIABLE, entry))?;
     let wanted = setting(target::VARIABLE);
     let targets = targets()?;
     let mut warnings = Vec::new();
+    let toolchains = native::Toolchain::listed(&wanted, triple, &mut warnings)?;
     let is_default = selection::entries(&wanted).next().is_none();
     if is_default || selection::entries(&wanted).any(|entry| entry == "host") {
         warnings.extend(driver::devices().iter().filter_map(|device| {
@@ -150,7 +186,7 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
             Some(format!("{} is unusable: {reason}", device.facts.name))
         }));
     }
-    if targets.is_empty() && is_default {
+    if targets.is_empty() && toolchains.is_empty() && is_default {
         warnings.push(format!(
             "no OpenCL device was found to build for, so kernels will be compiled at first use: {}",
             driver::no_device_advice()
@@ -167,7 +203,18 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
     for ((target, identity), failure) in targets.iter().zip(&identities).zip(&failures) {
         for &program in programs.iter().filter(|&&program| target.has(program)) {
             let source = program.source(target.kernel_variant(), target.has_fp64());
-            jobs.push(Job { target, identity, program, source, failure });
+            let kernels = program.kernels(target.kernel_variant()).len();
+            let maker = Maker::Binaries(target, failure);
+            jobs.push(Job { maker, identity, program, source, kernels });
+        }
+    }
+    for toolchain in &toolchains {
+        let (maker, variant) = (Maker::Objects(toolchain), toolchain.level.kernel_variant());
+        for &program in programs.iter().filter(|&&program| toolchain.has(program)) {
+            // Programs of two names may have one text, and an object holds its name.
+            let source = format!("// {program}\n{}", program.source(variant, true));
+            let kernels = program.kernels(variant).len();
+            jobs.push(Job { maker, identity: &toolchain.identity, program, source, kernels });
         }
     }
 
@@ -183,7 +230,7 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
         }
         sealed[missing[place]] = Some(binary);
         done += 1;
-        let (program, target) = (job.program, job.target.name());
+        let (program, target) = (job.program, job.target_name());
         report(Progress { done, total: missing.len(), program, target });
         Ok(())
     };
@@ -196,19 +243,25 @@ pub fn build_pack(report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
 
     let mut writer = PackWriter::default();
     for (target, _) in targets.iter().zip(&failures).filter(|(_, it)| it.get().is_none()) {
-        let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| std::ptr::eq(job.target, target));
+        let is_own =
+            |job: &Job| matches!(job.maker, Maker::Binaries(own, _) if ptr::eq(own, target));
+        let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| is_own(job));
         let binaries =
             own.filter_map(|(job, sealed)| Some((job.program.to_string(), sealed.take()?)));
         writer.add(target.name(), target.binary_target(), binaries);
     }
-    jobs.retain(|job| job.failure.get().is_none());
+    let object = |(job, sealed): (&Job, Option<Vec<u8>>)| {
+        let (Maker::Objects(toolchain), program) = (job.maker, job.program) else { return None };
+        let (level, symbol) = (toolchain.level, toolchain.symbol(program));
+        Some(NativeObject { level, program, symbol, bytes: unseal(&sealed?)? })
+    };
+    let objects = jobs.iter().zip(sealed).filter_map(object).collect();
+    jobs.retain(|job| !job.has_failed());
     Ok(BuiltPack {
         bytes: writer.finish(),
+        objects,
         programs: jobs.len(),
-        kernels: jobs
-            .iter()
-            .map(|job| job.program.kernels(job.target.kernel_variant()).len())
-            .sum(),
+        kernels: jobs.iter().map(|job| job.kernels).sum(),
         compiled: done,
         failed_devices: failed_devices(&targets, failures, &mut warnings)?,
         warnings,

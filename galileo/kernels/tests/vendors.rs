@@ -23,6 +23,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("galileo/cli/src/inspect.rs", "(ready for PoCL)"),
     ("galileo/compiler/src/driver/device.rs", "pocl-opencl-icd"),
     ("galileo/compiler/src/driver/device.rs", "PoCL lists no device unless HOME or POCL_CACHE_DIR"),
+    ("galileo/compiler/src/platform/unix.rs", "pocl-opencl-icd"),
     ("galileo/src/runtime/device.rs", "pocl-opencl-icd"),
 ];
 

@@ -89,7 +89,7 @@ pub fn export<M: Managed>(
                 0,
                 Box::new(tensor.share_with_host()) as Box<dyn Any + Send>,
             ),
-            None => (tensor.buffer.export(), start as u64, Box::new(tensor) as _),
+            None => (tensor.buffer.export(tensor.context())?, start as u64, Box::new(tensor) as _),
         };
     }
     let layout = Box::new(layout);

@@ -224,7 +224,7 @@ pub(super) fn bind<'a>(
             local_bytes = local_bytes.saturating_add(*bytes as u64);
         }
     }
-    let facts = queue.context().facts();
+    let facts = queue.context().driver_facts()?;
     if !queue.context().target().quirks.understates_local_memory {
         local_bytes = local_bytes.saturating_add(limits.local_bytes);
     }

@@ -160,7 +160,7 @@ impl Module {
     /// This is the call that hands the driver a binary, or else compiles the module's source.
     pub fn kernel(&self, name: &str, dtype: impl Into<Option<DType>>) -> Result<Kernel> {
         let Loaded { file, programs, context, .. } = &*self.0;
-        let (instance, facts) = (self.instance(dtype.into())?, context.facts());
+        let (instance, facts) = (self.instance(dtype.into())?, context.driver_facts()?);
         let Instance { dtype, kernels, .. } = &file.instances[instance];
         let place = |name: &str| kernels.iter().position(|kernel| kernel.name == name);
         // A module of release 0.1.0 lists a kernel under the name that PoCL gave it.
@@ -215,7 +215,7 @@ impl Kernel {
         let bound = arguments::bind(queue, signature, arguments, &self.raw.limits)?;
         let program = module.programs[self.instance].get().expect("a kernel has its program");
         let rules = range::Rules {
-            device: module.context.facts(),
+            device: module.context.driver_facts()?,
             quirks: queue.context().target().quirks,
             limits: self.raw.limits,
             required: signature.required_group,

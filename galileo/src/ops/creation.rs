@@ -54,9 +54,9 @@ fn range(start: Scalar, stop: Scalar, step: Scalar, dtype: DType) -> Result<(Ste
 fn share_out(count: usize, dtype: DType, target: &Target) -> (Grid, usize) {
     let packets = count.div_ceil(elementwise::lanes(Function::Cast, dtype, target.kernel_variant));
     let grid = if target.is_cpu() {
-        Grid::on_cpu(count / ELEMENTS_PER_CPU_ITEM, target.compute_units)
+        Grid::on_cpu(count, count / ELEMENTS_PER_CPU_ITEM, target.compute_units)
     } else {
-        Grid { groups: packets.div_ceil(GPU_GROUP), group_size: GPU_GROUP }
+        Grid::new(packets.div_ceil(GPU_GROUP), GPU_GROUP)
     };
     (grid, packets.div_ceil(grid.groups * grid.group_size))
 }

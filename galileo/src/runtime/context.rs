@@ -2,29 +2,30 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::families::matmul::Method;
-use galileo_kernels::{DType, DeviceFacts, Kernel, KernelVariant, Program, Target};
+use galileo_kernels::{DType, DeviceFacts, Program, Target};
 use once_cell::sync::OnceCell;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+use super::backend::native::{BuiltInCpu, Workers};
+use super::backend::{OpenCl, Stream};
 use super::memory::constants::{self, Constants};
 use super::memory::pinned::PinnedRanges;
 use super::memory::pool::{Pool, Reuse};
 use super::memory::staging::Staging;
 use super::options::{forced_matmul, logs_launches};
-use super::programs::Programs;
-use super::queue::OpenStream;
-use super::queue::interrupt;
+use super::programs::ProgramSettings;
+use super::queue::launch::Kernels;
 use super::queue::watch::{Fault, Watch};
+use super::queue::{OpenStream, interrupt};
 use super::{
-    Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, ProgramStats, Queue, QueueOptions,
-    refuse_forked_child,
+    Backend, Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, Queue, refuse_forked_child,
 };
 use crate::Result;
-use crate::error::error;
 
 /// An open device, with its loaded programs, its memory pool and a default queue.
 ///
@@ -46,23 +47,25 @@ pub struct Context(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub device: Device,
     pub facts: &'static DeviceFacts,
-    pub target: Target,
+    target: Target,
     pub forced_matmul: Option<Method>,
     pub logs_launches: bool,
-    pub programs: Programs,
+    pub settings: ProgramSettings,
+    /// The programs that have run, or been loaded, as functions.
+    pub linked_in_use: Mutex<FxHashSet<Program>>,
     /// Held while a command is put together and enqueued: a kernel's arguments are shared state,
     /// and each buffer's record of its uses must follow the order of enqueueing.
-    pub kernels: Mutex<FxHashMap<Kernel, driver::Kernel>>,
-    /// `None` where a fault fails every later wait anyway, since events slow launches down.
-    pub watch: Option<Watch>,
+    pub kernels: Mutex<Kernels>,
     pub constants: Constants,
     pub staging: Staging,
     pub pool: Arc<Pool>,
     pub pinned: PinnedRanges,
     pub on_chip_used: Arc<AtomicU64>,
-    side_queue: OnceCell<Arc<driver::Queue>>,
     pub default_stream: Arc<OpenStream>,
-    pub raw: Arc<driver::Context>,
+    /// The built-in CPU's threads, if that runs the built-in kernels.
+    pub workers: Option<Arc<Workers>>,
+    /// With `workers`, it is opened at first need.
+    pub opencl: OnceCell<OpenCl>,
 }
 
 impl Context {
@@ -73,42 +76,105 @@ impl Context {
 
     /// Opens `device`, unless it is [unusable](Device::unusable_reason).
     pub fn new(device: Device, options: &ContextOptions) -> Result<Self> {
-        Self::open(device, None, None, options)
+        match options.built_in_cpu_for(device)? {
+            Some(cpu) => Self::open_built_in(device, cpu, options),
+            None => Self::open_driver(device, None, None, options),
+        }
     }
 
-    /// Opens `device`, with the driver's context and default queue if they are given.
-    pub(super) fn open(
+    fn open_built_in(
+        device: Device,
+        cpu: &'static BuiltInCpu,
+        options: &ContextOptions,
+    ) -> Result<Self> {
+        let threads = options.thread_count()?.unwrap_or_else(BuiltInCpu::cores);
+        let target = Target::new(&cpu.facts, cpu.level.kernel_variant());
+        let mut target = Target { compute_units: threads, ..target };
+        // The driver runs what the library was built without, so plans must fit it too.
+        if cpu.program_count < device.program_count()
+            && let Ok(index) = device.driver_index()
+        {
+            let most = driver::devices()[index].facts.local_bytes as usize;
+            target.local_bytes = target.local_bytes.min(most);
+        }
+        let workers = Arc::new(Workers::new(threads));
+        let stream = Stream::new(Some(&workers), false);
+        Self::assemble(device, &cpu.facts, target, stream, Some(workers), None, options)
+    }
+
+    /// Opens the driver of `device`, with its context and default queue if they are given.
+    pub(super) fn open_driver(
         device: Device,
         raw: Option<driver::Context>,
-        stream: Option<Arc<OpenStream>>,
+        queue: Option<driver::Queue>,
         options: &ContextOptions,
     ) -> Result<Self> {
         refuse_forked_child()?;
-        device.check_usable()?;
-        let facts = device.facts();
-        let kernel_variant = options.variant_on(facts)?;
-        let target = Target::new(facts, kernel_variant);
-        let programs = Programs::new(device.raw(), kernel_variant, options)?;
-        let raw = Arc::new(raw.map_or_else(|| device.raw().create_context(), Ok)?);
-        let new_stream = || OpenStream::new(&raw, device, &QueueOptions::default());
+        let index = device.driver_index()?;
+        let facts = &driver::devices()[index].facts;
+        let target = Target::new(facts, options.variant_on(facts)?);
+        let opencl = OpenCl::open(index, raw, target, ProgramSettings::new(options)?)?;
+        let queue = queue.map_or_else(|| opencl.create_queue(false), Ok)?;
+        let stream = Stream::new(None, false).with_queue(queue, &opencl);
+        Self::assemble(device, facts, target, stream, None, Some(opencl), options)
+    }
+
+    fn assemble(
+        device: Device,
+        facts: &'static DeviceFacts,
+        target: Target,
+        stream: Stream,
+        workers: Option<Arc<Workers>>,
+        opencl: Option<OpenCl>,
+        options: &ContextOptions,
+    ) -> Result<Self> {
         Ok(Self(Arc::new(Shared {
             device,
             facts,
             target,
             forced_matmul: forced_matmul()?,
             logs_launches: logs_launches()?,
-            programs,
+            settings: ProgramSettings::new(options)?,
+            linked_in_use: Mutex::default(),
             kernels: Mutex::default(),
-            watch: (!target.quirks.faults_are_sticky).then(Watch::default),
             constants: constants::empty(),
             staging: Staging::default(),
-            pool: Arc::new(Pool::new(raw.clone(), facts, options)),
+            pool: Arc::new(Pool::new(opencl.as_ref().map(|it| it.raw.clone()), facts, options)),
             pinned: PinnedRanges::default(),
             on_chip_used: Arc::default(),
-            side_queue: OnceCell::new(),
-            default_stream: stream.map_or_else(new_stream, Ok)?,
-            raw,
+            default_stream: OpenStream::new(stream),
+            workers,
+            opencl: opencl.map(OnceCell::with_value).unwrap_or_default(),
         })))
+    }
+
+    /// What runs its built-in kernels: [`Backend::Native`] or [`Backend::OpenCl`].
+    pub fn backend(&self) -> Backend {
+        if self.0.workers.is_some() { Backend::Native } else { Backend::OpenCl }
+    }
+
+    /// Its driver, which a context on the built-in CPU opens here.
+    #[inline]
+    pub(super) fn opencl(&self) -> Result<&OpenCl> {
+        refuse_forked_child()?;
+        self.0.opencl.get_or_try_init(|| {
+            let Shared { device, target, settings, workers, .. } = &*self.0;
+            let opencl = OpenCl::open(device.driver_index()?, None, *target, settings.clone())?;
+            workers.iter().for_each(|workers| workers.has_driver.store(true, Relaxed));
+            Ok(opencl)
+        })
+    }
+
+    /// Its driver, unless the built-in CPU does its work.
+    #[inline]
+    pub(super) fn main_driver(&self) -> Option<&OpenCl> {
+        self.0.opencl.get().filter(|_| self.0.workers.is_none())
+    }
+
+    /// Comes before anything that takes a lock or may call the driver.
+    #[inline]
+    pub(crate) fn refuse_forked_child(&self) -> Result<()> {
+        self.0.opencl.get().map_or(Ok(()), |_| refuse_forked_child())
     }
 
     /// Its device.
@@ -125,45 +191,6 @@ impl Context {
     /// The type that integers become where an op needs floats: f64, or f32 without fp64.
     pub fn default_float(&self) -> DType {
         if self.0.facts.has_fp64 { DType::F64 } else { DType::F32 }
-    }
-
-    /// Loads programs now rather than at first use. `selection` lists families and types, as in
-    /// `"fft,matmul,f32"`; an empty one means all.
-    pub fn warm(&self, selection: &str) -> Result<()> {
-        refuse_forked_child()?;
-        for program in Self::select(selection)? {
-            interrupt::fail_if_requested()?;
-            if program.is_native_only(self.target()) {
-                self.loads_natively(program);
-            } else if program.runs_on(self.target()) {
-                self.load(program)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn select(selection: &str) -> Result<Vec<Program>> {
-        galileo_compiler::select(selection)
-            .map_err(|entry| error!(InvalidArgument, "the selection has the {entry}"))
-    }
-
-    pub(crate) fn load(&self, program: Program) -> Result<()> {
-        self.0.programs.get(&self.0.raw, program).map(drop)
-    }
-
-    /// Whether `program`, which works only as embedded machine code, is loaded or can be.
-    pub(crate) fn loads_natively(&self, program: Program) -> bool {
-        self.0.programs.get_native(&self.0.raw, program).is_some()
-    }
-
-    /// Whether `program` was built ahead in a form that it may use.
-    pub(crate) fn has_embedded(&self, program: Program) -> bool {
-        self.0.programs.has_embedded(program)
-    }
-
-    /// Where its programs have come from.
-    pub fn program_stats(&self) -> ProgramStats {
-        self.0.programs.stats()
     }
 
     /// The counters of its memory pool.
@@ -190,12 +217,7 @@ impl Context {
     /// All that a planner may know of the device.
     #[inline]
     pub(crate) fn target(&self) -> &Target {
-        &self.0.target
-    }
-
-    #[inline]
-    pub(crate) fn kernel_variant(&self) -> KernelVariant {
-        self.target().kernel_variant
+        self.0.opencl.get().map_or(&self.0.target, |opencl| &opencl.target)
     }
 
     #[inline]
@@ -203,15 +225,15 @@ impl Context {
         self.0.forced_matmul
     }
 
-    /// A queue for the upkeep of memory, which should not wait behind the caller's work.
-    pub(super) fn side_queue(&self) -> Result<&Arc<driver::Queue>, DriverError> {
-        let create = || self.0.device.raw().create_queue(&self.0.raw, 0).map(Arc::new);
-        self.0.side_queue.get_or_try_init(create)
+    /// The commands whose outcome has not been seen, where they can fail unnoticed.
+    #[inline]
+    pub(super) fn watch(&self) -> Option<&Watch> {
+        self.0.opencl.get()?.watch.as_ref()
     }
 
     /// Brings the faults of its queues and buffers up to date.
     pub(super) fn review(&self) -> Result<(), DriverError> {
-        self.0.watch.as_ref().map_or(Ok(()), Watch::review)
+        self.watch().map_or(Ok(()), Watch::review)
     }
 
     /// What a wait on a queue, which hands a buffer to the host, must report of earlier work.

@@ -1,12 +1,14 @@
 //! Listing and choosing devices.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use galileo_compiler::driver;
-use galileo_kernels::{DeviceFacts, DeviceKind, Program, Target};
+use galileo_kernels::{DeviceFacts, DeviceKind, KernelVariant, Program, Target};
 
 use super::EmbeddedTarget;
-use super::options::variable;
+use super::backend::native::BuiltInCpu;
+use super::options::{hides_built_in_cpu, variable};
 use super::programs::embedded;
 use crate::Result;
 use crate::error::{ensure, error};
@@ -14,9 +16,35 @@ use crate::error::{ensure, error};
 /// A line for each device whose driver failed during the build: its fingerprint, and the reason.
 const FAILED_DEVICES: &str = include_str!(concat!(env!("OUT_DIR"), "/failed_devices.txt"));
 
-/// An OpenCL device.
+/// The built-in CPU, or a device of an OpenCL driver.
+///
+/// The built-in CPU is `cpu:0`. If the drivers' first CPU is the same processor, that is not listed
+/// again: it runs what needs a driver.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Device(usize);
+pub struct Device(Which);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Which {
+    BuiltIn,
+    /// Its place among the drivers' devices.
+    Driver(usize),
+}
+
+fn first_driver_cpu() -> Option<usize> {
+    driver::devices().iter().position(|device| device.facts.kind == DeviceKind::Cpu)
+}
+
+/// The drivers' device that goes with the built-in CPU.
+fn host_driver() -> Option<usize> {
+    first_driver_cpu().filter(|&index| {
+        let device = Device(Which::Driver(index));
+        device.own_facts().is_the_host() && device.unusable_reason().is_none()
+    })
+}
+
+fn lists_built_in_cpu() -> bool {
+    BuiltInCpu::get().is_some() && !hides_built_in_cpu()
+}
 
 /// Which device to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,16 +116,23 @@ fn find(devices: &[Listed], name: &str) -> Result<usize> {
             format!("there is no device {name:?}; this machine has {}", present.join(", "));
         if kinds.contains(&DeviceKind::Cpu) && best(devices, DeviceKind::Cpu).is_none() {
             words += &format!(". For a CPU, {}", driver::no_device_advice());
+        } else if driver::devices().is_empty() {
+            words += &format!(". For others, {}", driver::no_device_advice());
         }
         error!(NoDevice, "{words}")
     })
 }
 
 impl Device {
-    /// Every device of every installed driver, including those that are
+    /// The built-in CPU and every device of every installed driver, including those that are
     /// [unusable](Device::unusable_reason).
     pub fn all() -> impl ExactSizeIterator<Item = Device> {
-        (0..driver::devices().len()).map(Device)
+        let mut all: Vec<_> = (0..driver::devices().len()).map(Which::Driver).collect();
+        if lists_built_in_cpu() {
+            let place = first_driver_cpu().unwrap_or(all.len());
+            all.splice(place..place + usize::from(host_driver().is_some()), [Which::BuiltIn]);
+        }
+        all.into_iter().map(Device)
     }
 
     /// The device that `choice` stands for.
@@ -112,9 +147,24 @@ impl Device {
     /// The device `"cpu"`, `"gpu"` (the best usable one of each), `"gpu:N"` (in listing order), or
     /// `"auto"`: what `GALILEO_DEVICE` names, else the best of all.
     pub fn named(name: &str) -> Result<Device> {
-        let list = |it: Device| Listed { facts: it.facts(), unusable_reason: it.unusable_reason() };
-        let listed: Vec<_> = Self::all().map(list).collect();
-        let device = |name: &str| find(&listed, name.trim()).map(Device);
+        let device = |name: &str| {
+            let name = name.trim();
+            // Listing starts every driver, which takes far longer than a first call on the CPU.
+            let is_cpu = ["cpu", "cpu:0"].iter().any(|cpu| name.eq_ignore_ascii_case(cpu));
+            if is_cpu && lists_built_in_cpu() {
+                return Ok(Self(Which::BuiltIn));
+            }
+            let list =
+                |it: &Self| Listed { facts: it.own_facts(), unusable_reason: it.unusable_reason() };
+            let all: Vec<_> = Self::all().collect();
+            let found = all[find(&all.iter().map(list).collect::<Vec<_>>(), name)?];
+            let is_best_cpu = found.own_facts().kind == DeviceKind::Cpu && !name.contains(':');
+            Ok::<_, crate::Error>(if is_best_cpu && lists_built_in_cpu() {
+                Self(Which::BuiltIn)
+            } else {
+                found
+            })
+        };
         match variable("GALILEO_DEVICE").filter(|_| name.trim().eq_ignore_ascii_case("auto")) {
             Some(chosen) => device(&chosen).map_err(|error| {
                 crate::Error::new(error.kind(), format!("GALILEO_DEVICE: {error}"))
@@ -125,48 +175,76 @@ impl Device {
 
     /// Its place in [`Device::all`].
     pub fn index(self) -> usize {
-        self.0
+        let is_same = |other: Self| other == self || self.is_first_cpu() && other.is_first_cpu();
+        Self::all().position(is_same).unwrap_or(driver::devices().len())
     }
 
     /// A name that [`Device::named`] takes, such as `gpu:0`.
     pub fn label(self) -> String {
-        let kind = self.facts().kind;
-        let earlier = Self::all().take(self.0).filter(|device| device.facts().kind == kind);
-        format!("{kind}:{}", earlier.count())
+        let kind = self.own_facts().kind;
+        let earlier = || Self::all().take(self.index()).filter(|it| it.own_facts().kind == kind);
+        format!("{kind}:{}", if self.0 == Which::BuiltIn { 0 } else { earlier().count() })
     }
 
-    /// What its driver says of it.
+    /// What its driver says of it. The built-in CPU speaks for itself, except that the OpenCL version
+    /// and the limits of users' kernels are those of its driver, if it has one.
     pub fn facts(self) -> &'static DeviceFacts {
-        &self.raw().facts
+        static WITH_DRIVER: OnceLock<DeviceFacts> = OnceLock::new();
+        let Some(index) = self.built_in().and_then(|_| host_driver()) else {
+            return self.own_facts();
+        };
+        WITH_DRIVER.get_or_init(|| {
+            let (mut facts, driver) = (self.own_facts().clone(), &driver::devices()[index].facts);
+            (facts.version, facts.takes_spirv) = (driver.version.clone(), driver.takes_spirv);
+            (facts.max_group, facts.local_bytes) = (driver.max_group, driver.local_bytes);
+            facts
+        })
+    }
+
+    /// As [`Device::facts`], without starting the drivers for the built-in CPU.
+    #[doc(hidden)]
+    pub fn own_facts(self) -> &'static DeviceFacts {
+        match self.0 {
+            Which::BuiltIn => &BuiltInCpu::get().expect("it has been listed").facts,
+            Which::Driver(index) => &driver::devices()[index].facts,
+        }
+    }
+
+    /// What the driver that runs users' kernels on it says, if it has one.
+    #[doc(hidden)]
+    pub fn driver_facts(self) -> Option<&'static DeviceFacts> {
+        self.driver().map(|device| &device.facts)
+    }
+
+    /// The variant of the built-in kernels that it runs.
+    #[doc(hidden)]
+    pub fn kernel_variant(self) -> KernelVariant {
+        let of_driver = || self.own_facts().kernel_variant();
+        self.built_in().map_or_else(of_driver, |cpu| cpu.level.kernel_variant())
     }
 
     /// Why the kernels cannot be built for it, or `None` if it is usable. An unusable device is
     /// never the best of its kind, and no context opens on it.
     pub fn unusable_reason(self) -> Option<&'static str> {
-        let facts = self.facts();
+        let Which::Driver(index) = self.0 else { return None };
+        let driver::Device { facts, unmet_requirement, .. } = &driver::devices()[index];
         let failure = || {
             let mut failed = FAILED_DEVICES.lines().filter_map(|line| line.split_once(' '));
             failed
                 .find(|(fingerprint, _)| *fingerprint == facts.fingerprint(facts.kernel_variant()))
         };
-        self.raw().unmet_requirement.as_deref().or_else(|| Some(failure()?.1))
-    }
-
-    pub(super) fn check_usable(self) -> Result<()> {
-        self.unusable_reason().map_or(Ok(()), |reason| {
-            Err(error!(NoDevice, "{} ({}) is unusable: {reason}", self.label(), self.facts().name))
-        })
+        unmet_requirement.as_deref().or_else(|| Some(failure()?.1))
     }
 
     /// The library's embedded targets, and whether each runs here.
     pub fn embedded_targets(self) -> Vec<EmbeddedTarget> {
-        embedded::describe(self.facts())
+        embedded::describe(self.built_in().map(|cpu| cpu.level), self.driver_facts())
     }
 
     /// How many programs the library has for this device, embedded or as source.
     pub fn program_count(self) -> usize {
-        let (facts, target) =
-            (self.facts(), &Target::new(self.facts(), self.facts().kernel_variant()));
+        let facts = self.own_facts();
+        let target = &Target::new(facts, self.kernel_variant());
         let is_available = |&program: &Program| {
             program.runs_on(target)
                 && (!program.is_native_only(target) || embedded::holds(program, facts))
@@ -174,14 +252,53 @@ impl Device {
         Program::all().filter(is_available).count()
     }
 
-    pub(super) fn raw(self) -> &'static driver::Device {
-        &driver::devices()[self.0]
+    /// How many of those are embedded as machine code for it.
+    #[doc(hidden)]
+    pub fn native_program_count(self) -> usize {
+        let of_driver = || {
+            let targets = self.embedded_targets().into_iter().filter(|it| it.matches && it.native);
+            targets.map(|target| target.programs).max().unwrap_or(0)
+        };
+        self.built_in().map_or_else(of_driver, |cpu| cpu.program_count)
+    }
+
+    pub(super) fn built_in(self) -> Option<&'static BuiltInCpu> {
+        (self.0 == Which::BuiltIn).then(BuiltInCpu::get)?
+    }
+
+    /// Whether it is the built-in CPU, or the drivers' device that goes with that.
+    pub(super) fn is_first_cpu(self) -> bool {
+        self.0 == Which::BuiltIn || Some(self.0) == host_driver().map(Which::Driver)
+    }
+
+    pub(super) fn driver(self) -> Option<&'static driver::Device> {
+        match self.0 {
+            Which::BuiltIn => host_driver(),
+            Which::Driver(index) => Some(index),
+        }
+        .map(|index| &driver::devices()[index])
+    }
+
+    /// The place of its driver's device among all those, if there is one and it is usable.
+    pub(super) fn driver_index(self) -> Result<usize> {
+        let Which::Driver(index) = self.0 else {
+            return host_driver().ok_or_else(|| {
+                let advice = driver::no_device_advice();
+                error!(
+                    NoDevice,
+                    "this needs an OpenCL driver for the CPU, and there is none: {advice}"
+                )
+            });
+        };
+        self.unusable_reason().map_or(Ok(index), |reason| {
+            Err(error!(NoDevice, "{} ({}) is unusable: {reason}", self.label(), self.facts().name))
+        })
     }
 }
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Device({}, {})", self.label(), self.facts().name)
+        write!(f, "Device({}, {})", self.label(), self.own_facts().name)
     }
 }
 

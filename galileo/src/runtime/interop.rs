@@ -10,10 +10,10 @@ use bytemuck::Pod;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check, query};
 
+use super::backend::{Memory, RawEvent, Stream};
 use super::memory::buffer::{Block, Origin, Owner};
 use super::queue::OpenStream;
-use super::queue::event::raw_status;
-use super::{Buffer, Context, ContextOptions, Device, Event, Queue, refuse_forked_child};
+use super::{Buffer, Context, ContextOptions, Device, Event, Queue, lock, refuse_forked_child};
 use crate::Result;
 use crate::error::{ensure, error};
 
@@ -54,15 +54,15 @@ fn members(context: &driver::Context) -> Result<Vec<usize>> {
 
 /// # Safety
 /// `raw` is a live queue.
-unsafe fn adopt_stream(
+unsafe fn share_queue(
     context: &driver::Context,
     device: Device,
     raw: ffi::cl_command_queue,
-) -> Result<Arc<OpenStream>> {
+) -> Result<driver::Queue> {
     let (name, get) = ("cl_command_queue", ffi::clGetCommandQueueInfo);
     check_context(name, fact(get, raw, ffi::CL_QUEUE_CONTEXT)?, context)?;
     ensure!(
-        fact::<usize>(get, raw, ffi::CL_QUEUE_DEVICE)? == device.raw().raw().addr(),
+        fact::<usize>(get, raw, ffi::CL_QUEUE_DEVICE)? == try_cl_device(device)?.addr(),
         WrongContext,
         "the {name} belongs to another device than {}",
         device.facts().name
@@ -76,10 +76,10 @@ unsafe fn adopt_stream(
          order the two with events"
     );
     // SAFETY: the caller's duty.
-    Ok(OpenStream::around(unsafe { driver::Queue::share(raw) }?))
+    Ok(unsafe { driver::Queue::share(raw) }?)
 }
 
-/// A context that works in the caller's `context`.
+/// A context that works in the caller's `context`. Its kernels always run through the driver.
 ///
 /// `queue` becomes its default queue; if that is null, it makes one. `device` may be null if there
 /// is a `queue`, or if `context` has one device.
@@ -107,12 +107,13 @@ pub unsafe fn adopt_context(
         ))?,
     };
     ensure!(members.contains(&id), WrongContext, "the device is not one of the cl_context's");
-    let device = Device::all().find(|device| device.raw().raw().addr() == id).ok_or_else(|| {
+    let has_id = |device: &Device| device.driver().is_some_and(|own| own.raw().addr() == id);
+    let device = Device::all().find(has_id).ok_or_else(|| {
         error!(Unsupported, "the device is a sub-device, or comes from another OpenCL loader")
     })?;
     // SAFETY: the caller's duty.
-    let stream = (!queue.is_null()).then(|| unsafe { adopt_stream(&context, device, queue) });
-    Context::open(device, Some(context), stream.transpose()?, options)
+    let queue = (!queue.is_null()).then(|| unsafe { share_queue(&context, device, queue) });
+    Context::open_driver(device, Some(context), queue.transpose()?, options)
 }
 
 /// A queue that adds its work to the caller's in-order `queue`.
@@ -121,9 +122,14 @@ pub unsafe fn adopt_context(
 /// `queue` is null or a live queue.
 pub unsafe fn adopt_queue(context: &Context, queue: ffi::cl_command_queue) -> Result<Queue> {
     check_given("cl_command_queue", queue)?;
+    let opencl = context.opencl()?;
+    let properties: u64 = fact(ffi::clGetCommandQueueInfo, queue, ffi::CL_QUEUE_PROPERTIES)?;
+    let is_timed = properties & ffi::CL_QUEUE_PROFILING_ENABLE != 0;
     // SAFETY: the caller's duty.
-    let stream = unsafe { adopt_stream(&context.0.raw, context.device(), queue) }?;
-    Ok(Queue::from_stream(context.clone(), stream))
+    let queue = unsafe { share_queue(&opencl.raw, context.device(), queue) }?;
+    let stream = Stream::new(context.0.workers.as_ref(), is_timed).with_queue(queue, opencl);
+    stream.share(opencl)?;
+    Ok(Queue::from_stream(context.clone(), OpenStream::new(stream)))
 }
 
 /// The caller's `event`, for waits on the host or in a queue.
@@ -133,35 +139,39 @@ pub unsafe fn adopt_queue(context: &Context, queue: ffi::cl_command_queue) -> Re
 pub unsafe fn adopt_event(context: &Context, event: ffi::cl_event) -> Result<Event> {
     check_given("cl_event", event)?;
     let get = ffi::clGetEventInfo;
-    check_context("cl_event", fact(get, event, ffi::CL_EVENT_CONTEXT)?, &context.0.raw)?;
+    check_context("cl_event", fact(get, event, ffi::CL_EVENT_CONTEXT)?, &context.opencl()?.raw)?;
     // SAFETY: the caller's duty.
-    let raw = unsafe { driver::Event::share(event) }?;
+    let raw = RawEvent::Driver(Arc::new(unsafe { driver::Event::share(event) }?));
     let queue: usize = fact(get, event, ffi::CL_EVENT_COMMAND_QUEUE)?;
-    if queue != 0 && raw_status(&raw)? == ffi::CL_QUEUED {
+    if queue != 0 && raw.status()? == ffi::CL_QUEUED {
         // SAFETY: a queue lives for as long as it holds work.
         check("clFlush", unsafe { ffi::clFlush(queue as ffi::cl_command_queue) })?;
     }
-    Ok(Event::foreign(context, Arc::new(raw)))
+    Ok(Event::foreign(context, raw))
 }
 
 /// The `cl_context` of `context`.
-pub fn cl_context(context: &Context) -> ffi::cl_context {
-    context.0.raw.raw()
+pub fn try_cl_context(context: &Context) -> Result<ffi::cl_context> {
+    Ok(context.opencl()?.raw.raw())
 }
 
 /// The `cl_device_id` of `device`.
-pub fn cl_device(device: Device) -> ffi::cl_device_id {
-    device.raw().raw()
+pub fn try_cl_device(device: Device) -> Result<ffi::cl_device_id> {
+    let required = || device.driver_index().map(|index| &driver::devices()[index]);
+    Ok(device.driver().map_or_else(required, Ok)?.raw())
 }
 
-/// The `cl_command_queue` of `queue`.
-pub fn cl_queue(queue: &Queue) -> ffi::cl_command_queue {
-    queue.stream().raw.raw()
+/// The `cl_command_queue` of `queue`. On the built-in CPU, each later op of that queue is ordered
+/// through the driver, which costs some tens of microseconds.
+pub fn try_cl_queue(queue: &Queue) -> Result<ffi::cl_command_queue> {
+    let opencl = queue.context().opencl()?;
+    let _order = lock(&queue.context().0.kernels);
+    Ok(queue.stream().share(opencl)?)
 }
 
-/// The `cl_event` of `event`.
-pub fn cl_event(event: &Event) -> ffi::cl_event {
-    event.raw.raw()
+/// The `cl_event` of `event`. For work of the built-in CPU it is a user event.
+pub fn try_cl_event(event: &Event) -> Result<ffi::cl_event> {
+    Ok(event.raw.for_driver(&event.context.opencl()?.raw)?)
 }
 
 /// The buffer that `memory` is a part of, or itself, and where in that it starts.
@@ -203,7 +213,7 @@ impl Buffer {
     pub unsafe fn adopt(context: &Context, raw: ffi::cl_mem) -> Result<(Self, usize)> {
         check_given("cl_mem", raw)?;
         let get = ffi::clGetMemObjectInfo;
-        check_context("cl_mem", fact(get, raw, ffi::CL_MEM_CONTEXT)?, &context.0.raw)?;
+        check_context("cl_mem", fact(get, raw, ffi::CL_MEM_CONTEXT)?, &context.opencl()?.raw)?;
         ensure!(
             fact::<u32>(get, raw, ffi::CL_MEM_TYPE)? == ffi::CL_MEM_OBJECT_BUFFER,
             Unsupported,
@@ -213,23 +223,25 @@ impl Buffer {
         let flags: ffi::cl_mem_flags = fact(get, raw, ffi::CL_MEM_FLAGS)?;
         // SAFETY: the caller's duty.
         let memory = unsafe { driver::Memory::share(raw) }?;
-        let mut buffer = Self::new(Block::new(memory, bytes as u64, 0), Owner::Caller);
+        let mut buffer =
+            Self::new(Block::new(Memory::Driver(memory), bytes as u64, 0), Owner::Caller);
         buffer.is_read_only = flags & ffi::CL_MEM_READ_ONLY != 0;
         buffer.origin = origin_of(context, raw)?;
         Ok((buffer, bytes))
     }
 
     /// Its `cl_mem`, which from now on is never reused for another tensor.
-    pub fn export(&self) -> ffi::cl_mem {
+    pub fn export(&self, context: &Context) -> Result<ffi::cl_mem> {
+        let raw = self.raw(context.opencl()?)?;
         self.is_exported.store(true, Relaxed);
         self.is_blank.store(false, Relaxed);
-        self.raw()
+        Ok(raw)
     }
 
     /// A new sub-buffer for `bytes` of it, which the caller must release.
     pub fn export_part(&self, context: &Context, bytes: Range<usize>) -> Result<ffi::cl_mem> {
-        refuse_forked_child()?;
-        let (whole, id) = (whole_of(self.raw())?, context.device().raw().raw());
+        let opencl = context.opencl()?;
+        let (whole, id) = (whole_of(self.raw(opencl)?)?, opencl.device.raw());
         let bits: u32 = fact(ffi::clGetDeviceInfo, id, ffi::CL_DEVICE_MEM_BASE_ADDR_ALIGN)?;
         let (origin, alignment) = (whole.start + bytes.start, bits as usize / 8);
         ensure!(
@@ -239,7 +251,7 @@ impl Buffer {
              starts at a multiple of {alignment}"
         );
         let (region, mut code) = (ffi::cl_buffer_region { origin, size: bytes.len() }, 0);
-        self.export();
+        self.export(context)?;
         // SAFETY: a sub-buffer keeps its whole alive, and the driver checks the region.
         let part = unsafe {
             let (kind, region) = (ffi::CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());

@@ -1,5 +1,6 @@
-//! Devices, contexts, queues, memory and program loading: all that talks to OpenCL.
+//! Devices, contexts, queues, memory and program loading: all that runs work.
 
+mod backend;
 mod context;
 mod device;
 pub(crate) mod interop;
@@ -17,7 +18,7 @@ pub use memory::mapping::MapAccess;
 pub use memory::pinned::PinnedBuffer;
 pub use memory::placement::{OnChip, TensorOptions};
 pub use memory::pool::MemoryStats;
-pub use options::{ContextOptions, EmbeddedUse, KernelStyle};
+pub use options::{Backend, ContextOptions, EmbeddedUse, KernelStyle};
 pub use programs::ProgramStats;
 pub(crate) use programs::Recipe;
 pub use programs::embedded::EmbeddedTarget;
@@ -39,9 +40,9 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Comes before anything that takes a lock or calls the driver.
+/// Comes before anything that calls the driver.
 #[inline]
-pub(crate) fn refuse_forked_child() -> Result<()> {
+fn refuse_forked_child() -> Result<()> {
     ensure!(
         !galileo_compiler::driver::is_forked_child(),
         Forked,

@@ -8,8 +8,13 @@ use galileo_kernels::families::matmul::Method;
 use galileo_kernels::{DeviceFacts, KernelVariant};
 use strum::{EnumString, VariantNames};
 
+use super::Device;
+use super::backend::native::BuiltInCpu;
 use crate::Result;
-use crate::error::error;
+use crate::error::{ensure, error};
+
+/// The most threads of a context on the built-in CPU.
+const MAX_THREADS: usize = 1024;
 
 /// Which binaries, of the library and of modules, a context may load.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
@@ -40,6 +45,20 @@ pub enum KernelStyle {
     Gpu,
 }
 
+/// What runs a context's built-in kernels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Backend {
+    /// The built-in CPU where it can, unless other options ask for a driver's programs.
+    #[default]
+    Auto,
+    /// The built-in CPU, whose kernels are functions in the library.
+    Native,
+    /// The device's OpenCL driver.
+    OpenCl,
+}
+
 /// How to open a [`crate::Context`]. Each `None` takes the default that its field names.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -60,6 +79,11 @@ pub struct ContextOptions {
     pub memory_limit: Option<u64>,
     /// The most bytes that the pool keeps for reuse. By default a quarter of the device's memory.
     pub pool_limit: Option<u64>,
+    /// What runs the built-in kernels. By default `GALILEO_BACKEND`, else the fastest.
+    pub backend: Option<Backend>,
+    /// The most threads that work on one launch of the built-in CPU, from 1 to 1024. By default
+    /// `GALILEO_THREADS`, else the cores that the affinity mask and the cgroup's quota allow.
+    pub threads: Option<usize>,
 }
 
 /// An environment variable that is set and not empty.
@@ -98,7 +122,48 @@ pub(super) fn logs_launches() -> Result<bool> {
     flag("GALILEO_LOG_LAUNCHES")
 }
 
+/// Whether `GALILEO_BACKEND` keeps the built-in CPU out of the list of devices.
+pub(super) fn hides_built_in_cpu() -> bool {
+    choice(None, "GALILEO_BACKEND").is_ok_and(|backend: Backend| backend == Backend::OpenCl)
+}
+
 impl ContextOptions {
+    /// The built-in CPU, if that is to run the kernels of a context on `device`.
+    pub(super) fn built_in_cpu_for(&self, device: Device) -> Result<Option<&'static BuiltInCpu>> {
+        let backend = choice(self.backend, "GALILEO_BACKEND")?;
+        self.thread_count()?;
+        let needs_driver = self.embedded_use()? != EmbeddedUse::All
+            || choice(self.style, "GALILEO_KERNEL_STYLE")? == KernelStyle::Gpu;
+        if backend != Backend::Native {
+            return Ok(device.built_in().filter(|_| backend == Backend::Auto && !needs_driver));
+        }
+        ensure!(
+            !needs_driver,
+            InvalidArgument,
+            "the native back end runs only the embedded kernels of the cpu style"
+        );
+        let cpu = BuiltInCpu::get().ok_or_else(|| {
+            error!(NoDevice, "this library was built without the native target for this processor")
+        })?;
+        ensure!(device.is_first_cpu(), NoDevice, "{} has no native back end", device.label());
+        Ok(Some(cpu))
+    }
+
+    pub(super) fn thread_count(&self) -> Result<Option<usize>> {
+        let (name, text) = match (self.threads, variable("GALILEO_THREADS")) {
+            (Some(count), _) => ("the option threads", count.to_string()),
+            (None, Some(text)) => ("GALILEO_THREADS", text),
+            (None, None) => return Ok(None),
+        };
+        let count = text.trim().parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+        ensure!(
+            count.is_some(),
+            InvalidArgument,
+            "{name} is {text:?}; it takes 1 to {MAX_THREADS}"
+        );
+        Ok(count)
+    }
+
     pub(super) fn allows_jit(&self) -> Result<bool> {
         self.jit.map_or_else(|| Ok(!flag("GALILEO_NO_JIT")?), Ok)
     }

@@ -39,8 +39,8 @@ pub unsafe fn adopt_buffer(
 }
 
 /// The `cl_mem` in which `tensor` lies, at its offset and strides. It may be longer than the tensor.
-pub fn cl_buffer(tensor: &Tensor) -> *mut c_void {
-    tensor.buffer.export()
+pub fn try_cl_buffer(tensor: &Tensor) -> Result<*mut c_void> {
+    tensor.buffer.export(tensor.context())
 }
 
 /// A new `cl_mem` that is exactly the contiguous `tensor`. The caller must release it.

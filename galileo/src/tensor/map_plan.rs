@@ -54,7 +54,7 @@ impl MapPlan {
             dtype,
             pointers: ArrayVec::new(),
             skeleton: Skeleton::Strided,
-            grid: Grid { groups: 0, group_size: 0 },
+            grid: Grid::new(0, 0),
             walk: Walk::zeroed(),
             tail: None,
         };

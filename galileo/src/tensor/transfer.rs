@@ -38,7 +38,7 @@ impl<T: Element> Drop for PendingRead<T> {
         if !self.bits.is_empty() {
             // The driver may still be writing there.
             let bits = std::mem::take(&mut self.bits);
-            if !galileo_compiler::driver::is_forked_child() {
+            if self.event.context().refuse_forked_child().is_ok() {
                 self.event.then(Box::new(|| drop(bits)));
             }
         }

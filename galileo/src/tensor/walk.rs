@@ -133,10 +133,9 @@ impl<'a> Walker<'a> {
         let bands = down.div_ceil(band);
         let tiles = across * bands * band * (walk.rows as usize / rows);
         (walk.band_bits, walk.is_transposed) = (band.ilog2() as i32, is_transposed.into());
-        let grid = Grid::on_cpu(
-            columns * walk.rows as usize / ELEMENTS_PER_CPU_ITEM,
-            self.target.compute_units,
-        );
+        let elements = columns * walk.rows as usize;
+        let grid =
+            Grid::on_cpu(elements, elements / ELEMENTS_PER_CPU_ITEM, self.target.compute_units);
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
         (walk.tiles_across, walk.bands, walk.tiles) = (across as i64, bands as i64, tiles as i64);
         walk.tiles_per_item = tiles.div_ceil(grid.groups) as i64;
@@ -159,7 +158,7 @@ impl<'a> Walker<'a> {
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
         walk.width_bits = width.ilog2() as i32;
         walk.tiles_across = across as i64;
-        Grid { groups: across * down, group_size: GPU_GROUP }
+        Grid::new(across * down, GPU_GROUP)
     }
 }
 

@@ -231,6 +231,8 @@ class ContextOptions(Structure):
         ("cache_dir", c_char_p),
         ("memory_limit", c_int64),
         ("pool_limit", c_int64),
+        ("backend", c_int32),
+        ("threads", c_int32),
     )
 
 
@@ -471,6 +473,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "galileo_context_options_init": [c_int32, c_void_p, c_size_t],
     "galileo_context_new": [c_int32, c_void_p, c_void_p, c_void_p],
     "galileo_context_get_device": [c_int32, c_void_p, c_void_p],
+    "galileo_context_get_backend": [c_int32, c_void_p, c_void_p],
     "galileo_context_get_default_float": [c_int32, c_void_p, c_void_p],
     "galileo_context_warm": [c_int32, c_void_p, c_char_p],
     "galileo_context_get_program_stats": [c_int32, c_void_p, c_void_p, c_size_t],

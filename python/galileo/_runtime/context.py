@@ -47,11 +47,22 @@ _Stats = TypeVar("_Stats", ProgramStats, MemoryStats)
 _entered: ContextVar[tuple["Queue", ...]] = ContextVar("galileo_queues", default=())
 
 
+_BACKENDS = ("auto", "native", "opencl")
+
+
+def _thread_count(count: int) -> int:
+    if not 0 < int64(count) < 1 << 31:
+        raise ValueError(f"the option threads is {count}; it takes 1 to 1024")
+    return count
+
+
 def context_options(**given: Any) -> abi.ContextOptions:
     """The keyword arguments of `Context`, as C takes them."""
     options = fill(lib.galileo_context_options_init, abi.ContextOptions())
     conversions: dict[str, Callable[[Any], object]] = {
         **dict.fromkeys(("jit", "disk_cache", "memory_limit", "pool_limit"), int64),
+        "threads": _thread_count,
+        "backend": lambda name: constant("backend", name, _BACKENDS),
         "cache_dir": lambda path: c_text("cache_dir", path),
         "embedded": lambda name: constant("embedded", name, ("all", "portable", "none")),
         "style": lambda name: constant("style", name, ("auto", "cpu", "gpu")),
@@ -84,6 +95,8 @@ class Context(Handle):
         style: Literal["auto", "cpu", "gpu"] | None = None,
         memory_limit: int | None = None,
         pool_limit: int | None = None,
+        backend: Literal["auto", "native", "opencl"] | None = None,
+        threads: int | None = None,
     ) -> None:
         options = context_options(
             jit=jit,
@@ -93,6 +106,8 @@ class Context(Handle):
             style=style,
             memory_limit=memory_limit,
             pool_limit=pool_limit,
+            backend=backend,
+            threads=threads,
         )
         self.device = device if isinstance(device, Device) else Device(device)
         super().__init__(create(lib.galileo_context_new, self.device._handle, byref(options)))
@@ -101,6 +116,13 @@ class Context(Handle):
     def queue(self) -> "Queue":
         """Its default queue."""
         return Queue._around(create(lib.galileo_context_get_queue, self._handle), self)
+
+    @property
+    def backend(self) -> str:
+        """What runs its built-in kernels: "native", which is the built-in CPU, or "opencl"."""
+        number = ctypes.c_int32()
+        check(lib.galileo_context_get_backend(self._handle, byref(number)))
+        return _BACKENDS[number.value]
 
     @property
     def default_float(self) -> DType:

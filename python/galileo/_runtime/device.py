@@ -7,8 +7,8 @@ from .._native import Handle, abi, check, create, fill, lib
 
 
 class Device(Handle):
-    """An OpenCL device: "cpu", "gpu", "gpu:N", or by default what GALILEO_DEVICE names, else the
-    best GPU, else the CPU.
+    """The built-in CPU or an OpenCL device: "cpu", "gpu", "gpu:N", or by default what
+    GALILEO_DEVICE names, else the best GPU, else the CPU.
 
     `unusable_reason` is None, or says why the kernels cannot be built for it. Such a device is
     never the best of its kind, and no context opens on it.
@@ -52,7 +52,7 @@ class Device(Handle):
 
 
 def devices() -> list[Device]:
-    """Every device of every installed driver, including those with an `unusable_reason`."""
+    """The built-in CPU and every driver's devices, including those with an `unusable_reason`."""
     count = ctypes.c_size_t()
     check(lib.galileo_device_count(byref(count)))
     handles = (create(lib.galileo_device_get, index) for index in range(count.value))

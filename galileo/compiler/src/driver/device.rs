@@ -14,8 +14,7 @@ use super::{Context, DriverError, Queue, environment, handle, query};
 /// What to do when no device is listed, or no CPU.
 pub fn no_device_advice() -> &'static str {
     if !ffi::has_loader() {
-        return "the OpenCL loader libOpenCL.so.1 cannot be opened, so install it (the package \
-                ocl-icd-libopencl1) and a driver, such as your GPU vendor's or pocl-opencl-icd";
+        return crate::platform::LOADER_ADVICE;
     }
     "install an OpenCL driver, such as your GPU vendor's or the package pocl-opencl-icd for the CPU \
      (PoCL lists no device unless HOME or POCL_CACHE_DIR names a writable folder)"

@@ -8,20 +8,7 @@ use std::collections::HashMap;
 use std::env;
 use std::ffi::{CStr, OsString, c_char};
 
-unsafe extern "C" {
-    static mut environ: *const *mut c_char;
-}
-
-/// The address of each `NAME=value` string.
-fn entries() -> Vec<*mut c_char> {
-    // SAFETY: `environ` is null, or a list that ends with a null pointer. POSIX lets no thread
-    // change it while another reads it, as every OpenCL loader does too.
-    unsafe {
-        let list = environ;
-        let entry = |index| (!list.is_null()).then(|| *list.add(index)).filter(|at| !at.is_null());
-        (0..).map_while(entry).collect()
-    }
-}
+use crate::platform::environment_entries as entries;
 
 fn variables() -> HashMap<OsString, OsString> {
     env::vars_os().collect()

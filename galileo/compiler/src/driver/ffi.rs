@@ -12,20 +12,18 @@ use std::sync::LazyLock;
 
 pub use ocl::ffi::*;
 
+use crate::platform;
+
 type Object = *mut c_void;
 type Events = *const cl_event;
 
 /// The address of the function `name`, or 0. One that the process has already comes first, as it
 /// would for a linked program: that is how tracers and Oclgrind step in.
 fn find(name: &CStr) -> usize {
-    static LOADER: LazyLock<usize> = LazyLock::new(|| {
-        // SAFETY: the name ends in NUL, and the loader is never closed.
-        unsafe { libc::dlopen(c"libOpenCL.so.1".as_ptr(), libc::RTLD_NOW) }.expose_provenance()
-    });
-    // SAFETY: the library is open, and the name ends in NUL.
-    let within = |library| unsafe { libc::dlsym(library, name.as_ptr()) }.expose_provenance();
-    match within(libc::RTLD_DEFAULT) {
-        0 if *LOADER != 0 => within(*LOADER as *mut c_void),
+    static LOADER: LazyLock<usize> = LazyLock::new(|| platform::open_library(platform::LOADER));
+    match platform::process_symbol(name) {
+        // SAFETY: the loader is open.
+        0 if *LOADER != 0 => unsafe { platform::library_symbol(*LOADER, name) },
         address => address,
     }
 }
@@ -83,6 +81,7 @@ calls! {
     clBuildProgram: (
         program: Object, count: u32, devices: *const Object, options: *const c_char,
         notify: Option<extern "C" fn()>, data: Object);
+    clSetUserEventStatus: (event: Object, status: i32);
     clSetKernelArg: (kernel: Object, index: u32, size: usize, value: *const c_void);
     clSetEventCallback: (
         event: Object, state: i32, notify: Option<extern "C" fn(Object, i32, Object)>, data: Object);
@@ -111,6 +110,7 @@ makers! {
     clCreateCommandQueue(context: Object, device: Object, properties: u64);
     clCreateBuffer(context: Object, flags: u64, size: usize, host: Object);
     clCreateSubBuffer(whole: Object, flags: u64, kind: u32, region: *const c_void);
+    clCreateUserEvent(context: Object);
     clCreateKernel(program: Object, name: *const c_char);
     clCreateProgramWithSource(
         context: Object, count: u32, texts: *const *const c_char, lengths: *const usize);

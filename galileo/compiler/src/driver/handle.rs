@@ -21,8 +21,8 @@ pub(super) fn watch_for_forks() {
     extern "C" fn in_child() {
         FORKED.store(true, Ordering::Relaxed);
     }
-    // SAFETY: the handler only stores to an atomic, which is async-signal-safe.
-    unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+    extern "C" fn before() {}
+    crate::platform::on_fork(before, in_child);
 }
 
 /// A class of OpenCL objects.

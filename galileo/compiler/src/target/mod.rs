@@ -2,6 +2,7 @@
 
 mod drivers;
 mod form;
+pub(crate) mod native;
 mod nvidia;
 mod pocl;
 mod spirv;
@@ -166,8 +167,11 @@ pub(crate) fn setting(variable: &str) -> String {
     env::var_os(variable).unwrap_or_default().display().to_string()
 }
 
+/// The targets of `GALILEO_TARGETS` for a user's source, which always runs through a driver.
 pub(crate) fn from_environment() -> Result<Vec<BuildTarget>, Error> {
-    resolve(VARIABLE, &setting(VARIABLE))
+    let list = setting(VARIABLE);
+    let for_drivers: Vec<_> = entries(&list).filter(|entry| !native::is_named(entry)).collect();
+    resolve(VARIABLE, &for_drivers.join(","))
 }
 
 /// The targets of [`listed`] for a user's source, whose errors must not be taken for a driver's.
@@ -193,6 +197,7 @@ pub(crate) fn listed(name: &'static str, list: &str) -> Result<Vec<BuildTarget>,
     for entry in entries(list) {
         match entry {
             "none" => {}
+            _ if name == VARIABLE && native::is_named(entry) => {}
             "host" if host::candidates().next().is_none() => {
                 let (target, tool) = (entry.into(), "an OpenCL device that can build the kernels");
                 return Err(Error::MissingTool {
@@ -206,7 +211,12 @@ pub(crate) fn listed(name: &'static str, list: &str) -> Result<Vec<BuildTarget>,
             "spirv" => wanted.push(BuildTarget::Spirv(spirv::Toolchain::find()?)),
             _ => {
                 let architecture = Architecture::parse(entry).ok_or_else(|| {
-                    let expected = "host, ptx, spirv, none and NVIDIA architectures such as sm_90a";
+                    let expected = if name == VARIABLE {
+                        "host, native, x86-64-v2 to x86-64-v4, aarch64, ptx, spirv, none and \
+                         NVIDIA architectures such as sm_90a"
+                    } else {
+                        "host, ptx, spirv, none and NVIDIA architectures such as sm_90a"
+                    };
                     Error::Setting(name, UnknownEntry { entry: entry.into(), expected })
                 })?;
                 wanted.push(BuildTarget::Nvidia(Toolchain::for_cubins(architecture)?));

@@ -4,7 +4,7 @@
 
 mod binary;
 mod costs;
-mod cpu;
+pub mod cpu;
 mod features;
 mod headers;
 pub mod nvidia;
@@ -83,6 +83,7 @@ impl Target {
             KernelVariant::Cpu { vector_bytes } => cpu::target(vector_bytes),
             KernelVariant::Gpu => portable::TARGET,
             KernelVariant::Nvidia => nvidia::TARGET,
+            KernelVariant::Neon => cpu::NEON,
         }
     }
 
@@ -102,7 +103,9 @@ impl Target {
     /// The templates that hold its own instructions.
     pub(crate) fn headers(&self) -> &'static Headers {
         match self.kernel_variant {
-            KernelVariant::Cpu { .. } | KernelVariant::Gpu => &portable::HEADERS,
+            KernelVariant::Cpu { .. } | KernelVariant::Gpu | KernelVariant::Neon => {
+                &portable::HEADERS
+            }
             KernelVariant::Nvidia => &nvidia::HEADERS,
         }
     }

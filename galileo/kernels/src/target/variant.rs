@@ -18,20 +18,30 @@ pub enum KernelVariant {
     Gpu,
     /// The GPU skeletons with inline PTX and larger tiles, for compute capability 8.0 and later.
     Nvidia,
+    /// The CPU skeletons for 32 registers of 16 bytes, on the built-in CPU.
+    Neon,
 }
 
 impl KernelVariant {
     /// Every one that a device can have.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Cpu { vector_bytes: 16 },
         Self::Cpu { vector_bytes: 32 },
         Self::Cpu { vector_bytes: 64 },
         Self::Gpu,
         Self::Nvidia,
+        Self::Neon,
     ];
 
     /// The usual size of a group in the GPU skeletons, which every GPU target allows.
     pub const GPU_GROUP: usize = portable::TARGET.max_group;
+
+    /// The width of its vector registers, if it has the CPU skeleton.
+    #[inline]
+    pub fn cpu_vector_bytes(self) -> Option<usize> {
+        let target = Target::baseline(self);
+        target.is_cpu().then_some(target.vector_bytes)
+    }
 
     /// Whether it has the CPU skeleton.
     #[inline]
@@ -46,6 +56,7 @@ impl fmt::Display for KernelVariant {
             Self::Cpu { vector_bytes } => write!(f, "cpu, {}-bit vectors", vector_bytes * 8),
             Self::Gpu => f.write_str("gpu, portable"),
             Self::Nvidia => f.write_str("gpu, inline PTX"),
+            Self::Neon => f.write_str("cpu, 32 128-bit vectors"),
         }
     }
 }

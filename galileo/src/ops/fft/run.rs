@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::call::Call;
 use super::plan::{PlacedPlan, Plan, Problem};
 use crate::error::ensure;
-use crate::runtime::{Buffer, Recent, refuse_forked_child};
+use crate::runtime::{Buffer, Recent};
 use crate::tensor::Layout;
 use crate::{Queue, Result, Tensor};
 
@@ -49,7 +49,7 @@ impl Queue {
     }
 
     pub(super) fn prepare(&self, problem: &Problem) -> Result<Prepared> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let room = problem.target.local_bytes;
         ensure!(
             room >= LEAST_LOCAL_BYTES,

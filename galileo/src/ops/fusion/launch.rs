@@ -26,10 +26,10 @@ impl<'a> StagePlan<'a> {
     pub fn new(stage: &'a Stage, target: &'a Target) -> Self {
         let Stage { job, tiles, .. } = stage;
         let grid = if target.is_cpu() {
-            let pieces = job.total as usize * usize::from(job.steps) / ELEMENTS_PER_CPU_ITEM;
-            Grid::on_cpu(pieces.min(*tiles), target.compute_units)
+            let work = job.total as usize * usize::from(job.steps);
+            Grid::on_cpu(work, (work / ELEMENTS_PER_CPU_ITEM).min(*tiles), target.compute_units)
         } else {
-            Grid { groups: *tiles, group_size: GPU_GROUP }
+            Grid::new(*tiles, GPU_GROUP)
         };
         let job = Job { tiles_per_item: tiles.div_ceil(grid.groups) as i64, ..*job };
         Self { stage, job, pointers: [Argument::Unused; OPERANDS], target, grid }

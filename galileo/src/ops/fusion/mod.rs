@@ -24,7 +24,7 @@ use self::plan::{Plan, Planner};
 use super::comparison::range_class;
 use super::special_cases::is_square;
 use crate::error::ensure;
-use crate::runtime::{Recent, count_launches, refuse_forked_child};
+use crate::runtime::{Recent, count_launches};
 use crate::{Operand, Queue, Result, Tensor};
 
 const MAX_PLANS: usize = 32;
@@ -76,7 +76,7 @@ impl fmt::Debug for Fused {
 
 impl Queue {
     fn plan(&self, fused: &Fused, arguments: &[Operand]) -> Result<Arc<Plan>> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let (graph, plans) = &*fused.0;
         let (needed, given) = (graph.arguments, arguments.len());
         ensure!(

@@ -104,7 +104,8 @@ impl Partition {
         let dims = [&kept[..1], &reduced[..1], &kept[1..], &reduced[1..]].into_iter().flatten();
         job.dim.iter_mut().zip(dims).for_each(|(to, dim)| *to = *dim);
 
-        let on_cpu = |elements: usize| Grid::on_cpu(elements / ELEMENTS_PER_CPU_ITEM, cores);
+        let on_cpu =
+            |elements: usize| Grid::on_cpu(elements, elements / ELEMENTS_PER_CPU_ITEM, cores);
         let elements = slots * steps * if across { slot_width } else { lanes };
         let (team, splits) = if is_cpu {
             // Splitting a scan costs a second pass, so it waits until cores would be idle.
@@ -124,10 +125,7 @@ impl Partition {
         let launch = |stage: Stage, team: usize, splits: usize, elements: usize| {
             let grid = match is_cpu {
                 true => on_cpu(elements),
-                false => Grid {
-                    groups: slots.div_ceil(GPU_GROUP / team) * splits,
-                    group_size: GPU_GROUP,
-                },
+                false => Grid::new(slots.div_ceil(GPU_GROUP / team) * splits, GPU_GROUP),
             };
             let mut job = job;
             job.units_per_item = (slots * splits).div_ceil(grid.groups) as i64;

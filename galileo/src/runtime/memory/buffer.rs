@@ -4,24 +4,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::sync::{Arc, Mutex};
 
-use galileo_compiler::driver;
-use galileo_compiler::driver::ffi;
+use galileo_compiler::driver::{self, DriverError, ffi};
 
 use super::host::Loan;
 use super::placement::Reservation;
 use super::pool::Pool;
 use crate::Result;
 use crate::error::ensure;
+use crate::runtime::backend::{Memory, OpenCl};
 use crate::runtime::lock;
 use crate::runtime::queue::interrupt;
 use crate::runtime::queue::order::{History, Mode};
 use crate::runtime::queue::polling::await_ends;
 use crate::runtime::queue::watch::Fault;
 
-/// A driver's buffer. Its history stays with it through the pool, so its next owner waits for
+/// Memory for one buffer. Its history stays with it through the pool, so its next owner waits for
 /// whatever other queues still do with it.
 pub(in crate::runtime) struct Block {
-    pub memory: driver::Memory,
+    pub memory: Memory,
     pub capacity: u64,
     pub origin: Origin,
     pub history: Mutex<History>,
@@ -30,14 +30,12 @@ pub(in crate::runtime) struct Block {
 }
 
 impl Block {
-    pub fn new(memory: driver::Memory, capacity: u64, home: usize) -> Self {
-        let origin = Origin { space: memory.raw().addr(), start: 0 };
+    pub fn new(memory: Memory, capacity: u64, home: usize) -> Self {
+        let origin = match &memory {
+            Memory::Driver(buffer) => Origin { space: buffer.raw().addr(), start: 0 },
+            Memory::Host(host) => Origin { space: Origin::HOST, start: host.bytes.addr() },
+        };
         Self { memory, capacity, origin, history: Mutex::default(), home }
-    }
-
-    /// The same block, which a CPU device keeps in the host's memory at `address`.
-    pub fn at(self, address: usize) -> Self {
-        Self { origin: Origin { space: Origin::HOST, start: address }, ..self }
     }
 }
 
@@ -102,8 +100,8 @@ impl Buffer {
     }
 
     #[inline]
-    pub(in crate::runtime) fn raw(&self) -> ffi::cl_mem {
-        self.block().memory.raw()
+    pub(in crate::runtime) fn raw(&self, opencl: &OpenCl) -> Result<ffi::cl_mem, DriverError> {
+        self.block().memory.for_driver(&opencl.raw)
     }
 
     #[inline]
@@ -158,7 +156,12 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        let Some(block) = self.block.take().filter(|_| !driver::is_forked_child()) else { return };
+        // A forked child cannot wait for its parent's driver.
+        let is_stranded = |block: &Block| {
+            driver::is_forked_child()
+                && (block.memory.has_buffer() || lock(&block.history).has_met_driver())
+        };
+        let Some(block) = self.block.take().filter(|block| !is_stranded(block)) else { return };
         if self.loan.is_some() {
             let history = lock(&block.history);
             // The exception of an interrupt drops views as it propagates, and must not hang there.

@@ -1,15 +1,15 @@
 //! A context's bounded cache of the tables that kernels read.
 
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 use std::sync::Arc;
 
-use galileo_compiler::driver::{self, DriverError, ffi};
+use galileo_compiler::driver::{DriverError, ffi};
 use galileo_kernels::DType;
 use galileo_kernels::families::fft::Fixed;
 
 use crate::Result;
-use crate::runtime::queue::event::wait_for;
-use crate::runtime::{Buffer, Context, Queue, Recent, refuse_forked_child};
+use crate::runtime::backend::RawEvent;
+use crate::runtime::{Buffer, Context, Queue, Recent};
 
 const MAX_TABLES: usize = 128;
 const MAX_BYTES: usize = 256 << 20;
@@ -42,7 +42,7 @@ impl Queue {
         key: (Table, DType),
         make: impl FnOnce() -> Result<(Arc<Buffer>, usize)>,
     ) -> Result<Arc<Buffer>> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let constants = &self.context().0.constants;
         if let Some(buffer) = constants.get(&key).filter(|buffer| buffer.fault.code() == 0) {
             return Ok(buffer);
@@ -71,24 +71,28 @@ impl Queue {
 
 /// Copies `bytes` to the start of a buffer that no queue has used, and waits for that.
 fn write_aside(context: &Context, buffer: &Buffer, bytes: &[u8]) -> Result<(), DriverError> {
-    let queue = context.side_queue()?.raw();
+    let (start, count) = (bytes.as_ptr().cast_mut(), bytes.len());
+    let Some(opencl) = context.main_driver() else {
+        // SAFETY: the range lies in the buffer, which no work uses.
+        unsafe { buffer.host_range(0..count).copy_from_nonoverlapping(start, count) };
+        return Ok(());
+    };
+    let (queue, memory, start) = (opencl.side_queue()?.raw(), buffer.raw(opencl)?, start.cast());
     // SAFETY: the handles are valid, the driver checks the range, and the copy ends in the wait.
     let copy = unsafe {
-        driver::Event::create("clEnqueueWriteBuffer", |code| {
-            let mut event = null_mut();
-            *code = ffi::clEnqueueWriteBuffer(
+        RawEvent::of_call("clEnqueueWriteBuffer", |event| {
+            ffi::clEnqueueWriteBuffer(
                 queue,
-                buffer.raw(),
+                memory,
                 ffi::CL_FALSE,
                 0,
-                bytes.len(),
-                bytes.as_ptr().cast_mut().cast(),
+                count,
+                start,
                 0,
                 null(),
-                &mut event,
-            );
-            event
+                event,
+            )
         })
     };
-    copy.and_then(|copy| wait_for(&copy)).map_err(DriverError::of_allocation)
+    copy.and_then(|copy| copy.wait()).map_err(DriverError::of_allocation)
 }

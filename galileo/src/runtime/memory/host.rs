@@ -1,17 +1,17 @@
 //! Buffers that stand for the caller's host memory.
 
+use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use galileo_compiler::driver::{ffi, query};
-use galileo_kernels::KernelVariant;
 
-use super::allocation;
 use super::buffer::{Block, Owner};
 use super::transfer::Release;
 use crate::Result;
-use crate::runtime::{Buffer, Context, lock, refuse_forked_child};
+use crate::runtime::backend::{HostMemory, Memory};
+use crate::runtime::{Buffer, Context, lock};
 
 /// Memory that the caller has lent, and gets back on drop.
 pub(in crate::runtime) struct Loan {
@@ -44,12 +44,22 @@ impl Buffer {
 
     /// Where the host finds the very memory that the device works on, if it can.
     pub fn host_address(&self, context: &Context) -> Option<*mut u8> {
+        let buffer = match &self.block().memory {
+            Memory::Driver(buffer) => buffer.raw(),
+            Memory::Host(host) => return Some(host.bytes.cast()),
+        };
         let fact = ffi::CL_MEM_HOST_PTR;
         // SAFETY: the buffer is valid, and `query` passes as much room as it says.
-        let get =
-            |room, to| unsafe { ffi::clGetMemObjectInfo(self.raw(), fact, room, to, null_mut()) };
+        let get = |room, to| unsafe { ffi::clGetMemObjectInfo(buffer, fact, room, to, null_mut()) };
         let address = || query::<usize>("clGetMemObjectInfo", get).ok().filter(|&at| at != 0);
         context.facts().is_the_host().then(address)?.map(|address| address as *mut u8)
+    }
+
+    /// The address of `bytes` of a buffer that lies in host memory.
+    pub(in crate::runtime) fn host_range(&self, bytes: Range<usize>) -> *mut u8 {
+        let whole = self.block().memory.host().expect("the buffer lies in host memory").bytes;
+        assert!(bytes.start <= bytes.end && bytes.end <= whole.len(), "it leaves the buffer");
+        whole.cast::<u8>().wrapping_add(bytes.start)
     }
 
     /// Counts one more, or with -1 one less, who uses its memory on the host without ever waiting
@@ -68,7 +78,7 @@ impl Context {
     /// Whether its kernels work on the caller's memory as it is. Only the CPU ones take a
     /// buffer at any address.
     pub(crate) fn works_in_host_memory(&self) -> bool {
-        self.facts().is_the_host() && matches!(self.kernel_variant(), KernelVariant::Cpu { .. })
+        self.facts().is_the_host() && self.target().is_cpu()
     }
 
     /// A buffer that is the memory `host` on a CPU, and elsewhere has room for a copy of it. Only
@@ -82,13 +92,15 @@ impl Context {
         is_read_only: bool,
         release: Release,
     ) -> Result<Buffer> {
-        refuse_forked_child()?;
+        self.refuse_forked_child()?;
         let start = host.cast::<u8>();
         let mut buffer = if self.works_in_host_memory() && !host.is_empty() {
-            let access = if is_read_only { ffi::CL_MEM_READ_ONLY } else { ffi::CL_MEM_READ_WRITE };
             // SAFETY: the caller's duty.
-            let memory = unsafe { allocation::create_on(&self.0.raw, access, host) }?;
-            Buffer::new(Block::new(memory, host.len() as u64, 0).at(start.addr()), Owner::Caller)
+            let memory = Memory::Host(unsafe { HostMemory::borrowed(host, is_read_only) });
+            if self.0.workers.is_none() {
+                memory.for_driver(&self.opencl()?.raw)?;
+            }
+            Buffer::new(Block::new(memory, host.len() as u64, 0), Owner::Caller)
         } else {
             let mut buffer = self.allocate(host.len())?;
             buffer.is_blank = (!host.is_empty()).into();

@@ -4,15 +4,16 @@ use std::cell::Cell;
 use std::iter::once;
 use std::ops::Range;
 use std::ptr::null_mut;
-use std::sync::Arc;
+use std::sync::MutexGuard;
 use std::sync::atomic::Ordering::Relaxed;
 
-use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
 use crate::Result;
+use crate::runtime::backend::RawEvent;
+use crate::runtime::queue::launch::Kernels;
 use crate::runtime::queue::order::Mode;
-use crate::runtime::{Buffer, Event, Queue, lock, refuse_forked_child};
+use crate::runtime::{Buffer, Event, Queue, lock};
 
 /// What the host does with a mapped tensor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,26 +39,43 @@ impl MapAccess {
 }
 
 impl Queue {
+    /// For a buffer that the built-in CPU works on, a mapping is only a use that others must follow.
+    /// `order` is the context's `kernels` lock.
+    fn mark_use(
+        &self,
+        order: MutexGuard<Kernels>,
+        buffer: &Buffer,
+        access: MapAccess,
+    ) -> Result<Event> {
+        let native = self.native_for(buffer).expect("the caller has asked");
+        let uses = once((buffer, access.mode()));
+        // SAFETY: there is no call.
+        let event = unsafe { self.submit_native(native, order, uses, true, None) }?;
+        Ok(Event::new(self, event.expect("an event was asked for")))
+    }
+
     /// Starts mapping. The caller holds the context's `kernels` lock.
     fn start_map(
         &self,
         buffer: &Buffer,
         bytes: &Range<usize>,
         access: MapAccess,
-    ) -> Result<(*mut u8, Arc<driver::Event>)> {
+    ) -> Result<(*mut u8, RawEvent)> {
         let flags = match access {
             MapAccess::Read => ffi::CL_MAP_READ,
             MapAccess::Write => ffi::CL_MAP_WRITE_INVALIDATE_REGION,
             MapAccess::ReadWrite => ffi::CL_MAP_READ | ffi::CL_MAP_WRITE,
         };
+        let opencl = self.context().opencl()?;
+        let memory = buffer.raw(opencl)?;
         let (start, uses) = (Cell::new(null_mut()), once((buffer, access.mode())));
         // SAFETY: the driver checks the range.
         let event = unsafe {
-            self.submit("clEnqueueMapBuffer", uses, true, |c| {
+            self.submit(opencl, "clEnqueueMapBuffer", uses, true, |c| {
                 let mut code = 0;
                 start.set(ffi::clEnqueueMapBuffer(
                     c.queue,
-                    buffer.raw(),
+                    memory,
                     ffi::CL_FALSE,
                     flags,
                     bytes.start,
@@ -75,12 +93,26 @@ impl Queue {
 
     /// The caller holds that lock, and `start` is a mapping of `buffer`.
     fn start_unmap(&self, buffer: &Buffer, start: *mut u8, access: MapAccess) -> Result<Event> {
-        let (memory, start) = (buffer.raw(), start.cast());
+        let opencl = self.context().opencl()?;
+        let (memory, start) = (buffer.raw(opencl)?, start.cast());
         // SAFETY: the driver checks that the pointer is a mapping of the buffer.
         let event = unsafe {
-            self.submit("clEnqueueUnmapMemObject", once((buffer, access.mode())), true, |c| {
-                ffi::clEnqueueUnmapMemObject(c.queue, memory, start, c.wait_count, c.waits, c.event)
-            })
+            self.submit(
+                opencl,
+                "clEnqueueUnmapMemObject",
+                once((buffer, access.mode())),
+                true,
+                |c| {
+                    ffi::clEnqueueUnmapMemObject(
+                        c.queue,
+                        memory,
+                        start,
+                        c.wait_count,
+                        c.waits,
+                        c.event,
+                    )
+                },
+            )
         }?;
         self.stream().flush()?;
         Ok(Event::new(self, event.expect("an event was asked for")))
@@ -94,13 +126,20 @@ impl Queue {
         bytes: Range<usize>,
         access: MapAccess,
     ) -> Result<*mut u8> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let order = lock(&self.context().0.kernels);
         buffer.admit(access.mode())?;
-        let (start, event) = self.start_map(buffer, &bytes, access)?;
         buffer.mappings.fetch_add(access.weight(), Relaxed);
-        drop(order);
-        let mapped = Event::new(self, event).vouching_for(buffer).wait();
+        let started = if self.native_for(buffer).is_some() {
+            self.mark_use(order, buffer, access).map(|event| (buffer.host_range(bytes), event))
+        } else {
+            let started = self.start_map(buffer, &bytes, access);
+            drop(order);
+            started.map(|(start, event)| (start, Event::new(self, event)))
+        };
+        let (start, event) =
+            started.inspect_err(|_| _ = buffer.mappings.fetch_sub(access.weight(), Relaxed))?;
+        let mapped = event.vouching_for(buffer).wait();
         mapped.inspect_err(|_| drop(self.unmap_buffer(buffer, start, access)))?;
         Ok(start)
     }
@@ -112,9 +151,12 @@ impl Queue {
         start: *mut u8,
         access: MapAccess,
     ) -> Result<Event> {
-        refuse_forked_child()?;
-        let _order = lock(&self.context().0.kernels);
+        self.context().refuse_forked_child()?;
+        let order = lock(&self.context().0.kernels);
         buffer.mappings.fetch_sub(access.weight(), Relaxed);
+        if self.native_for(buffer).is_some() {
+            return self.mark_use(order, buffer, access);
+        }
         self.start_unmap(buffer, start, access)
     }
 
@@ -126,10 +168,13 @@ impl Queue {
         buffer: &Buffer,
         bytes: Range<usize>,
     ) -> Result<Event> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let access = if to_device { MapAccess::Write } else { MapAccess::Read };
-        let _order = lock(&self.context().0.kernels);
+        let order = lock(&self.context().0.kernels);
         buffer.admit_transfer(access.mode())?;
+        if self.native_for(buffer).is_some() {
+            return Ok(self.mark_use(order, buffer, access)?.vouching_for(buffer));
+        }
         let (start, _) = self.start_map(buffer, &bytes, access)?;
         Ok(self.start_unmap(buffer, start, access)?.vouching_for(buffer))
     }

@@ -1,6 +1,5 @@
 //! Memory on a device and on the host: its allocation, its reuse, and transfers between the two.
 
-mod allocation;
 pub(super) mod buffer;
 pub(super) mod constants;
 pub(super) mod host;

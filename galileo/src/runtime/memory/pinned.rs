@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 
-use super::allocation;
 use crate::error::ensure;
-use crate::runtime::{Context, lock, refuse_forked_child};
+use crate::runtime::backend::{HostMemory, OpenCl, create_buffer};
+use crate::runtime::{Context, lock};
 use crate::{Error, Result};
 
 /// The start and end of each of a context's pinned buffers.
@@ -22,10 +22,16 @@ pub(in crate::runtime) type PinnedRanges = Arc<Mutex<BTreeMap<usize, usize>>>;
 /// Transfers between any part of it and its context's tensors run at the speed of the bus, and
 /// alongside kernels. The transfer calls recognise it by its address.
 pub struct PinnedBuffer {
-    memory: driver::Memory,
-    queue: Arc<driver::Queue>,
+    owner: Owner,
     bytes: *mut [u8],
     ranges: PinnedRanges,
+}
+
+enum Owner {
+    /// A buffer, and the queue that has mapped it.
+    Driver(driver::Memory, Arc<driver::Queue>),
+    /// The built-in CPU reaches any memory directly.
+    Host { _memory: Arc<HostMemory> },
 }
 
 // SAFETY: the mapping belongs to this value alone, and is valid in any thread.
@@ -34,12 +40,14 @@ unsafe impl Send for PinnedBuffer {}
 unsafe impl Sync for PinnedBuffer {}
 
 /// A new page-locked buffer, and the address at which it is mapped.
-fn pin(
-    context: &Context,
-    queue: &driver::Queue,
-    bytes: usize,
-) -> Result<(driver::Memory, *mut u8), DriverError> {
-    let memory = allocation::create(&context.0.raw, ffi::CL_MEM_ALLOC_HOST_PTR, bytes)?;
+fn pin(opencl: Option<&OpenCl>, bytes: usize) -> Result<(Owner, *mut u8), DriverError> {
+    let Some(opencl) = opencl else {
+        let _memory = HostMemory::new(bytes)?;
+        let start = _memory.bytes.cast();
+        return Ok((Owner::Host { _memory }, start));
+    };
+    let queue = opencl.side_queue()?;
+    let memory = create_buffer(&opencl.raw, ffi::CL_MEM_ALLOC_HOST_PTR, bytes)?;
     let (access, mut code) = (ffi::CL_MAP_READ | ffi::CL_MAP_WRITE, 0);
     // SAFETY: the handles are valid, and the range is the whole buffer.
     let start = unsafe {
@@ -57,14 +65,14 @@ fn pin(
         )
     };
     check("clEnqueueMapBuffer", code)?;
-    Ok((memory, start.cast()))
+    Ok((Owner::Driver(memory, queue.clone()), start.cast()))
 }
 
 impl PinnedBuffer {
     /// Allocates `bytes`. That takes long, so keep it and use it again.
     pub fn new(context: &Context, bytes: usize) -> Result<Self> {
-        refuse_forked_child()?;
-        let (queue, room) = (context.side_queue()?.clone(), bytes.max(1));
+        context.refuse_forked_child()?;
+        let (opencl, room) = (context.main_driver(), bytes.max(1));
         let most = context.facts().max_buffer_bytes;
         ensure!(
             room as u64 <= most,
@@ -75,14 +83,14 @@ impl PinnedBuffer {
             let cause = Error::from(cause.of_allocation());
             Error::new(cause.kind(), format!("cannot pin {bytes} bytes: {cause}"))
         };
-        let pinned = pin(context, &queue, room).or_else(|_| {
+        let pinned = pin(opencl, room).or_else(|_| {
             context.free_cached_buffers();
-            pin(context, &queue, room)
+            pin(opencl, room)
         });
-        let (memory, start) = pinned.map_err(failure)?;
+        let (owner, start) = pinned.map_err(failure)?;
         let ranges = context.0.pinned.clone();
         lock(&ranges).insert(start.addr(), start.addr() + bytes);
-        Ok(Self { memory, queue, bytes: slice_from_raw_parts_mut(start, bytes), ranges })
+        Ok(Self { owner, bytes: slice_from_raw_parts_mut(start, bytes), ranges })
     }
 
     /// Its bytes, for [`crate::Tensor::from_host`] and the transfers that borrow memory.
@@ -117,11 +125,12 @@ impl DerefMut for PinnedBuffer {
 
 impl Drop for PinnedBuffer {
     fn drop(&mut self) {
-        if driver::is_forked_child() {
+        if driver::is_forked_child() && matches!(self.owner, Owner::Driver(..)) {
             return;
         }
         lock(&self.ranges).remove(&self.bytes.addr());
-        let (queue, memory, start) = (self.queue.raw(), self.memory.raw(), self.bytes.cast());
+        let Owner::Driver(memory, queue) = &self.owner else { return };
+        let (queue, memory, start) = (queue.raw(), memory.raw(), self.bytes.cast());
         // SAFETY: this pointer is the buffer's one mapping, and is not used again.
         unsafe {
             ffi::clEnqueueUnmapMemObject(queue, memory, start, 0, null(), null_mut());

@@ -1,17 +1,16 @@
 //! Where a new buffer goes, and when its memory is taken.
 
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use galileo_compiler::driver::{self, DriverError, ffi};
+use galileo_compiler::driver::{DriverError, ffi};
 
-use super::allocation;
 use super::buffer::{Block, Owner};
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::runtime::queue::event::wait_for;
-use crate::runtime::{Buffer, Context, lock, refuse_forked_child};
+use crate::runtime::backend::{Memory, RawEvent, create_buffer};
+use crate::runtime::{Buffer, Context, lock};
 
 /// From the extension `cl_ti_msmc_buffers`.
 const CL_MEM_USE_MSMC_TI: ffi::cl_mem_flags = 1 << 20;
@@ -54,7 +53,7 @@ impl Drop for Reservation {
 impl Context {
     /// A buffer for use on any queue, placed as `options` say.
     pub(crate) fn place(&self, bytes: usize, options: &TensorOptions) -> Result<Buffer> {
-        refuse_forked_child()?;
+        self.refuse_forked_child()?;
         if options.on_chip != OnChip::No {
             let placed = self.allocate_on_chip(bytes.max(1) as u64);
             if placed.is_ok() || options.on_chip == OnChip::Require {
@@ -83,35 +82,40 @@ impl Context {
             .map_err(|used| refusal(format!("{used} of its {total} are in use")))?;
         let _room = Reservation { used, bytes };
         // Other programs share the chip, so only a first use shows whether there was room.
-        let block = allocation::create(&self.0.raw, CL_MEM_USE_MSMC_TI, bytes as usize)
-            .map(|memory| Block::new(memory, bytes, 0))
+        let block = create_buffer(&self.opencl()?.raw, CL_MEM_USE_MSMC_TI, bytes as usize)
+            .map(|memory| Block::new(Memory::Driver(memory), bytes, 0))
             .and_then(|block| self.touch(&block).map(|()| block))
             .map_err(|cause| refusal(cause.to_string()))?;
         Ok(Buffer::new(block, Owner::Chip { _room }))
     }
 
-    /// Writes all of a block that no queue has used, which makes the driver find room for it.
+    /// Writes all of a block that no queue has used, which makes the system find room for it.
     fn touch(&self, block: &Block) -> Result<(), DriverError> {
-        let (queue, zeros) = (self.side_queue()?.raw(), [0_u8; 16]);
-        let pattern_bytes = 1 << block.capacity.trailing_zeros().min(4);
+        let Some(opencl) = self.main_driver() else {
+            let bytes = block.memory.host().expect("the built-in CPU uses host memory").bytes;
+            // SAFETY: the memory is the block's, and no work uses it.
+            unsafe { bytes.cast::<u8>().write_bytes(0, bytes.len()) };
+            return Ok(());
+        };
+        let (queue, memory) = (opencl.side_queue()?.raw(), block.memory.for_driver(&opencl.raw)?);
+        let (zeros, pattern_bytes) = ([0_u8; 16], 1 << block.capacity.trailing_zeros().min(4));
+        let (pattern, bytes) = (zeros.as_ptr().cast(), block.capacity as usize);
         // SAFETY: the handles are valid, the range is the whole buffer, and the pattern is copied.
         let fill = unsafe {
-            driver::Event::create("clEnqueueFillBuffer", |code| {
-                let mut event = null_mut();
-                *code = ffi::clEnqueueFillBuffer(
+            RawEvent::of_call("clEnqueueFillBuffer", |event| {
+                ffi::clEnqueueFillBuffer(
                     queue,
-                    block.memory.raw(),
-                    zeros.as_ptr().cast(),
+                    memory,
+                    pattern,
                     pattern_bytes,
                     0,
-                    block.capacity as usize,
+                    bytes,
                     0,
                     null(),
-                    &mut event,
-                );
-                event
+                    event,
+                )
             })
         };
-        fill.and_then(|fill| wait_for(&fill)).map_err(DriverError::of_allocation)
+        fill.and_then(|fill| fill.wait()).map_err(DriverError::of_allocation)
     }
 }

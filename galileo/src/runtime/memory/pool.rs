@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 use galileo_compiler::driver::{self, DriverError};
 use galileo_kernels::DeviceFacts;
 
-use super::allocation;
 use super::buffer::{Block, Owner};
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::runtime::{Buffer, ContextOptions, lock, refuse_forked_child};
+use crate::runtime::backend::{HostMemory, Memory, create_buffer};
+use crate::runtime::{Buffer, ContextOptions, lock};
 
 /// The counters of a context's memory pool. Bytes include the rounding up of each buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +82,8 @@ pub(in crate::runtime) enum Reuse {
 
 pub(in crate::runtime) struct Pool {
     state: Mutex<State>,
-    context: Arc<driver::Context>,
+    /// `None` on the built-in CPU.
+    context: Option<Arc<driver::Context>>,
     device: &'static DeviceFacts,
 }
 
@@ -95,7 +96,7 @@ fn size_class(bytes: u64) -> u64 {
 
 impl Pool {
     pub fn new(
-        context: Arc<driver::Context>,
+        context: Option<Arc<driver::Context>>,
         device: &'static DeviceFacts,
         options: &ContextOptions,
     ) -> Self {
@@ -109,7 +110,6 @@ impl Pool {
 
     /// A buffer of at least `bytes`, for the queue with the id `home`.
     pub fn allocate(self: &Arc<Self>, bytes: usize, home: usize, reuse: Reuse) -> Result<Buffer> {
-        refuse_forked_child()?;
         let bytes = bytes as u64;
         let mut state = lock(&self.state);
         let MemoryStats { used_bytes, memory_limit, pool_limit, .. } = state.stats;
@@ -166,12 +166,14 @@ impl Pool {
 
     fn create(&self, capacity: u64, home: usize) -> Result<Block, DriverError> {
         let bytes = capacity as usize;
-        Ok(if self.device.is_the_host() {
-            let (memory, address) = allocation::create_in_host(&self.context, bytes)?;
-            Block::new(memory, capacity, home).at(address)
-        } else {
-            Block::new(allocation::create(&self.context, 0, bytes)?, capacity, home)
-        })
+        let memory = match &self.context {
+            Some(context) if !self.device.is_the_host() => {
+                Memory::Driver(create_buffer(context, 0, bytes)?)
+            }
+            _ => Memory::Host(HostMemory::new(bytes)?),
+        };
+        self.context.as_ref().map(|context| memory.for_driver(context)).transpose()?;
+        Ok(Block::new(memory, capacity, home))
     }
 
     pub fn stats(&self) -> MemoryStats {

@@ -17,6 +17,7 @@ impl Context {
         bytes: usize,
         reuse: Reuse,
     ) -> Result<Buffer> {
+        self.refuse_forked_child()?;
         let first = self.0.pool.allocate(bytes, stream.id(), reuse);
         first.or_else(|refusal| self.make_room(stream, bytes, reuse, refusal))
     }
@@ -46,7 +47,7 @@ impl Context {
         }
         // It is the driver that refuses, and it frees a released buffer only after the work on it.
         let Ok(marker) = stream.marker() else { return Err(refusal) };
-        await_ends(&[Arc::new(marker)], self.facts().is_the_host())?;
+        await_ends(&[marker], self.facts().is_the_host())?;
         self.0.staging.clear();
         pool.allocate(bytes, stream.id(), reuse)
     }

@@ -1,13 +1,13 @@
 //! Pinned host memory through which transfers to and from a discrete GPU pass. Its copy engine
 //! reads and writes pinned memory several times faster than pageable memory, and starts sooner.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
 
 use crate::Result;
-use crate::runtime::queue::event::{state_of, wait_for};
+use crate::runtime::backend::RawEvent;
 use crate::runtime::queue::interrupt;
 use crate::runtime::queue::polling::await_ends;
 use crate::runtime::{Context, PinnedBuffer, lock};
@@ -31,7 +31,7 @@ pub(in crate::runtime) struct Slot {
     /// Only `drop` takes it.
     bytes: Option<PinnedBuffer>,
     /// The transfer that is using the slot.
-    pub busy: Option<Arc<driver::Event>>,
+    pub busy: Option<RawEvent>,
 }
 
 impl Slot {
@@ -41,7 +41,7 @@ impl Slot {
 
     /// The bytes that its transfer has brought.
     pub fn fetched_bytes(&mut self) -> Result<&[u8], DriverError> {
-        self.busy.take().map_or(Ok(()), |transfer| wait_for(&transfer))?;
+        self.busy.take().map_or(Ok(()), |transfer| transfer.wait())?;
         Ok(self.bytes.as_deref().unwrap_or_default())
     }
 
@@ -91,7 +91,7 @@ impl Staging {
         if self.shorts_seen.fetch_add(1, Relaxed) < UNSTAGED_SHORTS {
             return None;
         }
-        let is_free = |slot: &Slot| slot.busy.iter().all(|copy| state_of(copy).unwrap_or(true));
+        let is_free = |slot: &Slot| slot.busy.iter().all(RawEvent::has_ended);
         let mut slots = lock(&self.short);
         let mut slot = match slots.iter().position(is_free) {
             Some(place) => slots.remove(place),

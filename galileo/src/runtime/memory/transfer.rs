@@ -3,16 +3,17 @@
 use std::ffi::c_void;
 use std::iter::once;
 use std::num::NonZero;
-use std::sync::Arc;
 use std::thread;
 
-use galileo_compiler::driver;
 use galileo_compiler::driver::ffi;
 
 use super::staging::{MAX_SLOTS, SHORT_BYTES, SLOT_BYTES, Slot};
 use crate::Result;
+use crate::runtime::backend::RawEvent;
+use crate::runtime::backend::native::Call;
+use crate::runtime::queue::native::Task;
 use crate::runtime::queue::order::Mode;
-use crate::runtime::{Buffer, Event, Queue, WaitOptions, lock, refuse_forked_child};
+use crate::runtime::{Buffer, Event, Queue, WaitOptions, lock};
 
 /// Below this size the driver's own copy has the same rate, and needs no pinned memory.
 const STAGING_THRESHOLD: usize = 1 << 20;
@@ -66,7 +67,7 @@ impl Queue {
         offset: usize,
         host: *mut u8,
         bytes: usize,
-    ) -> Result<Arc<driver::Event>> {
+    ) -> Result<RawEvent> {
         // SAFETY: the caller's duty.
         unsafe { self.start_copy_if(Buffer::admit, mode, buffer, offset, host, bytes) }
     }
@@ -80,15 +81,25 @@ impl Queue {
         offset: usize,
         host: *mut u8,
         bytes: usize,
-    ) -> Result<Arc<driver::Event>> {
-        refuse_forked_child()?;
-        let _order = lock(&self.context().0.kernels);
+    ) -> Result<RawEvent> {
+        self.context().refuse_forked_child()?;
+        let (order, uses) = (lock(&self.context().0.kernels), once((buffer, mode)));
         admit(buffer, mode)?;
-        let (uses, memory, host) = (once((buffer, mode)), buffer.raw(), host.cast::<c_void>());
+        if let Some(native) = self.native_for(buffer) {
+            let own = buffer.host_range(offset..offset + bytes);
+            let (to, from) = if mode == Mode::Write { (own, host) } else { (host, own) };
+            let call = Call::copy(to, from, bytes, native.workers.threads);
+            let task = Task { call, work: bytes / size_of::<f32>(), arguments: &[] };
+            // SAFETY: the caller vouches for the host memory, and the other range is the buffer's.
+            let event = unsafe { self.submit_native(native, order, uses, true, Some(&task)) }?;
+            return Ok(event.expect("an event was asked for"));
+        }
+        let opencl = self.context().opencl()?;
+        let (memory, host) = (buffer.raw(opencl)?, host.cast::<c_void>());
         // SAFETY: the caller vouches for the host memory, and the driver checks the range.
         let event = unsafe {
             match mode {
-                Mode::Write => self.submit("clEnqueueWriteBuffer", uses, true, |c| {
+                Mode::Write => self.submit(opencl, "clEnqueueWriteBuffer", uses, true, |c| {
                     ffi::clEnqueueWriteBuffer(
                         c.queue,
                         memory,
@@ -101,7 +112,7 @@ impl Queue {
                         c.event,
                     )
                 }),
-                Mode::Read => self.submit("clEnqueueReadBuffer", uses, true, |c| {
+                Mode::Read => self.submit(opencl, "clEnqueueReadBuffer", uses, true, |c| {
                     ffi::clEnqueueReadBuffer(
                         c.queue,
                         memory,
@@ -137,7 +148,7 @@ impl Queue {
         offset: usize,
         slot: &mut Slot,
         bytes: usize,
-    ) -> Result<Arc<driver::Event>> {
+    ) -> Result<RawEvent> {
         let host = slot.idle_bytes()[..bytes].as_mut_ptr();
         // SAFETY: the slot waits for this event before it is used again or freed.
         let copy = unsafe { self.start_copy(mode, buffer, offset, host, bytes) }?;
@@ -150,7 +161,7 @@ impl Queue {
         bytes: usize,
         work: impl FnOnce(&mut Slot) -> Result<()>,
     ) -> Result<bool> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let context = self.context();
         if !(1..=SHORT_BYTES).contains(&bytes) || context.facts().unified_memory {
             return Ok(false);
@@ -185,7 +196,7 @@ impl Queue {
 
     /// Lends `work` two slots: one for the host to copy while the device copies the other.
     fn with_slots(&self, work: impl FnOnce(&mut [Slot; 2]) -> Result<()>) -> Result<()> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let staging = &self.context().0.staging;
         let mut slots = [staging.take(self.context())?, staging.take(self.context())?];
         let outcome = work(&mut slots);

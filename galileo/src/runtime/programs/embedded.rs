@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use galileo_kernels::pack::{Pack, Section};
 use galileo_kernels::target::BinaryTarget;
+use galileo_kernels::target::cpu::Level;
 use galileo_kernels::{DeviceFacts, KernelVariant, Program};
 
 use crate::Result;
 use crate::runtime::Recipe;
+use crate::runtime::backend::native;
 
 static PACK: LazyLock<Pack<'static>> = LazyLock::new(|| {
     Pack::open(include_bytes!(concat!(env!("OUT_DIR"), "/programs.pack"))).unwrap_or_default()
@@ -28,14 +30,25 @@ pub struct EmbeddedTarget {
     pub native: bool,
 }
 
-pub(in crate::runtime) fn describe(device: &DeviceFacts) -> Vec<EmbeddedTarget> {
-    let describe = |section: &Section| EmbeddedTarget {
+/// All targets, as seen from a device that runs the functions of `level` and the binaries for
+/// `device`.
+pub(in crate::runtime) fn describe(
+    level: Option<Level>,
+    device: Option<&DeviceFacts>,
+) -> Vec<EmbeddedTarget> {
+    let linked = native::levels().map(|(own, programs)| EmbeddedTarget {
+        name: own.to_string(),
+        programs,
+        matches: Some(own) == level,
+        native: true,
+    });
+    let packed = PACK.sections.iter().map(|section| EmbeddedTarget {
         name: section.target.clone(),
         programs: section.program_count(),
-        matches: section.binary_target.includes(device, device.kernel_variant()),
+        matches: device.is_some_and(|it| section.binary_target.includes(it, it.kernel_variant())),
         native: section.binary_target.is_native(),
-    };
-    PACK.sections.iter().map(describe).collect()
+    });
+    packed.chain(linked).collect()
 }
 
 /// Whether a section that suits `device` holds `program`.

@@ -2,6 +2,7 @@
 //! disk cache, PTX or SPIR-V, source.
 
 pub(super) mod embedded;
+mod loading;
 pub(super) mod precompile;
 pub(super) mod user_kernel;
 
@@ -64,12 +65,30 @@ pub(crate) trait Recipe: Display {
     }
 }
 
+/// Where a context may get a driver's programs from.
+#[derive(Clone)]
+pub(super) struct ProgramSettings {
+    allows_jit: bool,
+    pub embedded_use: EmbeddedUse,
+    pub cache: Option<Cache>,
+}
+
+impl ProgramSettings {
+    pub fn new(options: &ContextOptions) -> Result<Self> {
+        Ok(Self {
+            allows_jit: options.allows_jit()?,
+            embedded_use: options.embedded_use()?,
+            cache: options.cache_folder()?.map(Cache::new),
+        })
+    }
+}
+
 pub(super) struct Programs {
     device: &'static driver::Device,
     kernel_variant: KernelVariant,
     pub allows_jit: bool,
     embedded_use: EmbeddedUse,
-    pub cache: Option<Cache>,
+    cache: Option<Cache>,
     loaded: HashMap<Program, OnceCell<driver::Program>>,
     stats: Mutex<ProgramStats>,
 }
@@ -78,17 +97,11 @@ impl Programs {
     pub fn new(
         device: &'static driver::Device,
         kernel_variant: KernelVariant,
-        options: &ContextOptions,
-    ) -> Result<Self> {
-        Ok(Self {
-            device,
-            kernel_variant,
-            allows_jit: options.allows_jit()?,
-            embedded_use: options.embedded_use()?,
-            cache: options.cache_folder()?.map(Cache::new),
-            loaded: Program::all().map(|program| (program, OnceCell::new())).collect(),
-            stats: Mutex::default(),
-        })
+        ProgramSettings { allows_jit, embedded_use, cache }: ProgramSettings,
+    ) -> Self {
+        let loaded = Program::all().map(|program| (program, OnceCell::new())).collect();
+        let stats = Mutex::default();
+        Self { device, kernel_variant, allows_jit, embedded_use, cache, loaded, stats }
     }
 
     pub fn stats(&self) -> ProgramStats {

@@ -7,7 +7,7 @@ use galileo_kernels::{Program, pack};
 
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::runtime::{Context, refuse_forked_child};
+use crate::runtime::Context;
 
 /// How far [`Context::precompile`] has come.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +32,8 @@ impl Context {
         selection: &str,
         mut report: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<usize> {
-        refuse_forked_child()?;
-        let cache = self.0.programs.cache.as_ref().ok_or_else(|| {
+        self.refuse_forked_child()?;
+        let cache = self.0.settings.cache.as_ref().ok_or_else(|| {
             error!(
                 InvalidArgument,
                 "there is no disk cache to fill: it is turned off, or neither GALILEO_CACHE_DIR \
@@ -61,7 +61,7 @@ impl Context {
     /// Whether the programs that [`Context::precompile`] stores run without any more compiling.
     #[doc(hidden)]
     pub fn caches_machine_code(&self) -> bool {
-        self.0.programs.can_be_complete(self.target().is_cpu())
+        self.0.opencl.get().is_none_or(|it| it.programs.can_be_complete(self.target().is_cpu()))
     }
 
     /// Each with its key in the cache.
@@ -71,12 +71,12 @@ impl Context {
         cache: &Cache,
     ) -> Result<Vec<(Program, [String; 3])>> {
         let mut missing = Vec::new();
-        for program in Self::select(selection)? {
-            let programs = &self.0.programs;
+        let target = self.target().without_native_only();
+        let is_wanted = |&program: &Program| program.runs_on(&target) && !self.has_linked(program);
+        for program in Self::select(selection)?.into_iter().filter(is_wanted) {
+            let programs = &self.opencl()?.programs;
             let recipe = programs.built_in(program);
-            if program.runs_on(&self.target().without_native_only())
-                && programs.native_binaries(&recipe).next().is_none()
-            {
+            if programs.native_binaries(&recipe).next().is_none() {
                 let key = programs.cache_key(&recipe)?;
                 let is_ready =
                     cache.get(&key.each_ref().map(String::as_str)).is_some_and(|binary| {
@@ -89,13 +89,14 @@ impl Context {
     }
 
     fn compile_into(&self, cache: &Cache, program: Program, key: &[String; 3]) -> Result<()> {
-        let (device, programs, source) = (self.device(), &self.0.programs, &key[0]);
+        let (opencl, source) = (self.opencl()?, &key[0]);
+        let programs = &opencl.programs;
         let binary = if galileo_compiler::has_workers() {
-            galileo_compiler::compile_in_worker(device.index(), source)
+            galileo_compiler::compile_in_worker(opencl.index, source)
                 .map_err(|cause| error!(Driver, "{cause}"))?
         } else {
             programs
-                .compile_for_cache(&self.0.raw, &programs.built_in(program), source)?
+                .compile_for_cache(&opencl.raw, &programs.built_in(program), source)?
                 .binary()?
         };
         let key = key.each_ref().map(String::as_str);

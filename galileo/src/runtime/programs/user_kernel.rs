@@ -5,13 +5,14 @@ use std::ptr::null_mut;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, query};
 use galileo_compiler::launch_compiler;
+use galileo_kernels::DeviceFacts;
 use galileo_kernels::module::Group;
 use galileo_kernels::target::RENAME_PREFIX;
 
 use super::{Provenance, Recipe};
 use crate::Result;
 use crate::runtime::queue::launch::Extent;
-use crate::runtime::{Argument, Context, Event, Queue, lock, refuse_forked_child};
+use crate::runtime::{Argument, Context, Event, Queue, lock};
 
 /// A loaded program of a module.
 pub(crate) struct UserProgram {
@@ -38,19 +39,24 @@ pub(crate) struct UserKernel {
 }
 
 impl Context {
+    /// What the driver, which runs users' kernels, says of the device.
+    pub(crate) fn driver_facts(&self) -> Result<&'static DeviceFacts> {
+        Ok(&self.opencl()?.device.facts)
+    }
+
     pub(crate) fn load_user_program(&self, recipe: &impl Recipe) -> Result<UserProgram> {
-        refuse_forked_child()?;
-        let (raw, provenance) = self.0.programs.load(&self.0.raw, recipe)?;
+        let opencl = self.opencl()?;
+        let (raw, provenance) = opencl.programs.load(&opencl.raw, recipe)?;
         let needs_prepared_group = provenance == Provenance::Embedded
-            && !self.0.programs.allows_jit
-            && launch_compiler(self.facts()).is_some();
+            && !opencl.programs.allows_jit
+            && launch_compiler(&opencl.device.facts).is_some();
         Ok(UserProgram { raw, needs_prepared_group })
     }
 }
 
 impl UserProgram {
     pub fn kernel(&self, context: &Context, name: &str) -> Result<UserKernel> {
-        refuse_forked_child()?;
+        let device = context.opencl()?.device;
         let raw = match self.raw.kernel(name) {
             Err(error)
                 if error.code == ffi::CL_INVALID_KERNEL_NAME
@@ -60,7 +66,6 @@ impl UserProgram {
             }
             found => found,
         }?;
-        let device = context.device().raw();
         // SAFETY: the device is valid, and `query` passes as much room as it says.
         let [x, y, z, ..]: [usize; 16] = query("clGetDeviceInfo", |room, to| unsafe {
             let fact = ffi::CL_DEVICE_MAX_WORK_ITEM_SIZES;
@@ -86,10 +91,11 @@ impl Queue {
         extent: &Extent,
         arguments: &[Argument],
     ) -> Result<Event> {
-        refuse_forked_child()?;
+        let opencl = self.context().opencl()?;
         let order = lock(&self.context().0.kernels);
         // SAFETY: the caller's duty, and the lock is held.
-        let event = unsafe { self.enqueue(order, kernel.raw.raw(), extent, arguments, true) }?;
+        let event =
+            unsafe { self.enqueue(opencl, order, kernel.raw.raw(), extent, arguments, true) }?;
         self.stream().flush()?;
         Ok(Event::new(self, event.expect("an event was asked for")))
     }

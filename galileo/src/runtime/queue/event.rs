@@ -1,21 +1,18 @@
 //! Points in a queue's work.
 
-use std::ffi::c_void;
 use std::fmt;
-use std::ptr::null_mut;
-use std::sync::Arc;
 use std::time::Duration;
 
-use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, DriverError, check, query};
+use galileo_compiler::driver::{DriverError, ffi};
 
 use super::interrupt;
 use super::polling::poll;
 use super::watch::Fault;
 use crate::Result;
-use crate::error::ensure;
+use crate::error::{ensure, error};
+use crate::runtime::backend::{RawEvent, native};
 use crate::runtime::memory::transfer::Release;
-use crate::runtime::{Buffer, Context, Queue, refuse_forked_child};
+use crate::runtime::{Buffer, Context, Queue};
 
 /// The future of a launch or a transfer, or a point in a queue's work. It completes when the device
 /// has done that work.
@@ -33,7 +30,7 @@ use crate::runtime::{Buffer, Context, Queue, refuse_forked_child};
 /// ```
 #[derive(Clone)]
 pub struct Event {
-    pub(in crate::runtime) raw: Arc<driver::Event>,
+    pub(in crate::runtime) raw: RawEvent,
     pub(in crate::runtime) context: Context,
     /// That of its queue, unless it is the caller's event.
     queue: Option<Fault>,
@@ -74,55 +71,14 @@ impl WaitOptions {
     }
 }
 
-pub(in crate::runtime) fn raw_status(event: &driver::Event) -> Result<ffi::cl_int, DriverError> {
-    let fact = ffi::CL_EVENT_COMMAND_EXECUTION_STATUS;
-    // SAFETY: the event is valid, and `query` passes as much room as it says.
-    query("clGetEventInfo", |room, to| unsafe {
-        ffi::clGetEventInfo(event.raw(), fact, room, to, null_mut())
-    })
-}
-
-/// Whether `event` has completed, or the error with which its work failed.
-pub(in crate::runtime) fn state_of(event: &driver::Event) -> Result<bool, DriverError> {
-    let status = raw_status(event)?;
-    check("work on the device", status.min(0))?;
-    Ok(status == ffi::CL_COMPLETE)
-}
-
-/// Some drivers report failed work only in the event's status, so that is read too.
-pub(in crate::runtime) fn wait_for(event: &driver::Event) -> Result<(), DriverError> {
-    // SAFETY: one valid event is passed.
-    let wait = || check("clWaitForEvents", unsafe { ffi::clWaitForEvents(1, &event.raw()) });
-    // If only the wait has failed, the device still uses memory that the caller is about to free.
-    let waited = wait().or_else(|_| wait());
-    state_of(event)?;
-    waited
-}
-
-/// Has the driver run `action` once `event` has ended, or gives it back.
-pub(in crate::runtime) fn call_back(event: &driver::Event, action: Release) -> Result<(), Release> {
-    extern "C" fn call(_: ffi::cl_event, _: ffi::cl_int, action: *mut c_void) {
-        // SAFETY: this is the box that was leaked below, and it is called back once.
-        unsafe { Box::from_raw(action.cast::<Release>())() };
-    }
-    let action = Box::into_raw(Box::new(action));
-    // SAFETY: the event is valid. The callback takes over the box, unless it is refused.
-    unsafe {
-        match ffi::clSetEventCallback(event.raw(), ffi::CL_COMPLETE, Some(call), action.cast()) {
-            ffi::CL_SUCCESS => Ok(()),
-            _ => Err(*Box::from_raw(action)),
-        }
-    }
-}
-
 impl Event {
     /// `raw` must have been flushed, or a poll might never see it complete.
-    pub(in crate::runtime) fn new(queue: &Queue, raw: Arc<driver::Event>) -> Self {
+    pub(in crate::runtime) fn new(queue: &Queue, raw: RawEvent) -> Self {
         let fault = Some(queue.stream().fault.clone());
         Self { queue: fault, ..Self::foreign(queue.context(), raw) }
     }
 
-    pub(in crate::runtime) fn foreign(context: &Context, raw: Arc<driver::Event>) -> Self {
+    pub(in crate::runtime) fn foreign(context: &Context, raw: RawEvent) -> Self {
         Self { raw, context: context.clone(), queue: None, buffer: None }
     }
 
@@ -140,8 +96,8 @@ impl Event {
 
     /// Whether it has completed. An error means that the work failed.
     pub fn is_done(&self) -> Result<bool> {
-        refuse_forked_child()?;
-        match state_of(&self.raw) {
+        self.context.refuse_forked_child()?;
+        match self.raw.is_complete() {
             Ok(false) => Ok(false),
             own => self.outcome(own.map(drop)).map(|()| true),
         }
@@ -149,8 +105,8 @@ impl Event {
 
     /// How far its work has come.
     pub fn status(&self) -> Result<EventStatus> {
-        refuse_forked_child()?;
-        let status = raw_status(&self.raw)?;
+        self.context.refuse_forked_child()?;
+        let status = self.raw.status()?;
         self.context.review()?;
         let is_spoilt = self.queue.iter().chain(&self.buffer).any(|fault| fault.code() != 0);
         Ok(match status {
@@ -165,8 +121,8 @@ impl Event {
     /// Waits until it has completed. An error means that its work failed, or other work on its queue
     /// did and no wait has told of that yet.
     pub fn wait(&self) -> Result<()> {
-        refuse_forked_child()?;
-        self.outcome(wait_for(&self.raw))
+        self.context.refuse_forked_child()?;
+        self.outcome(self.raw.wait())
     }
 
     /// As [`Event::wait`], in the way that `options` say. An [`interrupt`] ends it too.
@@ -198,7 +154,13 @@ impl Event {
             "the two events belong to different contexts"
         );
         let end = ffi::CL_PROFILING_COMMAND_END;
-        let (from, to) = (start.time(end)?, self.time(end)?);
+        let (mut from, mut to) = (start.time(end)?, self.time(end)?);
+        let offset = || Ok::<_, crate::Error>(self.context.opencl()?.clock_offset()?);
+        match (&start.raw, &self.raw) {
+            (RawEvent::Driver(_), RawEvent::Native(_)) => from = from.wrapping_add(offset()?),
+            (RawEvent::Native(_), RawEvent::Driver(_)) => to = to.wrapping_add(offset()?),
+            _ => {}
+        }
         ensure!(
             from <= to,
             InvalidArgument,
@@ -210,25 +172,28 @@ impl Event {
 
     fn time(&self, fact: ffi::cl_profiling_info) -> Result<u64> {
         self.wait_interruptibly()?;
-        // SAFETY: the event is valid, and `query` passes as much room as it says.
-        let time = query("clGetEventProfilingInfo", |room, to| unsafe {
-            ffi::clGetEventProfilingInfo(self.raw.raw(), fact, room, to, null_mut())
-        });
-        ensure!(
-            !time.as_ref().is_err_and(|error| error.code == ffi::CL_PROFILING_INFO_NOT_AVAILABLE),
-            InvalidArgument,
-            "an event comes from a queue that was created without timing"
-        );
-        Ok(time?)
+        self.raw.time(fact)?.ok_or_else(|| {
+            error!(InvalidArgument, "an event comes from a queue that was created without timing")
+        })
     }
 
-    /// Runs `release` once this event has completed or failed, perhaps on a thread of the driver.
+    /// Runs `release` once this event has completed or failed, perhaps on another thread.
     pub(crate) fn then(&self, release: Release) {
-        if let Err(release) = call_back(&self.raw, release) {
+        let release = match &self.raw {
+            RawEvent::Native(_) if self.raw.has_ended() => return release(),
+            RawEvent::Native(_) => Box::new(|| native::call_back_aside(release)),
+            RawEvent::Driver(_) => release,
+        };
+        if let Err(release) = self.raw.call_back(release) {
             // The event still reports the outcome to whoever waits for it.
-            let _ = wait_for(&self.raw);
+            let _ = self.raw.wait();
             release();
         }
+    }
+
+    /// Its context.
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 }
 

@@ -11,10 +11,10 @@ use galileo_kernels::Kernel;
 
 use crate::Result;
 use crate::error::ensure;
-use crate::runtime::{Argument, Buffer, Grid, Queue, refuse_forked_child};
+use crate::runtime::{Argument, Buffer, Grid, Queue};
 
 /// The most arguments of a built-in kernel.
-const MAX_ARGUMENTS: usize = 12;
+pub(in crate::runtime) const MAX_ARGUMENTS: usize = 12;
 
 /// The most scratch buffers of a plan.
 const MAX_SCRATCH: usize = 8;
@@ -142,7 +142,7 @@ impl Queue {
     }
 
     fn launch_or_count(&self, kernel: Kernel, grid: Grid, arguments: &[Argument]) -> Result<()> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         ensure!(
             grid.groups <= i32::MAX as usize,
             Unsupported,

@@ -6,16 +6,16 @@
 //! that work has ended gives the memory back.
 
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use galileo_compiler::driver::{self, ffi};
+use galileo_compiler::driver::ffi;
 
-use super::event::raw_status;
 use crate::Result;
 use crate::error::ensure;
+use crate::runtime::backend::RawEvent;
 use crate::runtime::lock;
 
 /// Whether the waits of this thread should end now. It is called with no lock held, so it may use
@@ -93,16 +93,13 @@ impl Schedule {
 }
 
 /// The owner of host memory, and the work that still uses it.
-type Postponed = (Box<dyn Send>, Vec<Arc<driver::Event>>);
+type Postponed = (Box<dyn Send>, Vec<RawEvent>);
 
 static POSTPONED: Mutex<Vec<Postponed>> = Mutex::new(Vec::new());
 static ANY_POSTPONED: AtomicBool = AtomicBool::new(false);
 
 /// Keeps `owner` until `events` have ended, without waiting for them.
-pub(in crate::runtime) fn postpone_drop(
-    owner: impl Send + 'static,
-    events: Vec<Arc<driver::Event>>,
-) {
+pub(in crate::runtime) fn postpone_drop(owner: impl Send + 'static, events: Vec<RawEvent>) {
     let mut postponed = lock(&POSTPONED);
     postponed.push((Box::new(owner), events));
     ANY_POSTPONED.store(true, Relaxed);
@@ -116,7 +113,7 @@ pub(in crate::runtime) fn drop_postponed() {
     if !ANY_POSTPONED.load(Relaxed) {
         return;
     }
-    let has_ended = |event: &Arc<_>| raw_status(event).is_ok_and(|code| code <= ffi::CL_COMPLETE);
+    let has_ended = |event: &RawEvent| event.status().is_ok_and(|code| code <= ffi::CL_COMPLETE);
     let mut postponed = lock(&POSTPONED);
     let (ended, left): (Vec<_>, _) =
         postponed.drain(..).partition(|(_, events)| events.iter().all(has_ended));

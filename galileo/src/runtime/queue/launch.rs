@@ -1,16 +1,20 @@
-//! Enqueues one kernel through OpenCL.
+//! Enqueues one kernel.
 
 use std::io::{Write, stderr};
 use std::ptr::null;
+use std::sync::MutexGuard;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, MutexGuard};
 
 use bytemuck::NoUninit;
 use galileo_compiler::driver::ffi;
 use galileo_compiler::driver::{self, DriverError, check};
 use galileo_kernels::Kernel;
+use rustc_hash::FxHashMap;
 
+use super::native::Task;
 use super::order::Mode;
+use crate::runtime::backend::native::Entry;
+use crate::runtime::backend::{OpenCl, RawEvent};
 use crate::runtime::{Buffer, Event, Queue, lock};
 use crate::{ErrorKind, Result};
 
@@ -42,6 +46,8 @@ impl<'a, B> Argument<'a, B> {
 pub(crate) struct Grid {
     pub groups: usize,
     pub group_size: usize,
+    /// On a CPU, roughly how many elements a simple op would do in the same time.
+    pub work: usize,
 }
 
 impl Grid {
@@ -49,11 +55,42 @@ impl Grid {
     /// load, and few enough for PoCL's precompiled "small grid" code.
     const ITEMS_PER_CORE: usize = 8;
 
+    #[inline]
+    pub const fn new(groups: usize, group_size: usize) -> Self {
+        Self { groups, group_size, work: 0 }
+    }
+
     /// Groups of one work-item, one for each of `pieces` if the device has cores for them.
     #[inline]
-    pub fn on_cpu(pieces: usize, cores: usize) -> Self {
-        Self { groups: pieces.clamp(1, cores * Self::ITEMS_PER_CORE), group_size: 1 }
+    pub fn on_cpu(work: usize, pieces: usize, cores: usize) -> Self {
+        Self { groups: pieces.clamp(1, cores * Self::ITEMS_PER_CORE), group_size: 1, work }
     }
+}
+
+/// The kernels that a context has launched.
+#[derive(Default)]
+pub(in crate::runtime) struct Kernels {
+    driver: FxHashMap<Kernel, driver::Kernel>,
+    /// `None` where the library was built without the function.
+    native: FxHashMap<Kernel, Option<Entry>>,
+}
+
+/// The buffers among `arguments`.
+#[inline]
+fn uses<'a>(arguments: &[Argument<'a>]) -> impl Iterator<Item = (&'a Buffer, Mode)> + Clone {
+    arguments.iter().filter_map(|argument| match *argument {
+        Argument::Read(buffer) => Some((buffer, Mode::Read)),
+        Argument::Write(buffer) => Some((buffer, Mode::Write)),
+        Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
+    })
+}
+
+/// Has the buffers admit their uses, and tells whether the launch must wait for its own end.
+#[inline]
+fn admit(arguments: &[Argument]) -> Result<bool> {
+    uses(arguments).try_fold(false, |must_wait, (buffer, mode)| {
+        buffer.admit(mode).map(|()| must_wait || buffer.host_users.load(Relaxed) > 0)
+    })
 }
 
 /// The range of a launch as the driver takes it. Dimensions past `dims` are ignored.
@@ -66,7 +103,7 @@ pub(crate) struct Extent {
 
 /// Writes the line that `GALILEO_LOG_LAUNCHES` asks for.
 #[cold]
-fn log(kernel: Kernel, Grid { groups, group_size }: Grid) {
+fn log(kernel: Kernel, Grid { groups, group_size, .. }: Grid) {
     let (name, program) = (kernel.name(), kernel.program());
     let line = format!("galileo: launch {name} of {program}, {groups} groups of {group_size}\n");
     // A closed stderr is no reason to fail the op.
@@ -82,26 +119,38 @@ impl Queue {
         grid: Grid,
         arguments: &[Argument],
     ) -> Result<()> {
-        let shared = &*self.context().0;
+        let (context, shared) = (self.context(), &*self.context().0);
         if shared.logs_launches {
             log(kernel, grid);
         }
         let mut kernels = lock(&shared.kernels);
-        let raw = match kernels.get(&kernel) {
+        if let Some(native) = &self.stream().native
+            && let Some(entry) =
+                *kernels.native.entry(kernel).or_insert_with(|| context.native_entry(kernel))
+            && let Some(task) = Task::of_kernel(entry, grid, arguments)
+        {
+            let must_wait = admit(arguments)?;
+            // SAFETY: the kernel is ours, and all its memory is in the buffers.
+            let event = unsafe {
+                self.submit_native(native, kernels, uses(arguments), must_wait, Some(&task))
+            }?;
+            return event.filter(|_| must_wait).map_or(Ok(()), |event| self.await_launch(event));
+        }
+        let raw = match kernels.driver.get(&kernel) {
             Some(known) => known.raw(),
             None => {
                 // Loading may compile, and other threads should not wait for that.
                 drop(kernels);
-                let new =
-                    shared.programs.get(&shared.raw, kernel.program())?.kernel(&kernel.name())?;
+                let new = context.driver_program(kernel.program())?.kernel(&kernel.name())?;
                 kernels = lock(&shared.kernels);
-                kernels.entry(kernel).or_insert(new).raw()
+                kernels.driver.entry(kernel).or_insert(new).raw()
             }
         };
         let (size, group) = ([grid.groups * grid.group_size; 3], [grid.group_size; 3]);
         let extent = Extent { dims: 1, offset: [0; 3], size, group };
         // SAFETY: the kernel is ours, and the lock is held.
-        unsafe { self.enqueue(kernels, raw, &extent, arguments, false) }.map(drop)
+        unsafe { self.enqueue(context.opencl()?, kernels, raw, &extent, arguments, false) }
+            .map(drop)
     }
 
     /// Enqueues `raw`. The launch of a user's kernel always has an event.
@@ -112,12 +161,13 @@ impl Queue {
     #[inline]
     pub(in crate::runtime) unsafe fn enqueue<T>(
         &self,
+        opencl: &OpenCl,
         order: MutexGuard<T>,
         raw: ffi::cl_kernel,
         extent: &Extent,
         arguments: &[Argument],
         is_users_kernel: bool,
-    ) -> Result<Option<Arc<driver::Event>>> {
+    ) -> Result<Option<RawEvent>> {
         for (index, argument) in (0..).zip(arguments) {
             let memory: ffi::cl_mem;
             let (size, pointer) = match *argument {
@@ -125,7 +175,7 @@ impl Queue {
                 Argument::Local(bytes) => (bytes, null()),
                 Argument::Unused => (size_of::<ffi::cl_mem>(), null()),
                 Argument::Read(buffer) | Argument::Write(buffer) => {
-                    memory = buffer.raw();
+                    memory = buffer.raw(opencl)?;
                     (size_of::<ffi::cl_mem>(), (&raw const memory).cast())
                 }
             };
@@ -134,21 +184,12 @@ impl Queue {
             check("clSetKernelArg", unsafe { ffi::clSetKernelArg(raw, index, size, pointer) })?;
         }
 
-        let uses = arguments.iter().filter_map(|argument| match *argument {
-            Argument::Read(buffer) => Some((buffer, Mode::Read)),
-            Argument::Write(buffer) => Some((buffer, Mode::Write)),
-            Argument::Unused | Argument::Local(_) | Argument::Bytes(_) => None,
-        });
-        let mut must_wait = false;
-        for (buffer, mode) in uses.clone() {
-            buffer.admit(mode)?;
-            must_wait |= buffer.host_users.load(Relaxed) > 0;
-        }
+        let must_wait = admit(arguments)?;
         let offset = if extent.offset == [0; 3] { null() } else { extent.offset.as_ptr() };
         let call = "clEnqueueNDRangeKernel";
         // SAFETY: the kernel's arguments are set, and the sizes outlive the call.
         let event = unsafe {
-            self.submit(call, uses, is_users_kernel || must_wait, |c| {
+            self.submit(opencl, call, uses(arguments), is_users_kernel || must_wait, |c| {
                 ffi::clEnqueueNDRangeKernel(
                     c.queue,
                     raw,
@@ -167,14 +208,18 @@ impl Queue {
             .map_err(|cause| if is_users_kernel { DriverError { call, ..cause } } else { cause })?;
         drop(order);
         if let Some(event) = event.as_ref().filter(|_| must_wait) {
-            // A failure shows in the wait.
-            let _ = self.stream().flush();
-            match Event::new(self, event.clone()).wait_interruptibly() {
-                // The op goes on to its other launches, or it would leave its output half written.
-                Err(cause) if cause.kind() == ErrorKind::Cancelled => {}
-                outcome => outcome?,
-            }
+            self.await_launch(event.clone())?;
         }
         Ok(event)
+    }
+
+    fn await_launch(&self, event: RawEvent) -> Result<()> {
+        // A failure shows in the wait.
+        let _ = self.stream().flush();
+        match Event::new(self, event).wait_interruptibly() {
+            // The op goes on to its other launches, or it would leave its output half written.
+            Err(cause) if cause.kind() == ErrorKind::Cancelled => Ok(()),
+            outcome => outcome,
+        }
     }
 }

@@ -4,23 +4,21 @@ pub(super) mod event;
 pub(super) mod executor;
 pub mod interrupt;
 pub(super) mod launch;
+pub(super) mod native;
 pub(super) mod order;
 pub(super) mod polling;
 pub(super) mod watch;
 
 use std::fmt;
-use std::ptr::{null, null_mut};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, DriverError, check};
+use galileo_compiler::driver::{self, DriverError};
 
-use self::event::state_of;
-use self::watch::Fault;
 use crate::Result;
 use crate::error::ensure;
+use crate::runtime::backend::{RawEvent, Stream};
 use crate::runtime::memory::pool::Reuse;
-use crate::runtime::{Buffer, Context, Device, Event, refuse_forked_child};
+use crate::runtime::{Buffer, Context, Event, lock};
 
 /// How to create a [`Queue`].
 #[derive(Clone, Debug, Default)]
@@ -54,59 +52,15 @@ pub struct Queue {
     open: Arc<OpenStream>,
 }
 
-/// A `cl_command_queue`. Buffers refer to the streams that used them last, so one can outlive its
-/// [`Queue`].
-pub(super) struct Stream {
-    pub raw: driver::Queue,
-    pub fault: Fault,
-    /// Follows the last work, once no [`Queue`] is left to add more.
-    end: OnceLock<driver::Event>,
-}
-
-impl Stream {
-    /// An event that follows all work enqueued so far, and is on its way to the device.
-    pub fn marker(&self) -> Result<driver::Event, DriverError> {
-        // SAFETY: the queue is valid, and the call stores an owned event.
-        let event = unsafe {
-            driver::Event::create("clEnqueueMarkerWithWaitList", |code| {
-                let mut event = null_mut();
-                *code = ffi::clEnqueueMarkerWithWaitList(self.raw.raw(), 0, null(), &mut event);
-                event
-            })
-        }?;
-        self.flush()?;
-        Ok(event)
-    }
-
-    pub fn flush(&self) -> Result<(), DriverError> {
-        // SAFETY: the queue is valid.
-        check("clFlush", unsafe { ffi::clFlush(self.raw.raw()) })
-    }
-
-    /// Whether it has done all the work that it will ever get.
-    pub fn has_ended(&self) -> bool {
-        self.end.get().is_some_and(|end| state_of(end).unwrap_or(true))
-    }
-}
-
 /// The right to add work to a stream.
 pub(super) struct OpenStream(Arc<Stream>);
 
 impl OpenStream {
-    pub fn new(
-        context: &driver::Context,
-        device: Device,
-        options: &QueueOptions,
-    ) -> Result<Arc<Self>> {
-        let properties = if options.timing { ffi::CL_QUEUE_PROFILING_ENABLE } else { 0 };
-        Ok(Self::around(device.raw().create_queue(context, properties)?))
+    pub fn new(stream: Stream) -> Arc<Self> {
+        Arc::new(Self(Arc::new(stream)))
     }
 
-    pub fn around(raw: driver::Queue) -> Arc<Self> {
-        Arc::new(Self(Arc::new(Stream { raw, fault: Fault::default(), end: OnceLock::new() })))
-    }
-
-    pub fn marker(&self) -> Result<driver::Event, DriverError> {
+    pub fn marker(&self) -> Result<RawEvent, DriverError> {
         self.0.marker()
     }
 
@@ -117,7 +71,7 @@ impl OpenStream {
 
 impl Drop for OpenStream {
     fn drop(&mut self) {
-        if !driver::is_forked_child()
+        if !(driver::is_forked_child() && self.0.has_queue())
             && let Ok(end) = self.marker()
         {
             self.0.end.get_or_init(|| end);
@@ -128,11 +82,16 @@ impl Drop for OpenStream {
 impl Queue {
     /// A new queue on `context`.
     pub fn new(context: &Context, options: &QueueOptions) -> Result<Self> {
-        refuse_forked_child()?;
-        Ok(Self::from_stream(
-            context.clone(),
-            OpenStream::new(&context.0.raw, context.device(), options)?,
-        ))
+        context.refuse_forked_child()?;
+        let stream = Stream::new(context.0.workers.as_ref(), options.timing);
+        let stream = match context.0.workers {
+            Some(_) => stream,
+            None => {
+                let opencl = context.opencl()?;
+                stream.with_queue(opencl.create_queue(options.timing)?, opencl)
+            }
+        };
+        Ok(Self::from_stream(context.clone(), OpenStream::new(stream)))
     }
 
     #[inline]
@@ -149,53 +108,44 @@ impl Queue {
     /// Sends the work enqueued so far to the device, without waiting. Some drivers otherwise hold
     /// it until the next wait.
     pub fn flush(&self) -> Result<()> {
-        refuse_forked_child()?;
+        self.context.refuse_forked_child()?;
         Ok(self.stream().flush()?)
     }
 
     /// Waits for all work enqueued so far. An error means that some of it failed.
     pub fn synchronize(&self) -> Result<()> {
-        refuse_forked_child()?;
-        // SAFETY: the queue is valid.
-        check("clFinish", unsafe { ffi::clFinish(self.stream().raw.raw()) })?;
+        self.context.refuse_forked_child()?;
+        self.stream().finish()?;
         self.context.outcome(Some(&self.stream().fault), None)
     }
 
     /// An event that completes when all work enqueued so far has.
     pub fn record(&self) -> Result<Event> {
-        refuse_forked_child()?;
-        Ok(Event::new(self, Arc::new(self.stream().marker()?)))
+        self.context.refuse_forked_child()?;
+        Ok(Event::new(self, self.stream().marker()?))
     }
 
     /// Makes all later work on this queue wait for `event`, without blocking the caller.
     pub fn wait_for(&self, event: &Event) -> Result<()> {
-        self.enqueue_barrier(&[event], null_mut())
+        self.enqueue_barrier(&[event], false).map(drop)
     }
 
     /// Makes all later work on this queue wait for its earlier work and for `events`, without
     /// blocking the caller. The event that it returns completes when all those have.
     pub fn barrier(&self, events: &[&Event]) -> Result<Event> {
-        let mut raw = null_mut();
-        self.enqueue_barrier(events, &mut raw)?;
-        // SAFETY: the call succeeded, so it stored an owned event.
-        let barrier = unsafe { driver::Event::create("clEnqueueBarrierWithWaitList", |_| raw) }?;
-        self.stream().flush()?;
-        Ok(Event::new(self, Arc::new(barrier)))
+        Ok(Event::new(self, self.enqueue_barrier(events, true)?.expect("an event was asked for")))
     }
 
-    fn enqueue_barrier(&self, events: &[&Event], out: *mut ffi::cl_event) -> Result<()> {
-        refuse_forked_child()?;
+    fn enqueue_barrier(&self, events: &[&Event], wants_event: bool) -> Result<Option<RawEvent>> {
+        self.context.refuse_forked_child()?;
         ensure!(
             events.iter().all(|event| event.context == self.context),
             WrongContext,
             "the event belongs to another context than the queue"
         );
-        let raw: Vec<_> = events.iter().map(|event| event.raw.raw()).collect();
-        let (count, list) = (raw.len() as u32, if raw.is_empty() { null() } else { raw.as_ptr() });
-        // SAFETY: the queue and the events are valid and share a context; `out` is null or ours.
-        let code =
-            unsafe { ffi::clEnqueueBarrierWithWaitList(self.stream().raw.raw(), count, list, out) };
-        Ok(check("clEnqueueBarrierWithWaitList", code)?)
+        let raw = events.iter().map(|event| event.raw.clone()).collect();
+        let _order = lock(&self.context.0.kernels);
+        Ok(self.stream().barrier(raw, wants_event)?)
     }
 
     #[inline]

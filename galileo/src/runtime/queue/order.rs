@@ -9,14 +9,12 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use galileo_compiler::driver::ffi;
-use galileo_compiler::driver::{self, DriverError, check};
+use galileo_compiler::driver::{DriverError, check, ffi};
 
-use super::Stream;
-use super::event::raw_status;
 use super::interrupt;
 use super::watch::Watched;
-use crate::runtime::{Buffer, Event, Queue, lock, refuse_forked_child};
+use crate::runtime::backend::{OpenCl, RawEvent, Stream};
+use crate::runtime::{Buffer, Event, Queue, lock};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::runtime) enum Mode {
@@ -26,7 +24,7 @@ pub(in crate::runtime) enum Mode {
 
 struct Use {
     stream: Arc<Stream>,
-    event: Option<Arc<driver::Event>>,
+    event: Option<RawEvent>,
 }
 
 #[derive(Default)]
@@ -49,15 +47,20 @@ impl History {
         self.interrupts != interrupt::count() && interrupt::has_check()
     }
 
+    /// Whether a driver's queue has had a part in a use.
+    pub fn has_met_driver(&self) -> bool {
+        self.write.iter().chain(&self.reads).any(|earlier| earlier.stream.has_queue())
+    }
+
     /// Flushed events that together follow every use.
-    pub fn ends(&self) -> Vec<Arc<driver::Event>> {
+    pub fn ends(&self) -> Vec<RawEvent> {
         let end_of = |Use { stream, event }: &Use| match event {
             Some(event) => {
                 // A failure shows in the wait.
                 let _ = stream.flush();
                 Some(event.clone())
             }
-            None => stream.marker().ok().map(Arc::new),
+            None => stream.marker().ok(),
         };
         self.write.iter().chain(&self.reads).filter_map(end_of).collect()
     }
@@ -68,7 +71,7 @@ impl History {
         &mut self,
         stream: &Arc<Stream>,
         mode: Mode,
-        waits: &mut Vec<Arc<driver::Event>>,
+        waits: &mut Vec<RawEvent>,
     ) -> Result<(), DriverError> {
         let is_own = |earlier: &Use| Arc::ptr_eq(&earlier.stream, stream);
         // An earlier read on this stream has already waited for the write.
@@ -78,10 +81,10 @@ impl History {
             self.has_crossed = true;
             let event = match &earlier.event {
                 Some(event) => earlier.stream.flush().map(|()| event)?,
-                None => earlier.event.insert(Arc::new(earlier.stream.marker()?)),
+                None => earlier.event.insert(earlier.stream.marker()?),
             };
             // Whatever waits for a failed event fails too, though it is the memory's next owner.
-            if raw_status(event)? > ffi::CL_COMPLETE {
+            if event.status()? > ffi::CL_COMPLETE {
                 waits.push(event.clone());
             }
         }
@@ -89,7 +92,7 @@ impl History {
     }
 
     #[inline]
-    fn record(&mut self, stream: &Arc<Stream>, mode: Mode, event: Option<&Arc<driver::Event>>) {
+    fn record(&mut self, stream: &Arc<Stream>, mode: Mode, event: Option<&RawEvent>) {
         self.interrupts = interrupt::count();
         let earlier = match mode {
             Mode::Read => &mut self.reads[..],
@@ -121,35 +124,64 @@ pub(in crate::runtime) struct Command {
 }
 
 impl Queue {
-    /// Enqueues a command that makes `uses` of buffers, and returns its event if it `wants_event`.
-    /// The caller holds the context's `kernels` lock, and the buffers have admitted the uses.
+    /// The events that a command with `uses` must wait for, and whether it needs one of its own.
+    #[inline]
+    pub(super) fn conflicts<'a>(
+        &self,
+        uses: impl Iterator<Item = (&'a Buffer, Mode)>,
+    ) -> Result<(Vec<RawEvent>, bool), DriverError> {
+        let (mut waits, mut needs_event) = (Vec::new(), self.context().watch().is_some());
+        for (buffer, mode) in uses {
+            let mut history = lock(buffer.history());
+            history.conflicts(self.stream(), mode, &mut waits)?;
+            // With an event, giving lent memory back need not wait for the rest of the queue.
+            needs_event |= history.has_crossed || buffer.loan.is_some();
+        }
+        Ok((waits, needs_event))
+    }
+
+    /// Notes that a command with `uses` and `event` has been enqueued.
+    #[inline]
+    pub(super) fn note_uses<'a>(
+        &self,
+        uses: impl Iterator<Item = (&'a Buffer, Mode)> + Clone,
+        event: Option<&RawEvent>,
+    ) {
+        let stream = self.stream();
+        if let Some((watch, event)) = self.context().watch().zip(event) {
+            let buffers = uses.clone().map(|(buffer, mode)| (buffer.fault.clone(), mode)).collect();
+            watch.add(Watched { event: event.clone(), queue: stream.fault.clone(), buffers });
+        }
+        for (buffer, mode) in uses {
+            lock(buffer.history()).record(stream, mode, event);
+            buffer.is_blank.store(false, Relaxed);
+        }
+    }
+
+    /// Has the driver enqueue a command that makes `uses` of buffers, and returns its event if it
+    /// `wants_event`. The caller holds the context's `kernels` lock, and the buffers have admitted
+    /// the uses.
     ///
     /// # Safety
     /// `enqueue` must pass its argument's fields to one OpenCL function, and return the result.
     #[inline]
     pub(in crate::runtime) unsafe fn submit<'a>(
         &self,
+        opencl: &OpenCl,
         call: &'static str,
         uses: impl Iterator<Item = (&'a Buffer, Mode)> + Clone,
-        mut wants_event: bool,
+        wants_event: bool,
         enqueue: impl Fn(Command) -> ffi::cl_int,
-    ) -> Result<Option<Arc<driver::Event>>, DriverError> {
-        let stream = self.stream();
-        let mut waits = Vec::new();
-        for (buffer, mode) in uses.clone() {
-            let mut history = lock(buffer.history());
-            history.conflicts(stream, mode, &mut waits)?;
-            // With an event, giving lent memory back need not wait for the rest of the queue.
-            wants_event |= history.has_crossed || buffer.loan.is_some();
-        }
-
-        let watch = self.context().0.watch.as_ref();
-        wants_event |= watch.is_some();
-        let raw_waits: Vec<_> = waits.iter().map(|event| event.raw()).collect();
+    ) -> Result<Option<RawEvent>, DriverError> {
+        let (waits, needs_event) = self.conflicts(uses.clone())?;
+        let (queue, wants_event) =
+            (self.stream().enter_driver(opencl)?, wants_event || needs_event);
+        let raw_waits: Vec<_> =
+            waits.iter().map(|event| event.for_driver(&opencl.raw)).collect::<Result<_, _>>()?;
         let mut raw_event = null_mut();
         let mut attempt = || {
             let code = enqueue(Command {
-                queue: stream.raw.raw(),
+                queue,
                 wait_count: raw_waits.len() as ffi::cl_uint,
                 waits: if raw_waits.is_empty() { null() } else { raw_waits.as_ptr() },
                 event: if wants_event { &raw mut raw_event } else { null_mut() },
@@ -167,28 +199,26 @@ impl Queue {
             self.context().free_cached_buffers();
             // NVIDIA's driver is out of resources after a kernel's fault too, and then this fails.
             // SAFETY: the queue is valid.
-            check("clFinish", unsafe { ffi::clFinish(stream.raw.raw()) })?;
+            check("clFinish", unsafe { ffi::clFinish(queue) })?;
             attempt().map_err(classify)
         })?;
 
         // SAFETY: the call succeeded, so it stored an owned event where one was asked for.
-        let event = wants_event.then(|| unsafe { driver::Event::create(call, |_| raw_event) });
-        let event = event.transpose()?.map(Arc::new);
-        if let Some((watch, event)) = watch.zip(event.as_ref()) {
-            let buffers = uses.clone().map(|(buffer, mode)| (buffer.fault.clone(), mode)).collect();
-            watch.add(Watched { event: event.clone(), queue: stream.fault.clone(), buffers });
-        }
-        for (buffer, mode) in uses {
-            lock(buffer.history()).record(stream, mode, event.as_ref());
-            buffer.is_blank.store(false, Relaxed);
-        }
+        let event = wants_event.then(|| unsafe {
+            RawEvent::of_call(call, |out| {
+                *out = raw_event;
+                ffi::CL_SUCCESS
+            })
+        });
+        let event = event.transpose()?;
+        self.note_uses(uses, event.as_ref());
         Ok(event)
     }
 
     /// An event that follows the work so far on this queue, and on others what conflicts with a
     /// use of `buffer` that reads it or, with `writes`, writes it.
     pub(crate) fn record_before(&self, buffer: &Buffer, writes: bool) -> crate::Result<Event> {
-        refuse_forked_child()?;
+        self.context().refuse_forked_child()?;
         let (mode, mut waits) = (if writes { Mode::Write } else { Mode::Read }, Vec::new());
         let order = lock(&self.context().0.kernels);
         lock(buffer.history()).conflicts(self.stream(), mode, &mut waits)?;

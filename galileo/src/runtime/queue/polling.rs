@@ -1,16 +1,13 @@
 //! Waits that can give up, which the driver's own cannot.
 
-use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use galileo_compiler::driver;
-
-use super::event::{call_back, state_of, wait_for};
 use super::interrupt::{self, Schedule};
 use crate::Result;
 use crate::error::ensure;
 use crate::runtime::WaitOptions;
+use crate::runtime::backend::RawEvent;
 
 const SHORTEST_SLEEP: Duration = Duration::from_micros(40);
 const LONGEST_SLEEP: Duration = Duration::from_millis(10);
@@ -18,7 +15,7 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(10);
 /// Asks `is_done` until it is true, the timeout is reached or the thread is interrupted. `event`
 /// has been flushed, and `is_on_host` tells whether its work runs on the host's own cores.
 pub(in crate::runtime) fn poll(
-    event: &driver::Event,
+    event: &RawEvent,
     is_on_host: bool,
     options: &WaitOptions,
     is_done: impl Fn() -> Result<bool>,
@@ -33,7 +30,7 @@ pub(in crate::runtime) fn poll(
         if is_on_host {
             let sleeper = thread::current();
             has_callback =
-                has_callback || call_back(event, Box::new(move || sleeper.unpark())).is_ok();
+                has_callback || event.call_back(Box::new(move || sleeper.unpark())).is_ok();
             thread::park_timeout(LONGEST_SLEEP.min(timeout - waited));
         } else if options.sleep {
             thread::sleep((waited / 32).clamp(SHORTEST_SLEEP, LONGEST_SLEEP).min(timeout - waited));
@@ -45,17 +42,14 @@ pub(in crate::runtime) fn poll(
 }
 
 /// Waits until the flushed `events` have ended, well or not. It fails only if it is interrupted.
-pub(in crate::runtime) fn await_ends(
-    events: &[Arc<driver::Event>],
-    is_on_host: bool,
-) -> Result<()> {
+pub(in crate::runtime) fn await_ends(events: &[RawEvent], is_on_host: bool) -> Result<()> {
     for event in events {
         if interrupt::has_check() {
-            let has_ended = || Ok(state_of(event).unwrap_or(true));
+            let has_ended = || Ok(event.has_ended());
             poll(event, is_on_host, &WaitOptions::default(), has_ended)?;
         }
         // The event may only have failed to tell its status.
-        let _ = wait_for(event);
+        let _ = event.wait();
     }
     Ok(())
 }

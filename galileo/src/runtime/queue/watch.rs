@@ -8,10 +8,10 @@ use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use galileo_compiler::driver::{self, DriverError, check, ffi};
+use galileo_compiler::driver::{DriverError, check, ffi};
 
-use super::event::raw_status;
 use super::order::Mode;
+use crate::runtime::backend::RawEvent;
 use crate::runtime::lock;
 use crate::{Error, Result};
 
@@ -25,7 +25,7 @@ impl Fault {
         self.0.load(Relaxed)
     }
 
-    fn set(&self, code: ffi::cl_int) {
+    pub fn set(&self, code: ffi::cl_int) {
         self.0.store(code, Relaxed);
     }
 
@@ -45,7 +45,7 @@ impl Fault {
 }
 
 pub(in crate::runtime) struct Watched {
-    pub event: Arc<driver::Event>,
+    pub event: RawEvent,
     pub queue: Fault,
     pub buffers: Vec<(Fault, Mode)>,
 }
@@ -73,7 +73,7 @@ struct Commands {
 impl Commands {
     fn review(&mut self) -> Result<(), DriverError> {
         // Asked latest first, no command is seen to end before one that it waits for.
-        let statuses = self.list.iter().rev().map(|watched| raw_status(&watched.event));
+        let statuses = self.list.iter().rev().map(|watched| watched.event.status());
         let mut statuses = statuses.collect::<Result<Vec<_>, _>>()?;
         self.list.retain(|watched| {
             let status = statuses.pop().expect("each has one");

@@ -229,9 +229,9 @@ impl Function {
 /// Elements in a packet of the kernel that computes `function` in `dtype`.
 #[inline]
 pub fn lanes(function: Function, dtype: DType, kernel_variant: KernelVariant) -> usize {
-    match kernel_variant {
+    match kernel_variant.cpu_vector_bytes() {
         // Two registers for each value give the processor independent work.
-        KernelVariant::Cpu { vector_bytes } => (2 * vector_bytes / dtype.computed().size()).min(16),
+        Some(vector_bytes) => (2 * vector_bytes / dtype.computed().size()).min(16),
         // A cast's source may be much wider than its result.
         _ if function.category() == Category::Cast => (16 / dtype.size()).clamp(2, 8),
         _ => (16 / dtype.size()).max(2),

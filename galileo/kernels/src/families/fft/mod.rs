@@ -105,7 +105,7 @@ impl Family for Variant {
 
 /// Lines that a work-item holds in one value.
 pub fn lanes(dtype: DType, kernel_variant: KernelVariant) -> usize {
-    if let KernelVariant::Cpu { vector_bytes } = kernel_variant {
+    if let Some(vector_bytes) = kernel_variant.cpu_vector_bytes() {
         vector_bytes / dtype.part().size()
     } else {
         1

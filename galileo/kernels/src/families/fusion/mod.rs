@@ -100,10 +100,8 @@ pub fn holds(wider: DType, dtype: DType) -> bool {
 
 /// Elements in a packet, and packets that a GPU's work-item holds.
 fn packets(compute_type: DType, kernel_variant: KernelVariant) -> (usize, usize) {
-    match kernel_variant {
-        KernelVariant::Cpu { vector_bytes } => {
-            ((2 * vector_bytes / compute_type.size()).min(16), 1)
-        }
+    match kernel_variant.cpu_vector_bytes() {
+        Some(vector_bytes) => ((2 * vector_bytes / compute_type.size()).min(16), 1),
         _ if compute_type.size() == 16 => (2, 2),
         _ => ((16 / compute_type.size()).min(4), 4),
     }

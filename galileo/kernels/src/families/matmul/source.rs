@@ -9,7 +9,7 @@ use crate::{DType, KernelVariant, Target};
 
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
     let has_packets = matches!(variant.method, Method::Packed | Method::GemvDot | Method::GemvAxpy);
-    let cpu_tile = CpuTile::of(dtype, target.vector_bytes);
+    let cpu_tile = CpuTile::of(dtype, target);
     let mut source = if has_packets {
         Source::of_packets(target, dtype, sum_type(dtype), cpu_tile.lanes)
     } else {

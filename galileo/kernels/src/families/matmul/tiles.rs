@@ -53,12 +53,12 @@ pub struct CpuTile {
 }
 
 impl CpuTile {
-    /// Sums fill 12 of 16 vector registers, or 24 of AVX-512's 32. A slab of B takes half of a
+    /// Sums fill 12 of 16 vector registers, or 24 of 32. A slab of B takes half of a
     /// 512 KB L2 cache, and all the scratch memory two thirds of the smallest usual stack, 2 MB.
-    pub fn of(dtype: DType, vector_bytes: usize) -> Self {
+    pub fn of(dtype: DType, target: &Target) -> Self {
         let sums = super::sum_type(dtype);
-        let lanes = vector_bytes / sums.part().size();
-        let vectors = Target::baseline(KernelVariant::Cpu { vector_bytes }).vector_registers / 8;
+        let lanes = target.vector_bytes / sums.part().size();
+        let vectors = target.vector_registers / 8;
         let n = vectors / sums.parts() * lanes;
         Self { lanes, m: 6, n, block_m: 1032, block_n: 1024 / sums.size() }
     }
@@ -159,9 +159,11 @@ mod tests {
 
     #[test]
     fn cpu_blocks_hold_whole_tiles() {
-        for vector_bytes in [16, 32, 64] {
+        for target in KernelVariant::ALL.map(Target::baseline).iter().filter(|it| it.is_cpu()) {
             for &dtype in TYPES {
-                let tile = CpuTile::of(dtype, vector_bytes);
+                let tile = CpuTile::of(dtype, target);
+                let sums = tile.m * tile.n / tile.lanes * dtype.parts();
+                assert_eq!(sums, target.vector_registers * 3 / 4);
                 assert_eq!((tile.block_m % tile.m, tile.block_n % tile.n), (0, 0));
             }
         }

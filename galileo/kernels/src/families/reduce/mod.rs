@@ -177,8 +177,8 @@ impl Reducer {
 
 /// Elements in a packet of the kernels that reduce `dtype`.
 pub fn lanes(dtype: DType, kernel_variant: KernelVariant) -> usize {
-    match kernel_variant {
-        KernelVariant::Cpu { vector_bytes } => (2 * vector_bytes / dtype.computed().size()).min(16),
+    match kernel_variant.cpu_vector_bytes() {
+        Some(vector_bytes) => (2 * vector_bytes / dtype.computed().size()).min(16),
         // The states of narrow integers are many times their size.
         _ if dtype.kind() < Kind::Float => (16 / dtype.size()).min(4),
         _ => (16 / dtype.size()).max(2),

@@ -5,7 +5,7 @@ use galileo_kernels::families::fft::{Form, Lines, Port};
 use super::Step;
 use super::route::Route;
 use super::side::Side;
-use super::stage::{Folding, POINTS_PER_CPU_ITEM, Stage};
+use super::stage::{Folding, POINTS_PER_CPU_ITEM, Stage, WORK_PER_POINT};
 use crate::runtime::{Grid, Table};
 
 /// The most bytes of a CPU's tile, and of the tiles of one turn: about a second-level cache.
@@ -60,7 +60,11 @@ impl Route {
         };
         let together = (1..=first_dim.div_ceil(lanes).min(16)).rfind(suits).unwrap_or(1);
         let pieces = (line_count * stage.points / POINTS_PER_CPU_ITEM).min(turns_of(together));
-        step.grid = Grid::on_cpu(pieces, self.target.compute_units);
+        step.grid = Grid::on_cpu(
+            WORK_PER_POINT * line_count * stage.points,
+            pieces,
+            self.target.compute_units,
+        );
         step.local_bytes = together * tile_bytes;
         (job.together, job.groups) = (together as i32, step.grid.groups as i32);
         // Tiles that are dense on both sides are prefetched.

@@ -37,7 +37,7 @@ impl Route {
             step.job.ahead = self.lines_ahead(&step.job, shape.lines);
         }
         let groups = (step.job.line_count as usize).div_ceil(shape.lines);
-        let grid = Grid { groups, group_size: shape.lines * shape.team };
+        let grid = Grid::new(groups, shape.lines * shape.team);
         Some(Step { grid, ..step })
     }
 
@@ -112,7 +112,7 @@ impl Route {
         });
         let (together, group_size) = shapes.min_by_key(time).unwrap_or((sector, max_group));
         let together = together.min(line_count);
-        step.grid = Grid { groups: line_count.div_ceil(together), group_size };
+        step.grid = Grid::new(line_count.div_ceil(together), group_size);
         step.local_bytes = if needs_large_local { size } else { together * line_bytes };
         step.variant = if needs_large_local { Variant::AnyLarge } else { Variant::Any };
         job.together = together as i32;

@@ -13,6 +13,9 @@ use crate::runtime::{Grid, Table};
 /// Fewer points than this are not worth waking another core for.
 pub(super) const POINTS_PER_CPU_ITEM: usize = 1 << 13;
 
+/// The [`Grid::work`] of one point in one launch.
+pub(super) const WORK_PER_POINT: usize = 4;
+
 /// Which end of a stage has the bins of a real transform, with one more point.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Folding {
@@ -69,12 +72,9 @@ impl Stage {
 fn pointwise_grid(job: &mut Job, target: &Target) -> Grid {
     let count = job.line_count as usize;
     let grid = if target.is_cpu() {
-        Grid::on_cpu(count / POINTS_PER_CPU_ITEM, target.compute_units)
+        Grid::on_cpu(WORK_PER_POINT * count, count / POINTS_PER_CPU_ITEM, target.compute_units)
     } else {
-        Grid {
-            groups: count.div_ceil(KernelVariant::GPU_GROUP),
-            group_size: KernelVariant::GPU_GROUP,
-        }
+        Grid::new(count.div_ceil(KernelVariant::GPU_GROUP), KernelVariant::GPU_GROUP)
     };
     job.groups = grid.groups as i32;
     grid
@@ -166,7 +166,7 @@ impl Route {
         job.output.offset += stage.first_place * stage.to.stride;
         Step {
             variant,
-            grid: Grid { groups: 0, group_size: 0 },
+            grid: Grid::new(0, 0),
             job,
             local_bytes: 0,
             from: stage.from.memory,

@@ -23,7 +23,9 @@ const COPY_COST: usize = 2;
 
 pub(super) fn grid(problem: &Problem, tasks: usize, cores: usize) -> Grid {
     let work = problem.blocks([1, 1]).saturating_mul(problem.k.max(1));
-    Grid::on_cpu(tasks.min(work.div_ceil(WORK_PER_CORE)), cores)
+    // A core does some 32 multiply-adds in the time of an element, unless it waits for the inputs.
+    let [m, n] = problem.widths;
+    Grid::on_cpu(work / m.min(n).clamp(1, 32), tasks.min(work.div_ceil(WORK_PER_CORE)), cores)
 }
 
 pub(super) fn choose(problem: &Problem, forced: Option<Method>, target: &Target) -> Choice {
@@ -34,7 +36,7 @@ pub(super) fn choose(problem: &Problem, forced: Option<Method>, target: &Target)
         ..=THIN_ROWS => Method::GemvAxpy,
         _ => Method::Packed,
     });
-    let tile = CpuTile::of(problem.dtype, target.vector_bytes);
+    let tile = CpuTile::of(problem.dtype, target);
     let block = match method {
         Method::Direct => return Choice::direct(problem, target),
         Method::GemvDot => [THIN_ROWS, 64],

@@ -92,12 +92,7 @@ fn thin(problem: &Problem, method: Method, target: &Target) -> Choice {
     let (block, group_size, slab) = ([rows, over * columns], over * down, down * steps);
     let tasks = problem.blocks(block);
     let slice = problem.slice_for(items * cores / group_size / tasks, 2 * slab, slab);
-    Choice::unpacked(
-        method,
-        block,
-        slice,
-        Grid { groups: tasks * problem.slices(slice), group_size },
-    )
+    Choice::unpacked(method, block, slice, Grid::new(tasks * problem.slices(slice), group_size))
 }
 
 /// What the model knows of a tiled kernel.
@@ -187,6 +182,6 @@ fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<(f64, C
         Method::Wgmma(_) => target.compute_units,
         _ => usize::MAX,
     };
-    let grid = Grid { groups: resident.min(tasks * problem.slices(slice)), group_size: tile.group };
+    let grid = Grid::new(resident.min(tasks * problem.slices(slice)), tile.group);
     Some((time, Choice { variant, forms, block, slice, grid }))
 }

@@ -170,7 +170,7 @@ impl Builder<'_> {
         let Pack { copy, elements } = pack;
         let packed = self.reserve(elements.saturating_mul(self.dtype.size()));
         if form == Form::SplitTf32 {
-            let grid = Grid { groups: copy.blocks([SQUARE; 2]), group_size: SQUARE_GROUP };
+            let grid = Grid::new(copy.blocks([SQUARE; 2]), SQUARE_GROUP);
             let (matrices, product) = ([packed, input, input], copy.argument([SQUARE; 2]));
             let launch = self.launch(Method::SplitTf32.into(), grid, matrices, product);
             self.steps.push(Step::Matmul(launch));

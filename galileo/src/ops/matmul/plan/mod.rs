@@ -98,7 +98,7 @@ impl Choice {
         } else {
             let slice = problem.slice_for(gpu::busy_items(target) / tasks, 64, 1);
             let groups = (tasks * problem.slices(slice)).div_ceil(KernelVariant::GPU_GROUP);
-            (slice, Grid { groups, group_size: KernelVariant::GPU_GROUP })
+            (slice, Grid::new(groups, KernelVariant::GPU_GROUP))
         };
         Self::unpacked(Method::Direct, block, slice, grid)
     }

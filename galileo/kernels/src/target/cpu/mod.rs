@@ -1,5 +1,9 @@
 //! Any processor that is best driven by one work-item for each core.
 
+mod level;
+
+pub use level::{LOCAL_BYTES, Level};
+
 use super::{Features, Quirks, Skeleton, Target, portable};
 use crate::KernelVariant;
 
@@ -19,4 +23,14 @@ pub(super) const fn target(vector_bytes: usize) -> Target {
         quirks: Quirks::NONE,
         costs: &portable::COSTS,
     }
+}
+
+pub(super) const NEON: Target =
+    Target { kernel_variant: KernelVariant::Neon, vector_registers: 32, ..target(16) };
+
+/// What makes a CPU program compile with no driver: OpenCL's built-in functions.
+pub fn builtins() -> String {
+    let mut source = crate::source::Source::default();
+    source.include("cpu/cl/builtins.cl");
+    source.finish()
 }
