@@ -159,16 +159,36 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn place(&mut self, expr: &Expr) -> Result<usize> {
-        if let Some(&known) = self.by_address.get(&Arc::as_ptr(&expr.0)) {
-            return Ok(known);
+    fn index_of(&self, expr: &Expr) -> Option<usize> {
+        self.by_address.get(&Arc::as_ptr(&expr.0)).copied()
+    }
+
+    /// Lists `root` after its operands. It does not recurse, since a thread's stack may be small.
+    fn place(&mut self, root: &Expr) -> Result<usize> {
+        let mut path = vec![root];
+        loop {
+            let expr = path[path.len() - 1];
+            let operands = &expr.0.operands;
+            if let Some(new) = operands.iter().find(|operand| self.index_of(operand).is_none()) {
+                path.push(new);
+                continue;
+            }
+            let index = self.list(expr)?;
+            path.pop();
+            if path.is_empty() {
+                return Ok(index);
+            }
         }
+    }
+
+    /// Lists `expr`, whose operands are listed, unless a node with its meaning is there.
+    fn list(&mut self, expr: &Expr) -> Result<usize> {
         const MOST: usize = Expr::MAX_NODES;
         let Term { action, operands, depth } = &*expr.0;
         let is_in_reach = !matches!(action, Action::Argument(MOST..));
         ensure!(is_in_reach, InvalidArgument, "an expression has at most {MOST} arguments");
-        let operands = operands.iter().map(|operand| self.place(operand));
-        let node = Node { action: action.clone(), operands: operands.collect::<Result<_>>()? };
+        let operands = operands.iter().filter_map(|operand| self.index_of(operand)).collect();
+        let node = Node { action: action.clone(), operands };
         // As text, -0 differs from 0 and NaN is equal to itself.
         let index = *self.by_meaning.entry(format!("{node:?}")).or_insert(self.nodes.len());
         self.nodes.extend((index == self.nodes.len()).then_some(node));
