@@ -11,7 +11,7 @@ import galileo
 
 from . import fusion, latency, loops, peers, report, throughput, transfers
 from .classes import DRAWN, classes
-from .contender import Contender, Galileo
+from .contender import DRIVER_PATH, Contender, Galileo
 from .peers.cuda import PyTorch
 from .problems import Class, Problem
 
@@ -38,7 +38,13 @@ def main() -> None:
     device = context.device
     is_gpu = device.kind == "gpu"
     others, missing = peers.available(device)
-    contenders: list[Contender] = [Galileo(context), *others]
+    twins: list[Contender] = []
+    if context.backend == "native":
+        try:
+            twins.append(Galileo(galileo.Context(device, backend="opencl"), DRIVER_PATH))
+        except RuntimeError as error:
+            missing.append(f"{DRIVER_PATH}, since {error}")
+    contenders: list[Contender] = [Galileo(context), *others, *twins]
     data = np.random.default_rng(arguments.seed)
 
     def is_wanted(kind: Class, problem: Problem) -> bool:
@@ -57,13 +63,13 @@ def main() -> None:
         drawn = [kind.draw(rng) for _ in range(arguments.drawn)] if kind.draw else []
         if kind.floor:
             chosen = [p for p in kind.named if is_wanted(kind, p)]
-            named = [measure(p, pair(p)) for p in chosen if pair(p)]
+            named = [measure(p, pair(p) + twins) for p in chosen if pair(p)]
         else:
             named = [measure(p, contenders) for p in kind.named]
         timings = [measure(p, pair(p)) for p in drawn if pair(p)]
         return report.ClassResult(kind.name, kind.target, kind.floor, named, timings)
 
-    latencies = latency.measure(device) if arguments.only.search("latency") else {}
+    latencies = latency.measure(device, bool(twins)) if arguments.only.search("latency") else {}
     with context:
         kinds = list(classes(is_gpu))
         has_peer = any(isinstance(peer, PyTorch) for peer in others)

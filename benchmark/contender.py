@@ -38,14 +38,20 @@ class Contender(Protocol):
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run: ...
 
 
+# Galileo through the CPU's OpenCL driver, as a peer of the built-in CPU.
+DRIVER_PATH = "the driver's path"
+
+
 class Galileo:
-    def __init__(self, context: galileo.Context) -> None:
-        self._context = context
+    def __init__(self, context: galileo.Context, name: str = "Galileo") -> None:
+        self._context, self._name = context, name
         device = context.device
         self.description = f"Galileo {galileo.__version__}, {device.compute_units} compute units"
+        if name == DRIVER_PATH:
+            self.description = f"{name}: the same kernels through the CPU's OpenCL driver"
 
     def name(self, problem: Problem) -> str:
-        return "Galileo"
+        return self._name
 
     @functools.cached_property
     def _portable_context(self) -> galileo.Context:

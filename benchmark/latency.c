@@ -1,6 +1,7 @@
 /* Latencies as a C caller sees them, printed as JSON. benchmark/latency.py builds and runs this.
  *
  *   latency first OP [N]   opening a context, then the first call of OP on rows of N, to its end
+ *   latency small          a first add with opening the context; small calls with their waits
  *   latency enqueue        enqueueing a small add, through Galileo and by hand
  */
 #define _POSIX_C_SOURCE 199309L
@@ -21,7 +22,7 @@
         }                                                                            \
     } while (0)
 
-enum { SIDE = 256, SMALL = 1024, ROUNDS = 401, BURST = 100 };
+enum { SIDE = 256, SMALL = 1024, ROUNDS = 401, BURST = 100, FEW = 20 };
 
 static galileo_context *context;
 static galileo_queue *queue;
@@ -34,7 +35,7 @@ static double now(void) {
 
 static galileo_tensor *matrix(galileo_dtype dtype, int64_t rows, int64_t columns) {
     static float values[2 * SIDE * SIDE];
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (size_t i = 0; i < (size_t)(2 * rows * columns); i++) {
         values[i] = (float)rand() / (float)RAND_MAX;
     }
     const int64_t shape[] = {rows, columns};
@@ -85,6 +86,33 @@ static int ascending(const void *a, const void *b) {
 static double median(double *times) {
     qsort(times, ROUNDS, sizeof *times, ascending);
     return times[ROUNDS / 2];
+}
+
+static void small_calls(double start) {
+    galileo_tensor *a = matrix(GALILEO_DTYPE_F32, 1, 1000), *b = matrix(GALILEO_DTYPE_F32, 1, 1000);
+    galileo_tensor *sum;
+    CHECK(galileo_binary(queue, GALILEO_BINARY_ADD, a, b, NULL, &sum));
+    CHECK(galileo_queue_synchronize(queue));
+    const double first = now() - start;
+    galileo_program_stats stats;
+    CHECK(galileo_context_get_program_stats(context, &stats, sizeof stats));
+
+    galileo_tensor *z = matrix(GALILEO_DTYPE_COMPLEX64, 1, SMALL);
+    galileo_tensor *spectrum = matrix(GALILEO_DTYPE_COMPLEX64, 1, SMALL);
+    static double times[2][ROUNDS];
+    for (int is_fft = 0; is_fft < 2; is_fft++) {
+        for (int round = 0; round < ROUNDS; round++) {
+            start = now();
+            for (int i = 0; i < FEW; i++) {
+                CHECK(is_fft ? galileo_fft_into(queue, GALILEO_FFT_FORWARD, z, NULL, spectrum)
+                             : galileo_binary_into(queue, GALILEO_BINARY_ADD, a, b, NULL, sum));
+                CHECK(galileo_queue_synchronize(queue));
+            }
+            times[is_fft][round] = (now() - start) / FEW;
+        }
+    }
+    printf("{\"first\": %g, \"compiled\": %d, \"add\": %g, \"fft\": %g}\n", first,
+           (int)stats.kernels_compiled, median(times[0]), median(times[1]));
 }
 
 static void enqueue(void) {
@@ -149,6 +177,8 @@ int main(int argc, char **argv) {
     CHECK(galileo_context_get_queue(context, &queue));
     if (argc >= 3 && strcmp(argv[1], "first") == 0) {
         first_call(argv[2], argc > 3 ? atoi(argv[3]) : SIDE, now() - start);
+    } else if (argc == 2 && strcmp(argv[1], "small") == 0) {
+        small_calls(start);
     } else {
         enqueue();
     }

@@ -28,23 +28,29 @@ def _build(folder: Path) -> Path:
     return program
 
 
-def run_cold(command: Sequence[str | Path], device: galileo.Device) -> dict[str, float]:
+def run_cold(
+    command: Sequence[str | Path], device: galileo.Device, **variables: str
+) -> dict[str, float]:
     """The medians of the figures that `command` prints as JSON."""
     runs = []
     for _ in range(PROCESSES):
         with tempfile.TemporaryDirectory() as empty:
             cold = {"GALILEO_CACHE_DIR": empty, "POCL_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
-            environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label}
+            environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label, **variables}
             runs.append(json.loads(subprocess.check_output(command, env=environment, cwd=ROOT)))
     return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
 
 
-def measure(device: galileo.Device) -> dict[str, dict[str, float]]:
-    """Median seconds and counts: an entry for each op's first call, "enqueue" and "python"."""
+def measure(device: galileo.Device, has_two_paths: bool) -> dict[str, dict[str, float]]:
+    """Median seconds and counts: an entry for each op's first call, "enqueue" and "python". The
+    built-in CPU has "native" and "opencl" in place of "enqueue", where it has a driver."""
     with tempfile.TemporaryDirectory() as folder:
         program = _build(Path(folder))
         results = {name: run_cold([program, "first", *name.split()], device) for name in OPS}
-        results["enqueue"] = run_cold([program, "enqueue"], device)
+        for backend in ("native", "opencl") if has_two_paths else ():
+            results[backend] = run_cold([program, "small"], device, GALILEO_BACKEND=backend)
+        if galileo.context_of(device).backend == "opencl":
+            results["enqueue"] = run_cold([program, "enqueue"], device)
     with galileo.Context(device):
         return {**results, "python": python_seconds()}
 

@@ -111,6 +111,9 @@ def matmul_classes(is_gpu: bool) -> Iterator[Class]:
         named += [of_shapes(kind, *[(10_000, 32, 32)] * 2)]
         yield Class(f"matmul {kind}, thin or many", named, single)
 
+    if not is_gpu:
+        for side, target in {256: 0.7, 1000: 0.9, 4096: 1.0}.items():
+            yield Class(f"matmul float32, {side} cubed", [product("float32", *[side] * 3)], target)
     yield Class("matmul float32, deep", [product("float32", 64, 64, 2**18)])
     sizes = [side for power in range(7, 14) for side in (2**power, 3 * 2**power // 2)]
     for kind in ["float32", "float64", *(["float16", "tf32", "split"] if is_gpu else [])]:

@@ -6,6 +6,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
+from .contender import DRIVER_PATH
 from .fusion import Fusion
 from .loops import Loop
 from .matmul_classes import BY_SIZE
@@ -39,8 +40,12 @@ def _verdict(target: float | None, is_met: bool, sign: str = "≥") -> str:
     return "" if target is None else f"{sign} {target:.3g}: {'met' if is_met else '**missed**'}"
 
 
+def _others(timing: Timing) -> dict[str, float]:
+    return {peer: ratio for peer, ratio in timing.ratios().items() if peer != DRIVER_PATH}
+
+
 def _first_ratio(timing: Timing) -> float:
-    return next(iter(timing.ratios().values()), float("nan"))
+    return next(iter(_others(timing).values()), float("nan"))
 
 
 def _reaches(timing: Timing, target: float, copy_rate: float) -> bool:
@@ -76,7 +81,7 @@ def _named_row(result: ClassResult, timing: Timing, copy_rate: float) -> str:
     if flops:
         rate = f"{flops / seconds / 1e9:,.0f} GFLOP/s"
     is_met = _reaches(timing, result.target or 0, copy_rate)
-    ratios = ", ".join(f"{ratio:.2f} x {peer}" for peer, ratio in timing.ratios().items())
+    ratios = ", ".join(f"{ratio:.2f} x {peer}" for peer, ratio in _others(timing).items())
     problem = timing.problem
     inputs = f"{problem.op} {problem.dtype} " * (problem.family == "fft") + problem.size
     cells = inputs, f"{seconds * 1e3:.3g}", rate, ratios
@@ -157,22 +162,50 @@ def loop_table(results: list[Loop], is_gpu: bool) -> str:
 
 def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     rows = []
-    calls = {op: times for op, times in results.items() if op not in ("enqueue", "python")}
+    calls = {op: times for op, times in results.items() if "call" in times}
     for op, times in calls.items():
         # A transform of a given length may take longer, since it includes its plan.
         limit = (5 if is_gpu else 50) * (2 if " " in op else 1)
-        figure = f"{times['call'] * 1e3:.1f} ms, {times['compiled']:.0f} kernels compiled"
+        figure = f"{times['call'] * 1e3:.2g} ms, {times['compiled']:.0f} kernels compiled"
         is_met = times["call"] * 1e3 <= limit and not times["compiled"]
         rows.append(_row(f"first {op}", figure, _verdict(limit, is_met, "≤")))
     opening = statistics.median(times["opening"] for times in calls.values())
-    rows.append(_row("opening the context, before those", f"{opening * 1e3:.0f} ms", ""))
-    ours, by_hand = results["enqueue"]["galileo"], results["enqueue"]["by_hand"]
-    figure = f"{ours * 1e6:.2f} µs, {ours / by_hand:.2f} x by hand"
-    rows.append(_row("enqueueing a small add", figure, _verdict(1.3, ours <= 1.3 * by_hand, "≤")))
+    rows.append(_row("opening the context, before those", f"{opening * 1e3:,.1f} ms", ""))
+    if "enqueue" in results:
+        ours, by_hand = results["enqueue"]["galileo"], results["enqueue"]["by_hand"]
+        figure = f"{ours * 1e6:.2f} µs, {ours / by_hand:.2f} x by hand"
+        verdict = _verdict(1.3, ours <= 1.3 * by_hand, "≤")
+        rows.append(_row("enqueueing a small add", figure, verdict))
     for call, seconds in results["python"].items():
         cells = f"{seconds * 1e6:.1f} µs", _verdict(8, seconds <= 8e-6, "≤")
         rows.append(_row(f"Python's `{call}`, without its launch", *cells))
     return _table(["Call", "Time", "Target"], rows)
+
+
+def driver_table(results: list[ClassResult], latencies: dict[str, dict[str, float]]) -> str:
+    """The built-in CPU beside the driver's path, or nothing if that was not timed."""
+    rows = []
+    calls = {
+        "add": "add of 1000 f32",
+        "fft": "FFT of 1024 complex64",
+        "first": "opening and first add",
+    }
+    for call, name in calls.items() if "opencl" in latencies else ():
+        ours, theirs = latencies["native"][call], latencies["opencl"][call]
+        compiles = ", which compiles" * (call == "first" and latencies["opencl"]["compiled"] > 0)
+        speed = (
+            f"{theirs / ours:.1f} x ({ours * 1e6:,.2f} µs, against {theirs * 1e6:,.0f}{compiles})"
+        )
+        target = 10 if call == "fft" else 20
+        rows.append(
+            _row(f"{name}, and its wait, from C", speed, _verdict(target, theirs >= target * ours))
+        )
+    for result in results:
+        if ratios := [t.ratios()[DRIVER_PATH] for t in result.named if DRIVER_PATH in t.seconds]:
+            mean = statistics.geometric_mean(ratios)
+            speed = f"{mean:.2f} x" + f" (least {min(ratios):.2f})" * (len(ratios) > 1)
+            rows.append(_row(result.name, speed, _verdict(0.97, mean >= 0.97)))
+    return _table([f"Beside {DRIVER_PATH}", "Speed", "Target"], rows) if rows else ""
 
 
 @dataclasses.dataclass
@@ -197,7 +230,8 @@ class Record:
         parts += [loop_table(self.loops, self.is_gpu)] if self.loops else []
         parts += [transfer_table(self.transfers)] if self.transfers else []
         parts += [latency_table(self.latencies, self.is_gpu)] if self.latencies else []
-        return "\n\n".join(parts) + "\n"
+        parts += [driver_table(self.classes, self.latencies)]
+        return "\n\n".join(filter(None, parts)) + "\n"
 
     def save(self, stem: Path) -> None:
         stem.parent.mkdir(parents=True, exist_ok=True)
@@ -220,7 +254,7 @@ def chart(results: list[ClassResult], title: str, path: Path) -> None:
 
     bars: dict[str, list[float]] = {}
     for result in (result for result in results if not result.name.startswith(BY_SIZE)):
-        for timing in (timing for timing in result.named if timing.ratios()):
+        for timing in (timing for timing in result.named if _others(timing)):
             problem = timing.problem
             is_grouped = result.floor or problem.family == "fft"
             detail = problem.dtype if is_grouped else problem.size.partition(",")[0]

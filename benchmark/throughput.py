@@ -19,6 +19,8 @@ ROUND_SECONDS = 0.02
 SLOW_SECONDS, SLOW_ROUNDS = 0.1, 3
 # OpenBLAS's threads spin for a while after a call, which would slow whoever comes next.
 CPU_REST_SECONDS = 0.12
+# Galileo's do too, for much less time.
+SHORT_REST_SECONDS = 0.001
 
 
 @dataclasses.dataclass
@@ -51,7 +53,7 @@ def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
     for _ in range(ROUNDS if max(once.values()) < SLOW_SECONDS else SLOW_ROUNDS):
         for name, run in runs.items():
             time.sleep(rest)
-            if rest or once[name] < ROUND_SECONDS:
+            if rest >= CPU_REST_SECONDS or once[name] < ROUND_SECONDS:
                 _seconds_per_call(run, 1)
             samples[name].append(_seconds_per_call(run, math.ceil(ROUND_SECONDS / once[name])))
     return {name: statistics.median(times) for name, times in samples.items()}
@@ -72,7 +74,7 @@ def measure(
         error = distance / max(float(np.linalg.norm(expected.astype(np.complex128))), 1.0)
         if not error <= problem.tolerance:
             raise AssertionError(f"{name} is wrong on {problem}: relative error {error:.1e}")
-    rest = CPU_REST_SECONDS if problem.family == "matmul" and not is_gpu else 0.0
+    rest = 0.0 if is_gpu else CPU_REST_SECONDS if problem.family == "matmul" else SHORT_REST_SECONDS
     read = sum(math.prod(x.shape) * x.pattern.itemsize for x in inputs)
     return Timing(problem, medians(runs, rest), read + written)
 
