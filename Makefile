@@ -8,6 +8,7 @@ export VENV ?= $(CURDIR)/.venv
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
+BUILD := cargo build
 PYTHON := PYTHONPATH=python "$(VENV)/bin/python"
 SETUP := external/setup.sh
 LIB := $(if $(filter /%,$(LIBDIR)),$(LIBDIR),$(PREFIX)/$(LIBDIR))
@@ -20,16 +21,21 @@ vpath %.cl $(KERNEL_FOLDERS)
 # These reach the programs that read them through the environment, so the shell never parses them.
 export WAV PNG
 
+# What `make dist` builds for: every level of this architecture, with the glibc that zig links against.
+DIST_TRIPLE := $(shell uname -m)-unknown-linux-gnu
+DIST_LEVELS := $(if $(filter x86_64-%,$(DIST_TRIPLE)),x86-64-v2 x86-64-v3 x86-64-v4,aarch64)
+DIST_TARGETS := $(shell echo $(DIST_LEVELS) sm_80 sm_90a sm_100 sm_120 ptx | tr ' ' ,)
+
 # The ptxas that `make nvidia` installs, after any that the machine has.
 export PATH := $(PATH):$(VENV)/nvidia-bin
 
-.PHONY: build modules demo test test-full lint generate bench nvidia dist install clean help
+.PHONY: build modules demo test test-full test-whole lint generate bench nvidia dist install clean help
 .NOTPARALLEL:
 
 build: ## Build the library and the command into build/
 	@$(SETUP) build
 	cargo run --release --locked --package galileo-compiler
-	cargo build --release --locked --package galileo-capi --package galileo-cli
+	$(BUILD) --release --locked --package galileo-capi --package galileo-cli
 	@install -D -C -t build/bin $(RELEASE)/galileo
 	@install -D -C $(RELEASE)/libgalileo.so build/lib/libgalileo.so.1
 	@install -C -m 644 $(RELEASE)/libgalileo.a build/lib
@@ -54,8 +60,11 @@ test: modules ## Run the tests
 	$(PYTHON) -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
-	@$(SETUP) test test-full nvidia spirv dist pocl7 torch
+	@$(SETUP) test test-full nvidia spirv dist pocl7 torch cross
 	$(PYTHON) -m pytest -m slow
+
+test-whole: test-full ## Also run the whole of what test-full samples: each CPU level, Wine and qemu
+	$(PYTHON) -m pytest -m whole
 
 lint: ## Run the linters, and check that generated files are current
 	@$(SETUP) build lint
@@ -79,10 +88,13 @@ nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX fo
 	@$(SETUP) build nvidia
 	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,native,sm_90a,ptx}"
 
-dist: ## Make a wheel and a C archive in dist/, with cubins for each NVIDIA generation since Ampere
+dist: ## Make a wheel and a C archive in dist/ for any Linux with glibc 2.28, and NVIDIA since Ampere
 	@$(SETUP) build nvidia dist
-	@$(MAKE) --no-print-directory build \
-		GALILEO_TARGETS="$${GALILEO_TARGETS:-host,sm_80,sm_90a,sm_100,sm_120,ptx}"
+	@PATH="$(VENV)/bin:$$PATH" CARGO_ENCODED_RUSTFLAGS="-L$(CURDIR)/packaging/no_loader" \
+		$(MAKE) --no-print-directory build \
+		GALILEO_TARGETS="$${GALILEO_TARGETS:-$(DIST_TARGETS)}" \
+		BUILD="cargo-zigbuild zigbuild --target $(DIST_TRIPLE).2.28" \
+		RELEASE="$(dir $(RELEASE))$(DIST_TRIPLE)/release"
 	packaging/dist.sh $(VERSION)
 
 install: ## Install what `make` built under PREFIX (also DESTDIR and LIBDIR)

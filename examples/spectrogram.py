@@ -1,4 +1,4 @@
-"""Turn a speech recording into a log-mel spectrogram on an OpenCL device, and save its picture."""
+"""Turn a speech recording into a log-mel spectrogram on a GPU or the CPU, and save its picture."""
 
 import argparse
 import sys
@@ -66,6 +66,18 @@ def save_picture(spectrogram: Host, seconds: float, title: str, path: Path) -> N
     figure.savefig(path, format="png", dpi=100)
 
 
+def timed(context: galileo.Context, inputs: tuple[Host, ...], hop: int) -> tuple[Host, str]:
+    """The spectrogram, and how long it took."""
+    times = []
+    for _ in range(2):
+        start = time.perf_counter()
+        on_device = [galileo.asarray(x, device=context) for x in inputs]
+        result = np.asarray(log_mel(on_device[0], on_device[1], on_device[2], hop))
+        times.append((time.perf_counter() - start) * 1e3)
+        del on_device
+    return result, f"{times[0]:.1f} ms the first time, then {times[1]:.1f} ms, with transfers"
+
+
 def run(wav: Path, output: Path) -> None:
     with wav.open("rb") as file:
         channels, rate = soundfile.read(file, dtype="float32", always_2d=True)
@@ -78,14 +90,17 @@ def run(wav: Path, output: Path) -> None:
         raise ValueError(f"{wav} has samples that are not finite")
     inputs = signal, np.hanning(frame + 1)[:-1].astype(np.float32), mel_filters(frame, rate)
 
-    context, times = galileo.context_of(), []
-    for _ in range(2):
-        start = time.perf_counter()
-        on_device = [galileo.asarray(x) for x in inputs]
-        result = np.asarray(log_mel(on_device[0], on_device[1], on_device[2], hop))
-        times.append((time.perf_counter() - start) * 1e3)
-        del on_device
-    error = np.abs(result - log_mel_reference(*inputs, hop)).max()
+    context = galileo.context_of()
+    result, times = timed(context, inputs, hop)
+    results, other_times = [result], None
+    if context.backend == "native":
+        try:
+            through_driver = galileo.Context(context.device, backend="opencl", jit=False)
+            other, other_times = timed(through_driver, inputs, hop)
+            results.append(other)
+        except RuntimeError:
+            other_times = "not run: there is no CPU driver, or the library has no binaries for it"
+    error = np.abs(np.stack(results) - log_mel_reference(*inputs, hop)).max()
     save_picture(result, seconds, wav.name, output)
 
     stats = context.program_stats()
@@ -93,7 +108,9 @@ def run(wav: Path, output: Path) -> None:
     print(f"input     {wav.name}: {seconds:.1f} s at {rate} Hz")
     print(f"output    {result.shape[0]} frames x {BANDS} mel bands, saved as {output}")
     print(f"error     {error:.1e} at most, against NumPy in f64")
-    print(f"time      {times[0]:.1f} ms the first time, then {times[1]:.1f} ms, with transfers")
+    print(f"time      {times}")
+    if other_times:
+        print(f"OpenCL    {other_times}")
     print(f"programs  {stats.embedded} embedded, {stats.kernels_compiled} kernels compiled")
     if not error < TOLERANCE:
         raise RuntimeError(f"the error is over {TOLERANCE}")

@@ -6,9 +6,16 @@ version=${1:?usage: packaging/dist.sh VERSION}
 output=${DIST:-dist}
 
 # The newest glibc that a symbol asks for is the oldest on which the files run.
-floor=$(objdump -T build/lib/libgalileo.so.1 build/bin/galileo | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
-floor=${floor#GLIBC_}
+floor=2.28
+needed=$(objdump -T build/lib/libgalileo.so.1 build/bin/galileo | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+if ! printf '%s\n' "${needed#GLIBC_}" $floor | sort -VC; then
+    echo "The files in build/ need $needed, which is newer than $floor: use make dist" >&2
+    exit 1
+fi
 name=galileo-$version-linux-$(uname -m)-glibc$floor
+
+GALILEO_ZIG_FOLDER=$("${VENV:-.venv}/bin/python" -c "import ziglang; print(*ziglang.__path__)")
+export GALILEO_ZIG_FOLDER
 
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
@@ -22,4 +29,5 @@ tar -C "$staging" -c "$name" | xz --threads=1 --lzma2=preset=0,dict=128MiB >"$ou
 GALILEO_WHEEL_LIBRARY=$PWD/build/lib/libgalileo.so.1 \
     GALILEO_WHEEL_PLATFORM=manylinux_${floor/./_}_$(uname -m) \
     "${VENV:-.venv}/bin/pip" wheel --quiet --no-deps --wheel-dir "$output" .
+"${VENV:-.venv}/bin/auditwheel" show "$output"/*-"$version"-*"${floor/./_}"*.whl
 ls -l "$output"

@@ -7,6 +7,7 @@ The wheel's build runs this too, so it needs only cargo and the standard library
 
 import html
 import json
+import os
 import re
 import subprocess
 import sys
@@ -62,6 +63,10 @@ def toolchain_notices() -> Iterator[Notice]:
     for title, patterns in KERNEL_LIBRARIES.items():
         files = {file for pattern in patterns for file in Path("/usr/share").glob(pattern)}
         yield from ((title, read(file)) for file in sorted(files) if file.is_file())
+    # `make dist` sets this, since it links with zig.
+    if zig := os.environ.get("GALILEO_ZIG_FOLDER"):
+        for name in ("LICENSE", "lib/libunwind/LICENSE.TXT"):
+            yield "Zig's run-time support and libunwind", read(Path(zig, name))
     sysroot = Path(output("rustc", "--print", "sysroot").strip())
     for file in sysroot.glob("share/doc/rust*/COPYRIGHT-library.html"):
         text = html.unescape(re.sub("<[^>]*>", "", read(file)))

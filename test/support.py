@@ -18,9 +18,12 @@ MODULES = ROOT / "build/modules"
 HAS_BINARIES = os.environ.get("GALILEO_TARGETS") != "none"
 # Variables that forbid compiling, in a build that should need none.
 PRECOMPILED = {"GALILEO_NO_JIT": 1 if HAS_BINARIES else None}
+# Variables under which the CPU's kernels run through its OpenCL driver.
+THROUGH_DRIVER = {"GALILEO_DEVICE": "cpu", "GALILEO_BACKEND": "opencl"}
 C_TESTS = [
     "bad_input",
     "dlpack",
+    "families",
     "fft",
     "fusion",
     "fuzz",
@@ -135,6 +138,12 @@ def compile_c(source, output, *flags):
 def no_driver(folder):
     """Variables under which the OpenCL loader finds no platform."""
     return {"OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": None}
+
+
+def no_loader(folder):
+    """Variables under which the OpenCL loader cannot be opened."""
+    (folder / "libOpenCL.so.1").write_text("")
+    return {"LD_LIBRARY_PATH": folder}
 
 
 def kernel(module, name, dtype=None, **options):

@@ -1,12 +1,14 @@
 //! Lets programs link without OpenCL's development package.
 //!
 //! The `ocl` crate asks the linker for `-lOpenCL`, though Galileo calls none of its functions. This
-//! answers with a linker script. The script names the loader if the machine has one, because a
+//! answers with a linker script. The script names the loader, because a
 //! program that depends on Galileo may call OpenCL itself, and its `-lOpenCL` finds the script too.
-//! Windows gets an empty archive, and macOS always has the framework.
+//! Without a loader, and on Windows, the answer is an empty archive. macOS always has the framework.
 
 use std::path::PathBuf;
 use std::{env, fs};
+
+const EMPTY_ARCHIVE: &str = "!<arch>\n";
 
 fn main() {
     println!("cargo::rustc-env=TRIPLE={}", env::var("TARGET").expect("cargo sets TARGET"));
@@ -22,7 +24,7 @@ fn main() {
         "windows" => {
             return ["libOpenCL.a", "OpenCL.lib"]
                 .iter()
-                .for_each(|it| answer_with(it, "!<arch>\n"));
+                .for_each(|it| answer_with(it, EMPTY_ARCHIVE));
         }
         _ => return,
     }
@@ -34,7 +36,7 @@ fn main() {
         println!("cargo::rerun-if-changed={}", loader.display());
         format!("INPUT(AS_NEEDED(\"{}\"))\n", loader.display())
     } else {
-        "/* This machine has no OpenCL loader. */\n".into()
+        EMPTY_ARCHIVE.into()
     };
     answer_with("libOpenCL.a", &script);
 }

@@ -14,12 +14,13 @@ from ._ffi import abi as abi
 from ._ffi.arguments import *  # noqa: F403
 from ._ffi.handle import Handle as Handle
 from ._ffi.handle import listed as listed
+from ._ffi.library_name import INSTALLED
 
 UNSUPPORTED, TIMEOUT = 200, 305
 
 
 def _load() -> ctypes.CDLL:
-    path = os.environ.get("GALILEO_LIBRARY") or str(Path(__file__).with_name("libgalileo.so.1"))
+    path = os.environ.get("GALILEO_LIBRARY") or str(Path(__file__).with_name(INSTALLED))
     try:
         library = ctypes.CDLL(path)
     except OSError as error:

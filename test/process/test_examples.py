@@ -24,6 +24,8 @@ def demo(folder, *wav, **options):
 def test_the_demo(tmp_path):
     printed = demo(tmp_path, **PRECOMPILED).stdout
     assert (" 0 kernels compiled" if HAS_BINARIES else " kernels compiled") in printed
+    has_two_paths = galileo.context_of().backend == "native"
+    assert printed.count("ms the first time") == 1 + has_two_paths
     assert float(re.search(r"error +(\S+)", printed)[1]) < 2e-3
     assert matplotlib.image.imread(tmp_path / "out.png").std() > 0.1
 

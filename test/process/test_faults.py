@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from support import ROOT, run, run_python
+from support import HAS_BINARIES, ROOT, THROUGH_DRIVER, run, run_python
 
 
 @pytest.fixture
 def faulty(layer_library):
     layers = f"{layer_library('device.c')}:{layer_library('faults.cpp')}"
     paths = f"{ROOT}/python:{ROOT}/test:{ROOT}/test/process"
-    return {"OPENCL_LAYERS": layers, "GALILEO_DEVICE": "cpu", "PYTHONPATH": paths}
+    return {"OPENCL_LAYERS": layers, **THROUGH_DRIVER, "PYTHONPATH": paths}
 
 
 @pytest.mark.slow
@@ -65,6 +65,25 @@ def test_a_late_failure_reaches_the_next_wait_and_spoils_only_its_results(faulty
         print((x + 1).tolist(), gate.tolist())
     """
     assert run_python(code, **faulty).stdout == f"[2.0, 3.0] [{2.0 + later_ops}]\n"
+
+
+@pytest.mark.skipif(not HAS_BINARIES, reason="the build has no built-in CPU")
+def test_a_modules_late_failure_spoils_what_the_built_in_cpu_makes_of_it(faulty):
+    code = """
+        import pytest
+        from fault_sweep import LATE, LAYER
+        spin = galileo.Module("build/modules/arguments.gmod").kernel("spin")
+        state, other = galileo.ones(1, dtype="u4"), galileo.ones(1, dtype="u4")
+        LAYER.fail_after(0, b"clEnqueueNDRangeKernel", -5, LATE)
+        spin.launch(1, state, 1)
+        derived = state + 1
+        with pytest.raises(RuntimeError, match="earlier work on the queue"):
+            galileo.synchronize()
+        with pytest.raises(RuntimeError, match="lost"):
+            np.asarray(derived)
+        print(other.device.backend, (other + 1).tolist())
+    """
+    assert run_python(code, **faulty | {"GALILEO_BACKEND": None}).stdout == "native [2]\n"
 
 
 def test_a_driver_that_finds_no_room_only_when_it_first_writes(faulty):

@@ -1,12 +1,12 @@
 """How the library behaves in its host's process, and the `galileo` command."""
 
 import galileo
-from support import COMMAND, no_driver, run, run_python
+from support import COMMAND, THROUGH_DRIVER, no_driver, run, run_python
 
 
 def test_no_driver_is_an_error_that_says_what_to_install(tmp_path):
     code = "assert galileo.devices() == []; galileo.ones(1)"
-    result = run_python(code, check=False, timeout=9, **no_driver(tmp_path))
+    result = run_python(code, check=False, timeout=9, **THROUGH_DRIVER, **no_driver(tmp_path))
     assert "RuntimeError" in result.stderr
     assert "pocl-opencl-icd" in result.stderr
 
@@ -15,7 +15,7 @@ def test_no_home():
     code = "print(float(galileo.ones(1) + 1))"
     unset = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "GALILEO_CACHE_DIR", "POCL_CACHE_DIR"])
     assert run_python(code, **unset).stdout == "2.0\n"
-    read_only = {**unset, "HOME": "/dev/null", "GALILEO_DEVICE": "cpu"}
+    read_only = {**unset, "HOME": "/dev/null", **THROUGH_DRIVER}
     result = run_python(code, check=False, **read_only)
     assert result.stdout == "2.0\n" or "POCL_CACHE_DIR" in result.stderr
 
@@ -33,7 +33,7 @@ def test_a_locale_with_a_decimal_comma(tmp_path):
     assert printed.startswith("0,5 [ 2.741 -1.741] Array(0.5")
 
 
-def test_a_forked_child_gets_an_error_and_the_parent_goes_on():
+def test_with_a_driver_a_forked_child_gets_an_error_and_the_parent_goes_on():
     code = """
         import os, sys
         x = galileo.ones(3) + 1
@@ -46,7 +46,8 @@ def test_a_forked_child_gets_an_error_and_the_parent_goes_on():
             sys.exit(0)
         print(os.wait()[1], np.asarray(x + 1))
     """
-    assert run_python(code, timeout=60).stdout == "True\nTrue\nTrue\n0 [3. 3. 3.]\n"
+    printed = run_python(code, timeout=60, **THROUGH_DRIVER).stdout
+    assert printed == "True\nTrue\nTrue\n0 [3. 3. 3.]\n"
 
 
 def test_exiting_with_work_under_way_is_silent():
@@ -70,6 +71,6 @@ def test_the_command_lists_each_device_and_its_binaries():
 
 
 def test_the_command_without_a_driver(tmp_path):
-    result = run(COMMAND, "devices", check=False, **no_driver(tmp_path))
+    result = run(COMMAND, "devices", check=False, **THROUGH_DRIVER, **no_driver(tmp_path))
     assert result.returncode == 1
     assert "pocl-opencl-icd" in result.stderr

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import galileo
-from support import CHIRP, PRECOMPILED, ROOT, run
+from support import CHIRP, HAS_BINARIES, PRECOMPILED, ROOT, THROUGH_DRIVER, no_loader, run
 
 EXAMPLE = ROOT / "examples/spectrogram.cpp"
 
@@ -44,9 +44,10 @@ def test_cmake(prefix, tmp_path, target):
     assert run(tmp_path / "a").stdout == CHIRP
     assert needs_the_library(tmp_path / "a") == (target == "galileo")
 
-    # Without a loader it still starts, and says what to install.
-    (tmp_path / "libOpenCL.so.1").write_text("")
-    result = run(tmp_path / "a", check=False, LD_LIBRARY_PATH=tmp_path)
+    # Without a loader it runs on the built-in CPU, or says what to install.
+    if HAS_BINARIES:
+        assert run(tmp_path / "a", GALILEO_DEVICE=None, **no_loader(tmp_path)).stdout == CHIRP
+    result = run(tmp_path / "a", check=False, **THROUGH_DRIVER, **no_loader(tmp_path))
     assert (result.returncode, "ocl-icd-libopencl1" in result.stderr) == (1, True)
 
 

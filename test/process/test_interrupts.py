@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import run_python
+from support import THROUGH_DRIVER, run_python
 
 # The work is held back until the test lets it go, so only a signal can end a wait.
 GATED = """
@@ -34,7 +34,7 @@ def device(request, layer_library):
     if request.param == "default":
         return {}
     layer = layer_library("device.c")
-    return {"OPENCL_LAYERS": layer, "GALILEO_DEVICE": "cpu", "LAYER_DISCRETE": 1}
+    return {"OPENCL_LAYERS": layer, **THROUGH_DRIVER, "LAYER_DISCRETE": 1}
 
 
 def run_gated(code, **options):

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from support import MODULES, ROOT, compile_c, run, run_python
+from support import MODULES, ROOT, THROUGH_DRIVER, compile_c, run, run_python
 
 
 @pytest.fixture
 def layer(layer_library):
-    return {"OPENCL_LAYERS": layer_library("device.c"), "GALILEO_DEVICE": "cpu"}
+    return {"OPENCL_LAYERS": layer_library("device.c"), **THROUGH_DRIVER}
 
 
 def lines(result, start):

@@ -34,9 +34,11 @@ def started_programs(code, folder, **variables):
     return set(re.findall(r'execve\("([^"]+)"', log.read_text())) - {sys.executable}
 
 
-def test_no_linker_starts_even_with_empty_caches(tmp_path):
+@pytest.mark.parametrize("backend", ["auto", "opencl"])
+def test_no_linker_starts_even_with_empty_caches(tmp_path, backend):
     if HAS_BINARIES:
-        assert started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1) == set()
+        variables = {"GALILEO_NO_JIT": 1, "GALILEO_BACKEND": backend}
+        assert started_programs(WORKLOAD, tmp_path, **variables) == set()
     else:
         with pytest.raises(AssertionError, match="has no native binary"):
             started_programs(WORKLOAD, tmp_path, GALILEO_NO_JIT=1)
@@ -159,8 +161,10 @@ def test_compiling_can_be_forbidden(tmp_path, monkeypatch):
     assert fill_and_count(cache_dir=tmp_path, jit=True).source == 1
 
 
-def test_warming_loads_each_program_once():
-    context = galileo.Context(jit=not HAS_BINARIES, embedded="all", style="auto", disk_cache=False)
+@pytest.mark.parametrize("backend", ["auto", "opencl"])
+def test_warming_loads_each_program_once(backend):
+    options = {"embedded": "all", "style": "auto", "disk_cache": False, "backend": backend}
+    context = galileo.Context(jit=not HAS_BINARIES, **options)
     context.warm("copy,f32")
     first = context.program_stats()
     assert (first.embedded, first.source) == ((1, 0) if HAS_BINARIES else (0, 1))
@@ -172,7 +176,8 @@ def test_warming_loads_each_program_once():
 
 
 @pytest.mark.parametrize(
-    "name", ["GALILEO_NO_JIT", "GALILEO_NO_CACHE", "GALILEO_EMBEDDED", "GALILEO_DEVICE"]
+    "name",
+    [f"GALILEO_{n}" for n in ("NO_JIT", "NO_CACHE", "EMBEDDED", "DEVICE", "BACKEND", "THREADS")],
 )
 def test_a_misspelt_setting_is_named(monkeypatch, name):
     monkeypatch.setenv(name, "maybe")

@@ -3,7 +3,7 @@
 import pytest
 
 import galileo
-from support import COMMAND, LIB, ROOT, run, run_python
+from support import COMMAND, LIB, ROOT, THROUGH_DRIVER, run, run_python
 
 REASONS = {
     "version": "it has OpenCL 1.1, and Galileo needs 1.2",
@@ -46,6 +46,7 @@ def test_c_and_cpp(unusable_driver, tmp_path):
 @pytest.mark.parametrize("choice", [None, "gpu", "gpu:0"])
 def test_with_no_other_device_the_error_gives_the_reason(unusable_driver, choice):
     variables = {**unusable_driver("version", alone=True), "GALILEO_DEVICE": choice}
+    variables["GALILEO_BACKEND"] = "opencl"
     result = run(COMMAND, "devices", check=False, **variables)
     assert result.returncode == 1
     assert f"unusable: {REASONS['version']}" in result.stderr
@@ -59,4 +60,5 @@ def test_a_module_is_compiled_for_the_other_devices(unusable_driver, tmp_path, f
     x = galileo.zeros(1, dtype=galileo.int32, device=galileo.Context("cpu"))
     galileo.Module(module, device=x.device).kernel("k").launch(1, x)
     assert (x.tolist(), "Mock" in run(COMMAND, "inspect", module).stdout) == ([7], False)
-    assert galileo.Device("cpu").name in run(COMMAND, "inspect", module).stdout
+    driver_name = run_python("print(galileo.Device().name)", **THROUGH_DRIVER).stdout.strip()
+    assert driver_name in run(COMMAND, "inspect", module).stdout

@@ -36,7 +36,7 @@ def test_the_library_with_host_and_hopper_binaries_is_under_30_mb():
     def pack_size(targets):
         return float(re.search(r"([\d.]+) MB", precompile(targets, timeout=1500).stdout)[1]) * 1e6
 
-    code = (LIB / "libgalileo.so.1").stat().st_size - pack_size("host")
+    code = (LIB / "libgalileo.so.1").stat().st_size - pack_size(None)
     assert code + pack_size("host,sm_90a") < 30e6
 
 
@@ -55,8 +55,25 @@ def test_unknown_entries_fail_the_build_by_name():
     assert '"float"' in precompile("host", "float", check=False).stderr
 
 
-def test_without_a_device_the_default_warns_and_host_fails(tmp_path):
-    assert "warning: no OpenCL device" in precompile(None, **no_driver(tmp_path)).stderr
+def test_without_clang_the_default_warns_and_native_fails():
+    result = precompile(None, "copy,f32", GALILEO_CLANG="/nowhere")
+    assert "warning: the CPU will need an OpenCL driver" in result.stderr
+    assert result.stdout.split(";")[0] == precompile("host", "copy,f32").stdout.split(";")[0]
+    assert "clang 19" in precompile("native", check=False, GALILEO_CLANG="/nowhere").stderr
+
+
+def test_the_default_targets_of_make_dist():
+    recipe = run("make", "-n", "dist", "MAKE=:").stdout
+    (targets,) = re.findall(r"GALILEO_TARGETS:-([\w,-]+)", recipe)
+    assert targets == "x86-64-v2,x86-64-v3,x86-64-v4,sm_80,sm_90a,sm_100,sm_120,ptx"
+    assert int(re.search(r"in (\d+) programs", precompile(targets, "unary,f32").stdout)[1]) == 8 * 5
+
+
+def test_without_a_device_the_default_is_native_and_host_fails(tmp_path):
+    alone = precompile(None, **no_driver(tmp_path))
+    assert (alone.stderr, alone.stdout) == ("", precompile("native").stdout)
+    bare = {"GALILEO_CLANG": "/nowhere", **no_driver(tmp_path)}
+    assert "warning: no OpenCL device" in precompile(None, **bare).stderr
     assert precompile("host", check=False, **no_driver(tmp_path)).returncode == 1
 
 

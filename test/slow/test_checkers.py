@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import C_TESTS, compile_c, run, run_python
+from support import C_TESTS, THROUGH_DRIVER, compile_c, run, run_python
 
 pytestmark = pytest.mark.slow
 
@@ -13,7 +13,13 @@ pytestmark = pytest.mark.slow
 def test_address_sanitizer(tmp_path, name):
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     program = compile_c(f"test/c/{name}.c", tmp_path / name, *sanitizers)
-    assert run(program, **leak_checked(tmp_path)).stderr == ""
+    for backend in ("auto", "opencl"):
+        assert run(program, **leak_checked(tmp_path), GALILEO_BACKEND=backend).stderr == ""
+
+
+def test_the_suites_through_the_cpus_driver():
+    tests = ["test/python", "test/c/test_abi.py::test_program", "--numprocesses=2"]
+    assert " passed" in run(sys.executable, "-m", "pytest", *tests, **THROUGH_DRIVER).stdout
 
 
 def test_leak_sanitizer_sees_a_forgotten_tensor(tmp_path):
@@ -140,5 +146,6 @@ def oclgrind_log(code, tmp_path, *flags, **variables):
     checker = ["oclgrind", "--data-races", "--check-api", *flags, "--log", tmp_path / "log"]
     # Its interpreter lacks instructions that optimising and inlining make.
     checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
+    variables["GALILEO_BACKEND"] = "opencl"
     run_python(code, *checker, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None, **variables)
     return (tmp_path / "log").read_text()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import CHIRP, ROOT, run
+from support import CHIRP, ROOT, no_loader, run
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +20,7 @@ SHARED = {
     # The libOpenCL.so there fails any link that would need OpenCL's development package.
     "LIBRARY_PATH": ROOT / "test/slow/no_development_package/lib",
 }
+WITHOUT_AVX2 = ["qemu-x86_64", "-cpu", "Nehalem"]
 CORE = """
 import galileo as xp
 assert "site-packages" in xp.__file__
@@ -85,17 +86,32 @@ def test_cargo_from_git(repository, unusable_driver, tmp_path):
 
 
 def test_make_dist(repository, tmp_path):
-    """With few kernels, so that the rest compile once, as on another CPU driver."""
-    chosen = {"GALILEO_TARGETS": None, "GALILEO_KERNELS": "unary,f32", "VENV": sys.prefix}
-    run("make", "dist", cwd=repository, timeout=2400, **chosen, **SHARED)
+    """With the demo's types on each level. test_builds.py has the other targets."""
+    chosen = {
+        "GALILEO_TARGETS": "x86-64-v2,x86-64-v3,x86-64-v4",
+        "GALILEO_KERNELS": "f32,complex64",
+    }
+    said = run("make", "dist", cwd=repository, timeout=2400, VENV=sys.prefix, **chosen, **SHARED)
     archive, wheel = sorted((repository / "dist").iterdir())
-    assert float(re.fullmatch(r".*-glibc2\.(\d+)\.tar\.xz", archive.name)[1]) <= 39
-    assert re.search(r"-py3-none-manylinux_2_\d+_\w+\.whl$", wheel.name)
+    assert archive.name.endswith("-glibc2.28.tar.xz")
+    assert wheel.name.endswith("-py3-none-manylinux_2_28_x86_64.whl")
+    audited = re.search(r'platform tag: "manylinux_2_(\d+)', " ".join(said.stdout.split()))
+    assert int(audited[1]) <= 28
 
+    python, bare = installed(tmp_path, wheel), {**OUTSIDE, **no_loader(tmp_path)}
+    run(python, "-m", "pip", "install", "-r", ROOT / "external/requirements-demo.txt", **OUTSIDE)
+    printed = run(python, ROOT / "examples/spectrogram.py", cwd=tmp_path, **bare).stdout
+    assert "OpenCL    not run" in printed
+    assert " 0 kernels compiled" in printed
+    assert run(*WITHOUT_AVX2, python, "-c", CORE, cwd=tmp_path, **bare).stdout == CHIRP
+
+    # The driver compiles what the library was built without.
     once = {**OUTSIDE, "GALILEO_NO_JIT": None, "GALILEO_CACHE_DIR": tmp_path / "cache"}
-    python = installed(tmp_path, wheel)
-    first, second = (run(python, "-c", CORE, cwd=tmp_path, **once).stdout for _ in range(2))
-    assert first != second == CHIRP
+    code = "from galileo import *; print(exp(zeros(1)).tolist(), context_of().program_stats().source)"
+    first, second = (run(python, "-c", code, cwd=tmp_path, **once).stdout for _ in range(2))
+    assert (first, second) == ("[1.0] 1\n", "[1.0] 0\n")
+    said = run(python, "-c", code, check=False, cwd=tmp_path, **bare).stderr
+    assert re.search("built without the program unary_f64.*install", said)
 
     with tarfile.open(archive) as files:
         files.extractall(tmp_path, filter="data")
@@ -104,11 +120,14 @@ def test_make_dist(repository, tmp_path):
     assert all(f"\n{name}" in notices for name in ("zstd-sys ", "encoding_rs ", "libclc, "))
     (in_wheel,) = tmp_path.glob("venv/**/galileo_compute-*/licenses/THIRD-PARTY-NOTICES.txt")
     assert in_wheel.read_text() == notices
-    listed = re.findall(r"(?m)^  embedded +(\w+)", run(prefix / "bin/galileo", "devices").stdout)
-    assert listed == ["host", "sm_80", "sm_90a", "sm_100", "sm_120", "ptx"]
     link = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lgalileo"]
+    run("cc", "test/c/families.c", *link, "-lm", "-o", tmp_path / "families")
+    for processor, level in [(WITHOUT_AVX2, "v2"), (["qemu-x86_64", "-cpu", "Haswell"], "v3")]:
+        listed = run(*processor, prefix / "bin/galileo", "devices", **bare).stdout
+        assert re.findall(r"(\S+): matches", listed) == [f"x86-64-{level}"]
+        run(*processor, tmp_path / "families", **bare)
     run("c++", "-std=c++17", "examples/spectrogram.cpp", *link, "-o", tmp_path / "a")
-    assert run(tmp_path / "a", **once).stdout.startswith(CHIRP.partition("with")[0])
+    assert run(tmp_path / "a", **bare).stdout == CHIRP
 
 
 def test_dlpack_with_pytorch():

@@ -10,6 +10,9 @@ use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
+#[cfg(windows)]
+pub use cl_sys::*;
+#[cfg(unix)]
 pub use ocl::ffi::*;
 
 use crate::platform;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::ffi::{self, cl_int};
 use bytemuck::Pod;
+#[cfg(unix)]
 use num_traits::FromPrimitive;
 
 /// A failed OpenCL call.
@@ -46,6 +47,7 @@ impl DriverError {
 impl fmt::Display for DriverError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} failed with OpenCL error {}", self.call, self.code)?;
+        #[cfg(unix)]
         if let Some(status) = ocl::core::Status::from_i32(self.code) {
             write!(f, " ({status:?})")?;
         }

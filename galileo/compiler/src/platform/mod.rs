@@ -9,7 +9,7 @@ use std::ptr::NonNull;
 
 pub use system::{
     LOADER, LOADER_ADVICE, cache_folder, environment_entries, library_symbol, memory_bytes,
-    on_fork, open_library, path_of, process_symbol, temporary_file_in,
+    on_fork, open_library, path_of, process_symbol, stay_loaded, temporary_file_in,
 };
 
 /// From this size on, memory comes straight from the system, and on huge pages if it has them.

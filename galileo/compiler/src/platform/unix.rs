@@ -48,6 +48,10 @@ pub fn process_symbol(name: &CStr) -> usize {
     unsafe { library_symbol(libc::RTLD_DEFAULT.expose_provenance(), name) }
 }
 
+/// Keeps the library loaded for good, as a thread of its own needs. On Linux it is linked so, and
+/// macOS never unloads a library that has thread-local variables.
+pub fn stay_loaded() {}
+
 /// Has each fork call `before` in the parent, and `in_child`, which may only store to atomics.
 pub fn on_fork(before: extern "C" fn(), in_child: extern "C" fn()) {
     // SAFETY: the library is never unloaded, so the handlers stay valid.

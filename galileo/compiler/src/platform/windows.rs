@@ -6,7 +6,10 @@ use std::ptr::{null, null_mut};
 use std::{env, io};
 
 use tempfile::NamedTempFile;
-use windows_sys::Win32::System::LibraryLoader::{GetProcAddress, LoadLibraryA};
+use windows_sys::Win32::System::LibraryLoader::{
+    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExA,
+    GetProcAddress, LoadLibraryA,
+};
 use windows_sys::Win32::System::Memory::{
     MEM_COMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_READWRITE, VirtualAlloc, VirtualFree,
 };
@@ -48,6 +51,13 @@ pub fn process_symbol(name: &CStr) -> usize {
         let mut addresses = loaded.map(|module| library_symbol(module.expose_provenance(), name));
         addresses.find(|&address| address != 0).unwrap_or(0)
     }
+}
+
+/// Keeps the library loaded for good, as a thread of its own needs.
+pub fn stay_loaded() {
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN;
+    // SAFETY: with these flags, the name is an address inside the module.
+    unsafe { GetModuleHandleExA(flags, stay_loaded as *const u8, &mut null_mut()) };
 }
 
 /// Windows does not fork.

@@ -74,7 +74,11 @@ impl Toolchain {
     fn find(level: Level, triple: &str) -> Result<Self, Error> {
         let mut clang = Clang::find(OWN_LEVEL, FLAGS)?;
         let mut flags = vec![format!("--target={triple}")];
-        if level != Level::Aarch64 {
+        if level == Level::Aarch64 {
+            // clang grants these to x86 by itself, and OpenCL's `char` is always signed.
+            let extensions = "-cl-ext=+cl_khr_fp64,+cl_khr_fp16,+__cl_clang_function_pointers";
+            flags.extend(["-Xclang", extensions, "-fsigned-char"].map(String::from));
+        } else {
             flags.extend([format!("-march={level}"), "-mprefer-vector-width=512".into()]);
         }
         flags.extend((!triple.contains("windows")).then(|| "-fPIC".into()));

@@ -85,6 +85,7 @@ impl<T> Drop for PerProcess<T> {
 
 /// A pool of `count` threads, which sleep while they have no work.
 pub fn start_threads(name: &'static str, count: usize) -> Result<ThreadPool, DriverError> {
+    platform::stay_loaded();
     let builder = ThreadPoolBuilder::new().num_threads(count).thread_name(move |_| name.into());
     builder.build().map_err(|_| refusal("starting threads"))
 }
