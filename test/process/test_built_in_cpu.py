@@ -27,9 +27,14 @@ NATIVE = {"GALILEO_DEVICE": "cpu", "GALILEO_BACKEND": None, "GALILEO_THREADS": N
 # Long enough to go to the queue's thread.
 LONG = 1 << 23
 HELPERS = """
-import glob, os, time
+import contextlib, glob, os, time
 def threads(name):
-    return sum(open(path).read().startswith(name) for path in glob.glob("/proc/self/task/*/comm"))
+    count = 0
+    for path in glob.glob("/proc/self/task/*/comm"):
+        # A thread may end at any moment.
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError), open(path) as file:
+            count += file.read().startswith(name)
+    return count
 def work():
     x = galileo.ones((900, 900), dtype="f4")
     assert float((x @ x + x)[-1, -1]) == 901

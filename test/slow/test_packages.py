@@ -107,7 +107,8 @@ def test_make_dist(repository, tmp_path):
 
     # The driver compiles what the library was built without.
     once = {**OUTSIDE, "GALILEO_NO_JIT": None, "GALILEO_CACHE_DIR": tmp_path / "cache"}
-    code = "from galileo import *; print(exp(zeros(1)).tolist(), context_of().program_stats().source)"
+    code = "from galileo import *; "
+    code += "print(exp(zeros(1)).tolist(), context_of().program_stats().source)"
     first, second = (run(python, "-c", code, cwd=tmp_path, **once).stdout for _ in range(2))
     assert (first, second) == ("[1.0] 1\n", "[1.0] 0\n")
     said = run(python, "-c", code, check=False, cwd=tmp_path, **bare).stderr

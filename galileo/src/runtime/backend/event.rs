@@ -129,10 +129,10 @@ impl RawEvent {
                 })
             }?);
             let (source, target) = (own.clone(), twin.clone());
-            // SAFETY: it is a valid user event, and this sets it once.
-            let end =
-                move || _ = unsafe { ffi::clSetUserEventStatus(target.raw(), source.status()) };
-            own.on_end(Box::new(end));
+            own.on_end(Box::new(move || {
+                // SAFETY: it is a valid user event, and this sets it once.
+                unsafe { ffi::clSetUserEventStatus(target.raw(), source.status()) };
+            }));
             Ok(twin)
         };
         own.exported.get_or_try_init(export).map(|twin| twin.raw())
