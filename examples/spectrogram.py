@@ -66,7 +66,7 @@ def save_picture(spectrogram: Host, seconds: float, title: str, path: Path) -> N
     figure.savefig(path, format="png", dpi=100)
 
 
-def timed(context: galileo.Context, inputs: tuple[Host, ...], hop: int) -> tuple[Host, str]:
+def timed(context: "galileo.Context", inputs: tuple[Host, ...], hop: int) -> tuple[Host, str]:
     """The spectrogram, and how long it took."""
     times = []
     for _ in range(2):

@@ -19,9 +19,12 @@ def pytest_ignore_collect(collection_path):
 
 
 def pytest_collection_modifyitems(items):
-    """This one needs kernels to see the host's own addresses, and the device poses as discrete."""
-    name = "test_a_pointer_to_vectors_is_aligned_or_refused"
-    items[:] = [item for item in items if item.originalname != name]
+    """These need kernels to see the host's own addresses, and the device poses as discrete."""
+    names = (
+        "test_a_pointer_to_vectors_is_aligned_or_refused",
+        "test_gpu_style_kernels_on_a_cpu_refuse_an_unaligned_cl_mem",
+    )
+    items[:] = [item for item in items if item.originalname not in names]
 
 
 @pytest.fixture(scope="session", autouse=True)
