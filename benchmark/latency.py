@@ -13,6 +13,8 @@ import numpy as np
 
 import galileo
 
+from . import calls
+
 ROOT = Path(__file__).parents[1]
 OPS = ["add", "exp", "fft", "matmul", "module", *(f"fft {n}" for n in (6006, 65521, 65536))]
 PROCESSES = 3
@@ -43,7 +45,8 @@ def run_cold(
 
 def measure(device: galileo.Device, has_two_paths: bool) -> dict[str, dict[str, float]]:
     """Median seconds and counts: an entry for each op's first call, "enqueue" and "python". The
-    built-in CPU has "native" and "opencl" in place of "enqueue", where it has a driver."""
+    built-in CPU has "native" and "opencl" in place of "enqueue", where it has a driver. A CPU also
+    has those of `calls.measure`."""
     with tempfile.TemporaryDirectory() as folder:
         program = _build(Path(folder))
         results = {name: run_cold([program, "first", *name.split()], device) for name in OPS}
@@ -52,13 +55,14 @@ def measure(device: galileo.Device, has_two_paths: bool) -> dict[str, dict[str, 
         if galileo.context_of(device).backend == "opencl":
             results["enqueue"] = run_cold([program, "enqueue"], device)
     with galileo.Context(device):
+        results |= calls.measure() if device.kind == "cpu" else {}
         return {**results, "python": python_seconds()}
 
 
 def python_seconds() -> dict[str, float]:
     """Whole calls on empty arrays, which launch nothing: Python's share, and C's checks too."""
     x = galileo.ones(0, dtype=galileo.float32)
-    calls = ["x + x", "x * 2.0", "galileo.exp(x)", "galileo.add(x, x, out=x)", "np.exp(x)"]
+    timed = ["x + x", "x * 2.0", "galileo.exp(x)", "galileo.add(x, x, out=x)", "np.exp(x)"]
     names = {"x": x, "galileo": galileo, "np": np}
-    rounds = {call: timeit.repeat(call, number=1000, repeat=21, globals=names) for call in calls}
+    rounds = {call: timeit.repeat(call, number=1000, repeat=21, globals=names) for call in timed}
     return {call: statistics.median(times) / 1000 for call, times in rounds.items()}

@@ -6,6 +6,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
+from .calls import SMALL
 from .contender import DRIVER_PATH
 from .fusion import Fusion
 from .loops import Loop
@@ -179,6 +180,15 @@ def latency_table(results: dict[str, dict[str, float]], is_gpu: bool) -> str:
     for call, seconds in results["python"].items():
         cells = f"{seconds * 1e6:.1f} µs", _verdict(8, seconds <= 8e-6, "≤")
         rows.append(_row(f"Python's `{call}`, without its launch", *cells))
+    for call, units in results.get("units", {}).items():
+        most, name = SMALL[call], call.replace("wait", "synchronize")
+        cells = f"{units:.1f} x NumPy's `x + x`", _verdict(most, units <= (most or 0), "≤")
+        rows.append(_row(f"Python's `{name}`, on about 1000 f32", *cells))
+    for call, speed in results.get("medium", {}).items():
+        cells = f"{speed:.2f} x NumPy's speed", _verdict(1, speed >= 1)
+        rows.append(
+            _row(f"Python's `{call.removeprefix('xp.')}` and a wait, on 100,000 f32", *cells)
+        )
     return _table(["Call", "Time", "Target"], rows)
 
 
