@@ -441,6 +441,18 @@ struct DLManagedTensorVersioned;
 
 #define GALILEO_SCALAR_COMPLEX 5
 
+// The place `start` of a dimension, which the view does without.
+#define GALILEO_SUBSCRIPT_AT 1
+
+// `start`, `stop` and `step`, as galileo_tensor_slice takes them.
+#define GALILEO_SUBSCRIPT_SLICE 2
+
+// A new dimension of size 1.
+#define GALILEO_SUBSCRIPT_NEW_AXIS 3
+
+// All the dimensions that the other subscripts leave. Without it, those are the last ones.
+#define GALILEO_SUBSCRIPT_ELLIPSIS 4
+
 typedef struct _cl_command_queue _cl_command_queue;
 
 // What a cl_context points at. These five need no OpenCL header, and agree with one.
@@ -760,6 +772,17 @@ typedef struct galileo_matmul_options {
 
 // One of the GALILEO_MATRIX_NORM constants.
 typedef int32_t galileo_matrix_norm_kind;
+
+// One entry between the brackets of Python's `x[1, 2:, None, ...]`.
+typedef struct galileo_subscript {
+    // The GALILEO_SUBSCRIPT constant that says which of the other fields are read.
+    int32_t kind;
+    // Must be 0.
+    int32_t reserved;
+    int64_t start;
+    int64_t stop;
+    int64_t step;
+} galileo_subscript;
 
 // Each number is GALILEO_DEFAULT unless it is set.
 typedef struct galileo_context_options {
@@ -2025,6 +2048,12 @@ galileo_status galileo_tensor_select(const struct galileo_tensor *x,
                                      int64_t index,
                                      struct galileo_tensor **out);
 
+// The view that NumPy gives for a list of places, slices, new axes and at most one ellipsis.
+galileo_status galileo_tensor_index(const struct galileo_tensor *x,
+                                    size_t count,
+                                    const struct galileo_subscript *subscripts,
+                                    struct galileo_tensor **out);
+
 // A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
 // it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
 galileo_status galileo_tensor_reshape(const struct galileo_tensor *x,
@@ -2115,6 +2144,23 @@ galileo_status galileo_meshgrid_options_init(struct galileo_meshgrid_options *op
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_reduce_options_init(struct galileo_reduce_options *options, size_t size);
 
+// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
+// took. A binding cannot write this in Python, since it may run while an exception is pending.
+void galileo_dlpack_capsule_destructor(void *capsule);
+
+// For the Python package, which holds the interpreter's lock: galileo_tensor_index for the object
+// `key`. It returns -1 for a key that holds anything but ints, slices, None and an ellipsis.
+galileo_status galileo_python_index(const struct galileo_tensor *x,
+                                    void *key,
+                                    struct galileo_tensor **view);
+
+// For the Python package: galileo_cast_into that view, with the lock released. It also returns -1
+// for a `value` that would lose imaginary parts, or has more dimensions than the view.
+galileo_status galileo_python_assign(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     void *key,
+                                     const struct galileo_tensor *value);
+
 // For the Python package, which has CPython call it on the main thread through Py_AddPendingCall.
 // That thread's waits then run Python's signal handlers, and end if one raises. It returns 0.
 int32_t galileo_python_watch_signals(void *_unused);
@@ -2122,10 +2168,6 @@ int32_t galileo_python_watch_signals(void *_unused);
 // For the Python package: the interpreter is about to exit because of Ctrl-C, so the views that it
 // then drops do not wait for their work.
 void galileo_python_exit_on_interrupt(void);
-
-// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
-// took. A binding cannot write this in Python, since it may run while an exception is pending.
-void galileo_dlpack_capsule_destructor(void *capsule);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_context_options_init(struct galileo_context_options *options, size_t size);

@@ -47,7 +47,7 @@ pub use runtime::{
     Queue, QueueOptions, TensorOptions, WaitOptions,
 };
 pub use sugar::Chain;
-pub use tensor::{HostOptions, Location, Mapping, PendingRead, Tensor};
+pub use tensor::{HostOptions, Location, Mapping, PendingRead, Subscript, Tensor};
 pub use {bytemuck, half, num_complex};
 
 const _: () = assert!(usize::BITS == 64, "sizes and strides cross to kernels as 64-bit integers");

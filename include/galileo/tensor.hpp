@@ -9,6 +9,23 @@
 namespace galileo {
 inline namespace v0_1 {
 
+// One entry of `Tensor::index`. Python's `x[1, 2:, None]` is
+// `x.index({1, Subscript::slice(2), Subscript::new_axis()})`.
+struct Subscript : galileo_subscript {
+    Subscript(std::int64_t index) : galileo_subscript{GALILEO_SUBSCRIPT_AT, 0, index, 0, 0} {}
+    static Subscript slice(std::int64_t start = 0, std::int64_t stop = INT64_MAX,
+                           std::int64_t step = 1) {
+        return {GALILEO_SUBSCRIPT_SLICE, start, stop, step};
+    }
+    static Subscript new_axis() { return {GALILEO_SUBSCRIPT_NEW_AXIS, 0, 0, 0}; }
+    static Subscript ellipsis() { return {GALILEO_SUBSCRIPT_ELLIPSIS, 0, 0, 0}; }
+
+  private:
+    Subscript(std::int32_t which, std::int64_t from, std::int64_t to, std::int64_t by)
+        : galileo_subscript{which, 0, from, to, by} {}
+};
+static_assert(sizeof(Subscript) == sizeof(galileo_subscript), "C takes an array of them");
+
 class Tensor : public GALILEO_HANDLE(tensor) {
   public:
     using Handle::Handle;

@@ -14,6 +14,12 @@
         return detail::make<Tensor>(galileo_tensor_select, get(), axis, index);
     }
 
+    // The view that NumPy gives for a list of places, slices, new axes and at most one ellipsis.
+    Tensor index(const std::vector<Subscript> &subscripts) const {
+        return detail::make<Tensor>(galileo_tensor_index, get(), subscripts.size(),
+                                    subscripts.data());
+    }
+
     // A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
     // it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
     Tensor reshape(const Shape &shape) const {

@@ -35,6 +35,17 @@ def _load() -> ctypes.CDLL:
 lib = _load()
 
 
+def unconverted(name: str, *, keeps_lock: bool = False) -> Any:
+    """A function for the most frequent calls, in which ctypes converts no argument.
+
+    That halves the cost of a call. Each argument must be a ctypes object, None, or an int that is
+    an int32 in C. With `keeps_lock`, it runs with the interpreter's lock held.
+    """
+    function = (ctypes.PyDLL(lib._name) if keeps_lock else lib)[name]
+    function.restype = abi.SIGNATURES[name][0]
+    return function
+
+
 class NoOnChipMemoryError(MemoryError):
     """On-chip memory was required, and the device has none or no room in it."""
 

@@ -52,6 +52,10 @@ static void shapes_and_byte_counts(void) {
     REFUSED(galileo_tensor_new(context, f32, 2, SIZES(billion, billion), NULL, &result),
             OUT_OF_MEMORY, "bytes");
     REFUSED(galileo_tensor_select(x, 0, INT64_MIN, &result), INDEX, "out of range");
+    const galileo_subscript unknown = {0}, still = {.kind = GALILEO_SUBSCRIPT_SLICE, .stop = 1};
+    REFUSED(galileo_tensor_index(x, 1, &unknown, &result), INVALID_ARGUMENT, "kind");
+    REFUSED(galileo_tensor_index(x, 1, &still, &result), INVALID_ARGUMENT, "step");
+    REFUSED(galileo_tensor_index(x, 1, NULL, &result), NULL, "subscripts");
     REFUSED(galileo_tensor_slice(x, INT64_MIN, 0, 1, 1, &result), SHAPE, "axis");
     galileo_tensor_release(other);
 }

@@ -136,6 +136,10 @@ static void composed_ops(const galileo::Context &context) {
     const Tensor places = galileo::arange(context, 0, 2);
     EXPECT(take_nd(m, {places, places.flip()}).to_vector<float>() == Floats{2, 3});
     EXPECT(!m.select(1, 0).may_share_memory(m.select(1, 1)) && m.may_share_memory(m[1]));
+    using galileo::Subscript;
+    const Tensor last = m.index({Subscript::ellipsis(), -1, Subscript::new_axis()});
+    EXPECT(last.shape() == galileo::Shape{2, 1} && last.to_vector<float>() == Floats{2, 4});
+    EXPECT(m.index({Subscript::slice(1), 0}).to_vector<float>() == Floats{3});
     EXPECT(throws(GALILEO_ERROR_SHAPE, "size 1", [&] { v.squeeze({0}); }));
 }
 

@@ -72,8 +72,15 @@ static galileo_status view(int kind, const galileo_tensor *x) {
     switch (kind) {
     case 0:
         return galileo_tensor_slice(x, axis(), number(-3, 3), number(-3, 9), number(-2, 3), &made);
-    case 1:
-        return galileo_tensor_select(x, axis(), number(-3, 3), &made);
+    case 1: {
+        if (below(2)) return galileo_tensor_select(x, axis(), number(-3, 3), &made);
+        galileo_subscript key[4] = {{0}};
+        for (int i = 0; i < 4; i++) {
+            key[i].kind = (int32_t)number(1, 4);
+            key[i].start = number(-3, 3), key[i].stop = number(-3, 9), key[i].step = number(-2, 3);
+        }
+        return galileo_tensor_index(x, (size_t)below(5), key, &made);
+    }
     case 2:
         return galileo_tensor_reshape(x, length(), numbers(-1, 2), &made);
     case 3:

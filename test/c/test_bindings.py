@@ -26,6 +26,7 @@ PYTHON_HAS_INSTEAD = {
     r"wait_options_init|event_wait": "event_wait_with, with every option given",
     r"copy": "cast to the same type",
     r"put": "put_nd",
+    r"tensor_(slice|select)": "tensor_index",
     r"tensor_get_context": "the context that each array holds",
     r"tensor_print": "NumPy's layout of text",
     r"tensor_(read|write)_(with|async)|tensor_record_ready": "from_host, whose copies give events",

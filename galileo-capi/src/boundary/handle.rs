@@ -18,6 +18,7 @@ pub(crate) unsafe fn create<T>(
     unsafe { store(out, || Ok(share(make()?))) }
 }
 
+#[inline]
 pub(crate) fn share<T>(value: T) -> *mut T {
     Arc::into_raw(Arc::new(value)).cast_mut()
 }

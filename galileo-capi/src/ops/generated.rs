@@ -1707,6 +1707,23 @@ pub unsafe extern "C" fn galileo_tensor_select(
     }
 }
 
+/// The view that NumPy gives for a list of places, slices, new axes and at most one ellipsis.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_tensor_index(
+    x: *const galileo_tensor,
+    count: usize,
+    subscripts: *const galileo_subscript,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            let subscripts = subscript::subscripts(count, subscripts)?;
+            Ok(tensor("x", x)?.index(&subscripts)?)
+        })
+    }
+}
+
 /// A view with another shape, in which one size may be -1 for "the rest". Where that needs a copy
 /// it is GALILEO_ERROR_UNSUPPORTED: reshape the result of galileo_copy then.
 #[unsafe(no_mangle)]

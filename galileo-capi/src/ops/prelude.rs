@@ -22,3 +22,4 @@ pub(super) use crate::memory::tensor::{
 pub(super) use crate::runtime::queue::{galileo_queue, queue_for};
 pub(super) use crate::types::dtype::{galileo_dtype, optional_dtype};
 pub(super) use crate::types::scalar::galileo_scalar;
+pub(super) use crate::types::subscript::{self, galileo_subscript};

@@ -1,4 +1,5 @@
-//! Element types and numbers.
+//! Element types, numbers and subscripts.
 
 pub(crate) mod dtype;
 pub(crate) mod scalar;
+pub(crate) mod subscript;

@@ -43,7 +43,9 @@ impl Queue {
                     tuple(x.shape()),
                     tuple(out.shape())
                 );
-                self.convert(x, out)
+                // Python's `x[1:] += y` ends by assigning the view to itself.
+                let is_in_place = x.dtype() == out.dtype() && x.coincides_with(out);
+                if is_in_place { Ok(()) } else { self.convert(x, out) }
             }
         }
     }

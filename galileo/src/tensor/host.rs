@@ -8,7 +8,7 @@ use galileo_kernels::DType;
 
 use super::{Layout, Tensor};
 use crate::error::{ensure, error};
-use crate::{Context, Event, Queue, Result};
+use crate::{Context, Event, Queue, Result, interrupt};
 
 /// How [`Tensor::from_host`] sees the memory.
 #[derive(Clone, Debug, Default)]
@@ -85,7 +85,7 @@ impl Queue {
             return unsafe { self.refresh(to_device, &view.buffer, bytes.start, host) };
         }
         let outcome = self.exchange_around_gaps(to_device, view, bytes, host);
-        outcome.inspect_err(|_| drop(self.synchronize()))
+        outcome.inspect_err(|_| drop(interrupt::disabled(|| self.synchronize())))
     }
 
     /// Moves the elements alone, by way of a device copy of all the `host` memory that they span.

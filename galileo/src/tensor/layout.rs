@@ -14,7 +14,7 @@ pub(crate) type Strides = ArrayVec<isize, MAX_DIMS>;
 
 /// Where a tensor's elements lie in its buffer, in elements. The product of the non-zero sizes
 /// fits an `isize`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub shape: Shape,
     pub strides: Strides,
@@ -28,6 +28,7 @@ pub(crate) fn tuple(values: &[impl Display]) -> String {
 }
 
 /// Refuses a shape that no tensor can have.
+#[inline]
 pub(crate) fn checked_shape(sizes: &[usize]) -> Result<Shape> {
     ensure!(
         sizes.len() <= MAX_DIMS,
@@ -86,6 +87,7 @@ pub(crate) fn broadcast_shapes(a: &[usize], b: &[usize]) -> Option<Shape> {
 }
 
 impl Layout {
+    #[inline]
     pub fn row_major(shape: &[usize]) -> Result<Self> {
         let shape = checked_shape(shape)?;
         let mut strides: Strides = shape.iter().map(|_| 1).collect();

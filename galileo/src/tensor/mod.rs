@@ -11,6 +11,7 @@ mod map_plan;
 mod mapping;
 mod overlap;
 mod reinterpret;
+mod subscripts;
 mod text;
 mod transfer;
 mod views;
@@ -29,6 +30,7 @@ pub(crate) use layout::{
 pub(crate) use map::Input;
 pub(crate) use map_plan::{MapPlan, Source, View};
 pub use mapping::Mapping;
+pub use subscripts::Subscript;
 pub use transfer::PendingRead;
 pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};
 
@@ -95,6 +97,7 @@ impl Tensor {
         Self { context: context.clone(), buffer: Arc::new(buffer), dtype, layout }
     }
 
+    #[inline]
     fn allocate(
         context: &Context,
         dtype: DType,
@@ -233,6 +236,7 @@ impl Tensor {
 
 impl Queue {
     /// A row-major tensor whose contents are unspecified, for use on this queue.
+    #[inline]
     pub fn empty(&self, dtype: DType, shape: &[usize]) -> Result<Tensor> {
         Tensor::allocate(self.context(), dtype, shape, |bytes| self.allocate(bytes))
     }

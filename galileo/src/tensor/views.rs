@@ -1,6 +1,7 @@
 //! Views: new layouts over the same buffer. None of them copies or touches the device.
 
 use super::layout::{Strides, checked_shape};
+use super::subscripts::{place, span};
 use super::{AxisSet, Layout, Shape, Tensor, axis_index, broadcast_shapes, tuple};
 use crate::Result;
 use crate::error::{ensure, error};
@@ -62,18 +63,10 @@ impl Tensor {
         step: isize,
     ) -> Result<Tensor> {
         let d = axis_index(axis, self.ndim())?;
-        ensure!(step != 0, InvalidArgument, "the step of a slice cannot be 0");
-        let size = self.shape()[d] as isize;
-        let (first, end) = if step > 0 { (0, size) } else { (size - 1, -1) };
-        let place =
-            |at: isize| if at < 0 { at + size } else { at }.clamp(first.min(end), first.max(end));
-        let (start, stop) = (start.map_or(first, place), stop.map_or(end, place));
-        let length =
-            ((stop - start) * step.signum()).max(0).unsigned_abs().div_ceil(step.unsigned_abs());
-
+        let (first, length) = span(self.shape()[d], start, stop, step)?;
         let mut layout = self.layout.clone();
         layout.shape[d] = length;
-        layout.advance(d, start as usize);
+        layout.advance(d, first);
         if length > 1 {
             layout.strides[d] *= step;
         }
@@ -84,12 +77,8 @@ impl Tensor {
     /// the end.
     pub fn select(&self, axis: isize, index: isize) -> Result<Tensor> {
         let d = axis_index(axis, self.ndim())?;
-        let size = self.shape()[d];
-        let place = axis_index(index, size).map_err(|_| {
-            error!(Index, "index {index} is out of range for axis {axis} of size {size}")
-        })?;
         let mut layout = self.layout.clone();
-        layout.advance(d, place);
+        layout.advance(d, place(index, axis, self.shape()[d])?);
         layout.shape.remove(d);
         layout.strides.remove(d);
         Ok(self.with_layout(layout))

@@ -1,18 +1,19 @@
 """The array: a handle with a layout, on a context."""
 
 import math
-from ctypes import byref, c_int32, c_void_p
+from ctypes import byref, c_int32, c_size_t, c_void_p, sizeof
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from .._dtype import BY_NUMBER, DType
-from .._native import Handle, abi, check, create, fill, lib, listed
+from .._native import Handle, abi, check, lib, listed, unconverted
 from .._runtime import Context, current_queue
 from .recording import CANNOT_BRANCH, recording
 
 _LOCATIONS = ("device", "on_chip", "host")
+_get_info, _INFO_SIZE = unconverted("galileo_tensor_get_info"), c_size_t(sizeof(abi.TensorInfo))
 
 if TYPE_CHECKING:
     from .._methods import Methods as _Methods
@@ -24,7 +25,7 @@ class TensorHandle(Handle):
     """A tensor handle, which may wrap a scalar."""
 
     __slots__ = ()
-    _release = lib.galileo_tensor_release
+    _release = unconverted("galileo_tensor_release")
 
 
 class Array(TensorHandle, _Methods):
@@ -34,13 +35,14 @@ class Array(TensorHandle, _Methods):
     __slots__ = ("__weakref__", "_context", "_known")
 
     def __init__(self, handle: c_void_p, context: Context) -> None:
-        # As `Handle.__init__`, without the cost of a call for every result.
-        self._handle, self._finalize = handle, MethodType(self._release, handle)
+        super().__init__(handle)
         self._context = context
         self._known: tuple[DType, tuple[int, ...]] | None = None
 
     def _info(self) -> abi.TensorInfo:
-        return fill(lib.galileo_tensor_get_info, abi.TensorInfo(), self._handle)
+        if status := _get_info(self._handle, byref(info := abi.TensorInfo()), _INFO_SIZE):
+            check(status)
+        return info
 
     def _learn(self) -> tuple[DType, tuple[int, ...]]:
         info = self._info()
@@ -48,7 +50,10 @@ class Array(TensorHandle, _Methods):
         return self._known
 
     def _view(self, function: Any, *arguments: object) -> "Array":
-        return Array(create(function, self._handle, *arguments), self._context)
+        view = pending_result(self._context)
+        if status := function(self._handle, *arguments, byref(view._handle)):
+            check(status)
+        return view
 
     def _is_row_major(self) -> bool:
         return bool(self._info().is_contiguous)
@@ -56,10 +61,9 @@ class Array(TensorHandle, _Methods):
     def _cast(self, dtype: DType) -> "Array":
         if trace := recording.get():
             return trace.cast(self, dtype)
-        queue = current_queue(self._context)
-        return Array(
-            create(lib.galileo_cast, queue, self._handle, dtype.number, None), self._context
-        )
+        queue, copy = current_queue(self._context), pending_result(self._context)
+        check(lib.galileo_cast(queue, self._handle, dtype.number, None, byref(copy._handle)))
+        return copy
 
     def _transfer(self, function: Any, host: NDArray[Any]) -> None:
         check(function(current_queue(self._context), self._handle, host.ctypes.data, host.nbytes))
@@ -112,6 +116,18 @@ class Array(TensorHandle, _Methods):
     def location(self) -> str:
         """Where its elements live: "device", "on_chip", or "host" for the caller's own memory."""
         return _LOCATIONS[int(self._info().location)]
+
+
+_new, _release = object.__new__, TensorHandle._release
+
+
+def pending_result(context: Context) -> Array:
+    """An array whose NULL handle a call is about to fill in, so that an interrupt which follows
+    that call leaks nothing. It does what the constructor does, in less time."""
+    array = _new(Array)
+    array._handle = handle = c_void_p()
+    array._finalize, array._context, array._known = MethodType(_release, handle), context, None
+    return array
 
 
 def require_array(name: str, x: object) -> Array:

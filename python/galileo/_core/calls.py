@@ -1,13 +1,16 @@
 """How an op is called: on the current queue, or into the trace of a fused function."""
 
-from ctypes import byref, c_void_p
+from ctypes import byref
 from typing import Any
 
-from .._native import check, lib
+from .._native import check, unconverted
 from .._runtime import current_queue
-from .array import Array, require_array
+from .array import Array, pending_result, require_array
 from .operands import Operand, as_array, as_operand, is_weak
 from .recording import CANNOT_FUSE, recording
+
+_unary, _unary_into = unconverted("galileo_unary"), unconverted("galileo_unary_into")
+_binary, _binary_into = unconverted("galileo_binary"), unconverted("galileo_binary_into")
 
 
 def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: object) -> Array:
@@ -16,23 +19,20 @@ def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: obj
         raise TypeError(CANNOT_FUSE)
     queue = current_queue(x._context)
     if out is None:
-        handle = c_void_p()
-        try:
-            check(allocating(queue, *arguments, byref(handle)))
-        except BaseException:
-            # A signal's handler can raise after a call that has succeeded.
-            lib.galileo_tensor_release(handle)
-            raise
-        return Array(handle, x._context)
-    check(into(queue, *arguments, require_array("out", out)._handle))
+        out = pending_result(x._context)
+        status = allocating(queue, *arguments, byref(out._handle))
+    else:
+        status = into(queue, *arguments, require_array("out", out)._handle)
+    if status:
+        check(status)
     return out
 
 
 def unary(op: int, x: Operand, out: Array | None) -> Array:
-    x = as_array(x, out)
+    x = x if isinstance(x, Array) else as_array(x, out)
     if trace := recording.get():
         return trace.unary(op, x, out)
-    return run(lib.galileo_unary, lib.galileo_unary_into, x, out, op, x._handle, None)
+    return run(_unary, _unary_into, x, out, op, x._handle, None)
 
 
 def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
@@ -44,6 +44,16 @@ def binary(op: int, x1: Operand, x2: Operand, out: Array | None) -> Array:
         x1 = array = as_array(x1, out)
     if trace := recording.get():
         return trace.binary(op, x1, x2, array, out)
-    a, b = as_operand(x1, array, op), as_operand(x2, array, op)
-    arguments = op, a._handle, b._handle, None
-    return run(lib.galileo_binary, lib.galileo_binary_into, array, out, *arguments)
+    a = array if x1 is array else as_operand(x1, array, op)
+    b = x2 if isinstance(x2, Array) else as_operand(x2, array, op)
+    # As `run`, without the cost of passing the arguments on.
+    queue = current_queue(array._context)
+    if out is None:
+        out = pending_result(array._context)
+        status = _binary(queue, op, a._handle, b._handle, None, byref(out._handle))
+    else:
+        target = require_array("out", out)._handle
+        status = _binary_into(queue, op, a._handle, b._handle, None, target)
+    if status:
+        check(status)
+    return out

@@ -5,6 +5,7 @@ import math
 import sys
 import warnings
 from collections.abc import Sequence
+from ctypes import byref
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeAlias
@@ -15,10 +16,10 @@ from numpy.typing import NDArray
 from .. import _native
 from .._dtype import DType, as_dtype
 from .._dtypes import complex64, float32
-from .._native import INT64_MIN, check, create, int64s, lib
+from .._native import INT64_MAX, INT64_MIN, check, create, int64s, lib
 from .._numbers import BINARY
 from .._runtime import Context, context_of, current_queue
-from .array import Array, TensorHandle, require_array
+from .array import Array, TensorHandle, pending_result, require_array
 from .recording import NumberStandIn, recording
 
 # Whatever stands for an array. Data on the host is copied to the device of the arrays beside it.
@@ -50,9 +51,9 @@ def warn_of_lost_parts(source: DType, target: DType) -> None:
 def allocate(
     shape: tuple[int, ...], dtype: DType, context: Context, options: object = None
 ) -> Array:
-    sizes = int64s(shape)
+    sizes, array = int64s(shape), pending_result(context)
     arguments = context._handle, dtype.number, len(sizes), sizes, options
-    array = Array(create(lib.galileo_tensor_new, *arguments), context)
+    check(lib.galileo_tensor_new(*arguments, byref(array._handle)))
     if trace := recording.get():
         trace.made.append(array)
     return array
@@ -119,8 +120,21 @@ def is_weak(x: object) -> bool:
     return isinstance(x, _NUMBERS) and not isinstance(x, np.generic)
 
 
+def as_plain_operand(x: Any) -> TensorHandle | None:
+    """The handle for an array or a real number whose form does not depend on its partner."""
+    kind = type(x)
+    if kind is Array:
+        return x  # type: ignore[no-any-return]
+    if kind is float:
+        # -0 is equal to 0, so the cache would confuse them.
+        return _wrap_again(x) if x or math.copysign(1, x) > 0 else _wrap(x)
+    return _wrap_again(x) if kind is bool or (kind is int and INT64_MIN <= x <= INT64_MAX) else None
+
+
 def as_operand(x: Operand, partner: Array, op: int = 0) -> TensorHandle:
     """`x` as a tensor handle that can meet `partner`, in the binary `op` if that is given."""
+    if (plain := as_plain_operand(x)) is not None:
+        return plain
     if isinstance(x, Array):
         return x
     if isinstance(x, np.generic) or (type(x) is np.ndarray and not x.ndim):
@@ -131,9 +145,7 @@ def as_operand(x: Operand, partner: Array, op: int = 0) -> TensorHandle:
         return typed
     if not isinstance(x, _NUMBERS):
         return as_array(x, partner)
-    number = as_number(x, partner, op)
-    # -0 is equal to 0, so a cache would confuse them.
-    return (_wrap_again if type(number) in (float, int) and number else _wrap)(number)
+    return _wrap(as_number(x, partner, op))
 
 
 def is_huge(x: object) -> bool:

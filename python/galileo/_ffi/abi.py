@@ -221,6 +221,16 @@ class MatmulOptions(Structure):
     )
 
 
+class Subscript(Structure):
+    _fields_ = (
+        ("kind", c_int32),
+        ("reserved", c_int32),
+        ("start", c_int64),
+        ("stop", c_int64),
+        ("step", c_int64),
+    )
+
+
 class ContextOptions(Structure):
     _fields_ = (
         ("struct_size", c_size_t),
@@ -450,6 +460,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "galileo_matrix_norm_into": [c_int32, c_void_p, c_void_p, c_int32, c_int32, c_void_p, c_void_p],
     "galileo_tensor_slice": [c_int32, c_void_p, c_int64, c_int64, c_int64, c_int64, c_void_p],
     "galileo_tensor_select": [c_int32, c_void_p, c_int64, c_int64, c_void_p],
+    "galileo_tensor_index": [c_int32, c_void_p, c_size_t, c_void_p, c_void_p],
     "galileo_tensor_reshape": [c_int32, c_void_p, c_size_t, c_void_p, c_void_p],
     "galileo_tensor_permute": [c_int32, c_void_p, c_size_t, c_void_p, c_void_p],
     "galileo_tensor_matrix_transpose": [c_int32, c_void_p, c_void_p],
@@ -467,9 +478,11 @@ SIGNATURES: dict[str, list[Any]] = {
     "galileo_matmul_options_init": [c_int32, c_void_p, c_size_t],
     "galileo_meshgrid_options_init": [c_int32, c_void_p, c_size_t],
     "galileo_reduce_options_init": [c_int32, c_void_p, c_size_t],
+    "galileo_dlpack_capsule_destructor": [None, c_void_p],
+    "galileo_python_index": [c_int32, c_void_p, c_void_p, c_void_p],
+    "galileo_python_assign": [c_int32, c_void_p, c_void_p, c_void_p, c_void_p],
     "galileo_python_watch_signals": [c_int32, c_void_p],
     "galileo_python_exit_on_interrupt": [None],
-    "galileo_dlpack_capsule_destructor": [None, c_void_p],
     "galileo_context_options_init": [c_int32, c_void_p, c_size_t],
     "galileo_context_new": [c_int32, c_void_p, c_void_p, c_void_p],
     "galileo_context_get_device": [c_int32, c_void_p, c_void_p],

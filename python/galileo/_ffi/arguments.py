@@ -41,6 +41,8 @@ def int64s(values: Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
 
 def one_or_several(x: SupportsIndex | Iterable[SupportsIndex]) -> Iterable[Any]:
     """A 0-d array counts as iterable, and is one integer."""
+    if type(x) is int or type(x) is tuple:
+        return x if isinstance(x, tuple) else (x,)
     return x if isinstance(x, Iterable) and getattr(x, "ndim", None) != 0 else (x,)
 
 

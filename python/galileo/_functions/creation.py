@@ -83,6 +83,8 @@ def empty(
     """
     context = context_of(device)
     dtype = context.default_float if dtype is None else as_dtype(dtype)
+    if on_chip is None and not eager:
+        return allocate(as_shape(shape), dtype, context)
     options = fill(lib.galileo_tensor_options_init, abi.TensorOptions())
     if on_chip is not None:
         options.on_chip = 1 + _native.constant("on_chip", on_chip, ("prefer", "require"))

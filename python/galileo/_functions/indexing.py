@@ -1,6 +1,7 @@
 """`x[key]` and `x[key] = value`, by NumPy's rules."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -10,25 +11,42 @@ from .._core.array import Array
 from .._core.calls import run
 from .._core.operands import as_number, as_operand, is_weak, warn_of_lost_parts
 from .._core.recording import recording
-from .._native import INT64_MAX, INT64_MIN, check, lib, listed
+from .._native import INT64_MAX, INT64_MIN, abi, check, lib, listed
 from .._runtime import current_queue
 from .creation import asarray, astype, full
-from .manipulation import expand_dims, moveaxis
+from .manipulation import moveaxis
 from .selection import as_indices, where
 from .views import broadcast_to, reshape
 
 _SEQUENCES = (Array, np.ndarray, list, tuple, range, bool, np.bool_)
+# The kinds of `galileo_subscript`.
+_AT, _SLICE, _NEW_AXIS, _ELLIPSIS = range(1, 5)
+# An integer for each dimension, a new axis in its place, and an ellipsis.
+_MOST_KEYS = 33
 
 
 def _clamped(value: SupportsIndex | None, default: int) -> int:
     return default if value is None else min(max(operator.index(value), INT64_MIN), INT64_MAX)
 
 
-def _bounds(key: slice) -> tuple[int, int, int]:
-    """Start, stop and step as 64-bit integers, the extremes standing for the ends."""
-    step = _clamped(key.step, 1)
-    first, last = (INT64_MIN, INT64_MAX) if step > 0 else (INT64_MAX, INT64_MIN)
-    return _clamped(key.start, first), _clamped(key.stop, last), step
+def _subscript(key: Any) -> tuple[int, ...]:
+    """The fields of a `galileo_subscript`. The extremes of 64 bits stand for a slice's ends."""
+    if key is None or key is ...:
+        return (_NEW_AXIS if key is None else _ELLIPSIS,)
+    if isinstance(key, slice):
+        step = _clamped(key.step, 1)
+        first, last = (INT64_MIN, INT64_MAX) if step > 0 else (INT64_MAX, INT64_MIN)
+        return _SLICE, 0, _clamped(key.start, first), _clamped(key.stop, last), step
+    if not hasattr(key, "__index__"):
+        raise IndexError(f"an index is an integer, slice, ..., None or array, not {key!r}")
+    return _AT, 0, _clamped(key, 0)
+
+
+def _view(x: Array, keys: Sequence[Any]) -> Array:
+    if not keys or (len(keys) == 1 and keys[0] is ...):
+        return x
+    subscripts = (abi.Subscript * len(keys))(*[abi.Subscript(*_subscript(key)) for key in keys])
+    return x._view(lib.galileo_tensor_index, len(keys), subscripts)
 
 
 def _index_array(key: Any, x: Array, axis: int) -> Array:
@@ -43,32 +61,27 @@ def _index_array(key: Any, x: Array, axis: int) -> Array:
     return given
 
 
-def _apply(x: Array, keys: tuple[Any, ...], is_basic: bool) -> tuple[Array, dict[int, Array]]:
+def _apply(x: Array, keys: tuple[Any, ...]) -> tuple[Array, dict[int, Array]]:
     """The view for the slices, and the indices for each of its axes that has some."""
-    skipped = x.ndim - len([key for key in keys if key is not None and key is not ...])
-    if skipped < 0 or len([key for key in keys if key is ...]) > 1:
-        raise IndexError(f"too many indices for an array of shape {x.shape}")
+    is_array = [key is not None and not isinstance(key, _RANGES) for key in keys]
+    if not all(is_array):
+        x = _view(
+            x, [slice(None) if picks else key for key, picks in zip(keys, is_array, strict=True)]
+        )
+    elif len(keys) > x.ndim:
+        raise IndexError(f"too many indices for the shape {x.shape}")
     axis, indices = 0, {}
-    for key in keys:
-        if key is ...:
-            axis += skipped
-        elif key is None:
-            x, axis = expand_dims(x, axis=axis), axis + 1
-        elif isinstance(key, slice):
-            x, axis = x._view(lib.galileo_tensor_slice, axis, *_bounds(key)), axis + 1
-        elif not is_basic:
-            indices[axis], axis = _index_array(key, x, axis), axis + 1
-        elif isinstance(key, SupportsIndex):
-            x = x._view(lib.galileo_tensor_select, axis, _clamped(key, 0))
-        else:
-            raise IndexError(f"an index is an integer, slice, ..., None or array, not {key!r}")
+    for key, picks in zip(keys, is_array, strict=True):
+        if picks:
+            indices[axis] = _index_array(key, x, axis)
+        axis += x.ndim - len(keys) + 1 if key is ... else 1
     return x, indices
 
 
 def _side_by_side(x: Array, keys: tuple[Any, ...]) -> tuple[Array, int, list[Array], int]:
     """A view whose indexed axes are neighbours, the first of those, their indices, and the number
     of dimensions that these broadcast to."""
-    x, indices = _apply(x, keys, is_basic=False)
+    x, indices = _apply(x, keys)
     places = [i for i, key in enumerate(keys) if key is not None and not isinstance(key, _RANGES)]
     first = min(indices) if places[-1] - places[0] < len(places) else 0
     x = moveaxis(x, tuple(indices), tuple(range(first, first + len(indices))))
@@ -84,13 +97,15 @@ _RANGES = (slice, type(...))
 
 def _split(key: Any) -> tuple[tuple[Any, ...], bool]:
     keys = key if isinstance(key, tuple) else (key,)
+    if len(keys) > _MOST_KEYS:
+        raise IndexError(f"too many indices: {len(keys)}, for an array of at most 16 dimensions")
     return keys, not any(isinstance(each, _SEQUENCES) for each in keys)
 
 
 def get(x: Array, key: Any) -> Array:
     keys, is_basic = _split(key)
     if is_basic:
-        return _apply(x, keys, is_basic)[0]
+        return _view(x, keys)
     view, first, indices, _ = _side_by_side(x, keys)
     arguments = view._handle, *listed(indices), first, None
     return run(lib.galileo_take_nd, lib.galileo_take_nd_into, view, None, *arguments)
@@ -142,7 +157,7 @@ def assign(x: Array, key: Any, value: Any) -> None:
         trace.check_can_fill(x)
     keys, is_basic = _split(key)
     if is_basic:
-        view = _apply(x, keys, is_basic)[0]
+        view = _view(x, keys)
         source = as_operand(_as_source(value, view, view.ndim), view)
         check(lib.galileo_cast_into(current_queue(x.device), source._handle, None, view._handle))
     elif len(keys) == 1 and (mask := _as_mask(keys[0], x)) is not None:

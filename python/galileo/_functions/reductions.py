@@ -1,6 +1,7 @@
 """Reductions, and running ones. One build repeats each bit for bit on one device."""
 
-from ctypes import byref
+import functools
+from ctypes import byref, c_double
 from typing import TypeAlias
 
 from .. import _native
@@ -9,16 +10,34 @@ from .._core.calls import run
 from .._core.operands import Operand, as_array, warn_of_lost_parts
 from .._core.recording import recording
 from .._dtype import DType, as_dtype
-from .._native import abi, fill, lib
+from .._native import abi, fill, int64, lib, unconverted
 from .._numbers import CUMULATIVE, REDUCE
 from .selection import only_axis
 
 Axes: TypeAlias = int | tuple[int, ...] | None
+_reduce, _reduce_into = unconverted("galileo_reduce"), unconverted("galileo_reduce_into")
 
 
 def cast_first(x: Array, dtype: DType) -> int:
     warn_of_lost_parts(x.dtype, dtype := as_dtype(dtype))
     return dtype.number
+
+
+def _real(x: float) -> float:
+    return x if type(x) is float else c_double(x).value
+
+
+@functools.lru_cache(maxsize=256)
+def _options(
+    axes: tuple[int, ...] | None, dtype: int, keepdims: bool, correction: float, order: float
+) -> object:
+    """A pointer to them, as C takes them."""
+    options = fill(lib.galileo_reduce_options_init, abi.ReduceOptions())
+    if axes is not None:
+        options.axes, options.axis_count = _native.int64s(axes), len(axes)
+    options.dtype, options.keep_dims = dtype, keepdims
+    options.correction, options.order = correction, order
+    return byref(options)
 
 
 def reduce(
@@ -32,16 +51,12 @@ def reduce(
     order: float = 2.0,
 ) -> Array:
     x = as_array(x, out)
-    options = fill(lib.galileo_reduce_options_init, abi.ReduceOptions())
-    if axis is not None:
-        options.axes = axes = _native.axes(axis)
-        options.axis_count = len(axes)
-    options.dtype = 0 if dtype is None else cast_first(x, dtype)
-    options.keep_dims, options.correction, options.order = bool(keepdims), correction, order
+    axes = None if axis is None else tuple(map(int64, _native.one_or_several(axis)))
+    number = 0 if dtype is None else cast_first(x, dtype)
+    options = _options(axes, number, bool(keepdims), _real(correction), _real(order))
     if trace := recording.get():
-        return trace.reduce(REDUCE[name], x, byref(options), out)
-    arguments = REDUCE[name], x._handle, byref(options)
-    return run(lib.galileo_reduce, lib.galileo_reduce_into, x, out, *arguments)
+        return trace.reduce(REDUCE[name], x, options, out)
+    return run(_reduce, _reduce_into, x, out, REDUCE[name], x._handle, options)
 
 
 def _cumulative(

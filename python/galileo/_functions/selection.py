@@ -15,8 +15,9 @@ from .._native import INT64_MIN, int64, lib
 def where(condition: Operand, x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """`x1` where `condition` is true, and `x2` elsewhere."""
     condition = as_array(condition, x1, x2, out)
-    x1, x2 = (x if is_weak(x) else as_array(x, condition) for x in (x1, x2))
-    partner = next(x for x in (x1, x2, condition) if isinstance(x, Array))
+    x1 = x1 if is_weak(x1) else as_array(x1, condition)
+    x2 = x2 if is_weak(x2) else as_array(x2, condition)
+    partner = x1 if isinstance(x1, Array) else x2 if isinstance(x2, Array) else condition
     if trace := recording.get():
         return trace.where((condition, x1, x2), partner, out)
     a, b = as_operand(x1, partner), as_operand(x2, partner)

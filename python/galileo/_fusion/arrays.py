@@ -10,6 +10,7 @@ from .._core.array import Array, require_array
 from .._core.operands import as_array, as_operand, is_weak, warn_of_lost_parts
 from .._core.recording import CANNOT_BRANCH, CANNOT_FUSE, recording
 from .._dtype import DType
+from .._functions import indexing
 from .._functions.selection import where
 from .._native import lib
 from .._numbers import UNARY
@@ -92,6 +93,9 @@ class Traced(Array):
 
     __str__ = __repr__
 
+    def __getitem__(self, key: Any, /) -> Array:
+        return indexing.get(self, key)
+
     def __setitem__(self, key: Any, value: Any, /) -> None:
         is_mask = isinstance(key, Array) and key.dtype.kind == "b" and key.ndim == self.ndim
         is_whole = key is ... or (isinstance(key, slice) and key == slice(None))
@@ -166,7 +170,7 @@ class Given(Traced):
 
     def _view(self, function: Any, *arguments: object) -> "Given":
         self._check_is_current()
-        plain = [tuple(each) if isinstance(each, ctypes.Array) else each for each in arguments]
+        plain = [bytes(each) if isinstance(each, ctypes.Array) else each for each in arguments]
         tape, key = self._tape, (self._slot, function.__name__, *plain)
         if key not in tape.stand_ins:
             slot = tape.derive(lambda array: array._view(function, *arguments), self._slot)

@@ -4,20 +4,27 @@
 # mypy: disable-error-code="misc"
 
 from collections.abc import Callable, Iterator
+from ctypes import byref, py_object
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._core.array import Array
-from .._core.operands import Operand
+from .._core.array import Array, pending_result
+from .._core.operands import Operand, as_plain_operand
+from .._core.recording import recording
 from .._dtype import DType, as_dtype
 from .._functions import indexing
 from .._functions.creation import asarray, astype, zeros
 from .._functions.views import broadcast_to, reshape
-from .._native import lib
+from .._native import check, lib, unconverted
 from .._numpy.registry import check_cast, check_order
-from .._runtime import DeviceLike, Queue, context_of
+from .._runtime import DeviceLike, Queue, context_of, current_queue
+
+# These read the usual keys themselves, and decline the others.
+_index = unconverted("galileo_python_index", keeps_lock=True)
+_assign = unconverted("galileo_python_assign", keeps_lock=True)
+_DECLINED = -1
 
 
 def _like_numpys(name: str) -> Callable[..., Array]:
@@ -120,8 +127,21 @@ class Elements:
 
     def __getitem__(self: Array, key: Any, /) -> Array:
         """The view for integers, slices, `...` and None, or a copy for arrays of integers."""
-        return indexing.get(self, key)
+        view = pending_result(self._context)
+        status = _index(self._handle, py_object(key), byref(view._handle))
+        if status == _DECLINED:
+            return indexing.get(self, key)
+        if status:
+            check(status)
+        return view
 
     def __setitem__(self: Array, key: Any, value: Any, /) -> None:
         """Assign to what `key` names, or one number to where a bool array is true."""
-        indexing.assign(self, key, value)
+        source, status = as_plain_operand(value), _DECLINED
+        if source is not None and not recording.get():
+            queue = current_queue(self._context)
+            status = _assign(queue, self._handle, py_object(key), source._handle)
+        if status == _DECLINED:
+            indexing.assign(self, key, value)
+        elif status:
+            check(status)

@@ -38,8 +38,10 @@ def _infix(name: str) -> tuple[_Operator, _Operator, _Operator]:
 
 
 def _without_matrices(multiply: _Operator) -> _Operator:
+    matrix = np.matrix
+
     def method(x: Array, other: Any) -> Array:
-        if type(other) is np.matrix:
+        if type(other) is matrix:
             raise TypeError("`*` with a numpy.matrix is ambiguous: use `@` or galileo.multiply")
         return multiply(x, other)
 

@@ -1,5 +1,6 @@
 """Devices, contexts, queues and events."""
 
+from . import interrupts  # noqa: F401
 from .context import (
     Context,
     DeviceLike,

@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import functools
 import os
 import threading
 from collections.abc import Callable
@@ -10,10 +11,9 @@ from ctypes import byref, c_void_p
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from .._dtype import BY_NUMBER, DType
-from .._native import Handle, abi, c_text, check, constant, create, fill, int64, lib
+from .._native import Handle, abi, c_text, check, constant, create, fill, int64, lib, unconverted
 from .device import Device
 from .event import Event
-from .interrupts import can_be_interrupted
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,6 +48,7 @@ _entered: ContextVar[tuple["Queue", ...]] = ContextVar("galileo_queues", default
 
 
 _BACKENDS = ("auto", "native", "opencl")
+_synchronize = unconverted("galileo_queue_synchronize")
 
 
 def _thread_count(count: int) -> int:
@@ -73,6 +74,12 @@ def context_options(**given: Any) -> abi.ContextOptions:
         if value is not None:
             setattr(options, name, conversions[name](value))
     return options
+
+
+class _QueueHandle(Handle):
+    """A queue that does not refer to its context's object, so that this can keep it."""
+
+    _release = lib.galileo_queue_release
 
 
 class Context(Handle):
@@ -117,6 +124,10 @@ class Context(Handle):
         """Its default queue."""
         return Queue._around(create(lib.galileo_context_get_queue, self._handle), self)
 
+    @functools.cached_property
+    def _default_queue(self) -> _QueueHandle:
+        return _QueueHandle(create(lib.galileo_context_get_queue, self._handle))
+
     @property
     def backend(self) -> str:
         """What runs its built-in kernels: "native", which is the built-in CPU, or "opencl"."""
@@ -127,6 +138,10 @@ class Context(Handle):
     @property
     def default_float(self) -> DType:
         """float64, or float32 on a device without fp64."""
+        return self._default_float
+
+    @functools.cached_property
+    def _default_float(self) -> DType:
         number = ctypes.c_int32()
         check(lib.galileo_context_get_default_float(self._handle, byref(number)))
         return BY_NUMBER[number.value]
@@ -215,6 +230,8 @@ def context_of(device: DeviceLike = None) -> Context:
         return device
     if device is None and (queues := _entered.get()):
         return queues[-1].device
+    if device is None and None in _shared:
+        return _shared[None]
     name = device.label if isinstance(device, Device) else device
     if name is not None and not isinstance(name, str):
         raise TypeError(f"a device is a name, a Device or a Context, not {type(name).__name__}")
@@ -227,10 +244,8 @@ def context_of(device: DeviceLike = None) -> Context:
     return _shared[name]
 
 
-class Queue(Handle):
+class Queue(_QueueHandle):
     """An in-order stream of work. Inside `with queue:`, work on its context goes to it."""
-
-    _release = lib.galileo_queue_release
 
     def __init__(self, device: DeviceLike = None, *, timing: bool = False) -> None:
         options = fill(lib.galileo_queue_options_init, abi.QueueOptions())
@@ -251,10 +266,7 @@ class Queue(Handle):
 
     def synchronize(self) -> None:
         """Wait for all work enqueued so far."""
-        if can_be_interrupted():
-            self.record().wait()
-        else:
-            check(lib.galileo_queue_synchronize(self._handle))
+        check(_synchronize(self._handle))
 
     def record(self) -> Event:
         """An event that completes when all work enqueued so far has."""
@@ -287,8 +299,9 @@ def _entered_queue(context: Context) -> Queue | None:
 
 def current_queue(context: Context) -> c_void_p | None:
     """The innermost entered queue of `context`, or None for its default one."""
-    queue = _entered_queue(context) if _entered.get() else None
-    return None if queue is None else queue._handle
+    if _entered.get() and (queue := _entered_queue(context)):
+        return queue._handle
+    return None
 
 
 def queue_in_use(context: Context) -> Queue:
@@ -298,4 +311,5 @@ def queue_in_use(context: Context) -> Queue:
 
 def synchronize(device: DeviceLike = None) -> None:
     """Wait for the work on the current queue of `device`."""
-    queue_in_use(context_of(device)).synchronize()
+    context = context_of(device)
+    check(_synchronize(current_queue(context) or context._default_queue._handle))

@@ -3,14 +3,9 @@
 import atexit
 import ctypes
 import sys
-import threading
 from ctypes import c_int, c_void_p
 
 from .._native import lib
-
-
-def can_be_interrupted() -> bool:
-    return threading.current_thread() is threading.main_thread()
 
 
 @atexit.register

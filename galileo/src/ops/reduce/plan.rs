@@ -20,6 +20,7 @@ pub(super) struct Problem {
 impl Problem {
     /// `out` has the dimensions of `x`: with size 1 in `axes` for a reduction, and whole for a
     /// scan. It is not empty. Centres are row-major in its shape.
+    #[inline]
     pub fn new(x: &Layout, axes: AxisSet, out: &Layout, is_scan: bool) -> Self {
         let sizes = |reduced: bool| -> Shape {
             let size = |d| if axes.contains(d) == reduced { x.shape[d] } else { 1 };
@@ -75,6 +76,7 @@ fn power_of_two_below(n: usize) -> usize {
 }
 
 impl Partition {
+    #[inline]
     pub fn new(problem: &Problem, lanes: usize, target: &Target) -> Self {
         let Problem { first, kept, reduced, is_scan } = problem;
         let (is_cpu, cores) = (target.is_cpu(), target.compute_units);

@@ -1,6 +1,6 @@
 //! Lets the binding of another language end a thread's waits early, as Python must for Ctrl-C.
 //!
-//! The work goes on. A transfer, or a wait with options, then fails with
+//! The work goes on. A transfer, a queue's `synchronize` or a wait with options then fails with
 //! [`crate::ErrorKind::Cancelled`]. An op on shared memory enqueues the rest of its work and
 //! returns. Dropping a view does not wait for work from before an interrupt: the first wait after
 //! that work has ended gives the memory back.

@@ -112,9 +112,13 @@ impl Queue {
         Ok(self.stream().flush()?)
     }
 
-    /// Waits for all work enqueued so far. An error means that some of it failed.
+    /// Waits for all work enqueued so far. An error means that some of it failed, or that an
+    /// [`interrupt`] has ended the wait.
     pub fn synchronize(&self) -> Result<()> {
         self.context.refuse_forked_child()?;
+        if interrupt::has_check() && !self.stream().native_alone().is_some_and(|it| it.is_idle()) {
+            return self.record()?.wait_interruptibly();
+        }
         self.stream().finish()?;
         self.context.outcome(Some(&self.stream().fault), None)
     }

@@ -164,6 +164,15 @@ const KINDS: &[Kind] = &[
         ..PLAIN
     },
     Kind {
+        name: "subscripts",
+        c: "count: usize, $: *const galileo_subscript",
+        rust: "subscript::subscripts(count, $)?",
+        rust_call: "&$",
+        cpp: "const std::vector<Subscript> &$",
+        cpp_call: "$.size(), $.data()",
+        ..PLAIN
+    },
+    Kind {
         name: "padding",
         c: "mode: galileo_pad_mode, value: galileo_scalar",
         rust: "padding(mode, value)?",

@@ -1,53 +1,12 @@
-//! What the Python package cannot write in Python, since it runs where an exception would be lost.
-//!
-//! The interpreter's functions are looked up in the process, so the library does not link it.
+//! Runs Python's signal handlers during the main thread's waits.
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_int, c_void};
-use std::mem::transmute;
+use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use galileo::dlpack::{Managed, Unversioned, Versioned};
-
-type Object = *mut c_void;
-type PendingCall = unsafe extern "C" fn(*mut c_void) -> c_int;
-
-macro_rules! interpreter {
-    ($($field:ident = $symbol:literal: fn($($parameter:ty),*) -> $result:ty;)+) => {
-        /// Functions of CPython's stable ABI.
-        struct Interpreter {
-            $($field: unsafe extern "C" fn($($parameter),*) -> $result,)+
-        }
-
-        /// `None` in a process that has no CPython.
-        static INTERPRETER: LazyLock<Option<Interpreter>> = LazyLock::new(|| {
-            Some(Interpreter {$(
-                // SAFETY: the function has this type, and 0 is `None`.
-                $field: unsafe {
-                    type Function = unsafe extern "C" fn($($parameter),*) -> $result;
-                    let address = galileo_compiler::platform::process_symbol($symbol);
-                    transmute::<usize, Option<Function>>(address)
-                }?,
-            )+})
-        });
-    };
-}
-
-interpreter! {
-    is_initialized = c"Py_IsInitialized": fn() -> c_int;
-    take_lock = c"PyGILState_Ensure": fn() -> c_int;
-    release_lock = c"PyGILState_Release": fn(c_int) -> ();
-    run_signal_handlers = c"PyErr_CheckSignals": fn() -> c_int;
-    fetch_exception = c"PyErr_Fetch": fn(*mut Object, *mut Object, *mut Object) -> ();
-    restore_exception = c"PyErr_Restore": fn(Object, Object, Object) -> ();
-    add_pending_call = c"Py_AddPendingCall": fn(PendingCall, *mut c_void) -> c_int;
-    simulate_ctrl_c = c"PyErr_SetInterrupt": fn() -> ();
-    is_capsule_named = c"PyCapsule_IsValid": fn(Object, *const c_char) -> c_int;
-    open_capsule = c"PyCapsule_GetPointer": fn(Object, *const c_char) -> *mut c_void;
-}
+use super::interpreter::{INTERPRETER, Interpreter, Object};
 
 /// A type, a value and a traceback, each owned or NULL.
 type Exception = [Object; 3];
@@ -128,23 +87,4 @@ pub extern "C" fn galileo_python_watch_signals(_unused: *mut c_void) -> i32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn galileo_python_exit_on_interrupt() {
     EXITS_ON_INTERRUPT.store(true, Relaxed);
-}
-
-/// The destructor for a CPython capsule that holds a DLPack tensor: it deletes one that no consumer
-/// took. A binding cannot write this in Python, since it may run while an exception is pending.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn galileo_dlpack_capsule_destructor(capsule: *mut c_void) {
-    let Some(python) = &*INTERPRETER else { return };
-    // SAFETY: only CPython calls this, with its lock held, and a name tells what a capsule holds.
-    unsafe {
-        let held = |name: &CStr| {
-            let is_held = (python.is_capsule_named)(capsule, name.as_ptr()) != 0;
-            is_held.then(|| (python.open_capsule)(capsule, name.as_ptr()))
-        };
-        if let Some(managed) = held(c"dltensor_versioned") {
-            Versioned::delete(managed.cast());
-        } else if let Some(managed) = held(c"dltensor") {
-            Unversioned::delete(managed.cast());
-        }
-    }
 }
