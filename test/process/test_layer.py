@@ -254,6 +254,6 @@ def test_the_fuzzer_inside_guard_bands(guarded, tmp_path):
 
 @pytest.mark.slow
 def test_the_ops_suites_inside_guard_bands(guarded):
-    pytest_with_plugin = sys.executable, "-m", "pytest", "-p", "guard_bands"
+    pytest_with_plugin = sys.executable, "-m", "pytest", "-p", "guard_bands", "--numprocesses=2"
     paths = f"{ROOT}/python:{ROOT}/test"
     assert " passed" in run(*pytest_with_plugin, "test/python", **guarded, PYTHONPATH=paths).stdout

@@ -105,21 +105,15 @@ def is_deliberate(call, expected, warned):
 
 def numpys(call):
     """NumPy writes to a dense copy of `out`, since its isnan misplaces results in a spaced one.
-    Its transforms get none: some ignore it, and some use it for a step on the way.
-    SciPy 1.17's ufuncs write past the end of a result when given `where`, so it is applied here."""
+    Its transforms get none: some ignore it, and some use it for a step on the way."""
     (arguments, options), function = call.theirs, call.function
-    mask = True
-    if function in SPECIAL and "where" in options:
-        options = dict(options)
-        mask = options.pop("where")
     if (out := options.get("out")) is None:
         return outcome(function, arguments, options)
     is_transform = getattr(np.fft, function.__name__, None) is function
     dense = None if is_transform else out.copy()
     expected, warned = outcome(function, arguments, options | {"out": dense})
     if not isinstance(expected, Exception):
-        np.copyto(out, expected, casting="unsafe", where=mask)
-        expected = out
+        out[...], expected = expected, out
     return expected, warned
 
 
@@ -187,6 +181,9 @@ def check(call):
 def test_it_is_numpys_or_refused(function):
     rng = np.random.default_rng(zlib.crc32(name_of(function).encode()))
     keywords, answers = parameters(function)[1], Counter()
+    if function in SPECIAL:
+        # Given a mask, SciPy 1.17's own ufuncs write past the end of their result.
+        keywords = [name for name in keywords if name != "where"]
     for _ in range(CALLS):
         chosen = [
             name for name in keywords if rng.random() < (0.03 if name in NOT_OFFERED else 0.3)

@@ -54,7 +54,7 @@ def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
 
     It needs too long for the GPU's fusion kernel, which is left to Oclgrind and to a GPU.
     """
-    tests = [f"test/python/test_{module}.py", "-k", chosen]
+    tests = [f"test/python/test_{module}.py", "-k", chosen, "--numprocesses=2"]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout
 

@@ -102,7 +102,9 @@ def test_spirv_modules_on_pocl_7(tmp_path):
         for path in support.MODULES.glob("*.gmod"):
             module = galileo.Module(path, device=context)
             [module.kernel(*each) for each in module.kernels]
-        print(context.device.driver_version, context.program_stats())
+        import pyopencl, galileo.interop
+        (device,) = pyopencl.Context.from_int_ptr(galileo.interop.handle(context)).devices
+        print(device.driver_version, context.program_stats())
     """
     printed = run_python(code, **POCL7, GALILEO_CACHE_DIR=tmp_path / "cache").stdout
     assert re.search(r"^7\..*embedded=0, disk_cache=0, intermediate=10, source=0", printed, re.M)
