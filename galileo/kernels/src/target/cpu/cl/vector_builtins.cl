@@ -49,8 +49,14 @@ BUILTIN OF_N(float) fma(OF_N(float) a, OF_N(float) b, OF_N(float) c) {
     return __builtin_elementwise_fma(a, b, c);
 }
 
+// If LLVM sees that a float came from a half, it compares the halves instead, one lane at a time.
+// A zero that it cannot see through hides that.
 BUILTIN OF_N(float) OF_N(vload_half)(size_t at, const half *p) {
-    return CONVERT(float, __builtin_astype(OF_N(vload)(at, (const ushort *)p), OF_N(half)));
+    uint zero = 0;
+    __asm__("" : "+r"(zero));
+    const OF_N(ushort) bits = OF_N(vload)(at, (const ushort *)p);
+    const OF_N(float) widened = CONVERT(float, __builtin_astype(bits, OF_N(half)));
+    return OF_N(as_float)(OF_N(as_uint)(widened) | zero);
 }
 
 BUILTIN void OF_N(vstore_half)(OF_N(float) x, size_t at, half *p) {
