@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 use galileo_kernels::MAX_DIMS;
 
+use super::overlap::gcd;
 use super::{Layout, Tensor};
 use crate::Result;
 
@@ -15,10 +16,6 @@ struct Run {
     size: usize,
     /// Bit d is set for dimension d.
     dims: u32,
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Run {
