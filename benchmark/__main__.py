@@ -34,14 +34,15 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    context = galileo.Context(arguments.device)
+    # A call that is repeated with no reader between would otherwise run only once.
+    context = galileo.Context(arguments.device, fusion="off")
     device = context.device
     is_gpu = device.kind == "gpu"
     others, missing = peers.available(device)
     twins: list[Contender] = []
     if context.backend == "native":
         try:
-            twins.append(Galileo(galileo.Context(device, backend="opencl"), DRIVER_PATH))
+            twins.append(Galileo(galileo.Context(device, backend="opencl", fusion="off"), DRIVER_PATH))
         except RuntimeError as error:
             missing.append(f"{DRIVER_PATH}, since {error}")
     contenders: list[Contender] = [Galileo(context), *others, *twins]

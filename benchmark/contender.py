@@ -55,7 +55,7 @@ class Galileo:
 
     @functools.cached_property
     def _portable_context(self) -> galileo.Context:
-        return galileo.Context(self._context.device, style="gpu", jit=True)
+        return galileo.Context(self._context.device, style="gpu", jit=True, fusion="off")
 
     def _prepare_product(self, problem: Product, inputs: list[Input]) -> Run:
         context = self._portable_context if problem.is_portable else self._context

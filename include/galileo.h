@@ -421,6 +421,15 @@ struct DLManagedTensorVersioned;
 // Run them through the device's OpenCL driver.
 #define GALILEO_BACKEND_OPENCL 2
 
+// Fuse ordinary calls where that is faster, and needs no compiler.
+#define GALILEO_FUSION_AUTO 0
+
+// Launch each call's own kernels at once.
+#define GALILEO_FUSION_OFF 1
+
+// Fuse wherever it can be done. This is for testing.
+#define GALILEO_FUSION_ALWAYS 2
+
 #define GALILEO_EVENT_PENDING 0
 
 // Not every driver tells this from GALILEO_EVENT_PENDING.
@@ -806,6 +815,10 @@ typedef struct galileo_context_options {
     // The most threads that work on one launch of the built-in CPU, from 1 to 1024. Usually
     // GALILEO_THREADS, else the cores that the affinity mask and the cgroup's quota allow.
     int32_t threads;
+    // A GALILEO_FUSION constant. Its variable is GALILEO_FUSION.
+    int32_t fusion;
+    // Not used.
+    int32_t reserved;
 } galileo_context_options;
 
 // Where a context's programs have come from.
@@ -836,6 +849,14 @@ typedef struct galileo_memory_stats {
     // Buffers that came from the pool.
     uint64_t reuses;
 } galileo_memory_stats;
+
+// A context's calls against its launches, of built-in kernels on all its queues.
+typedef struct galileo_launch_stats {
+    // The kernels that calls have asked for. An op that is made of several counts for each.
+    uint64_t calls;
+    // The kernels that have been launched for them.
+    uint64_t launches;
+} galileo_launch_stats;
 
 // One of the GALILEO_DEVICE constants.
 typedef int32_t galileo_device_kind;
@@ -2199,6 +2220,11 @@ galileo_status galileo_context_get_program_stats(const struct galileo_context *c
 // Fills in `*out`, whose size is `size`.
 galileo_status galileo_context_get_memory_stats(const struct galileo_context *context,
                                                 struct galileo_memory_stats *out,
+                                                size_t size);
+
+// Launches the ops that still wait to be fused, and fills in `*out`, whose size is `size`.
+galileo_status galileo_context_get_launch_stats(const struct galileo_context *context,
+                                                struct galileo_launch_stats *out,
                                                 size_t size);
 
 // Sets the most bytes that the pool keeps for reuse, and frees what is over.

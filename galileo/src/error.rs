@@ -1,5 +1,7 @@
 //! Why a call fails.
 
+use std::num::NonZeroI32;
+
 use galileo_compiler::driver::DriverError;
 
 /// The class of an [`Error`]. The numbers are the C ABI's status codes.
@@ -52,6 +54,8 @@ pub enum ErrorKind {
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
+    /// The driver's own error, if that is the cause.
+    driver_code: Option<NonZeroI32>,
     message: Box<str>,
 }
 
@@ -61,7 +65,16 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, driver_code: None, message: message.into() }
+    }
+
+    /// The same failure in other words.
+    pub(crate) fn with_message(self, message: String) -> Self {
+        Self { message: message.into(), ..self }
+    }
+
+    pub(crate) fn driver_code(&self) -> Option<i32> {
+        self.driver_code.map(NonZeroI32::get)
     }
 
     /// The class of this error.
@@ -75,7 +88,7 @@ impl From<DriverError> for Error {
     fn from(error: DriverError) -> Self {
         let kind =
             if error.is_out_of_memory() { ErrorKind::OutOfMemory } else { ErrorKind::Driver };
-        Self::new(kind, error.to_string())
+        Self { driver_code: NonZeroI32::new(error.code), ..Self::new(kind, error.to_string()) }
     }
 }
 

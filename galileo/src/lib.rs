@@ -43,8 +43,8 @@ pub use ops::{
 pub use runtime::interrupt;
 pub use runtime::{
     Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event,
-    EventStatus, KernelStyle, MapAccess, MemoryStats, OnChip, PinnedBuffer, ProgramStats, Progress,
-    Queue, QueueOptions, TensorOptions, WaitOptions,
+    EventStatus, Fusion, KernelStyle, LaunchStats, MapAccess, MemoryStats, OnChip, PinnedBuffer,
+    ProgramStats, Progress, Queue, QueueOptions, TensorOptions, WaitOptions,
 };
 pub use sugar::Chain;
 pub use tensor::{HostOptions, Location, Mapping, PendingRead, Subscript, Tensor};

@@ -136,6 +136,9 @@ struct Context : GALILEO_HANDLE(context) {
     galileo_program_stats program_stats() const {
         return detail::filled<galileo_program_stats>(galileo_context_get_program_stats, get());
     }
+    galileo_launch_stats launch_stats() const {
+        return detail::filled<galileo_launch_stats>(galileo_context_get_launch_stats, get());
+    }
     galileo_memory_stats memory_stats() const {
         return detail::filled<galileo_memory_stats>(galileo_context_get_memory_stats, get());
     }

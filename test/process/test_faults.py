@@ -64,7 +64,68 @@ def test_a_late_failure_reaches_the_next_wait_and_spoils_only_its_results(faulty
         del y, z, spoilt
         print((x + 1).tolist(), gate.tolist())
     """
-    assert run_python(code, **faulty).stdout == f"[2.0, 3.0] [{2.0 + later_ops}]\n"
+    printed = run_python(code, **faulty, GALILEO_FUSION="off").stdout
+    assert printed == f"[2.0, 3.0] [{2.0 + later_ops}]\n"
+
+
+def test_the_failures_of_ops_that_wait_to_be_fused(faulty):
+    code = """
+        import pytest
+        from fault_sweep import ALWAYS, LATE, LAYER, NO_MEMORY, ONCE, UNKNOWN
+        x = galileo.asarray([1.0, 2.0])
+
+        # A driver that finds memory only at first use still fails the call that needs it.
+        LAYER.fail_after(0, b"clEnqueueFillBuffer", NO_MEMORY, ALWAYS)
+        with pytest.raises(MemoryError, match="error -4"):
+            x + 1
+        LAYER.mend()
+
+        # If a fused launch is refused, its ops run one by one.
+        y = x * 2 + 1
+        LAYER.fail_after(0, b"clEnqueueNDRangeKernel", UNKNOWN, ONCE)
+        assert y.tolist() == [3, 5] and LAYER.mend()
+
+        for way in (ALWAYS, LATE):
+            y = x * 2 + 1
+            LAYER.fail_after(0, b"clEnqueueNDRangeKernel", UNKNOWN, way)
+            with pytest.raises(RuntimeError, match="earlier work on the queue.*error -9999"):
+                galileo.synchronize()
+            LAYER.mend()
+            for use in (np.asarray, galileo.exp):
+                with pytest.raises(RuntimeError, match="lost.*error -9999"):
+                    use(y)
+            assert (x * 2 + 1).tolist() == [3, 5]
+    """
+    run_python(code, **faulty, GALILEO_FUSION="always")
+
+
+def test_random_programs_give_the_right_results_or_an_error_when_launches_fail(faulty):
+    code = """
+        import itertools
+        from fault_sweep import ALWAYS, LATE, LAYER, ONCE, UNKNOWN
+        from random_programs import Program
+
+        def outcome(seed, fusion, *fault):
+            program = Program(seed, galileo.Context(fusion=fusion), "floats", queues=2)
+            if fault:
+                LAYER.fail_after(*fault)
+            try:
+                program.run(12)
+            except RuntimeError as error:
+                assert "error -9999" in str(error)
+            LAYER.mend()
+            return program.seen
+
+        outcomes = set()
+        for seed in range(3):
+            right = outcome(seed, "off")
+            for calls, way in itertools.product(range(0, 12, 2), (ONCE, ALWAYS, LATE)):
+                seen = outcome(seed, "always", calls, b"clEnqueueNDRangeKernel", UNKNOWN, way)
+                assert seen == right[: len(seen)], (seed, calls, way)
+                outcomes.add(seen == right)
+        assert outcomes == {False, True}
+    """
+    run_python(code, **faulty)
 
 
 @pytest.mark.skipif(not HAS_BINARIES, reason="the build has no built-in CPU")
@@ -129,4 +190,4 @@ def test_cached_tables_give_way_when_the_driver_runs_out(faulty, is_discrete):
         with pytest.raises(RuntimeError, match="error -5"):
             galileo.ones(9)
     """
-    run_python(code, **faulty, LAYER_DISCRETE=is_discrete)
+    run_python(code, **faulty, LAYER_DISCRETE=is_discrete, GALILEO_FUSION="off")

@@ -74,6 +74,10 @@ def test_every_family_on_every_route(rng, dtype, size):
     if viewed(values).location == "host" or galileo.Device().kind != "cpu":
         routes += [(adopted, 1), (adopted, 8)]
     for route, past in routes:
+        if (route, past) == (adopted, 1):
+            # A cl_mem gets the driver's kernels, which may use other instructions than ours.
+            aligned = placed(values, 0)
+            expected = [np.asarray(y) for y in results_of_every_family(adopted(aligned))]
         host = placed(values, past)
         for got, wanted in zip(results_of_every_family(route(host)), expected, strict=True):
             assert_same(got, wanted)

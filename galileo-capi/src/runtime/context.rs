@@ -2,7 +2,9 @@
 
 use std::ffi::c_char;
 
-use galileo::{Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedUse, KernelStyle};
+use galileo::{
+    Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedUse, Fusion, KernelStyle,
+};
 
 use crate::boundary::arguments::{known, path, required, store, text};
 use crate::boundary::handle;
@@ -36,6 +38,13 @@ pub const GALILEO_BACKEND_NATIVE: i32 = 1;
 /// Run them through the device's OpenCL driver.
 pub const GALILEO_BACKEND_OPENCL: i32 = 2;
 
+/// Fuse ordinary calls where that is faster, and needs no compiler.
+pub const GALILEO_FUSION_AUTO: i32 = 0;
+/// Launch each call's own kernels at once.
+pub const GALILEO_FUSION_OFF: i32 = 1;
+/// Fuse wherever it can be done. This is for testing.
+pub const GALILEO_FUSION_ALWAYS: i32 = 2;
+
 /// Each number is GALILEO_DEFAULT unless it is set.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -60,6 +69,10 @@ pub struct galileo_context_options {
     /// The most threads that work on one launch of the built-in CPU, from 1 to 1024. Usually
     /// GALILEO_THREADS, else the cores that the affinity mask and the cgroup's quota allow.
     pub threads: i32,
+    /// A GALILEO_FUSION constant. Its variable is GALILEO_FUSION.
+    pub fusion: i32,
+    /// Not used.
+    pub reserved: i32,
 }
 
 // SAFETY: its fields are integers, floats and pointers, with no padding.
@@ -75,6 +88,8 @@ unsafe impl Options for galileo_context_options {
         pool_limit: GALILEO_DEFAULT as i64,
         backend: GALILEO_DEFAULT,
         threads: GALILEO_DEFAULT,
+        fusion: GALILEO_DEFAULT,
+        reserved: GALILEO_DEFAULT,
     };
 }
 
@@ -119,6 +134,15 @@ pub struct galileo_memory_stats {
     pub reuses: u64,
 }
 
+/// A context's calls against its launches, of built-in kernels on all its queues.
+#[repr(C)]
+pub struct galileo_launch_stats {
+    /// The kernels that calls have asked for. An op that is made of several counts for each.
+    pub calls: u64,
+    /// The kernels that have been launched for them.
+    pub launches: u64,
+}
+
 pub(crate) const SWITCHES: &[(i32, bool)] = &[(0, false), (1, true)];
 
 const EMBEDDED_USES: &[(i32, EmbeddedUse)] = &[
@@ -137,6 +161,12 @@ const BACKENDS: &[(i32, Backend)] = &[
     (GALILEO_BACKEND_AUTO, Backend::Auto),
     (GALILEO_BACKEND_NATIVE, Backend::Native),
     (GALILEO_BACKEND_OPENCL, Backend::OpenCl),
+];
+
+const FUSIONS: &[(i32, Fusion)] = &[
+    (GALILEO_FUSION_AUTO, Fusion::Auto),
+    (GALILEO_FUSION_OFF, Fusion::Off),
+    (GALILEO_FUSION_ALWAYS, Fusion::Always),
 ];
 
 /// `None` for the default, else the choice with that constant.
@@ -166,6 +196,7 @@ pub(crate) unsafe fn convert(given: &galileo_context_options) -> Result<ContextO
     options.pool_limit = limit("options->pool_limit", given.pool_limit)?;
     options.backend = setting("options->backend", given.backend, BACKENDS)?;
     options.threads = limit("options->threads", given.threads.into())?.map(|count| count as usize);
+    options.fusion = setting("options->fusion", given.fusion, FUSIONS)?;
     Ok(options)
 }
 
@@ -275,6 +306,21 @@ pub unsafe extern "C" fn galileo_context_get_memory_stats(
             driver_allocations: stats.driver_allocations,
             reuses: stats.reuses,
         }
+    };
+    // SAFETY: the C contract.
+    unsafe { options::fill(out, size, || required("context", context).map(describe)) }
+}
+
+/// Launches the ops that still wait to be fused, and fills in `*out`, whose size is `size`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_context_get_launch_stats(
+    context: *const galileo_context,
+    out: *mut galileo_launch_stats,
+    size: usize,
+) -> galileo_status {
+    let describe = |context: &galileo_context| {
+        let galileo::LaunchStats { calls, launches, .. } = context.0.launch_stats();
+        galileo_launch_stats { calls, launches }
     };
     // SAFETY: the C contract.
     unsafe { options::fill(out, size, || required("context", context).map(describe)) }

@@ -12,6 +12,11 @@ use crate::tensor::{Input, broadcast_shapes, tuple};
 use crate::{Queue, Result, Tensor};
 
 impl Queue {
+    /// A row-major copy of `x`.
+    pub fn copy(&self, x: &Tensor) -> Result<Tensor> {
+        self.cast(x, x.dtype())
+    }
+
     /// A row-major copy of `x` in `dtype`.
     ///
     /// Floats become integers by truncating, saturate at the ends of the range, and give 0 for
@@ -31,7 +36,7 @@ impl Queue {
         match x.into() {
             Operand::Scalar(x) => {
                 let number = encode("x", assigned(x, out.dtype()), out.dtype())?;
-                self.copy_bits(Input::Scalar(number), out)
+                self.assign(Input::Scalar(number), out)
             }
             Operand::Tensor(x) => {
                 self.check_owns("x", x)?;
@@ -108,11 +113,11 @@ impl Queue {
     /// [`Queue::cast_into`] for arguments that have been validated.
     pub(super) fn convert(&self, x: &Tensor, out: &Tensor) -> Result<()> {
         if x.dtype() == out.dtype() {
-            self.copy_bits(Input::Tensor(x), out)
+            self.assign(Input::Tensor(x), out)
         } else if x.dtype().parts() > out.dtype().parts() && out.dtype() != DType::Bool {
             self.convert(&x.real(), out)
         } else {
-            self.map(Function::Cast, out.dtype(), &[Input::Tensor(x)], out)
+            self.apply(Function::Cast, out.dtype(), &[Input::Tensor(x)], out)
         }
     }
 

@@ -141,8 +141,8 @@ impl Queue {
                 return Ok(());
             }
             self.with_inputs(operands, [compute; N], |inputs| match shortcut {
-                None => self.map(function, compute, inputs, out),
-                Some(Shortcut::Copy) => self.copy_bits(inputs[0], out),
+                None => self.apply(function, compute, inputs, out),
+                Some(Shortcut::Copy) => self.assign(inputs[0], out),
                 Some(Shortcut::Fill(value)) => self.fill(value, out),
             })
         })

@@ -2,6 +2,7 @@
 
 use galileo_kernels::families::Number;
 use galileo_kernels::{DType, Kind, OpRow, Scalar};
+use num_complex::Complex;
 
 use crate::error::error;
 use crate::tensor::{Input, Shape, broadcast_shapes, tuple};
@@ -39,6 +40,30 @@ pub(super) fn encode(name: &str, scalar: Scalar, dtype: DType) -> Result<Number>
         }
         _ => error!(Type, "{name} is {scalar}, which is not a value of {dtype}"),
     })
+}
+
+/// The value of a kernel argument of type `dtype`.
+pub(super) fn decode(number: Number, dtype: DType) -> Scalar {
+    let (bytes, size) = (bytemuck::bytes_of(&number), dtype.part().size());
+    let part = |n: usize| {
+        let mut word = [0; 8];
+        word[..size].copy_from_slice(&bytes[n * size..][..size]);
+        u64::from_le_bytes(word)
+    };
+    let float = |bits: u64| match dtype.part() {
+        DType::F16 => half::f16::from_bits(bits as u16).into(),
+        DType::Bf16 => half::bf16::from_bits(bits as u16).into(),
+        DType::F32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
+    };
+    let spare_bits = 64 - 8 * size;
+    match dtype.kind() {
+        Kind::Bool => Scalar::Bool(part(0) != 0),
+        Kind::Unsigned => Scalar::Uint(part(0)),
+        Kind::Signed => Scalar::Int((part(0) << spare_bits) as i64 >> spare_bits),
+        Kind::Float => Scalar::Float(float(part(0))),
+        _ => Scalar::Complex(Complex::new(float(part(0)), float(part(1)))),
+    }
 }
 
 /// `scalar` as it is assigned to an element of `dtype`. As in NumPy, a bool takes whether it is not

@@ -44,7 +44,7 @@ impl Queue {
         let value = assigned(value.into(), out.dtype());
         let operands = [("mask", (&mask).into()), ("value", value.into()), ("out", out.into())];
         self.with_inputs(operands, [DType::Bool, out.dtype(), out.dtype()], |inputs| {
-            self.map(Function::Where, copied_as(out.dtype()), inputs, out)
+            self.apply(Function::Where, copied_as(out.dtype()), inputs, out)
         })
     }
 
@@ -60,7 +60,7 @@ impl Queue {
         let dtype = self.promote(&operands[1..])?.common;
         to.write(self, "where", &common_shape("where", &operands)?, dtype, &[], |out| {
             self.with_inputs(operands, [DType::Bool, dtype, dtype], |inputs| {
-                self.map(Function::Where, copied_as(dtype), inputs, out)
+                self.apply(Function::Where, copied_as(dtype), inputs, out)
             })
         })
     }

@@ -23,7 +23,8 @@ use super::queue::launch::Kernels;
 use super::queue::watch::{Fault, Watch};
 use super::queue::{OpenStream, interrupt};
 use super::{
-    Backend, Buffer, ContextOptions, Device, DeviceChoice, MemoryStats, Queue, refuse_forked_child,
+    Backend, Buffer, ContextOptions, Device, DeviceChoice, Fusion, MemoryStats, Queue,
+    refuse_forked_child,
 };
 use crate::Result;
 
@@ -50,6 +51,9 @@ pub(super) struct Shared {
     target: Target,
     pub forced_matmul: Option<Method>,
     pub logs_launches: bool,
+    fusion: Fusion,
+    /// How many more launches separate calls would have made.
+    pub saved_launches: AtomicU64,
     pub settings: ProgramSettings,
     /// The programs that have run, or been loaded, as functions.
     pub linked_in_use: Mutex<FxHashSet<Program>>,
@@ -62,6 +66,8 @@ pub(super) struct Shared {
     pub pinned: PinnedRanges,
     pub on_chip_used: Arc<AtomicU64>,
     pub default_stream: Arc<OpenStream>,
+    /// Those of its other queues.
+    pub streams: Mutex<Vec<Arc<OpenStream>>>,
     /// The built-in CPU's threads, if that runs the built-in kernels.
     pub workers: Option<Arc<Workers>>,
     /// With `workers`, it is opened at first need.
@@ -114,8 +120,12 @@ impl Context {
         let facts = &driver::devices()[index].facts;
         let target = Target::new(facts, options.variant_on(facts)?);
         let opencl = OpenCl::open(index, raw, target, ProgramSettings::new(options)?)?;
+        let is_callers = queue.is_some();
         let queue = queue.map_or_else(|| opencl.create_queue(false), Ok)?;
         let stream = Stream::new(None, false).with_queue(queue, &opencl);
+        if is_callers {
+            stream.share(&opencl)?;
+        }
         Self::assemble(device, facts, target, stream, None, Some(opencl), options)
     }
 
@@ -134,6 +144,8 @@ impl Context {
             target,
             forced_matmul: forced_matmul()?,
             logs_launches: logs_launches()?,
+            fusion: options.fusion()?,
+            saved_launches: AtomicU64::default(),
             settings: ProgramSettings::new(options)?,
             linked_in_use: Mutex::default(),
             kernels: Mutex::default(),
@@ -143,14 +155,22 @@ impl Context {
             pinned: PinnedRanges::default(),
             on_chip_used: Arc::default(),
             default_stream: OpenStream::new(stream),
+            streams: Mutex::default(),
             workers,
             opencl: opencl.map(OnceCell::with_value).unwrap_or_default(),
         })))
     }
 
     /// What runs its built-in kernels: [`Backend::Native`] or [`Backend::OpenCl`].
+    #[inline]
     pub fn backend(&self) -> Backend {
         if self.0.workers.is_some() { Backend::Native } else { Backend::OpenCl }
+    }
+
+    /// Whether its queues fuse ordinary calls.
+    #[inline]
+    pub(crate) fn fusion(&self) -> Fusion {
+        self.0.fusion
     }
 
     /// Its driver, which a context on the built-in CPU opens here.
@@ -205,6 +225,7 @@ impl Context {
 
     /// Gives the driver back all memory that no tensor uses.
     pub fn trim(&self) {
+        self.drain_windows();
         self.0.staging.clear();
         self.free_cached_buffers();
     }

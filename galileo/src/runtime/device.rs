@@ -247,7 +247,8 @@ impl Device {
         let target = &Target::new(facts, self.kernel_variant());
         let is_available = |&program: &Program| {
             program.runs_on(target)
-                && (!program.is_native_only(target) || embedded::holds(program, facts))
+                && (!program.is_native_only(target)
+                    || embedded::targets_of(program, facts).next().is_some())
         };
         Program::all().filter(is_available).count()
     }

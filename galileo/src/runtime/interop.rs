@@ -1,6 +1,7 @@
 //! Adopts the caller's OpenCL objects, and hands out ours.
 
 use std::ffi::c_void;
+use std::iter::{empty, once};
 use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -12,8 +13,8 @@ use galileo_compiler::driver::{self, DriverError, check, query};
 
 use super::backend::{Memory, RawEvent, Stream};
 use super::memory::buffer::{Block, Origin, Owner};
-use super::queue::OpenStream;
-use super::{Buffer, Context, ContextOptions, Device, Event, Queue, lock, refuse_forked_child};
+use super::queue::order::Mode;
+use super::{Buffer, Context, ContextOptions, Device, Event, Queue, refuse_forked_child};
 use crate::Result;
 use crate::error::{ensure, error};
 
@@ -129,7 +130,7 @@ pub unsafe fn adopt_queue(context: &Context, queue: ffi::cl_command_queue) -> Re
     let queue = unsafe { share_queue(&opencl.raw, context.device(), queue) }?;
     let stream = Stream::new(context.0.workers.as_ref(), is_timed).with_queue(queue, opencl);
     stream.share(opencl)?;
-    Ok(Queue::from_stream(context.clone(), OpenStream::new(stream)))
+    Ok(Queue::open(context, stream))
 }
 
 /// The caller's `event`, for waits on the host or in a queue.
@@ -165,7 +166,7 @@ pub fn try_cl_device(device: Device) -> Result<ffi::cl_device_id> {
 /// through the driver, which costs some tens of microseconds.
 pub fn try_cl_queue(queue: &Queue) -> Result<ffi::cl_command_queue> {
     let opencl = queue.context().opencl()?;
-    let _order = lock(&queue.context().0.kernels);
+    let _order = queue.drain_and_lock_for(empty());
     Ok(queue.stream().share(opencl)?)
 }
 
@@ -233,6 +234,7 @@ impl Buffer {
     /// Its `cl_mem`, which from now on is never reused for another tensor.
     pub fn export(&self, context: &Context) -> Result<ffi::cl_mem> {
         let raw = self.raw(context.opencl()?)?;
+        let _order = context.lock_for(once((self, Mode::Write)));
         self.is_exported.store(true, Relaxed);
         self.is_blank.store(false, Relaxed);
         Ok(raw)

@@ -18,7 +18,7 @@ pub use memory::mapping::MapAccess;
 pub use memory::pinned::PinnedBuffer;
 pub use memory::placement::{OnChip, TensorOptions};
 pub use memory::pool::MemoryStats;
-pub use options::{Backend, ContextOptions, EmbeddedUse, KernelStyle};
+pub use options::{Backend, ContextOptions, EmbeddedUse, Fusion, KernelStyle};
 pub use programs::ProgramStats;
 pub(crate) use programs::Recipe;
 pub use programs::embedded::EmbeddedTarget;
@@ -26,7 +26,9 @@ pub use programs::precompile::Progress;
 pub(crate) use programs::user_kernel::{KernelLimits, UserKernel, UserProgram};
 pub use queue::event::{Event, EventStatus, WaitOptions};
 pub(crate) use queue::executor::{Launch, Plan, Slot, count_launches};
+pub use queue::launch::LaunchStats;
 pub(crate) use queue::launch::{Argument, Extent, Grid};
+pub(crate) use queue::window::{Held, PendingOps};
 pub use queue::{Queue, QueueOptions, interrupt};
 pub(crate) use recent::Recent;
 

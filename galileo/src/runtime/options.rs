@@ -59,6 +59,20 @@ pub enum Backend {
     OpenCl,
 }
 
+/// Whether a context's queues fuse ordinary calls. The results are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fusion {
+    /// Where that is faster, and needs no compiler.
+    #[default]
+    Auto,
+    /// Never: each call launches its own kernels at once.
+    Off,
+    /// Wherever it can be done. This is for testing.
+    Always,
+}
+
 /// How to open a [`crate::Context`]. Each `None` takes the default that its field names.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -84,6 +98,8 @@ pub struct ContextOptions {
     /// The most threads that work on one launch of the built-in CPU, from 1 to 1024. By default
     /// `GALILEO_THREADS`, else the cores that the affinity mask and the cgroup's quota allow.
     pub threads: Option<usize>,
+    /// Whether ordinary calls are fused. By default `GALILEO_FUSION`, else where that is faster.
+    pub fusion: Option<Fusion>,
 }
 
 /// An environment variable that is set and not empty.
@@ -176,6 +192,10 @@ impl ContextOptions {
             || env::var_os("GALILEO_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
         let usual = || Some(galileo_compiler::cache_root()?.join("programs"));
         Ok(self.cache_dir.clone().or_else(named).or_else(usual))
+    }
+
+    pub(super) fn fusion(&self) -> Result<Fusion> {
+        choice(self.fusion, "GALILEO_FUSION")
     }
 
     pub(super) fn embedded_use(&self) -> Result<EmbeddedUse> {

@@ -24,9 +24,8 @@ impl Tensor {
 }
 
 impl Queue {
-    /// A row-major copy of `x`.
-    pub fn copy(&self, x: &Tensor) -> Result<Tensor> {
-        self.check_owns("x", x)?;
+    /// A row-major copy of `x`, which is launched at once.
+    pub(crate) fn copy_now(&self, x: &Tensor) -> Result<Tensor> {
         let out = self.empty(x.dtype, x.shape())?;
         self.copy_bits(Input::Tensor(x), &out)?;
         Ok(out)
@@ -55,10 +54,10 @@ impl Queue {
     ) -> Result<()> {
         for (i, input) in inputs.iter().enumerate() {
             if let Input::Tensor(x) = input
-                && x.may_overlap(out)
+                && x.may_share_memory(out)
                 && !x.coincides_with(out)
             {
-                let saved = x.map_covered(|x| self.copy(x))?;
+                let saved = x.map_covered(|x| self.copy_now(x))?;
                 let mut inputs = inputs.to_vec();
                 inputs[i] = Input::Tensor(&saved);
                 return self.map(function, dtype, &inputs, out);

@@ -30,6 +30,7 @@ pub(crate) use layout::{
 pub(crate) use map::Input;
 pub(crate) use map_plan::{MapPlan, Source, View};
 pub use mapping::Mapping;
+pub(crate) use overlap::Span;
 pub use subscripts::Subscript;
 pub use transfer::PendingRead;
 pub(crate) use walk::{ELEMENTS_PER_CPU_ITEM, Walker};
@@ -187,19 +188,6 @@ impl Tensor {
             && self
                 .extent()
                 .is_none_or(|bytes| bytes.len() == unbroadcast.count() * self.dtype.size())
-    }
-
-    /// Whether some element may lie in both tensors.
-    #[inline]
-    pub(crate) fn may_overlap(&self, other: &Tensor) -> bool {
-        let reach = |x: &Tensor| {
-            let start = x.buffer.origin.start;
-            x.extent().map(|bytes| start + bytes.start..start + bytes.end)
-        };
-        self.buffer.overlaps(&other.buffer)
-            && reach(self)
-                .zip(reach(other))
-                .is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
     }
 
     /// Whether both start at one place of one buffer.

@@ -274,7 +274,7 @@ impl Queue {
         Ok(match bytes {
             0 => None,
             _ if tensor.is_contiguous() => Some(Cow::Borrowed(tensor)),
-            _ => Some(Cow::Owned(self.copy(tensor)?)),
+            _ => Some(Cow::Owned(self.copy_now(tensor)?)),
         })
     }
 }

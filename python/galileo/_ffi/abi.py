@@ -243,6 +243,8 @@ class ContextOptions(Structure):
         ("pool_limit", c_int64),
         ("backend", c_int32),
         ("threads", c_int32),
+        ("fusion", c_int32),
+        ("reserved", c_int32),
     )
 
 
@@ -265,6 +267,13 @@ class MemoryStats(Structure):
         ("memory_limit", c_uint64),
         ("driver_allocations", c_uint64),
         ("reuses", c_uint64),
+    )
+
+
+class LaunchStats(Structure):
+    _fields_ = (
+        ("calls", c_uint64),
+        ("launches", c_uint64),
     )
 
 
@@ -491,6 +500,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "galileo_context_warm": [c_int32, c_void_p, c_char_p],
     "galileo_context_get_program_stats": [c_int32, c_void_p, c_void_p, c_size_t],
     "galileo_context_get_memory_stats": [c_int32, c_void_p, c_void_p, c_size_t],
+    "galileo_context_get_launch_stats": [c_int32, c_void_p, c_void_p, c_size_t],
     "galileo_context_set_pool_limit": [c_int32, c_void_p, c_uint64],
     "galileo_context_trim": [c_int32, c_void_p],
     "galileo_context_retain": [c_void_p, c_void_p],

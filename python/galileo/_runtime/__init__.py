@@ -4,6 +4,7 @@ from . import interrupts  # noqa: F401
 from .context import (
     Context,
     DeviceLike,
+    LaunchStats,
     MemoryStats,
     ProgramStats,
     Queue,
@@ -21,6 +22,7 @@ __all__ = [
     "Device",
     "DeviceLike",
     "Event",
+    "LaunchStats",
     "MemoryStats",
     "ProgramStats",
     "Queue",

@@ -41,7 +41,15 @@ class MemoryStats:
     reuses: int
 
 
-_Stats = TypeVar("_Stats", ProgramStats, MemoryStats)
+@dataclasses.dataclass(frozen=True)
+class LaunchStats:
+    """The built-in kernels that a context's calls have asked for, and those launched for them."""
+
+    calls: int
+    launches: int
+
+
+_Stats = TypeVar("_Stats", ProgramStats, MemoryStats, LaunchStats)
 
 # The queues of the enclosing `with` blocks, innermost last.
 _entered: ContextVar[tuple["Queue", ...]] = ContextVar("galileo_queues", default=())
@@ -66,6 +74,7 @@ def context_options(**given: Any) -> abi.ContextOptions:
         "backend": lambda name: constant("backend", name, _BACKENDS),
         "cache_dir": lambda path: c_text("cache_dir", path),
         "embedded": lambda name: constant("embedded", name, ("all", "portable", "none")),
+        "fusion": lambda name: constant("fusion", name, ("auto", "off", "always")),
         "style": lambda name: constant("style", name, ("auto", "cpu", "gpu")),
     }
     for name, value in given.items():
@@ -104,6 +113,7 @@ class Context(Handle):
         pool_limit: int | None = None,
         backend: Literal["auto", "native", "opencl"] | None = None,
         threads: int | None = None,
+        fusion: Literal["auto", "off", "always"] | None = None,
     ) -> None:
         options = context_options(
             jit=jit,
@@ -115,6 +125,7 @@ class Context(Handle):
             pool_limit=pool_limit,
             backend=backend,
             threads=threads,
+            fusion=fusion,
         )
         self.device = device if isinstance(device, Device) else Device(device)
         super().__init__(create(lib.galileo_context_new, self.device._handle, byref(options)))
@@ -185,6 +196,10 @@ class Context(Handle):
     def memory_stats(self) -> MemoryStats:
         """The counters of its memory pool."""
         return self._stats(lib.galileo_context_get_memory_stats, MemoryStats)
+
+    def launch_stats(self) -> LaunchStats:
+        """How much its queues have fused. It first launches the ops that still wait for that."""
+        return self._stats(lib.galileo_context_get_launch_stats, LaunchStats)
 
     def set_pool_limit(self, limit: int) -> None:
         """Set the most bytes that the pool keeps for reuse, and free what is over."""

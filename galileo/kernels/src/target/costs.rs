@@ -1,4 +1,4 @@
-//! The figures in the planners' models of a GPU. A "unit" is one compute unit.
+//! The figures in the planners' models. A "unit" is one compute unit.
 
 use std::hash::{Hash, Hasher};
 use std::ptr;
@@ -18,6 +18,19 @@ impl TileCost {
     pub(super) const fn new(efficiency: f64, busy_subgroups: f64, overhead_cycles: f64) -> Self {
         Self { efficiency, busy_subgroups, overhead_cycles }
     }
+}
+
+/// What decides whether ordinary calls are fused, as the bytes that memory moves in the same time.
+#[derive(Clone, Copy, Debug)]
+pub struct FusionCost {
+    /// One more launch, for each unit.
+    pub launch_bytes: f64,
+    /// An instruction, for each byte of the tile.
+    pub instruction_share: f64,
+    /// A load to a slot or a store from one, as a number of instructions.
+    pub copy_instructions: f64,
+    /// Finding the start of a row of an operand.
+    pub row_bytes: f64,
 }
 
 /// What work costs on a target. Each table is a `static`, and equals only itself, so that a target
@@ -62,6 +75,8 @@ pub struct Costs {
     pub matrix_large: TileCost,
     /// The small, medium and large tiles of [`super::Features::GROUP_MATRIX`].
     pub group_matrix: [TileCost; 3],
+    /// The fusion kernels.
+    pub fusion: FusionCost,
 }
 
 impl PartialEq for Costs {

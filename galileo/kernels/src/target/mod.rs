@@ -14,7 +14,7 @@ pub mod samples;
 mod variant;
 
 pub use binary::BinaryTarget;
-pub use costs::{Costs, TileCost};
+pub use costs::{Costs, FusionCost, TileCost};
 pub use features::{Features, Quirks};
 pub(crate) use headers::{Headers, MatrixKernel, MatrixSource};
 pub use variant::KernelVariant;

@@ -1,72 +1,91 @@
-//! Plans the launch of a stage for the arguments of one call. Pure: no device is involved.
+//! Plans the launch of a program for the operands of one call. Pure: no device is involved.
 
+use galileo_kernels::families::Number;
 use galileo_kernels::families::fusion::{self, GPU_GROUP, Job, OPERANDS};
-use galileo_kernels::{Kernel, Target};
+use galileo_kernels::{DType, Kernel, Target};
 
+use super::code::{Code, Outputs};
 use super::geometry::Geometry;
-use super::stage::Stage;
+use crate::Result;
 use crate::error::ensure;
-use crate::ops::operand::encode;
 use crate::runtime::{Argument, Grid, Launch, Plan, Slot};
 use crate::tensor::{ELEMENTS_PER_CPU_ITEM, View};
-use crate::{Operand, Result};
 
-/// A stage whose job has the constants and the offsets of one call.
+/// A program whose job has the constants and the offsets of one call.
 pub(super) struct StagePlan<'a> {
-    stage: &'a Stage,
+    compute_type: DType,
     job: Job,
+    tiles: usize,
+    slots: usize,
+    earlier_outputs: [Outputs; OPERANDS],
     pointers: [Argument<'static, Slot>; OPERANDS],
     target: &'a Target,
     grid: Grid,
 }
 
 impl<'a> StagePlan<'a> {
-    /// The launch of `stage` on `target`, with none of its pointers set.
+    /// The launch of `code` on `target`, with none of its pointers set.
     #[inline]
-    pub fn new(stage: &'a Stage, target: &'a Target) -> Self {
-        let Stage { job, tiles, .. } = stage;
+    pub fn new(code: &Code, target: &'a Target) -> Self {
+        let &Code { compute_type, ref job, tiles, slots, earlier_outputs } = code;
         let grid = if target.is_cpu() {
             let work = job.total as usize * usize::from(job.steps);
-            Grid::on_cpu(work, (work / ELEMENTS_PER_CPU_ITEM).min(*tiles), target.compute_units)
+            Grid::on_cpu(work, (work / ELEMENTS_PER_CPU_ITEM).min(tiles), target.compute_units)
         } else {
-            Grid::new(*tiles, GPU_GROUP)
+            Grid::new(tiles, GPU_GROUP)
         };
         let job = Job { tiles_per_item: tiles.div_ceil(grid.groups) as i64, ..*job };
-        Self { stage, job, pointers: [Argument::Unused; OPERANDS], target, grid }
+        let pointers = [Argument::Unused; OPERANDS];
+        Self { compute_type, job, tiles, slots, earlier_outputs, pointers, target, grid }
     }
 
-    /// Fills in the constants, some of which are numbers among `arguments`.
-    pub fn set_constants(&mut self, arguments: &[Operand]) -> Result<()> {
-        let Stage { compute_type, constants, .. } = self.stage;
-        let places = self.job.constants.chunks_mut(compute_type.size());
-        for (&(number, dtype), to) in constants.iter().zip(places) {
-            let rounded = number.get(arguments).rounded_to(dtype).expect("it was checked");
-            to.copy_from_slice(
-                &bytemuck::bytes_of(&encode("", rounded, *compute_type)?)[..to.len()],
-            );
-        }
-        Ok(())
+    /// Sets a constant to `number`, which has the kernel's type.
+    pub fn set_constant(&mut self, index: usize, number: Number) {
+        let size = self.compute_type.size();
+        self.job.constants[index * size..][..size]
+            .copy_from_slice(&bytemuck::bytes_of(&number)[..size]);
     }
 
-    /// Points the kernel's pointer `k` at `x`: an input of the stage, or after those an output that
-    /// has one stride.
+    /// Points the kernel's pointer `k` at the input `x`, which the outputs `writers` overwrite.
     #[inline]
-    pub fn set_pointer(&mut self, k: usize, x: View) {
+    pub fn set_input(&mut self, k: usize, x: View, writers: Outputs) {
+        /// No packet has more elements.
+        const MOST_LANES: i64 = 16;
+        self.set_pointer(k, x, writers & self.earlier_outputs[k] == 0);
+        self.pointers[k] = Argument::Read(x.slot);
+        let outer = &self.job.operand[k].stride[1..self.job.ndim as usize];
+        let has_slack = outer.iter().all(|&stride| stride >= MOST_LANES);
+        self.job.has_slack |= u32::from(has_slack) << k;
+    }
+
+    /// The same for an output whose strides are in the program's geometry.
+    #[inline]
+    pub fn set_output(&mut self, k: usize, x: View) {
+        self.set_pointer(k, x, true);
+        self.pointers[k] = Argument::Write(x.slot);
+    }
+
+    /// The same for an output that is not in the geometry, and has one stride.
+    #[inline]
+    pub fn set_flat_output(&mut self, k: usize, x: View) {
+        let stride = Geometry::only_stride(x.layout).expect("it has one stride");
+        self.job.operand[k].stride[0] = stride as i64;
+        self.set_output(k, x);
+    }
+
+    #[inline]
+    fn set_pointer(&mut self, k: usize, x: View, may_stay: bool) {
         let place = &mut self.job.operand[k];
         (place.first, self.job.dtype[k]) = (x.layout.offset as i64, x.dtype as u8);
-        self.pointers[k] = if k < self.stage.inputs.len() {
-            Argument::Read(x.slot)
-        } else {
-            place.stride[0] = Geometry::only_stride(x.layout).expect("it has one stride") as i64;
-            Argument::Write(x.slot)
-        };
+        let is_as_in_slot = x.dtype == self.compute_type && place.stride[0] == 1;
+        self.job.in_place |= u32::from(may_stay && is_as_in_slot) << k;
     }
 }
 
 impl Plan for StagePlan<'_> {
     #[inline]
     fn for_each_launch(&self, visit: &mut impl FnMut(Launch) -> Result<()>) -> Result<()> {
-        let Stage { compute_type, slots, tiles, .. } = *self.stage;
+        let Self { compute_type, slots, tiles, .. } = *self;
         ensure!(tiles <= i32::MAX as usize, Unsupported, "a fused pass has under 2^31 tiles");
         let local_bytes =
             slots * fusion::tile(compute_type, self.target.kernel_variant) * compute_type.size();

@@ -1,5 +1,6 @@
 //! What each fusion kernel can do for a value.
 
+use galileo_kernels::families::elementwise::Function;
 use galileo_kernels::families::fusion::{FOLD_INDEX, FOLD_LEAST, FOLD_SUM, Step, holds};
 use galileo_kernels::{BinaryOp, DType, Kind, OpRow, Output, ReduceOp, UnaryOp};
 
@@ -22,7 +23,8 @@ fn computes(compute_type: DType, row: &OpRow, dtype: DType) -> bool {
     row.shortcut(dtype).is_none() && (is_exact || dtype.kind() >= Kind::Float)
 }
 
-fn cast(compute_type: DType, from: DType, to: DType) -> Option<Lowered> {
+/// How the kernel of `compute_type` casts, if it can. It must hold `to`.
+pub(super) fn cast(compute_type: DType, from: DType, to: DType) -> Option<Lowered> {
     let is_complex = from.kind() == Kind::Complex;
     Some(match to.kind() {
         // Loading an integer rounds it as the cast would.
@@ -51,13 +53,39 @@ fn fold(op: ReduceOp, dtype: DType) -> Option<u8> {
     }
 }
 
+/// The step of `compute_type`'s kernel for a unary or binary op on operands of `dtype`.
+pub(super) fn op_step(compute_type: DType, function: Function, dtype: DType) -> Option<Step> {
+    use BinaryOp::*;
+    let (is_complex, is_bool) = (dtype.kind() == Kind::Complex, dtype == DType::Bool);
+    Some(match function {
+        Function::Unary(UnaryOp::BitwiseInvert) if is_bool => {
+            Step::Unary(UnaryOp::LogicalNot, false)
+        }
+        Function::Unary(op) if computes(compute_type, op.row(), dtype) => {
+            Step::Unary(op, is_complex)
+        }
+        Function::Binary(Nextafter) if dtype != compute_type => return None,
+        Function::Binary(op) if is_bool => Step::Binary(
+            match op {
+                Add | BitwiseOr | Maximum => LogicalOr,
+                Multiply | BitwiseAnd | Minimum => LogicalAnd,
+                BitwiseXor => LogicalXor,
+                other => other,
+            },
+            false,
+        ),
+        Function::Binary(op) if computes(compute_type, op.row(), dtype) => {
+            Step::Binary(op, is_complex)
+        }
+        _ => return None,
+    })
+}
+
 /// How the kernel of `compute_type` makes `values[index]`, if it can.
 pub(super) fn lower(values: &[Value], index: usize, compute_type: DType) -> Option<Lowered> {
-    use BinaryOp::*;
     let value = &values[index];
     // That of a `where` is its last operand's.
     let dtype = values[*value.operands.last()?].dtype;
-    let (is_complex, is_bool) = (dtype.kind() == Kind::Complex, dtype == DType::Bool);
     let lowered = match value.work {
         Work::Reduce(op, _, Some(1..))
             if holds(compute_type, dtype) && compute_type.kind() >= Kind::Float =>
@@ -68,25 +96,9 @@ pub(super) fn lower(values: &[Value], index: usize, compute_type: DType) -> Opti
         Work::Cast => cast(compute_type, dtype, value.dtype)?,
         _ if !holds(compute_type, dtype) => return None,
         Work::Where => Lowered::Step(Step::Where),
-        Work::Unary(UnaryOp::BitwiseInvert) if is_bool => {
-            Lowered::Step(Step::Unary(UnaryOp::LogicalNot, false))
-        }
-        Work::Unary(op) if computes(compute_type, op.row(), dtype) => {
-            Lowered::Step(Step::Unary(op, is_complex))
-        }
-        Work::Binary(_) if values[value.operands[0]].dtype != dtype => return None,
-        Work::Binary(Nextafter) if dtype != compute_type => return None,
-        Work::Binary(op) if is_bool => Lowered::Step(Step::Binary(
-            match op {
-                Add | BitwiseOr | Maximum => LogicalOr,
-                Multiply | BitwiseAnd | Minimum => LogicalAnd,
-                BitwiseXor => LogicalXor,
-                other => other,
-            },
-            false,
-        )),
-        Work::Binary(op) if computes(compute_type, op.row(), dtype) => {
-            Lowered::Step(Step::Binary(op, is_complex))
+        Work::Unary(op) => Lowered::Step(op_step(compute_type, Function::Unary(op), dtype)?),
+        Work::Binary(op) if values[value.operands[0]].dtype == dtype => {
+            Lowered::Step(op_step(compute_type, Function::Binary(op), dtype)?)
         }
         _ => return None,
     };

@@ -4,6 +4,7 @@
 //! passes and kept as a plan. A fused pass is a small program for a kernel that was built ahead.
 
 mod casting;
+mod code;
 mod expr;
 mod geometry;
 mod launch;
@@ -12,6 +13,7 @@ mod plan;
 mod run;
 mod stage;
 mod typing;
+mod window;
 
 use std::fmt;
 use std::sync::Arc;

@@ -102,9 +102,9 @@ impl<'a> Run<'a> {
             return Ok([!has_indices, has_indices].map(|is_it| is_it.then(|| out.clone())));
         }
         let each = if flags & FOLD_SUM != 0 { 2 } else { 1 };
-        let shape = [out.count(), each * stage.job.pieces as usize];
+        let shape = [out.count(), each * stage.code.job.pieces as usize];
         let indices = has_indices.then(|| self.queue.empty(DType::I64, &shape)).transpose()?;
-        Ok([Some(self.queue.empty(stage.compute_type.part(), &shape)?), indices])
+        Ok([Some(self.queue.empty(stage.code.compute_type.part(), &shape)?), indices])
     }
 
     /// Reduces the rows of `partials` to `out`.
@@ -133,8 +133,11 @@ impl<'a> Run<'a> {
     }
 
     fn stage(&mut self, at: usize, stage: &Stage) -> Result<()> {
-        let mut launch = StagePlan::new(stage, self.queue.context().target());
-        launch.set_constants(self.arguments)?;
+        let mut launch = StagePlan::new(&stage.code, self.queue.context().target());
+        for (index, &(number, dtype)) in stage.constants.iter().enumerate() {
+            let rounded = number.get(self.arguments).rounded_to(dtype).expect("it was checked");
+            launch.set_constant(index, encode("", rounded, stage.code.compute_type)?);
+        }
         let (mut outs, mut written) = (Vec::new(), [const { None }; OPERANDS + 1]);
         for (exit, (value, shape)) in stage.exits.iter().zip(stage.made(&self.plan.values)) {
             let out = self.place(at, value, &shape)?;
@@ -147,10 +150,13 @@ impl<'a> Run<'a> {
 
         let mut buffers = ArrayVec::<_, OPERANDS>::new();
         for (k, output) in written[..OPERANDS].iter().enumerate() {
-            if let Some(x) =
-                stage.inputs.get(k).map(|&input| self.tensor(input)).or(output.as_ref())
-            {
-                launch.set_pointer(k, x.as_operand(buffers.len()));
+            if let Some(x) = stage.inputs.get(k).map(|&input| self.tensor(input)) {
+                let overwrites = |out: &Option<Tensor>| out.iter().any(|out| out.may_overlap(x));
+                let writers = (0..).zip(&written).map(|(n, out)| u16::from(overwrites(out)) << n);
+                launch.set_input(k, x.as_operand(buffers.len()), writers.sum());
+                buffers.push(&*x.buffer);
+            } else if let Some(x) = output {
+                launch.set_flat_output(k, x.as_operand(buffers.len()));
                 buffers.push(&*x.buffer);
             }
         }

@@ -1,13 +1,11 @@
 //! Compiles some values to the program of one launch.
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
-use galileo_kernels::families::fusion::{
-    self, CONSTANT_BYTES, FOLD_FINAL, FOLD_INDEX, Job, OPERANDS, PREVIOUS, SLOTS, STEPS, Step,
-};
+use galileo_kernels::families::fusion::{FOLD_FINAL, FOLD_INDEX, OPERANDS, Step};
 use galileo_kernels::{BinaryOp, DType, Scalar};
 
-use super::geometry::{Geometry, cut};
+use super::code::{Code, Instruction, Source, most_constants};
+use super::geometry::Geometry;
 use super::lowering::{Lowered, lower};
 use super::plan::Planner;
 use super::typing::{Number, Value, Work};
@@ -24,74 +22,12 @@ pub(super) struct Exit {
 
 #[derive(Debug)]
 pub(super) struct Stage {
-    pub compute_type: DType,
+    pub code: Code,
     pub shape: Shape,
     pub inputs: Vec<usize>,
     pub exits: Vec<Exit>,
     /// Each with the type to which it is rounded.
     pub constants: Vec<(Number, DType)>,
-    /// All but the constants, the inputs' offsets and the places of the exits.
-    pub job: Job,
-    pub tiles: usize,
-    pub slots: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
-    Constant(usize),
-    /// Input `n`, or past the inputs an instruction's result.
-    Tile(usize),
-}
-
-struct Instruction {
-    step: Step,
-    sources: ArrayVec<Source, 3>,
-    /// For a store or a fold, its flags and its operand.
-    exit: Option<[u8; 2]>,
-}
-
-/// The instructions' words and how many slots they use, unless that is more than `most`.
-fn assemble(inputs: usize, code: &[Instruction], most: usize) -> Option<(Vec<u32>, usize)> {
-    // A tile needs a slot until the last instruction that cannot take it as the previous result.
-    let (mut previous, mut last_use) = (None, vec![None; inputs + code.len()]);
-    let mut is_previous = Vec::new();
-    for (at, Instruction { sources, exit, .. }) in code.iter().enumerate() {
-        let is_at_hand = |n: usize| n < 2 && sources.get(n).copied() == previous;
-        is_previous.push([0, 1, 2].map(is_at_hand));
-        for (n, source) in sources.iter().enumerate() {
-            if let (&Source::Tile(tile), false) = (source, is_at_hand(n)) {
-                last_use[tile] = Some(at);
-            }
-        }
-        previous = match exit {
-            None => Some(Source::Tile(inputs + at)),
-            Some(_) => previous.filter(|_| is_at_hand(0)),
-        };
-    }
-
-    let mut holders: Vec<Option<usize>> = (0..inputs).map(Some).collect();
-    let mut words = Vec::new();
-    for (at, Instruction { step, sources, exit }) in code.iter().enumerate() {
-        let mut fields = [PREVIOUS; 4];
-        for (n, source) in sources.iter().enumerate().filter(|(n, _)| !is_previous[at][*n]) {
-            fields[n] = match *source {
-                Source::Constant(index) => SLOTS + index as u8,
-                Source::Tile(tile) => holders.iter().position(|&held| held == Some(tile))? as u8,
-            };
-        }
-        if let Some(exit) = exit {
-            fields[1..3].copy_from_slice(exit);
-        }
-        // A fold needs a slot only while it runs.
-        if last_use[inputs + at].is_some() || *step == Step::Fold {
-            let is_free = |held: &Option<usize>| held.is_none_or(|tile| last_use[tile] <= Some(at));
-            let slot = holders.iter().position(is_free).unwrap_or(holders.len());
-            holders.resize(holders.len().max(slot + 1), None);
-            (holders[slot], fields[3]) = (Some(inputs + at), slot as u8);
-        }
-        words.push(step.encode(fields));
-    }
-    (holders.len() <= most).then_some((words, holders.len()))
 }
 
 impl Stage {
@@ -112,31 +48,18 @@ impl Stage {
         }
         (inputs.len() < OPERANDS).then_some(())?;
         let layouts = inputs.iter().map(|&input| planner.layouts[input].as_ref());
-        let mut job = Job::zeroed();
-        Geometry::new(shape, &layouts.collect::<Option<Vec<_>>>()?)?.describe(&mut job);
+        let geometry = Geometry::new(shape, &layouts.collect::<Option<Vec<_>>>()?)?;
         let folded = members.iter().find_map(|&member| match values[member].work {
             Work::Reduce(.., folded) => folded,
             _ => None,
         });
-        let tiles =
-            cut(&mut job, fusion::tile(compute_type, planner.target.kernel_variant), folded);
-
+        let code = Code::new(compute_type, &geometry, folded, &planner.target);
         let (shape, exits, constants) = (shape.clone(), Vec::new(), Vec::new());
-        let mut stage =
-            Self { compute_type, shape, inputs, exits, constants, job, tiles, slots: 0 };
-        let code = stage.translate(planner, members)?;
-        let most_constants =
-            (CONSTANT_BYTES / compute_type.size()).min(usize::from(PREVIOUS - SLOTS));
-        let fits = stage.operands() <= OPERANDS && stage.constants.len() <= most_constants;
-        (fits && code.len() <= STEPS).then_some(())?;
-        let words;
-        (words, stage.slots) = assemble(
-            stage.inputs.len(),
-            &code,
-            fusion::slots(planner.target.kernel_variant).into(),
-        )?;
-        stage.job.code[..words.len()].copy_from_slice(&words);
-        (stage.job.inputs, stage.job.steps) = (stage.inputs.len() as u16, words.len() as u16);
+        let mut stage = Self { code, shape, inputs, exits, constants };
+        let instructions = stage.translate(planner, members)?;
+        let has_room = stage.constants.len() <= most_constants(compute_type);
+        (has_room && stage.operands() <= OPERANDS).then_some(())?;
+        stage.code.assemble(stage.inputs.len(), &instructions, &planner.target)?;
         Some(stage)
     }
 
@@ -161,13 +84,12 @@ impl Stage {
     fn exit(&mut self, value: usize, fold: Option<u8>, source: Source) -> Instruction {
         let operand = self.operands();
         self.exits.push(Exit { value, operand, fold });
-        let step = if fold.is_some() { Step::Fold } else { Step::Store };
-        let exit = Some([fold.unwrap_or(0), operand as u8]);
-        Instruction { step, sources: [source].into_iter().collect(), exit }
+        Instruction::exit(source, operand, fold)
     }
 
     fn translate(&mut self, planner: &Planner, members: &[usize]) -> Option<Vec<Instruction>> {
         let (values, inputs) = (&planner.values, self.inputs.len());
+        let compute_type = self.code.compute_type;
         let mut known: Vec<_> = self.inputs.iter().copied().zip((0..).map(Source::Tile)).collect();
         let mut code = Vec::new();
         for &member in members {
@@ -178,13 +100,14 @@ impl Stage {
                     _ => known.iter().find(|(value, _)| *value == operand)?.1,
                 });
             }
-            let (mut result, lowered) = (sources[0], lower(values, member, self.compute_type)?);
+            let (mut result, lowered) = (sources[0], lower(values, member, compute_type)?);
             match lowered {
                 Lowered::Same => {}
                 Lowered::Fold(flags) => {
                     let is_storable =
-                        flags & FOLD_INDEX != 0 || values[member].dtype == self.compute_type.part();
-                    let last = if self.job.pieces == 1 && is_storable { FOLD_FINAL } else { 0 };
+                        flags & FOLD_INDEX != 0 || values[member].dtype == compute_type.part();
+                    let last =
+                        if self.code.job.pieces == 1 && is_storable { FOLD_FINAL } else { 0 };
                     code.push(self.exit(member, Some(flags | last), result));
                     continue;
                 }

@@ -72,6 +72,12 @@ impl Stream {
         Ok(queue)
     }
 
+    /// Whether the caller holds the driver's queue.
+    #[inline]
+    pub fn is_shared(&self) -> bool {
+        self.is_shared.load(Acquire)
+    }
+
     /// Makes the driver's queue wait for the commands that the CPU has not finished.
     #[inline]
     fn hold_driver_back(&self) -> Result<(), DriverError> {
@@ -122,7 +128,7 @@ impl Stream {
         command.waits.extend(self.busy_queue().map(|it| self.driver_marker(it)).transpose()?);
         // SAFETY: the caller's duty.
         unsafe { native.push(command) }?;
-        if !self.is_shared.load(Acquire) {
+        if !self.is_shared() {
             self.has_driver_work.store(false, Release);
         } else if let Err(cause) = self.hold_driver_back() {
             // The command is under way, so its caller must go on as if all were well.

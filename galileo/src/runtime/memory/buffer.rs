@@ -1,7 +1,7 @@
 //! Memory on a device: where it came from, and which uses it allows.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicIsize};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError, ffi};
@@ -17,33 +17,40 @@ use crate::runtime::queue::interrupt;
 use crate::runtime::queue::order::{History, Mode};
 use crate::runtime::queue::polling::await_ends;
 use crate::runtime::queue::watch::Fault;
+use crate::runtime::queue::window::Holder;
 
 /// Memory for one buffer. Its history stays with it through the pool, so its next owner waits for
-/// whatever other queues still do with it.
+/// whatever other queues still do with it. Only a window shares it with its owner.
 pub(in crate::runtime) struct Block {
     pub memory: Memory,
     pub capacity: u64,
     pub origin: Origin,
     pub history: Mutex<History>,
     /// The queue that it was last allocated for.
-    pub home: usize,
+    pub home: AtomicUsize,
+    pub holder: Holder,
 }
 
 impl Block {
-    pub fn new(memory: Memory, capacity: u64, home: usize) -> Self {
+    pub fn new(memory: Memory, capacity: u64, home: usize) -> Arc<Self> {
         let origin = match &memory {
             Memory::Driver(buffer) => Origin { space: buffer.raw().addr(), start: 0 },
             Memory::Host(host) => Origin { space: Origin::HOST, start: host.bytes.addr() },
         };
-        Self { memory, capacity, origin, history: Mutex::default(), home }
+        let (history, home, holder) = (Mutex::default(), home.into(), Holder::default());
+        Arc::new(Self { memory, capacity, origin, history, home, holder })
     }
 }
 
 /// Who gets a buffer's memory back.
 pub(in crate::runtime) enum Owner {
     Pool(Arc<Pool>),
-    Chip { _room: Reservation },
+    Chip {
+        _room: Reservation,
+    },
     Caller,
+    /// Nobody: it stands in for another buffer, in the window that holds their block.
+    Window,
 }
 
 /// Where a buffer starts. Two buffers can share bytes only if they lie in the same `space`: that of
@@ -60,7 +67,7 @@ impl Origin {
 
 /// The memory behind tensors.
 pub(crate) struct Buffer {
-    block: Option<Block>,
+    block: Option<Arc<Block>>,
     pub(in crate::runtime) owner: Owner,
     pub origin: Origin,
     pub is_read_only: bool,
@@ -79,7 +86,12 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     #[inline]
-    pub(in crate::runtime) fn new(block: Block, owner: Owner) -> Self {
+    pub(in crate::runtime) fn new(block: Arc<Block>, owner: Owner) -> Self {
+        Self::with_fault(block, owner, Fault::default())
+    }
+
+    #[inline]
+    fn with_fault(block: Arc<Block>, owner: Owner, fault: Fault) -> Self {
         Self {
             origin: block.origin,
             block: Some(block),
@@ -90,8 +102,35 @@ impl Buffer {
             mappings: 0.into(),
             host_users: 0.into(),
             is_exported: false.into(),
-            fault: Fault::default(),
+            fault,
         }
+    }
+
+    /// What a window launches its ops on, whether or not this is still there by then.
+    pub(in crate::runtime) fn stand_in(&self) -> Self {
+        let block = self.block.clone().expect("only drop takes the block");
+        Self::with_fault(block, Owner::Window, self.fault.clone())
+    }
+
+    /// Whether nothing but the library's own calls can see its memory.
+    #[inline]
+    pub(in crate::runtime) fn is_private(&self) -> bool {
+        matches!(self.owner, Owner::Pool(_))
+            && self.loan.is_none()
+            && self.host_users.load(Relaxed) == 0
+            && !self.is_exported.load(Relaxed)
+    }
+
+    /// The queue whose window must drain before a use in `mode`.
+    #[inline]
+    pub(in crate::runtime) fn held_by(&self, mode: Mode) -> Option<usize> {
+        self.block().holder.conflict(mode).filter(|_| !matches!(self.owner, Owner::Window))
+    }
+
+    /// What tells its block from the others that exist now.
+    #[inline]
+    pub fn block_id(&self) -> usize {
+        std::ptr::from_ref(self.block()).addr()
     }
 
     #[inline]

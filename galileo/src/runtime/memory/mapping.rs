@@ -13,7 +13,7 @@ use crate::Result;
 use crate::runtime::backend::RawEvent;
 use crate::runtime::queue::launch::Kernels;
 use crate::runtime::queue::order::Mode;
-use crate::runtime::{Buffer, Event, Queue, lock};
+use crate::runtime::{Buffer, Event, Queue};
 
 /// What the host does with a mapped tensor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,7 +127,7 @@ impl Queue {
         access: MapAccess,
     ) -> Result<*mut u8> {
         self.context().refuse_forked_child()?;
-        let order = lock(&self.context().0.kernels);
+        let order = self.drain_and_lock_for(once((buffer, access.mode())));
         buffer.admit(access.mode())?;
         buffer.mappings.fetch_add(access.weight(), Relaxed);
         let started = if self.native_for(buffer).is_some() {
@@ -152,7 +152,7 @@ impl Queue {
         access: MapAccess,
     ) -> Result<Event> {
         self.context().refuse_forked_child()?;
-        let order = lock(&self.context().0.kernels);
+        let order = self.drain_and_lock_for(once((buffer, access.mode())));
         buffer.mappings.fetch_sub(access.weight(), Relaxed);
         if self.native_for(buffer).is_some() {
             return self.mark_use(order, buffer, access);
@@ -170,7 +170,7 @@ impl Queue {
     ) -> Result<Event> {
         self.context().refuse_forked_child()?;
         let access = if to_device { MapAccess::Write } else { MapAccess::Read };
-        let order = lock(&self.context().0.kernels);
+        let order = self.drain_and_lock_for(once((buffer, access.mode())));
         buffer.admit_transfer(access.mode())?;
         if self.native_for(buffer).is_some() {
             return Ok(self.mark_use(order, buffer, access)?.vouching_for(buffer));

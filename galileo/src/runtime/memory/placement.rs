@@ -1,5 +1,6 @@
 //! Where a new buffer goes, and when its memory is taken.
 
+use std::iter::once;
 use std::ptr::null;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,6 +11,7 @@ use super::buffer::{Block, Owner};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::runtime::backend::{Memory, RawEvent, create_buffer};
+use crate::runtime::queue::order::Mode;
 use crate::runtime::{Buffer, Context, lock};
 
 /// From the extension `cl_ti_msmc_buffers`.
@@ -61,7 +63,11 @@ impl Context {
             }
         }
         let buffer = self.allocate(bytes)?;
-        if options.eager && lock(buffer.history()).is_empty() {
+        let is_unused = || {
+            let _order = self.lock_for(once((&buffer, Mode::Write)));
+            lock(buffer.history()).is_empty()
+        };
+        if options.eager && is_unused() {
             self.touch(buffer.block()).or_else(|_| {
                 self.trim();
                 self.touch(buffer.block())

@@ -1,6 +1,7 @@
 //! A bounded cache of device memory, so that a warmed-up loop never calls the driver's allocator.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use galileo_compiler::driver::{self, DriverError};
@@ -35,29 +36,38 @@ pub struct MemoryStats {
 #[derive(Default)]
 struct State {
     /// By capacity; each list is in the order of return, with the time of it.
-    free: BTreeMap<u64, VecDeque<(u64, Block)>>,
+    free: BTreeMap<u64, VecDeque<(u64, Arc<Block>)>>,
     clock: u64,
     stats: MemoryStats,
+    /// Whether a block that has been let go may live on in a window, and take up memory.
+    has_orphans: bool,
 }
 
 impl State {
-    fn put(&mut self, block: Block) {
+    fn put(&mut self, block: Arc<Block>) {
         if block.capacity <= self.stats.pool_limit {
             self.shrink_to(self.stats.pool_limit - block.capacity);
             self.stats.pooled_bytes += block.capacity;
             self.clock += 1;
             self.free.entry(block.capacity).or_default().push_back((self.clock, block));
+        } else {
+            self.let_go(block);
         }
+    }
+
+    fn let_go(&mut self, block: Arc<Block>) {
+        self.has_orphans |= Arc::strong_count(&block) > 1;
     }
 
     /// The most recently returned block of `capacity`. One from the same queue is preferred,
     /// since another might make this queue wait.
-    fn take(&mut self, capacity: u64, home: usize) -> Option<Block> {
+    fn take(&mut self, capacity: u64, home: usize) -> Option<Arc<Block>> {
         let list = self.free.get_mut(&capacity)?;
-        let own = list.iter().rposition(|(_, block)| block.home == home);
+        let own = list.iter().rposition(|(_, block)| block.home.load(Relaxed) == home);
         let (_, block) = list.remove(own.unwrap_or(0))?;
         self.stats.pooled_bytes -= capacity;
         self.stats.reuses += 1;
+        block.home.store(home, Relaxed);
         Some(block)
     }
 
@@ -69,6 +79,7 @@ impl State {
             let (_, block) =
                 oldest.and_then(VecDeque::pop_front).expect("pooled bytes lie in blocks");
             self.stats.pooled_bytes -= block.capacity;
+            self.let_go(block);
         }
     }
 }
@@ -108,8 +119,14 @@ impl Pool {
         Self { state: Mutex::new(State { stats, ..State::default() }), context, device }
     }
 
-    /// A buffer of at least `bytes`, for the queue with the id `home`.
-    pub fn allocate(self: &Arc<Self>, bytes: usize, home: usize, reuse: Reuse) -> Result<Buffer> {
+    /// A buffer of at least `bytes`, for the queue with the id `home`. It gives `None` if the
+    /// windows must first drain, so that they free the memory that it no longer counts.
+    pub fn allocate(
+        self: &Arc<Self>,
+        bytes: usize,
+        home: usize,
+        reuse: Reuse,
+    ) -> Result<Option<Buffer>> {
         let bytes = bytes as u64;
         let mut state = lock(&self.state);
         let MemoryStats { used_bytes, memory_limit, pool_limit, .. } = state.stats;
@@ -130,9 +147,12 @@ impl Pool {
         let capacity = rounded.min(ceiling).min(room);
 
         let block = match (reuse == Reuse::Allowed).then(|| state.take(capacity, home)).flatten() {
-            Some(block) => Block { home, ..block },
+            Some(block) => block,
             None => {
                 state.shrink_to(room - capacity);
+                if std::mem::take(&mut state.has_orphans) {
+                    return Ok(None);
+                }
                 let block = self.create(capacity, home).or_else(|_| {
                     state.shrink_to(0);
                     self.create(capacity, home)
@@ -152,11 +172,11 @@ impl Pool {
         };
         state.stats.used_bytes += capacity;
         state.stats.peak_bytes = state.stats.peak_bytes.max(state.stats.used_bytes);
-        Ok(Buffer::new(block, Owner::Pool(self.clone())))
+        Ok(Some(Buffer::new(block, Owner::Pool(self.clone()))))
     }
 
     #[inline]
-    pub fn give_back(&self, block: Block, is_reusable: bool) {
+    pub fn give_back(&self, block: Arc<Block>, is_reusable: bool) {
         let mut state = lock(&self.state);
         state.stats.used_bytes -= block.capacity;
         if is_reusable {
@@ -164,7 +184,7 @@ impl Pool {
         }
     }
 
-    fn create(&self, capacity: u64, home: usize) -> Result<Block, DriverError> {
+    fn create(&self, capacity: u64, home: usize) -> Result<Arc<Block>, DriverError> {
         let bytes = capacity as usize;
         let memory = match &self.context {
             Some(context) if !self.device.is_the_host() => {

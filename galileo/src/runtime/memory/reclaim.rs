@@ -18,8 +18,18 @@ impl Context {
         reuse: Reuse,
     ) -> Result<Buffer> {
         self.refuse_forked_child()?;
-        let first = self.0.pool.allocate(bytes, stream.id(), reuse);
+        let first = self.ask_pool(stream, bytes, reuse);
         first.or_else(|refusal| self.make_room(stream, bytes, reuse, refusal))
+    }
+
+    #[inline]
+    fn ask_pool(&self, stream: &OpenStream, bytes: usize, reuse: Reuse) -> Result<Buffer> {
+        loop {
+            match self.0.pool.allocate(bytes, stream.id(), reuse)? {
+                Some(buffer) => return Ok(buffer),
+                None => self.drain_windows(),
+            }
+        }
     }
 
     #[cold]
@@ -36,7 +46,7 @@ impl Context {
         }
         // A table that a plan or a call still holds would free nothing.
         while self.0.constants.evict_oldest(|table| Arc::strong_count(table) == 1) {
-            match pool.allocate(bytes, stream.id(), reuse) {
+            match self.ask_pool(stream, bytes, reuse) {
                 Err(again) if again.kind() == ErrorKind::OutOfMemory => refusal = again,
                 outcome => return outcome,
             }
@@ -46,10 +56,11 @@ impl Context {
             return Err(refusal);
         }
         // It is the driver that refuses, and it frees a released buffer only after the work on it.
+        self.drain_windows();
         let Ok(marker) = stream.marker() else { return Err(refusal) };
         await_ends(&[marker], self.facts().is_the_host())?;
         self.0.staging.clear();
-        pool.allocate(bytes, stream.id(), reuse)
+        self.ask_pool(stream, bytes, reuse)
     }
 
     /// Gives the driver back the tables and the pooled buffers. It waits for nothing.

@@ -13,7 +13,7 @@ use crate::runtime::backend::RawEvent;
 use crate::runtime::backend::native::Call;
 use crate::runtime::queue::native::Task;
 use crate::runtime::queue::order::Mode;
-use crate::runtime::{Buffer, Event, Queue, WaitOptions, lock};
+use crate::runtime::{Buffer, Event, Queue, WaitOptions};
 
 /// Below this size the driver's own copy has the same rate, and needs no pinned memory.
 const STAGING_THRESHOLD: usize = 1 << 20;
@@ -83,7 +83,8 @@ impl Queue {
         bytes: usize,
     ) -> Result<RawEvent> {
         self.context().refuse_forked_child()?;
-        let (order, uses) = (lock(&self.context().0.kernels), once((buffer, mode)));
+        let uses = once((buffer, mode));
+        let order = self.drain_and_lock_for(uses.clone());
         admit(buffer, mode)?;
         if let Some(native) = self.native_for(buffer) {
             let own = buffer.host_range(offset..offset + bytes);

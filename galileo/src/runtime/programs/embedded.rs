@@ -51,12 +51,16 @@ pub(in crate::runtime) fn describe(
     packed.chain(linked).collect()
 }
 
-/// Whether a section that suits `device` holds `program`.
-pub(in crate::runtime) fn holds(program: Program, device: &DeviceFacts) -> bool {
+/// The targets that suit `device` and for which `program` is embedded.
+pub(in crate::runtime) fn targets_of(
+    program: Program,
+    device: &DeviceFacts,
+) -> impl Iterator<Item = &BinaryTarget> {
     let name = program.to_string();
     let is_suitable =
         |section: &&Section| section.binary_target.includes(device, device.kernel_variant());
-    PACK.sections.iter().filter(is_suitable).any(|section| section.holds(&name))
+    let holding = PACK.sections.iter().filter(is_suitable).filter(move |it| it.holds(&name));
+    holding.map(|section| &section.binary_target)
 }
 
 /// One of the library's own programs, for one device and variant.

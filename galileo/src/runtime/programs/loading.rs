@@ -72,8 +72,15 @@ impl Context {
         opencl.map_or_else(|| self.has_linked(program), |it| it.programs.has_embedded(program))
     }
 
+    /// Whether using `program` now would involve no compiler, not even for PTX or SPIR-V.
+    pub(crate) fn has_machine_code(&self, program: Program) -> bool {
+        let opencl = self.main_driver();
+        opencl.map_or_else(|| self.has_linked(program), |it| it.programs.has_machine_code(program))
+    }
+
     /// Where its programs have come from.
     pub fn program_stats(&self) -> ProgramStats {
+        self.drain_windows();
         let mut stats = self.0.opencl.get().map(|it| it.programs.stats()).unwrap_or_default();
         stats.embedded += lock(&self.0.linked_in_use).len() as u64;
         stats

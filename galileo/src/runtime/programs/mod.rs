@@ -132,9 +132,19 @@ impl Programs {
     }
 
     pub fn has_embedded(&self, program: Program) -> bool {
-        self.embedded_use == EmbeddedUse::All
-            && self.kernel_variant == self.device.facts.kernel_variant()
-            && embedded::holds(program, &self.device.facts)
+        self.embedded_targets(program).next().is_some()
+    }
+
+    /// Whether `program` is loaded, or embedded as machine code.
+    pub fn has_machine_code(&self, program: Program) -> bool {
+        self.loaded.get(&program).is_some_and(|cell| cell.get().is_some())
+            || self.embedded_targets(program).any(BinaryTarget::is_native)
+    }
+
+    fn embedded_targets(&self, program: Program) -> impl Iterator<Item = &BinaryTarget> {
+        let is_allowed = self.embedded_use == EmbeddedUse::All
+            && self.kernel_variant == self.device.facts.kernel_variant();
+        is_allowed.then(|| embedded::targets_of(program, &self.device.facts)).into_iter().flatten()
     }
 
     /// The native binaries of `recipe` that may be used.

@@ -11,8 +11,8 @@ use galileo_kernels::target::RENAME_PREFIX;
 
 use super::{Provenance, Recipe};
 use crate::Result;
-use crate::runtime::queue::launch::Extent;
-use crate::runtime::{Argument, Context, Event, Queue, lock};
+use crate::runtime::queue::launch::{Extent, uses};
+use crate::runtime::{Argument, Context, Event, Queue};
 
 /// A loaded program of a module.
 pub(crate) struct UserProgram {
@@ -92,7 +92,7 @@ impl Queue {
         arguments: &[Argument],
     ) -> Result<Event> {
         let opencl = self.context().opencl()?;
-        let order = lock(&self.context().0.kernels);
+        let order = self.drain_and_lock_for(uses(arguments));
         // SAFETY: the caller's duty, and the lock is held.
         let event =
             unsafe { self.enqueue(opencl, order, kernel.raw.raw(), extent, arguments, true) }?;

@@ -79,6 +79,20 @@ pub(crate) fn count_launches(work: impl FnOnce() -> Result<()>) -> Result<usize>
     work().map(|()| COUNTED.get().unwrap_or(0))
 }
 
+/// Whether this thread is in [`count_launches`].
+#[inline]
+pub(in crate::runtime) fn is_counting() -> bool {
+    COUNTED.get().is_some()
+}
+
+/// Runs `work`, whose launches belong to earlier calls than one that is being counted.
+pub(in crate::runtime) fn without_counting<T>(work: impl FnOnce() -> T) -> T {
+    let count = COUNTED.take();
+    let outcome = work();
+    COUNTED.set(count);
+    outcome
+}
+
 /// The buffers behind the slots of a running plan.
 struct Bindings<'a> {
     operands: &'a [&'a Buffer],

@@ -15,7 +15,7 @@ use super::native::Task;
 use super::order::Mode;
 use crate::runtime::backend::native::Entry;
 use crate::runtime::backend::{OpenCl, RawEvent};
-use crate::runtime::{Buffer, Event, Queue, lock};
+use crate::runtime::{Buffer, Context, Event, Queue, lock};
 use crate::{ErrorKind, Result};
 
 /// One argument of a kernel. In a plan, `B` is the [`crate::runtime::Slot`] of a buffer.
@@ -67,17 +67,39 @@ impl Grid {
     }
 }
 
+/// A context's calls against its launches, of built-in kernels on all its queues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LaunchStats {
+    /// The kernels that calls have asked for. An op that is made of several counts for each.
+    pub calls: u64,
+    /// The kernels that have been launched for them.
+    pub launches: u64,
+}
+
+impl Context {
+    /// How much its queues have fused. It first launches the ops that still wait for that.
+    pub fn launch_stats(&self) -> LaunchStats {
+        self.drain_windows();
+        let launches = lock(&self.0.kernels).launches;
+        LaunchStats { calls: launches + self.0.saved_launches.load(Relaxed), launches }
+    }
+}
+
 /// The kernels that a context has launched.
 #[derive(Default)]
 pub(in crate::runtime) struct Kernels {
     driver: FxHashMap<Kernel, driver::Kernel>,
     /// `None` where the library was built without the function.
     native: FxHashMap<Kernel, Option<Entry>>,
+    launches: u64,
 }
 
 /// The buffers among `arguments`.
 #[inline]
-fn uses<'a>(arguments: &[Argument<'a>]) -> impl Iterator<Item = (&'a Buffer, Mode)> + Clone {
+pub(in crate::runtime) fn uses<'a>(
+    arguments: &[Argument<'a>],
+) -> impl Iterator<Item = (&'a Buffer, Mode)> + Clone {
     arguments.iter().filter_map(|argument| match *argument {
         Argument::Read(buffer) => Some((buffer, Mode::Read)),
         Argument::Write(buffer) => Some((buffer, Mode::Write)),
@@ -120,10 +142,11 @@ impl Queue {
         arguments: &[Argument],
     ) -> Result<()> {
         let (context, shared) = (self.context(), &*self.context().0);
+        let mut kernels = context.lock_for(uses(arguments));
+        kernels.launches += 1;
         if shared.logs_launches {
             log(kernel, grid);
         }
-        let mut kernels = lock(&shared.kernels);
         if let Some(native) = &self.stream().native
             && let Some(entry) =
                 *kernels.native.entry(kernel).or_insert_with(|| context.native_entry(kernel))
@@ -142,7 +165,7 @@ impl Queue {
                 // Loading may compile, and other threads should not wait for that.
                 drop(kernels);
                 let new = context.driver_program(kernel.program())?.kernel(&kernel.name())?;
-                kernels = lock(&shared.kernels);
+                kernels = context.lock_for(uses(arguments));
                 kernels.driver.entry(kernel).or_insert(new).raw()
             }
         };

@@ -8,17 +8,20 @@ pub(super) mod native;
 pub(super) mod order;
 pub(super) mod polling;
 pub(super) mod watch;
+pub(super) mod window;
 
 use std::fmt;
+use std::iter::empty;
 use std::sync::Arc;
 
 use galileo_compiler::driver::{self, DriverError};
 
+use self::window::{Registration, Window};
 use crate::Result;
 use crate::error::ensure;
 use crate::runtime::backend::{RawEvent, Stream};
 use crate::runtime::memory::pool::Reuse;
-use crate::runtime::{Buffer, Context, Event, lock};
+use crate::runtime::{Buffer, Context, Event};
 
 /// How to create a [`Queue`].
 #[derive(Clone, Debug, Default)]
@@ -50,31 +53,35 @@ pub struct QueueOptions {
 pub struct Queue {
     context: Context,
     open: Arc<OpenStream>,
+    _registration: Option<Arc<Registration>>,
 }
 
 /// The right to add work to a stream.
-pub(super) struct OpenStream(Arc<Stream>);
+pub(super) struct OpenStream {
+    stream: Arc<Stream>,
+    window: Window,
+}
 
 impl OpenStream {
     pub fn new(stream: Stream) -> Arc<Self> {
-        Arc::new(Self(Arc::new(stream)))
+        Arc::new(Self { stream: Arc::new(stream), window: Window::default() })
     }
 
     pub fn marker(&self) -> Result<RawEvent, DriverError> {
-        self.0.marker()
+        self.stream.marker()
     }
 
     pub fn id(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+        Arc::as_ptr(&self.stream).addr()
     }
 }
 
 impl Drop for OpenStream {
     fn drop(&mut self) {
-        if !(driver::is_forked_child() && self.0.has_queue())
+        if !(driver::is_forked_child() && self.stream.has_queue())
             && let Ok(end) = self.marker()
         {
-            self.0.end.get_or_init(|| end);
+            self.stream.end.get_or_init(|| end);
         }
     }
 }
@@ -91,12 +98,18 @@ impl Queue {
                 stream.with_queue(opencl.create_queue(options.timing)?, opencl)
             }
         };
-        Ok(Self::from_stream(context.clone(), OpenStream::new(stream)))
+        Ok(Self::open(context, stream))
+    }
+
+    /// A queue that is not the context's default one.
+    pub(super) fn open(context: &Context, stream: Stream) -> Self {
+        let queue = Self::from_stream(context.clone(), OpenStream::new(stream));
+        Self { _registration: Some(Registration::new(queue.clone())), ..queue }
     }
 
     #[inline]
     pub(super) fn from_stream(context: Context, open: Arc<OpenStream>) -> Self {
-        Self { context, open }
+        Self { context, open, _registration: None }
     }
 
     /// Its context.
@@ -105,10 +118,11 @@ impl Queue {
         &self.context
     }
 
-    /// Sends the work enqueued so far to the device, without waiting. Some drivers otherwise hold
-    /// it until the next wait.
+    /// Sends the work enqueued so far to the device, without waiting. Otherwise elementwise ops
+    /// may wait to be fused with later ones, and some drivers hold work until the next wait.
     pub fn flush(&self) -> Result<()> {
         self.context.refuse_forked_child()?;
+        self.drain();
         Ok(self.stream().flush()?)
     }
 
@@ -116,6 +130,7 @@ impl Queue {
     /// [`interrupt`] has ended the wait.
     pub fn synchronize(&self) -> Result<()> {
         self.context.refuse_forked_child()?;
+        self.drain();
         if interrupt::has_check() && !self.stream().native_alone().is_some_and(|it| it.is_idle()) {
             return self.record()?.wait_interruptibly();
         }
@@ -126,6 +141,7 @@ impl Queue {
     /// An event that completes when all work enqueued so far has.
     pub fn record(&self) -> Result<Event> {
         self.context.refuse_forked_child()?;
+        self.drain();
         Ok(Event::new(self, self.stream().marker()?))
     }
 
@@ -148,13 +164,13 @@ impl Queue {
             "the event belongs to another context than the queue"
         );
         let raw = events.iter().map(|event| event.raw.clone()).collect();
-        let _order = lock(&self.context.0.kernels);
+        let _order = self.drain_and_lock_for(empty());
         Ok(self.stream().barrier(raw, wants_event)?)
     }
 
     #[inline]
     pub(super) fn stream(&self) -> &Arc<Stream> {
-        &self.open.0
+        &self.open.stream
     }
 
     /// A buffer whose first use will be on this queue.

@@ -5,6 +5,7 @@
 //! waits for all that the first one holds; from then on its commands keep their events, so later
 //! waits are exact and independent work overlaps.
 
+use std::iter::once;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -220,7 +221,7 @@ impl Queue {
     pub(crate) fn record_before(&self, buffer: &Buffer, writes: bool) -> crate::Result<Event> {
         self.context().refuse_forked_child()?;
         let (mode, mut waits) = (if writes { Mode::Write } else { Mode::Read }, Vec::new());
-        let order = lock(&self.context().0.kernels);
+        let order = self.drain_and_lock_for(once((buffer, mode)));
         lock(buffer.history()).conflicts(self.stream(), mode, &mut waits)?;
         drop(order);
         let waits: Vec<_> = waits.into_iter().map(|raw| Event::new(self, raw)).collect();
@@ -235,8 +236,9 @@ impl Queue {
 
     /// As [`Queue::record`], with all work so far counting as a read of `buffer`.
     pub(crate) fn note_read(&self, buffer: &Buffer) -> crate::Result<Event> {
-        let _order = lock(&self.context().0.kernels);
-        let event = self.record()?;
+        self.context().refuse_forked_child()?;
+        let _order = self.drain_and_lock_for(once((buffer, Mode::Read)));
+        let event = Event::new(self, self.stream().marker()?);
         lock(buffer.history()).record(self.stream(), Mode::Read, Some(&event.raw));
         Ok(event)
     }

@@ -39,7 +39,7 @@ impl Fault {
     pub fn check(&self) -> Result<()> {
         check("work that it depends on", self.code()).map_err(|cause| {
             let message = format!("a tensor's elements are lost, so make a new one: {cause}");
-            Error::new(Error::from(cause).kind(), message)
+            Error::from(cause).with_message(message)
         })
     }
 }

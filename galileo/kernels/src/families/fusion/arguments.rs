@@ -30,6 +30,8 @@ argument_struct! {
         pub steps: u16,
         pub constants: [u8; CONSTANT_BYTES],
         pub code: [u32; STEPS],
+        pub in_place: u32,
+        pub has_slack: u32,
     }
 }
 

@@ -86,6 +86,14 @@ impl Step {
             && row.shortcut(dtype).is_none()
     }
 
+    /// Whether, on a 16-bit float in f32, it computes just what that type's own kernel does. The
+    /// longer functions have cheaper forms there, and some ops work on the stored bits.
+    pub fn serves_narrow_floats(self) -> bool {
+        let is_plain = |row: &OpRow| row.group == ProgramGroup::Basic && row.bits.is_none();
+        self == Self::Binary(BinaryOp::Divide, false)
+            || self.row().is_some_and(|(row, is_complex)| is_plain(row) && !is_complex)
+    }
+
     /// Whether a GPU has its formula once for each packet, which is faster and longer.
     pub(super) fn is_common(self) -> bool {
         use UnaryOp::*;

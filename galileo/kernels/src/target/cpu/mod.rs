@@ -4,7 +4,7 @@ mod level;
 
 pub use level::{LOCAL_BYTES, Level};
 
-use super::{Features, Quirks, Skeleton, Target, portable};
+use super::{Costs, Features, FusionCost, Quirks, Skeleton, Target, portable};
 use crate::KernelVariant;
 
 pub(super) const fn target(vector_bytes: usize) -> Target {
@@ -21,9 +21,20 @@ pub(super) const fn target(vector_bytes: usize) -> Target {
         vector_registers: if vector_bytes == 64 { 32 } else { 16 },
         features: Features::NONE,
         quirks: Quirks::NONE,
-        costs: &portable::COSTS,
+        costs: &COSTS,
     }
 }
+
+/// Only the fusion planner has a model of a CPU.
+static COSTS: Costs = Costs {
+    fusion: FusionCost {
+        launch_bytes: 16000.0,
+        instruction_share: 0.45,
+        copy_instructions: 1.5,
+        row_bytes: 200.0,
+    },
+    ..portable::COSTS
+};
 
 pub(super) const NEON: Target =
     Target { kernel_variant: KernelVariant::Neon, vector_registers: 32, ..target(16) };

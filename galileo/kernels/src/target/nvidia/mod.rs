@@ -2,7 +2,9 @@
 
 mod matrix;
 
-use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
+use super::{
+    Costs, Features, FusionCost, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost,
+};
 use crate::DeviceFacts;
 
 /// What an `sm_90a` binary adds to the baseline.
@@ -57,6 +59,12 @@ static COSTS: Costs = Costs {
         TileCost::new(0.68, 0.0, 2500.0),
         TileCost::new(0.8, 0.0, 4000.0),
     ],
+    fusion: FusionCost {
+        launch_bytes: 84000.0,
+        instruction_share: 0.3,
+        copy_instructions: 1.0,
+        row_bytes: 32.0,
+    },
 };
 
 /// Reads the compute capability, through `cl_nv_device_attribute_query`.

@@ -1,6 +1,8 @@
 //! Any GPU, through plain OpenCL C 1.2.
 
-use super::{Costs, Features, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost};
+use super::{
+    Costs, Features, FusionCost, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost,
+};
 
 pub(super) const TARGET: Target = Target {
     kernel_variant: KernelVariant::Gpu,
@@ -48,4 +50,10 @@ pub(super) static COSTS: Costs = Costs {
         TileCost::new(0.68, 0.0, 2500.0),
         TileCost::new(0.8, 0.0, 4000.0),
     ],
+    fusion: FusionCost {
+        launch_bytes: 84000.0,
+        instruction_share: 0.3,
+        copy_instructions: 1.0,
+        row_bytes: 32.0,
+    },
 };

@@ -1,5 +1,6 @@
 // The CPU skeleton of job.cl. The slots stay in the first-level cache, and each instruction is one
-// loop over its tile. A slot has a plane for each part, with room for a packet to overshoot.
+// loop over its tile. A slot has a plane for each part, with room for a packet to overshoot. Where it
+// can, an instruction reads an input or writes an output in memory itself, with no slot between.
 
 #pragma once
 #include "defaults/cpu.cl"
@@ -14,6 +15,26 @@
 #define WRITE_PART(p, e, x) STORE_RUN(SCRATCH, PART, LANES, (p) + (e), x)
 #define READ(p, e) OF_PARTS(READ_PART(p, e), READ_PART((p) + PLANE, e))
 #define EACH(e) ROLLED for (int e = 0; e < count; e += LANES)
+
+// Only a real CPU can point at its stack and at a buffer alike.
+#if PARTS == 1 && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define HAS_FLAT_MEMORY 1
+#else
+#define HAS_FLAT_MEMORY 0
+#endif
+
+// Where an instruction can find or put the tile of operand `k` in memory, else `otherwise`.
+INLINE SCRATCH PART *in_place(const job *j, int k, global void *base, tile t,
+                              SCRATCH PART *otherwise) {
+#if HAS_FLAT_MEMORY
+    const bool may_overshoot = j->has_slack >> k & 1 && t.start + t.count + j->size[0] <= j->total;
+    if (j->in_place >> k & 1 && (t.count % LANES == 0 || may_overshoot)) {
+        const run r = find_run(j, k, t.start);
+        if (r.room >= t.count) return (SCRATCH PART *)(size_t)((global PART *)base + r.at);
+    }
+#endif
+    return otherwise;
+}
 
 INLINE void write_cells(SCRATCH PART *p, int e, value x) {
     WRITE_PART(p, e, RE(x));
@@ -44,6 +65,17 @@ INLINE void write_cells(SCRATCH PART *p, int e, value x) {
 OUTLINE void load_run(SCRATCH PART *to, int type, global const void *base, long at, long stride,
                       int count) {
     int e = 0;
+#if PARTS == 1
+    // These are the real or the imaginary parts of complex numbers.
+    if (stride == 2 && type == DTYPE_NUMBER) {
+        ROLLED for (; e + LANES < count; e += LANES) {
+            global const PART *p = (global const PART *)base + at + 2 * e;
+            const lanes low = LOAD_RUN(global, PART, LANES, p);
+            const lanes high = LOAD_RUN(global, PART, LANES, p + LANES);
+            write_cells(to, e, (lanes)(low.even, high.even));
+        }
+    }
+#endif
     switch (type) { LOADS(LOAD_CASE) }
 }
 
@@ -117,12 +149,16 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
     // After the slots come one for results that only the next instruction takes, and one whose
     // first three packets are that instruction's constants.
     SCRATCH PART cells[(MOST_SLOTS + 2) * PARTS * PLANE] __attribute__((aligned(64)));
+    // Where the tile of each slot is now.
+    SCRATCH PART *tiles[MOST_SLOTS + 1];
     const uint first = get_group_id(0) * j.tiles_per_item;
     ROLLED for (uint number = first; number < first + j.tiles_per_item; number++) {
         const tile t = find_tile(&j, number);
         const int count = t.count;
         if (t.start >= j.total) break;
         ROLLED for (int k = 0; k < j.inputs; k++) {
+            tiles[k] = in_place(&j, k, POINTER(k), t, SLOT(k));
+            if (tiles[k] != SLOT(k)) continue;
             ROLLED for (int e = 0, done; e < count; e += done) {
                 const run r = find_run(&j, k, t.start + e);
                 done = min(r.room, count - e);
@@ -142,13 +178,16 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
                 const bool is_constant = source >= MOST_SLOTS && source != PREVIOUS;
                 SCRATCH PART *packet = SLOT(MOST_SLOTS + 1) + n * LANES;
                 if (is_constant) write_cells(packet, 0, constant_of(&j, source));
-                from[n] = is_constant ? packet : source == PREVIOUS ? previous : SLOT(source);
+                from[n] = is_constant ? packet : source == PREVIOUS ? previous : tiles[source];
                 masks[n] = is_constant ? 0 : -1;
             }
             if (op == OP_STORE) {
-                const place *p = &j.operand[k];
-                const long at = p->first + t.start * p->stride[0];
-                store_run(from[0], j.type[k], POINTER(k), at, p->stride[0], count);
+                const long stride = j.operand[k].stride[0];
+                ROLLED for (int e = 0, done; e < count; e += done) {
+                    const run r = find_run(&j, k, t.start + e);
+                    done = min(r.room, count - e);
+                    store_run(from[0] + e, j.type[k], POINTER(k), r.at, stride, done);
+                }
                 continue;
             }
 #if IS_FLOAT
@@ -161,7 +200,14 @@ kernel GROUP_OF(1) void fusion(POINTERS, job j) {
                 continue;
             }
 #endif
-            SCRATCH PART *to = previous = SLOT(min(field_of(word, 3), (uint)MOST_SLOTS));
+            const uint slot = min(field_of(word, 3), (uint)MOST_SLOTS), next = j.code[step + 1];
+            SCRATCH PART *to = SLOT(slot);
+            // The last instruction is a store or a fold, so this one has a next.
+            if (slot == MOST_SLOTS && op_of(next) == OP_STORE && field_of(next, 0) == PREVIOUS) {
+                to = in_place(&j, field_of(next, 2), POINTER(field_of(next, 2)), t, to);
+                step += to != SLOT(slot);
+            }
+            tiles[slot] = previous = to;
             if (op != OP_WHERE) {
                 apply(op, to, from[0], masks[0], from[1], masks[1], count);
                 continue;

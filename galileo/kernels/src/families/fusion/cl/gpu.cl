@@ -96,7 +96,8 @@ INLINE void run_step(const job *j, uint word, tile t, local packet *cells, value
         }
         break;
     case OP_STORE:
-        store_output(j, k, POINTER(k), t, previous);
+        // Any other goes on from the slot.
+        if (j->is_flat[k]) store_output(j, k, POINTER(k), t, previous);
         break;
     case OP_FOLD: // which goes on from the slot
         break;
@@ -137,8 +138,9 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
         run_step(&j, word, t, cells, previous, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9);
         if (slot == NO_SLOT) continue;
         EACH(i) write_slot(cells, slot, i, previous[i]);
-#if IS_FLOAT
         const uint k = field_of(word, 2);
+        if (op_of(word) == OP_STORE) store_rows(&j, k, POINTER(k), t, cells, slot);
+#if IS_FLOAT
         if (op_of(word) == OP_FOLD)
             fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, cell_at(cells, slot, 0), tree);
 #endif

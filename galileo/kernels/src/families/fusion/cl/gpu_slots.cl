@@ -117,6 +117,28 @@ INLINE void store_output(const job *j, uint k, global void *base, tile t, const 
     switch (j->type[k]) { STORES(STORE_CASE) }
 }
 
+#define STORE_RUN_CASE(number, bytes, formula)                                                     \
+    case number:                                                                                   \
+        put_##bytes(base, r.at, j->operand[k].stride[0], count, formula);                          \
+        break;
+
+// Stores `slot` to an output that no one stride leads through. A packet goes whole if it lies in
+// one row, and otherwise element by element.
+INLINE void store_rows(const job *j, uint k, global void *base, tile t, local packet *cells,
+                       uint slot) {
+    ROLLED for (int i = 0; i < PACKETS_PER_THREAD; i++) {
+        const int first = first_of(i), end = first + count_of(t, i);
+        ROLLED for (int e = first, count; e < end; e += count) {
+            const run r = find_run(j, k, t.start + e);
+            const bool is_in_one_row = e == first && r.room >= end - first;
+            local const PART *cell = cell_at(cells, slot, e);
+            const value x = is_in_one_row ? read_slot(cells, slot, i) : splat(cell);
+            count = is_in_one_row ? end - first : 1;
+            switch (j->type[k]) { STORES(STORE_RUN_CASE) }
+        }
+    }
+}
+
 #if HAS_ASYNC_COPY && LANES * BYTES >= 16
 // Starts copying input `k` with no register in between, so that all inputs are under way at once.
 // Gives false if it does not lie in memory as it would in its slot.

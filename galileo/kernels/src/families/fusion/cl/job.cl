@@ -31,6 +31,8 @@ typedef struct {
     ushort inputs, steps;
     PART constants[CONSTANT_BYTES / PART_BYTES];
     uint code[MOST_STEPS];
+    uint in_place;   // a bit for each operand that a CPU may use where it lies
+    uint has_slack;  // and for each in which a packet may overshoot any row but the last
 } job;
 
 // An instruction: its number, three sources, and in 4 bits the slot for its result or NO_SLOT.
@@ -95,7 +97,8 @@ INLINE tile find_tile(const job *j, uint number) {
     return t;
 }
 
-// Where element `number` lies in an input, and how many follow at its innermost stride, up to TILE.
+// Where element `number` lies in an operand, and how many follow at its innermost stride, up to
+// TILE.
 typedef struct {
     long at;
     int room;
