@@ -9,7 +9,7 @@ import numpy as np
 
 import galileo
 
-from . import fusion, latency, loops, peers, report, throughput, transfers
+from . import fusion, latency, loops, peers, plain_calls, report, throughput, transfers
 from .classes import DRAWN, classes
 from .contender import DRIVER_PATH, Contender, Galileo
 from .peers.cuda import PyTorch
@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
         "--only",
         type=re.compile,
         default="",
-        help='a pattern for "CLASS TYPE OP", "latency", "transfers", "fusion" or "loops"',
+        help='a pattern for "CLASS TYPE OP", or latency, transfers, fusion, loops or programs',
     )
     parser.add_argument("--speech", type=Path, help="mono sound of 2 s or more, for the loops")
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
@@ -42,7 +42,9 @@ def main() -> None:
     twins: list[Contender] = []
     if context.backend == "native":
         try:
-            twins.append(Galileo(galileo.Context(device, backend="opencl", fusion="off"), DRIVER_PATH))
+            twins.append(
+                Galileo(galileo.Context(device, backend="opencl", fusion="off"), DRIVER_PATH)
+            )
         except RuntimeError as error:
             missing.append(f"{DRIVER_PATH}, since {error}")
     contenders: list[Contender] = [Galileo(context), *others, *twins]
@@ -95,6 +97,9 @@ def main() -> None:
             record.fusions.append(result)
             record.save(stem)
     record.save(stem)
+    for each in plain_calls.measure(device, data) if arguments.only.search("programs") else ():
+        record.programs.append(each)
+        record.save(stem)
     for number, kind in enumerate(kinds):
         if any(is_wanted(kind, problem) for problem in kind.named):
             record.classes.append(time_class(kind, np.random.default_rng([arguments.seed, number])))

@@ -20,13 +20,15 @@ OPS = ["add", "exp", "fft", "matmul", "module", *(f"fft {n}" for n in (6006, 655
 PROCESSES = 3
 
 
-def _build(folder: Path) -> Path:
-    program, lib = folder / "latency", ROOT / "build/lib"
+def build_program(folder: Path, source: str, *flags: str) -> Path:
+    """Compiles one of the benchmark's C or C++ files into `folder`."""
+    program, lib = folder / Path(source).stem, ROOT / "build/lib"
+    compiler = ["c++", "-std=c++17"] if source.endswith(".cpp") else ["cc"]
     # A CUDA toolkit has the OpenCL headers where the system has none.
     includes = [f"-I{ROOT / 'include'}", "-idirafter", "/usr/local/cuda/include"]
-    link = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lgalileo", "-l:libOpenCL.so.1"]
-    source = str(ROOT / "benchmark/latency.c")
-    subprocess.run(["cc", "-O2", *includes, source, "-o", str(program), *link], check=True)
+    link = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lgalileo"]
+    paths = [str(ROOT / "benchmark" / source), "-o", str(program)]
+    subprocess.run([*compiler, *includes, *paths, *link, *flags], check=True)
     return program
 
 
@@ -48,7 +50,7 @@ def measure(device: galileo.Device, has_two_paths: bool) -> dict[str, dict[str, 
     built-in CPU has "native" and "opencl" in place of "enqueue", where it has a driver. A CPU also
     has those of `calls.measure`."""
     with tempfile.TemporaryDirectory() as folder:
-        program = _build(Path(folder))
+        program = build_program(Path(folder), "latency.c", "-O2", "-l:libOpenCL.so.1")
         results = {name: run_cold([program, "first", *name.split()], device) for name in OPS}
         for backend in ("native", "opencl") if has_two_paths else ():
             results[backend] = run_cold([program, "small"], device, GALILEO_BACKEND=backend)

@@ -1,6 +1,7 @@
 """Turns timings into a Markdown table and a chart."""
 
 import dataclasses
+import itertools
 import json
 import statistics
 from pathlib import Path
@@ -11,6 +12,8 @@ from .contender import DRIVER_PATH
 from .fusion import Fusion
 from .loops import Loop
 from .matmul_classes import BY_SIZE
+from .plain_calls import SPECTRUM, UNFUSED, Comparison
+from .programs import EXPRESSION, JOIN, ROWS, SMALL_CALLS, STENCIL, WHOLE
 from .throughput import Timing
 from .transfers import Transfers
 
@@ -150,6 +153,23 @@ def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
     return _table(["Fused", "ms", "Rate, launches", "Speed", "First call", "Target"], rows)
 
 
+def program_table(results: list[Comparison], is_gpu: bool) -> str:
+    on_gpu = {WHOLE: 1.5, STENCIL: 4, EXPRESSION: 4, ROWS: 1, JOIN: 0.7, SMALL_CALLS: 1.5}
+    rows, targets = [], on_gpu if is_gpu else {SPECTRUM: 1.2}
+    for group, members in itertools.groupby(results, lambda each: each.group):
+        ratios = []
+        for each in members:
+            (_, ours), *others = each.seconds.items()
+            speeds = ", ".join(f"{theirs / ours:.2f} x {peer}" for peer, theirs in others)
+            rows.append(_row(each.name, f"{ours * 1e3:.3g}", speeds, ""))
+            ratios.append(others[-1][1] / ours)
+        mean, peer = statistics.geometric_mean(ratios), others[-1][0]
+        target = None if peer == UNFUSED else targets.get(group)
+        verdict = _verdict(target, mean >= (target or 0))
+        rows.append(_row(f"*{group}*, geometric mean", "", f"{mean:.2f} x {peer}", verdict))
+    return _table(["Plain calls", "ms", "Speed", "Target"], rows)
+
+
 def loop_table(results: list[Loop], is_gpu: bool) -> str:
     rows = []
     for each in results:
@@ -231,12 +251,14 @@ class Record:
     classes: list[ClassResult]
     fusions: list[Fusion] = dataclasses.field(default_factory=list)
     loops: list[Loop] = dataclasses.field(default_factory=list)
+    programs: list[Comparison] = dataclasses.field(default_factory=list)
 
     def markdown(self) -> str:
         parts = [f"# {self.device}", "\n".join(f"- {note}" for note in self.notes)]
         copy_rate = self.bandwidths["copy"]
         parts += [throughput_table(self.classes, copy_rate)] if self.classes else []
         parts += [fusion_table(self.fusions, copy_rate, self.is_gpu)] if self.fusions else []
+        parts += [program_table(self.programs, self.is_gpu)] if self.programs else []
         parts += [loop_table(self.loops, self.is_gpu)] if self.loops else []
         parts += [transfer_table(self.transfers)] if self.transfers else []
         parts += [latency_table(self.latencies, self.is_gpu)] if self.latencies else []

@@ -1980,6 +1980,81 @@ galileo_status galileo_tensordot_into(struct galileo_queue *queue,
                                       const struct galileo_matmul_options *options,
                                       struct galileo_tensor *out);
 
+// exp(x) divided by its sum along `axis`, without overflow on the way. Here and in its kin, integers
+// give the default float, and a 16-bit float is rounded only at the end.
+galileo_status galileo_softmax(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               int64_t axis,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_softmax_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    int64_t axis,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// The logarithm of galileo_softmax, accurate where that is tiny.
+galileo_status galileo_log_softmax(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   int64_t axis,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor **out);
+
+galileo_status galileo_log_softmax_into(struct galileo_queue *queue,
+                                        const struct galileo_tensor *x,
+                                        int64_t axis,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor *out);
+
+// The logarithm of the sum of exp(x) along `axis`, without overflow on the way. The result lacks
+// that axis.
+galileo_status galileo_logsumexp(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t axis,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_logsumexp_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      int64_t axis,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor *out);
+
+// (x - mean) / sqrt(variance + eps) * weight + bias, along the last axis. `weight` and `bias` are
+// vectors of its length, or NULL for none.
+galileo_status galileo_layer_norm(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  const struct galileo_tensor *weight,
+                                  const struct galileo_tensor *bias,
+                                  double eps,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor **out);
+
+galileo_status galileo_layer_norm_into(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       const struct galileo_tensor *weight,
+                                       const struct galileo_tensor *bias,
+                                       double eps,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor *out);
+
+// x / sqrt(mean(x * x) + eps) * weight, along the last axis. `weight` is a vector of its length,
+// or NULL for none.
+galileo_status galileo_rms_norm(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_tensor *weight,
+                                double eps,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+galileo_status galileo_rms_norm_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     const struct galileo_tensor *weight,
+                                     double eps,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
+
 // The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
 // of a sum if `dtype` is 0.
 galileo_status galileo_trace(struct galileo_queue *queue,
@@ -2181,6 +2256,10 @@ galileo_status galileo_python_assign(struct galileo_queue *queue,
                                      const struct galileo_tensor *x,
                                      void *key,
                                      const struct galileo_tensor *value);
+
+// For the Python package, which holds the interpreter's lock: a new tuple of the type's number
+// and the shape of `x`. It returns NULL if `x` is no tensor, or if Python has run out of memory.
+void *galileo_python_describe(const struct galileo_tensor *x);
 
 // For the Python package, which has CPython call it on the main thread through Py_AddPendingCall.
 // That thread's waits then run Python's signal handlers, and end if one raises. It returns 0.

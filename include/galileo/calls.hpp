@@ -438,6 +438,66 @@ inline void tensordot_into(const Tensor &a, const Tensor &b, const Shape &a_axes
                                  detail::data(b_axes), &c_options, out.get()));
 }
 
+// exp(x) divided by its sum along `axis`, without overflow on the way. Here and in its kin, integers
+// give the default float, and a 16-bit float is rounded only at the end.
+inline Tensor softmax(const Tensor &x, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_softmax, queue.get(), x.get(), axis, nullptr);
+}
+inline void softmax_into(const Tensor &x, const Tensor &out, std::int64_t axis = -1,
+                         const Queue &queue = {}) {
+    check(galileo_softmax_into(queue.get(), x.get(), axis, nullptr, out.get()));
+}
+
+// The logarithm of galileo_softmax, accurate where that is tiny.
+inline Tensor log_softmax(const Tensor &x, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_log_softmax, queue.get(), x.get(), axis, nullptr);
+}
+inline void log_softmax_into(const Tensor &x, const Tensor &out, std::int64_t axis = -1,
+                             const Queue &queue = {}) {
+    check(galileo_log_softmax_into(queue.get(), x.get(), axis, nullptr, out.get()));
+}
+
+// The logarithm of the sum of exp(x) along `axis`, without overflow on the way. The result lacks
+// that axis.
+inline Tensor logsumexp(const Tensor &x, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_logsumexp, queue.get(), x.get(), axis, nullptr);
+}
+inline void logsumexp_into(const Tensor &x, const Tensor &out, std::int64_t axis = -1,
+                           const Queue &queue = {}) {
+    check(galileo_logsumexp_into(queue.get(), x.get(), axis, nullptr, out.get()));
+}
+
+// (x - mean) / sqrt(variance + eps) * weight + bias, along the last axis. `weight` and `bias` are
+// vectors of its length, or NULL for none.
+inline Tensor layer_norm(const Tensor &x, const std::optional<Tensor> &weight = {},
+                         const std::optional<Tensor> &bias = {}, double eps = 1e-5,
+                         const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_layer_norm, queue.get(), x.get(),
+                                weight ? weight->get() : nullptr, bias ? bias->get() : nullptr, eps,
+                                nullptr);
+}
+inline void layer_norm_into(const Tensor &x, const Tensor &out,
+                            const std::optional<Tensor> &weight = {},
+                            const std::optional<Tensor> &bias = {}, double eps = 1e-5,
+                            const Queue &queue = {}) {
+    check(galileo_layer_norm_into(queue.get(), x.get(), weight ? weight->get() : nullptr,
+                                  bias ? bias->get() : nullptr, eps, nullptr, out.get()));
+}
+
+// x / sqrt(mean(x * x) + eps) * weight, along the last axis. `weight` is a vector of its length,
+// or NULL for none.
+inline Tensor rms_norm(const Tensor &x, const std::optional<Tensor> &weight = {}, double eps = 1e-5,
+                       const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_rms_norm, queue.get(), x.get(),
+                                weight ? weight->get() : nullptr, eps, nullptr);
+}
+inline void rms_norm_into(const Tensor &x, const Tensor &out,
+                          const std::optional<Tensor> &weight = {}, double eps = 1e-5,
+                          const Queue &queue = {}) {
+    check(galileo_rms_norm_into(queue.get(), x.get(), weight ? weight->get() : nullptr, eps,
+                                nullptr, out.get()));
+}
+
 // The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
 // of a sum if `dtype` is 0.
 inline Tensor trace(const Tensor &x, std::int64_t offset = 0, galileo_dtype dtype = 0,

@@ -88,9 +88,10 @@ def test_the_failures_of_ops_that_wait_to_be_fused(faulty):
         for way in (ALWAYS, LATE):
             y = x * 2 + 1
             LAYER.fail_after(0, b"clEnqueueNDRangeKernel", UNKNOWN, way)
+            x.device.launch_stats()
+            LAYER.mend()
             with pytest.raises(RuntimeError, match="earlier work on the queue.*error -9999"):
                 galileo.synchronize()
-            LAYER.mend()
             for use in (np.asarray, galileo.exp):
                 with pytest.raises(RuntimeError, match="lost.*error -9999"):
                     use(y)

@@ -103,3 +103,20 @@ def test_pad_by_more_than_the_size(rng, mode):
 
 def test_pad_gives_zeros_by_default_even_around_nothing():
     assert_same(galileo.pad(galileo.ones((0, 2)), 1), np.zeros((2, 4)))
+
+
+@pytest.mark.parametrize("dtype", ["?", "f2", "f4", "i8", "c16"])
+@pytest.mark.parametrize("axis", [0, 1, 2])
+def test_many_small_arrays_are_joined_32_at_a_time(rng, dtype, axis):
+    def launches():
+        return galileo.context_of().launch_stats().launches
+
+    block = random(rng, (70, 3, 401), dtype)
+    rows, shapes = galileo.asarray(block), np.tile([2, 3, 4], (70, 1))
+    shapes[:, axis] = rng.integers(0, 90, 70)
+    ragged = [random(rng, shape, dtype) for shape in shapes]
+    pieces, before = [galileo.asarray(x) for x in ragged], launches()
+    assert_same(galileo.stack(list(rows), axis=axis), np.stack(block, axis))
+    assert_same(galileo.concat(pieces, axis=axis), np.concatenate(ragged, axis))
+    assert_same(galileo.concat(pieces, axis=None), np.concatenate(ragged, None))
+    assert launches() - before == 3 * 3

@@ -57,7 +57,9 @@ def results(context, dtype, hosts):
         except (TypeError, ValueError, OverflowError):
             continue
         # The copy that this makes gives the op something to be fused with.
-        found[str(name)] = bits(result, with_nans=isinstance(name, galileo.DType) or name in ONLY_MOVE)
+        found[str(name)] = bits(
+            result, with_nans=isinstance(name, galileo.DType) or name in ONLY_MOVE
+        )
     return found
 
 

@@ -1461,6 +1461,208 @@ pub unsafe extern "C" fn galileo_tensordot_into(
     })
 }
 
+/// exp(x) divided by its sum along `axis`, without overflow on the way. Here and in its kin, integers
+/// give the default float, and a 16-bit float is rounded only at the end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_softmax(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            Ok(queue_for(queue, [x.into()])?.softmax(x, axis)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_softmax_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.softmax_into(x, axis, out)?)
+    })
+}
+
+/// The logarithm of galileo_softmax, accurate where that is tiny.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_log_softmax(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            Ok(queue_for(queue, [x.into()])?.log_softmax(x, axis)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_log_softmax_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.log_softmax_into(x, axis, out)?)
+    })
+}
+
+/// The logarithm of the sum of exp(x) along `axis`, without overflow on the way. The result lacks
+/// that axis.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_logsumexp(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            Ok(queue_for(queue, [x.into()])?.logsumexp(x, axis)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_logsumexp_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.logsumexp_into(x, axis, out)?)
+    })
+}
+
+/// (x - mean) / sqrt(variance + eps) * weight + bias, along the last axis. `weight` and `bias` are
+/// vectors of its length, or NULL for none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_layer_norm(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    weight: *const galileo_tensor,
+    bias: *const galileo_tensor,
+    eps: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let weight = (!weight.is_null()).then(|| tensor("weight", weight)).transpose()?;
+            let bias = (!bias.is_null()).then(|| tensor("bias", bias)).transpose()?;
+            Ok(queue_for(queue, [x.into()])?.layer_norm(x, weight, bias, eps)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_layer_norm_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    weight: *const galileo_tensor,
+    bias: *const galileo_tensor,
+    eps: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let weight = (!weight.is_null()).then(|| tensor("weight", weight)).transpose()?;
+        let bias = (!bias.is_null()).then(|| tensor("bias", bias)).transpose()?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.layer_norm_into(x, weight, bias, eps, out)?)
+    })
+}
+
+/// x / sqrt(mean(x * x) + eps) * weight, along the last axis. `weight` is a vector of its length,
+/// or NULL for none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_rms_norm(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    weight: *const galileo_tensor,
+    eps: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let weight = (!weight.is_null()).then(|| tensor("weight", weight)).transpose()?;
+            Ok(queue_for(queue, [x.into()])?.rms_norm(x, weight, eps)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_rms_norm_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    weight: *const galileo_tensor,
+    eps: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let weight = (!weight.is_null()).then(|| tensor("weight", weight)).transpose()?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.rms_norm_into(x, weight, eps, out)?)
+    })
+}
+
 /// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
 /// of a sum if `dtype` is 0.
 #[unsafe(no_mangle)]

@@ -60,6 +60,9 @@ interpreter! {
     drop_reference = c"Py_DecRef": fn(Object) -> ();
     tuple_size = c"PyTuple_Size": fn(Object) -> isize;
     tuple_item = c"PyTuple_GetItem": fn(Object, isize) -> Object;
+    new_tuple = c"PyTuple_New": fn(isize) -> Object;
+    set_tuple_item = c"PyTuple_SetItem": fn(Object, isize, Object) -> c_int;
+    new_integer = c"PyLong_FromSsize_t": fn(isize) -> Object;
     clamped_integer = c"PyNumber_AsSsize_t": fn(Object, Object) -> isize;
     unpack_slice = c"PySlice_Unpack": fn(Object, *mut isize, *mut isize, *mut isize) -> c_int;
 }

@@ -1,7 +1,7 @@
 """The array: a handle with a layout, on a context."""
 
 import math
-from ctypes import byref, c_int32, c_size_t, c_void_p, sizeof
+from ctypes import byref, c_int32, c_size_t, c_void_p, py_object, sizeof
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,9 @@ from .recording import CANNOT_BRANCH, recording
 
 _LOCATIONS = ("device", "on_chip", "host")
 _get_info, _INFO_SIZE = unconverted("galileo_tensor_get_info"), c_size_t(sizeof(abi.TensorInfo))
+_cast = unconverted("galileo_cast")
+_describe = unconverted("galileo_python_describe", keeps_lock=True)
+_describe.restype = py_object
 
 if TYPE_CHECKING:
     from .._methods import Methods as _Methods
@@ -45,8 +48,8 @@ class Array(TensorHandle, _Methods):
         return info
 
     def _learn(self) -> tuple[DType, tuple[int, ...]]:
-        info = self._info()
-        self._known = BY_NUMBER[info.dtype], tuple(info.shape[: info.ndim])
+        number, shape = _describe(self._handle)
+        self._known = BY_NUMBER[number], shape
         return self._known
 
     def _view(self, function: Any, *arguments: object) -> "Array":
@@ -62,7 +65,7 @@ class Array(TensorHandle, _Methods):
         if trace := recording.get():
             return trace.cast(self, dtype)
         queue, copy = current_queue(self._context), pending_result(self._context)
-        check(lib.galileo_cast(queue, self._handle, dtype.number, None, byref(copy._handle)))
+        check(_cast(queue, self._handle, dtype.number, None, byref(copy._handle)))
         return copy
 
     def _transfer(self, function: Any, host: NDArray[Any]) -> None:
@@ -91,7 +94,7 @@ class Array(TensorHandle, _Methods):
 
     @property
     def ndim(self) -> int:
-        return len(self.shape)
+        return len((self._known or self._learn())[1])
 
     @property
     def size(self) -> int:

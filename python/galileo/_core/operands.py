@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .. import _native
 from .._dtype import DType, as_dtype
 from .._dtypes import complex64, float32
-from .._native import INT64_MAX, INT64_MIN, check, create, int64s, lib
+from .._native import INT64_MAX, INT64_MIN, check, counted, create, lib, unconverted
 from .._numbers import BINARY
 from .._runtime import Context, context_of, current_queue
 from .array import Array, TensorHandle, pending_result, require_array
@@ -36,6 +36,7 @@ OPERANDS: Any = (
     range,
     NumberStandIn,
 )
+_new = unconverted("galileo_tensor_new")
 
 
 def warn_of_lost_parts(source: DType, target: DType) -> None:
@@ -51,9 +52,8 @@ def warn_of_lost_parts(source: DType, target: DType) -> None:
 def allocate(
     shape: tuple[int, ...], dtype: DType, context: Context, options: object = None
 ) -> Array:
-    sizes, array = int64s(shape), pending_result(context)
-    arguments = context._handle, dtype.number, len(sizes), sizes, options
-    check(lib.galileo_tensor_new(*arguments, byref(array._handle)))
+    array = pending_result(context)
+    check(_new(context._handle, dtype.number, *counted(shape), options, byref(array._handle)))
     if trace := recording.get():
         trace.made.append(array)
     return array
@@ -138,7 +138,10 @@ def as_operand(x: Operand, partner: Array, op: int = 0) -> TensorHandle:
     if isinstance(x, Array):
         return x
     if isinstance(x, np.generic) or (type(x) is np.ndarray and not x.ndim):
-        # As in NumPy 2, these have a type of their own, unlike Python's numbers.
+        # As in NumPy 2, these have a type of their own, unlike Python's numbers. That makes no
+        # difference beside an array of the same type, and a number needs no launch.
+        if op and partner.dtype._twin is x.dtype:
+            return as_operand(x.item(), partner, op)
         typed = allocate((), as_dtype(x.dtype), partner._context)
         queue, number = current_queue(partner._context), _native.scalar(x.item())
         check(lib.galileo_fill(queue, number, None, typed._handle))

@@ -1,10 +1,11 @@
 """Python's numbers and text as C takes them, with the checks that ctypes leaves out."""
 
 import ctypes
+import functools
 import operator
 import os
 from collections.abc import Iterable
-from ctypes import c_int64
+from ctypes import c_int64, c_size_t
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -17,6 +18,7 @@ __all__ = [
     "axes",
     "c_text",
     "constant",
+    "counted",
     "int64",
     "int64s",
     "one_or_several",
@@ -37,6 +39,12 @@ def int64(value: SupportsIndex) -> int:
 def int64s(values: Iterable[SupportsIndex]) -> ctypes.Array[c_int64]:
     numbers = [int64(value) for value in values]
     return (c_int64 * len(numbers))(*numbers)
+
+
+@functools.lru_cache(maxsize=256)
+def counted(values: tuple[int, ...]) -> tuple[c_size_t, ctypes.Array[c_int64]]:
+    """A count and an array, for a call that converts nothing and changes neither."""
+    return c_size_t(len(values)), int64s(values)
 
 
 def one_or_several(x: SupportsIndex | Iterable[SupportsIndex]) -> Iterable[Any]:

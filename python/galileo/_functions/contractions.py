@@ -11,10 +11,16 @@ from .._core.array import Array
 from .._core.calls import run
 from .._core.operands import Operand, as_arrays
 from .._dtype import DType, as_dtype
-from .._native import abi, fill, int64, lib
+from .._native import abi, fill, int64, lib, unconverted
 
 Precision: TypeAlias = Literal["default", "tf32", "split"]
 _PRECISIONS = get_args(Precision)
+_matmul = unconverted("galileo_matmul")
+
+
+def plain_product(x1: Array, x2: Array) -> Array:
+    """`matmul` with no options, in less time."""
+    return run(_matmul, None, x1, None, x1._handle, x2._handle, None)
 
 
 def matmul(

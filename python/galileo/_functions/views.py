@@ -4,22 +4,24 @@ from .._core.array import Array
 from .._core.calls import unary
 from .._core.operands import Operand, as_array
 from .._native import axes as as_axes
-from .._native import int64, int64s, lib
+from .._native import counted, int64, int64s, lib, unconverted
 from .._numbers import UNARY
 from .creation import Shape, as_shape, astype
+
+_reshape = unconverted("galileo_tensor_reshape")
 
 
 def reshape(x: Operand, /, shape: Shape, *, copy: bool | None = None) -> Array:
     """`x` with another shape, in which one size may be -1. It is a view where it can be."""
     x = as_array(x)
-    sizes = int64s(as_shape(shape))
+    sizes = counted(as_shape(shape))
     if not copy:
         try:
-            return x._view(lib.galileo_tensor_reshape, len(sizes), sizes)
+            return x._view(_reshape, *sizes)
         except NotImplementedError as needs_copy:
             if copy is False:
                 raise ValueError(str(needs_copy)) from None
-    return astype(x, x.dtype)._view(lib.galileo_tensor_reshape, len(sizes), sizes)
+    return astype(x, x.dtype)._view(_reshape, *sizes)
 
 
 def permute_dims(x: Operand, /, axes: tuple[int, ...]) -> Array:

@@ -170,7 +170,8 @@ class Given(Traced):
 
     def _view(self, function: Any, *arguments: object) -> "Given":
         self._check_is_current()
-        plain = [bytes(each) if isinstance(each, ctypes.Array) else each for each in arguments]
+        in_c = ctypes.Array, ctypes.c_size_t
+        plain = [bytes(each) if isinstance(each, in_c) else each for each in arguments]
         tape, key = self._tape, (self._slot, function.__name__, *plain)
         if key not in tape.stand_ins:
             slot = tape.derive(lambda array: array._view(function, *arguments), self._slot)

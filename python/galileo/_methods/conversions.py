@@ -3,6 +3,8 @@
 # Each `self` is an Array, which at run time is no subclass of this class.
 # mypy: disable-error-code="misc"
 
+import ctypes
+from ctypes import byref, c_size_t
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -10,7 +12,22 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _pickling
 from .._core.array import Array
+from .._core.recording import recording
 from .._functions import printing
+from .._native import check, unconverted
+from .._runtime import current_queue
+
+_read = unconverted("galileo_tensor_read")
+_C_TYPES: dict[str, Any] = {
+    "bool": ctypes.c_uint8,
+    "float32": ctypes.c_float,
+    "float64": ctypes.c_double,
+    **{
+        name: getattr(ctypes, f"c_{name}")
+        for bits in (8, 16, 32, 64)
+        for name in (f"int{bits}", f"uint{bits}")
+    },
+}
 
 
 class Conversions:
@@ -45,9 +62,14 @@ class Conversions:
 
     def item(self: Array) -> Any:
         """Its only element, as a Python number."""
-        if self.size != 1:
-            raise ValueError(f"an array of shape {self.shape} is not one number")
-        return self.__array__().item()
+        dtype, shape = self._known or self._learn()
+        if shape and self.size != 1:
+            raise ValueError(f"an array of shape {shape} is not one number")
+        if dtype.name not in _C_TYPES or recording.get():
+            return self.__array__().item()
+        number, size = _C_TYPES[dtype.name](), c_size_t(dtype.itemsize)
+        check(_read(current_queue(self._context), self._handle, byref(number), size))
+        return number.value != 0 if dtype.kind == "b" else number.value
 
     def tolist(self: Array) -> Any:
         """Its elements, as nested lists of Python numbers."""

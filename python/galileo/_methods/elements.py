@@ -25,6 +25,7 @@ from .._runtime import DeviceLike, Queue, context_of, current_queue
 _index = unconverted("galileo_python_index", keeps_lock=True)
 _assign = unconverted("galileo_python_assign", keeps_lock=True)
 _DECLINED = -1
+_transpose = unconverted("galileo_tensor_matrix_transpose")
 
 
 def _like_numpys(name: str) -> Callable[..., Array]:
@@ -37,7 +38,7 @@ class Elements:
     @property
     def mT(self: Array) -> Array:
         """The view with the last two dimensions swapped."""
-        return self._view(lib.galileo_tensor_matrix_transpose)
+        return self._view(_transpose)
 
     @property
     def T(self: Array) -> Array:

@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._core.array import Array
-from .._core.calls import binary, run, unary
+from .._core.calls import binary, unary
 from .._core.operands import OPERANDS, Operand
-from .._functions.contractions import matmul
-from .._native import lib
+from .._functions.contractions import matmul, plain_product
 from .._numbers import BINARY, UNARY
 
 _Operator: TypeAlias = Callable[[Any, Any], Array]
@@ -69,7 +68,7 @@ class Operators:
 
     def __matmul__(self: Array, other: Operand, /) -> Array:
         if isinstance(other, Array):
-            return run(lib.galileo_matmul, None, self, None, self._handle, other._handle, None)
+            return plain_product(self, other)
         return matmul(self, other) if isinstance(other, OPERANDS) else NotImplemented
 
     def __rmatmul__(self: Array, other: Operand, /) -> Array:

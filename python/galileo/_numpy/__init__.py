@@ -5,6 +5,7 @@ Each call gives NumPy's result, type and aliasing, or is refused. docs/python.md
 
 from typing import Any
 
+from .._core.array import Array
 from .._runtime import Context
 from . import creation as creation
 from . import logic as logic
@@ -12,7 +13,7 @@ from . import manipulation as manipulation
 from . import products as products
 from . import reductions as reductions
 from . import transforms as transforms
-from .registry import CREATORS, FUNCTIONS, call, defers_to, lacking
+from .registry import CREATORS, FUNCTIONS, call, defers_to, lacking, name_of
 from .ufuncs import call_ufunc as call_ufunc
 
 
@@ -20,11 +21,10 @@ def call_function(
     function: Any, types: Any, arguments: Any, options: dict[str, Any], context: Context
 ) -> Any:
     """`context` is that of the array that NumPy has asked, which may be the one in `like=`."""
-    if any(defers_to(kind, "__array_function__") for kind in types):
+    if types != (Array,) and any(defers_to(kind, "__array_function__") for kind in types):
         return NotImplemented
-    name = f"{function.__module__}.{function.__name__}"
     if function in CREATORS:
-        return call(name, CREATORS[function], (context, *arguments), options)
+        return call(function, CREATORS[function], (context, *arguments), options)
     if function not in FUNCTIONS:
-        raise lacking(name)
-    return call(name, FUNCTIONS[function], arguments, options)
+        raise lacking(name_of(function))
+    return call(function, FUNCTIONS[function], arguments, options)

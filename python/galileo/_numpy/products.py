@@ -8,6 +8,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from .. import _ops, linalg
 from .._core.array import Array
 from .._core.operands import as_array, as_arrays
+from .._functions.contractions import plain_product
 from .._functions.manipulation import expand_dims, moveaxis
 from .._functions.reductions import reduce
 from .._functions.views import reshape
@@ -29,10 +30,13 @@ def _matrix_power(a: Array, n: int) -> Array:
 
 @implements(np.dot)
 def _dot(a: Any, b: Any, out: Any = None) -> Array:
-    a, b = as_arrays(a, b, out=out)
-    if not a.ndim or not b.ndim:
+    if not (isinstance(a, Array) and isinstance(b, Array)):
+        a, b = as_arrays(a, b, out=out)
+    if not a.ndim or not (b_ndim := b.ndim):
         return _ops.multiply(a, b, out=out)
-    return linalg.tensordot(a, b, axes=(-1, max(b.ndim - 2, 0)), out=out)
+    if b_ndim <= 2 and out is None:
+        return plain_product(a, b)
+    return linalg.tensordot(a, b, axes=(-1, max(b_ndim - 2, 0)), out=out)
 
 
 @implements(np.vdot)
@@ -43,7 +47,7 @@ def _vdot(a: Any, b: Any, /) -> Array:
 @implements(np.outer)
 def _outer(a: Any, b: Any, out: Any = None) -> Array:
     a, b = as_arrays(a, b, out=out)
-    return _ops.multiply(reshape(a, (a.size, 1)), reshape(b, (1, b.size)), out=out)
+    return _ops.multiply(reshape(a, (a.size, 1)), b if b.ndim == 1 else reshape(b, b.size), out=out)
 
 
 @implements(np.diagonal)

@@ -34,14 +34,19 @@ def lacking(call: str) -> TypeError:
     )
 
 
-def call(name: str, function: Callable[..., Any], arguments: Any, options: dict[str, Any]) -> Any:
+def name_of(theirs: Any) -> str:
+    return theirs if isinstance(theirs, str) else f"{theirs.__module__}.{theirs.__name__}"
+
+
+def call(theirs: Any, function: Callable[..., Any], arguments: Any, options: dict[str, Any]) -> Any:
+    """Call `function`, which stands for NumPy's function `theirs` or for the one of that name."""
     try:
         return function(*arguments, **options)
     except TypeError:
         try:
             inspect.signature(function).bind(*arguments, **options)
         except TypeError as mismatch:
-            raise lacking(f"{name} with these arguments ({mismatch})") from None
+            raise lacking(f"{name_of(theirs)} with these arguments ({mismatch})") from None
         raise
 
 

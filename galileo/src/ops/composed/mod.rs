@@ -3,6 +3,7 @@
 mod differences;
 mod grids;
 mod linear;
+mod normalize;
 mod repeats;
 
 pub use grids::MeshgridOptions;

@@ -57,7 +57,7 @@ impl Queue {
         };
         FUSED.put(function, fused.clone(), 0);
         let plan = self.plan(&fused, operands)?;
-        let program = |dtype| Kernel::Fusion(fusion::Interpreter, dtype).program();
+        let program = |dtype| Kernel::Fusion(fusion::Interpreter::Tiles, dtype).program();
         let is_worth_it = matches!(&plan.passes[..], [Pass::Fused(stage)]
             if self.context().has_embedded(program(stage.code.compute_type)));
         if !is_worth_it || Geometry::only_stride(&out.layout).is_none() {

@@ -1,7 +1,7 @@
 //! Plans the launch of a program for the operands of one call. Pure: no device is involved.
 
 use galileo_kernels::families::Number;
-use galileo_kernels::families::fusion::{self, GPU_GROUP, Job, OPERANDS};
+use galileo_kernels::families::fusion::{self, GPU_GROUP, Interpreter, Job, OPERANDS};
 use galileo_kernels::{DType, Kernel, Target};
 
 use super::code::{Code, Outputs};
@@ -13,6 +13,7 @@ use crate::tensor::{ELEMENTS_PER_CPU_ITEM, View};
 
 /// A program whose job has the constants and the offsets of one call.
 pub(super) struct StagePlan<'a> {
+    kernel: Interpreter,
     compute_type: DType,
     job: Job,
     tiles: usize,
@@ -27,7 +28,7 @@ impl<'a> StagePlan<'a> {
     /// The launch of `code` on `target`, with none of its pointers set.
     #[inline]
     pub fn new(code: &Code, target: &'a Target) -> Self {
-        let &Code { compute_type, ref job, tiles, slots, earlier_outputs } = code;
+        let &Code { kernel, compute_type, ref job, tiles, slots, earlier_outputs } = code;
         let grid = if target.is_cpu() {
             let work = job.total as usize * usize::from(job.steps);
             Grid::on_cpu(work, (work / ELEMENTS_PER_CPU_ITEM).min(tiles), target.compute_units)
@@ -36,7 +37,7 @@ impl<'a> StagePlan<'a> {
         };
         let job = Job { tiles_per_item: tiles.div_ceil(grid.groups) as i64, ..*job };
         let pointers = [Argument::Unused; OPERANDS];
-        Self { compute_type, job, tiles, slots, earlier_outputs, pointers, target, grid }
+        Self { kernel, compute_type, job, tiles, slots, earlier_outputs, pointers, target, grid }
     }
 
     /// Sets a constant to `number`, which has the kernel's type.
@@ -85,7 +86,7 @@ impl<'a> StagePlan<'a> {
 impl Plan for StagePlan<'_> {
     #[inline]
     fn for_each_launch(&self, visit: &mut impl FnMut(Launch) -> Result<()>) -> Result<()> {
-        let Self { compute_type, slots, tiles, .. } = *self;
+        let Self { kernel, compute_type, slots, tiles, .. } = *self;
         ensure!(tiles <= i32::MAX as usize, Unsupported, "a fused pass has under 2^31 tiles");
         let local_bytes =
             slots * fusion::tile(compute_type, self.target.kernel_variant) * compute_type.size();
@@ -94,10 +95,6 @@ impl Plan for StagePlan<'_> {
         arguments[OPERANDS] = Argument::value(&self.job);
         // Only a GPU's kernel takes its slots as an argument.
         let arguments = &arguments[..OPERANDS + 1 + usize::from(!self.target.is_cpu())];
-        visit(Launch {
-            kernel: Kernel::Fusion(fusion::Interpreter, compute_type),
-            grid: self.grid,
-            arguments,
-        })
+        visit(Launch { kernel: Kernel::Fusion(kernel, compute_type), grid: self.grid, arguments })
     }
 }

@@ -10,6 +10,7 @@ mod geometry;
 mod launch;
 mod lowering;
 mod plan;
+mod rows;
 mod run;
 mod stage;
 mod typing;

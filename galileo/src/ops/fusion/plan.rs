@@ -11,7 +11,7 @@ use crate::tensor::{Layout, Shape};
 
 /// Up to this many elements, another launch costs more than slow loads or than computing a
 /// broadcast value again for each element.
-const SMALL: usize = 1 << 16;
+pub(super) const SMALL: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(super) enum Pass {
@@ -72,10 +72,16 @@ impl Planner {
 
     /// Whether a stage would read one of these operands much more slowly than an op's own kernel,
     /// which takes transposed operands and short rows in tiles.
-    fn reads_badly(&self, operands: &[usize], shape: &[usize]) -> bool {
+    pub fn reads_badly(&self, operands: &[usize], shape: &[usize]) -> bool {
         let layouts = operands.iter().filter_map(|&operand| self.layouts[operand].as_ref());
         let is_bad = |layout| Geometry::new(shape, &[layout]).is_none_or(|own| own.is_awkward());
         count(shape) > SMALL && layouts.into_iter().any(is_bad)
+    }
+
+    /// Whether `member` must go to memory, when `members` are made together.
+    pub fn is_needed_after(&self, members: &[usize], member: usize) -> bool {
+        self.outputs.contains(&member)
+            || self.consumers[member].iter().any(|user| !members.contains(user))
     }
 
     /// The group of `index` alone.
@@ -97,10 +103,12 @@ impl Planner {
         Group { depth: 0, shape, compute_types, folded, members: vec![index] }
     }
 
-    /// Each value goes to the latest group that can take it, so that little is kept in memory.
-    fn groups(&self) -> Vec<Group> {
+    /// Each value that is not `made` yet goes to the latest group that can take it, so that little
+    /// is kept in memory.
+    fn groups(&self, made: &[usize]) -> Vec<Group> {
         let (mut groups, mut homes) = (Vec::<Group>::new(), vec![0; self.values.len()]);
-        for index in (0..self.values.len()).rev().filter(|&i| self.values[i].is_computed()) {
+        let is_left = |index: &usize| self.values[*index].is_computed() && !made.contains(index);
+        for index in (0..self.values.len()).rev().filter(is_left) {
             let mut own = self.alone(index);
             let users = || self.consumers[index].iter().map(|&consumer| homes[consumer]);
             let suits = |group: &Group| {
@@ -149,27 +157,35 @@ impl Planner {
         (2..=members.len().min(STEPS)).rev().find_map(stage).unwrap_or((Pass::Alone(members[0]), 1))
     }
 
+    /// Notes what `pass` reads, and what it leaves in memory.
+    fn add(&mut self, pass: Pass, passes: &mut Vec<Pass>, last_reads: &mut [Option<usize>]) {
+        let (reads, made): (Vec<_>, Vec<_>) = match &pass {
+            Pass::Fused(stage) => (stage.inputs.clone(), stage.made(&self.values).collect()),
+            &Pass::Alone(index) => {
+                let value = &self.values[index];
+                (value.operands.to_vec(), vec![(index, value.shape.clone())])
+            }
+        };
+        reads.into_iter().for_each(|read| last_reads[read] = Some(passes.len()));
+        for (index, shape) in made {
+            self.layouts[index] = Layout::row_major(&shape).ok();
+        }
+        passes.push(pass);
+    }
+
     pub fn plan(mut self) -> Plan {
         let (mut passes, mut last_reads) = (Vec::new(), vec![None; self.values.len()]);
-        for mut group in self.groups() {
+        let mut made = Vec::new();
+        if let Some((stage, members)) = self.row_stage() {
+            self.add(Pass::Fused(Box::new(stage)), &mut passes, &mut last_reads);
+            made = members;
+        }
+        for mut group in self.groups(&made) {
             group.members.reverse();
             let mut members = &group.members[..];
             while !members.is_empty() {
                 let (pass, taken) = self.next_pass(&group, members);
-                let (reads, made): (Vec<_>, Vec<_>) = match &pass {
-                    Pass::Fused(stage) => {
-                        (stage.inputs.clone(), stage.made(&self.values).collect())
-                    }
-                    &Pass::Alone(index) => {
-                        let value = &self.values[index];
-                        (value.operands.to_vec(), vec![(index, value.shape.clone())])
-                    }
-                };
-                reads.into_iter().for_each(|read| last_reads[read] = Some(passes.len()));
-                for (index, shape) in made {
-                    self.layouts[index] = Layout::row_major(&shape).ok();
-                }
-                passes.push(pass);
+                self.add(pass, &mut passes, &mut last_reads);
                 members = &members[taken..];
             }
         }

@@ -42,7 +42,8 @@ impl<'a> Run<'a> {
     /// still read as it was before the call.
     fn can_write(&self, at: usize, own: usize, out: &Tensor) -> bool {
         let Plan { values, outputs, passes, last_reads } = self.plan;
-        let is_folded = matches!(values[outputs[own]].work, Work::Reduce(..));
+        let is_it = |exit: &Exit| exit.value == outputs[own] && exit.is_reduced;
+        let is_folded = matches!(&passes[at], Pass::Fused(stage) if stage.exits.iter().any(is_it));
         let is_safe = |value: usize| match values[value].work {
             Work::Input(_) if last_reads[value] >= Some(at) => {
                 let x = self.tensor(value);

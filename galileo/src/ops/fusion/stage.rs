@@ -18,6 +18,8 @@ pub(super) struct Exit {
     pub operand: usize,
     /// The flags of its fold, if it is one.
     pub fold: Option<u8>,
+    /// Whether it has fewer elements than the stage: those of a fold, or one for each row.
+    pub is_reduced: bool,
 }
 
 #[derive(Debug)]
@@ -33,6 +35,18 @@ pub(super) struct Stage {
 impl Stage {
     /// The stage that makes `members` in `compute_type`, unless they exceed a limit.
     pub fn new(
+        planner: &Planner,
+        compute_type: DType,
+        shape: &Shape,
+        members: &[usize],
+    ) -> Option<Self> {
+        let mut stage = Self::empty(planner, compute_type, shape, members)?;
+        let instructions = stage.translate(planner, members)?;
+        stage.assembled(&instructions, planner)
+    }
+
+    /// The same with its inputs and its tiles, but no instruction yet.
+    pub fn empty(
         planner: &Planner,
         compute_type: DType,
         shape: &Shape,
@@ -55,12 +69,15 @@ impl Stage {
         });
         let code = Code::new(compute_type, &geometry, folded, &planner.target);
         let (shape, exits, constants) = (shape.clone(), Vec::new(), Vec::new());
-        let mut stage = Self { code, shape, inputs, exits, constants };
-        let instructions = stage.translate(planner, members)?;
-        let has_room = stage.constants.len() <= most_constants(compute_type);
-        (has_room && stage.operands() <= OPERANDS).then_some(())?;
-        stage.code.assemble(stage.inputs.len(), &instructions, &planner.target)?;
-        Some(stage)
+        Some(Self { code, shape, inputs, exits, constants })
+    }
+
+    /// The same with `instructions`, unless they exceed a limit.
+    pub fn assembled(mut self, instructions: &[Instruction], planner: &Planner) -> Option<Self> {
+        let has_room = self.constants.len() <= most_constants(self.code.compute_type);
+        (has_room && self.operands() <= OPERANDS).then_some(())?;
+        self.code.assemble(self.inputs.len(), instructions, &planner.target)?;
+        Some(self)
     }
 
     /// How many of the kernel's pointers it uses.
@@ -70,7 +87,7 @@ impl Stage {
         self.exits.last().map_or(self.inputs.len(), end)
     }
 
-    fn constant(&mut self, number: Number, dtype: DType) -> Source {
+    pub fn constant(&mut self, number: Number, dtype: DType) -> Source {
         // As numbers, -0 and 0 would be equal.
         let is_same =
             |known: &(Number, DType)| format!("{known:?}") == format!("{:?}", (number, dtype));
@@ -81,15 +98,48 @@ impl Stage {
         }))
     }
 
-    fn exit(&mut self, value: usize, fold: Option<u8>, source: Source) -> Instruction {
+    /// The instruction that sends `source` out as `value`.
+    pub fn exit(
+        &mut self,
+        value: usize,
+        fold: Option<u8>,
+        is_reduced: bool,
+        source: Source,
+    ) -> Instruction {
         let operand = self.operands();
-        self.exits.push(Exit { value, operand, fold });
+        self.exits.push(Exit { value, operand, fold, is_reduced });
         Instruction::exit(source, operand, fold)
     }
 
+    /// Adds to `code` what `lowered`, which is no fold, does with `sources`, and gives its result.
+    pub fn compute(
+        &mut self,
+        lowered: Lowered,
+        mut sources: ArrayVec<Source, 3>,
+        code: &mut Vec<Instruction>,
+    ) -> Source {
+        let (Lowered::Step(step) | Lowered::WithZero(step)) = lowered else { return sources[0] };
+        if lowered == Lowered::WithZero(step) {
+            // A load has already given a real number its imaginary part.
+            let is_loaded = matches!(sources[0], Source::Tile(k) if k < self.inputs.len());
+            if is_loaded && step == Step::Binary(BinaryOp::Complex, false) {
+                return sources[0];
+            }
+            sources.push(self.constant(Number::Given(Scalar::Bool(false)), DType::Bool));
+        }
+        // A GPU likes the previous result first, and a constant second.
+        let commutes = matches!(step, Step::Binary(BinaryOp::Add | BinaryOp::Multiply, _));
+        let previous = code.len().checked_sub(1).map(|at| Source::Tile(self.inputs.len() + at));
+        let is_constant = matches!(sources[0], Source::Constant(_));
+        if commutes && (is_constant || Some(sources[1]) == previous) {
+            sources.reverse();
+        }
+        code.push(Instruction { step, sources, fields: None });
+        Source::Tile(self.inputs.len() + code.len() - 1)
+    }
+
     fn translate(&mut self, planner: &Planner, members: &[usize]) -> Option<Vec<Instruction>> {
-        let (values, inputs) = (&planner.values, self.inputs.len());
-        let compute_type = self.code.compute_type;
+        let (values, compute_type) = (&planner.values, self.code.compute_type);
         let mut known: Vec<_> = self.inputs.iter().copied().zip((0..).map(Source::Tile)).collect();
         let mut code = Vec::new();
         for &member in members {
@@ -100,39 +150,18 @@ impl Stage {
                     _ => known.iter().find(|(value, _)| *value == operand)?.1,
                 });
             }
-            let (mut result, lowered) = (sources[0], lower(values, member, compute_type)?);
-            match lowered {
-                Lowered::Same => {}
-                Lowered::Fold(flags) => {
-                    let is_storable =
-                        flags & FOLD_INDEX != 0 || values[member].dtype == compute_type.part();
-                    let last =
-                        if self.code.job.pieces == 1 && is_storable { FOLD_FINAL } else { 0 };
-                    code.push(self.exit(member, Some(flags | last), result));
-                    continue;
-                }
-                Lowered::Step(step) | Lowered::WithZero(step) => {
-                    if lowered == Lowered::WithZero(step) {
-                        sources
-                            .push(self.constant(Number::Given(Scalar::Bool(false)), DType::Bool));
-                    }
-                    // A GPU likes the previous result first, and a constant second.
-                    result = Source::Tile(inputs + code.len());
-                    let commutes =
-                        matches!(step, Step::Binary(BinaryOp::Add | BinaryOp::Multiply, _));
-                    let previous = code.len().checked_sub(1).map(|at| Source::Tile(inputs + at));
-                    let is_constant = matches!(sources[0], Source::Constant(_));
-                    if commutes && (is_constant || Some(sources[1]) == previous) {
-                        sources.reverse();
-                    }
-                    code.push(Instruction { step, sources, exit: None });
-                }
+            let lowered = lower(values, member, compute_type)?;
+            if let Lowered::Fold(flags) = lowered {
+                let is_storable =
+                    flags & FOLD_INDEX != 0 || values[member].dtype == compute_type.part();
+                let last = if self.code.job.pieces == 1 && is_storable { FOLD_FINAL } else { 0 };
+                code.push(self.exit(member, Some(flags | last), true, sources[0]));
+                continue;
             }
+            let result = self.compute(lowered, sources, &mut code);
             known.push((member, result));
-            let is_read_later =
-                planner.consumers[member].iter().any(|user| !members.contains(user));
-            if is_read_later || planner.outputs.contains(&member) {
-                code.push(self.exit(member, None, result));
+            if planner.is_needed_after(members, member) {
+                code.push(self.exit(member, None, false, result));
             }
         }
         Some(code)
@@ -141,7 +170,7 @@ impl Stage {
     /// Each value that it leaves in memory, with its shape there.
     pub fn made<'a>(&'a self, values: &'a [Value]) -> impl Iterator<Item = (usize, Shape)> + 'a {
         let shape =
-            |exit: &Exit| if exit.fold.is_some() { &values[exit.value].shape } else { &self.shape };
+            |exit: &Exit| if exit.is_reduced { &values[exit.value].shape } else { &self.shape };
         self.exits.iter().map(move |exit| (exit.value, shape(exit).clone()))
     }
 }

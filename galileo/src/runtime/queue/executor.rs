@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use galileo_kernels::Kernel;
+use galileo_kernels::families::elementwise::JOINED;
 
 use crate::Result;
 use crate::error::ensure;
 use crate::runtime::{Argument, Buffer, Grid, Queue};
 
 /// The most arguments of a built-in kernel.
-pub(in crate::runtime) const MAX_ARGUMENTS: usize = 12;
+pub(in crate::runtime) const MAX_ARGUMENTS: usize = JOINED + 2;
 
 /// The most scratch buffers of a plan.
 const MAX_SCRATCH: usize = 8;
@@ -146,12 +147,9 @@ impl Queue {
         }
         let bindings = Bindings { operands, tables, scratch: &scratch };
         plan.for_each_launch(&mut |Launch { kernel, grid, arguments }| {
-            let mut bound = [Argument::Unused; MAX_ARGUMENTS];
-            let bound = &mut bound[..arguments.len()];
-            for (to, &argument) in bound.iter_mut().zip(arguments) {
-                *to = bindings.bind(argument);
-            }
-            self.launch_or_count(kernel, grid, bound)
+            let mut bound = ArrayVec::<_, MAX_ARGUMENTS>::new();
+            arguments.iter().for_each(|&argument| bound.push(bindings.bind(argument)));
+            self.launch_or_count(kernel, grid, &bound)
         })
     }
 

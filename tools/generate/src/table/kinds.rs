@@ -73,6 +73,13 @@ const KINDS: &[Kind] = &[
         ..HANDLE
     },
     Kind {
+        name: "optional_tensor",
+        rust: r#"(!$.is_null()).then(|| tensor("$", $)).transpose()?"#,
+        cpp: "const std::optional<Tensor> &$",
+        cpp_call: "$ ? $->get() : nullptr",
+        ..HANDLE
+    },
+    Kind {
         name: "tensors",
         c: "count: usize, $: *const *mut galileo_tensor",
         rust: "list(count, $)?",

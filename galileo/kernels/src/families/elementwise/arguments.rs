@@ -1,5 +1,6 @@
 //! The arguments of the elementwise kernels.
 
+use super::JOINED;
 use crate::MAX_DIMS;
 use crate::arguments::{Dim, Number, OPERANDS, argument_struct};
 
@@ -56,5 +57,17 @@ argument_struct! {
         pub stride: i64,
         pub wraps: i32,
         pub places: i32,
+    }
+}
+
+argument_struct! {
+    /// Contiguous tensors that lie side by side in each row of another. See `join.cl`.
+    pub struct Pieces as "pieces" {
+        pub out_first: i64,
+        pub row_stride: i64,
+        pub rows: u32,
+        pub count: u32,
+        pub first: [i64; JOINED],
+        pub end: [u32; JOINED],
     }
 }

@@ -7,7 +7,7 @@
 mod arguments;
 mod source;
 
-pub use arguments::{Inputs, Lookup, Sequence, Walk};
+pub use arguments::{Inputs, Lookup, Pieces, Sequence, Walk};
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use crate::arguments::{Dim, Layout};
@@ -25,6 +25,9 @@ pub const GPU_PACKETS: usize = 2;
 /// The bytes of one operand's tile on a CPU. Four fill the least local memory of OpenCL 1.2.
 pub const CPU_TILE_BYTES: usize = 8 << 10;
 
+/// The most inputs of [`Instance::Join`].
+pub const JOINED: usize = 32;
+
 /// The type whose copy kernel moves elements of `dtype`.
 #[inline]
 pub fn copied_as(dtype: DType) -> DType {
@@ -41,6 +44,8 @@ pub enum Instance {
     Sequence,
     /// Moves elements from or to indices. Takes a [`Lookup`].
     Take,
+    /// Copies several small tensors into one. Takes [`Pieces`].
+    Join,
 }
 
 /// The parts of the family that `GALILEO_KERNELS` can name.
@@ -59,8 +64,14 @@ type Group = (Category, ProgramGroup);
 impl Family for Instance {
     type Group = Group;
 
-    const ARGUMENTS: &[Layout] =
-        &[Dim::LAYOUT, Inputs::LAYOUT, Walk::LAYOUT, Sequence::LAYOUT, Lookup::LAYOUT];
+    const ARGUMENTS: &[Layout] = &[
+        Dim::LAYOUT,
+        Inputs::LAYOUT,
+        Walk::LAYOUT,
+        Sequence::LAYOUT,
+        Lookup::LAYOUT,
+        Pieces::LAYOUT,
+    ];
 
     fn programs() -> impl Iterator<Item = (Group, DType)> {
         let groups =
@@ -74,7 +85,7 @@ impl Family for Instance {
         match self {
             Self::Map(function, _) => function.group(),
             Self::Sequence => Function::Cast.group(),
-            Self::Take => Function::Copy.group(),
+            Self::Take | Self::Join => Function::Copy.group(),
         }
     }
 
@@ -83,6 +94,7 @@ impl Family for Instance {
             Self::Map(function, skeleton) => function.kernel_name(dtype, skeleton),
             Self::Sequence => "fill_sequence".into(),
             Self::Take => "take_along".into(),
+            Self::Join => "join_pieces".into(),
         }
     }
 
@@ -112,9 +124,9 @@ impl Family for Instance {
 
     fn kernels(group: Group, dtype: DType, target: &Target) -> Vec<Self> {
         let other = match group.0 {
-            Category::Copy => Some(Self::Take),
-            Category::Cast => has_sequences(dtype).then_some(Self::Sequence),
-            Category::Unary | Category::Binary => None,
+            Category::Copy => vec![Self::Take, Self::Join],
+            Category::Cast if has_sequences(dtype) => vec![Self::Sequence],
+            Category::Cast | Category::Unary | Category::Binary => Vec::new(),
         };
         let kernel = |(skeleton, functions): (_, Vec<_>)| Self::Map(functions[0], skeleton);
         maps(group, dtype, target).into_iter().map(kernel).chain(other).collect()

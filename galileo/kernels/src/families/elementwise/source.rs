@@ -62,7 +62,7 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
         ("IS_CAST", &u8::from(category == Category::Cast)),
     ]);
     match category {
-        Category::Copy => source.include("elementwise/cl/moves.cl"),
+        Category::Copy => source.include("elementwise/cl/join.cl"),
         Category::Cast => {
             source.define(&[
                 ("HAS_FP64", &u8::from(fp64)),

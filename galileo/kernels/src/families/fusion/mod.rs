@@ -1,4 +1,4 @@
-//! Fused stages: for each type, one kernel that runs a small program of elementwise ops.
+//! Fused stages: for each type, a kernel that runs a small program of elementwise ops.
 //! `cl/job.cl` describes the instructions.
 
 mod arguments;
@@ -47,47 +47,61 @@ pub const FOLD_INDEX: u8 = 4;
 /// Its results are final, not partial.
 pub const FOLD_FINAL: u8 = 8;
 
-/// The one kernel of each type, which runs the instructions of a [`Job`].
+/// The types that also have an [`Interpreter::Rows`].
+pub const ROW_TYPES: [DType; 2] = [DType::F32, DType::F64];
+
+/// A kernel that runs the instructions of a [`Job`]. Each is a program of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Interpreter;
+pub enum Interpreter {
+    /// It runs them once on each tile.
+    Tiles,
+    /// It folds rows, and goes on with the results. See `cl/rows.cl`.
+    Rows,
+}
 
 impl Family for Interpreter {
-    type Group = ();
+    type Group = Self;
 
     const ARGUMENTS: &[Layout] = &[Place::LAYOUT, Job::LAYOUT];
 
-    fn programs() -> impl Iterator<Item = ((), DType)> {
-        TYPES.into_iter().map(|dtype| ((), dtype))
+    fn programs() -> impl Iterator<Item = (Self, DType)> {
+        let rows = ROW_TYPES.map(|dtype| (Self::Rows, dtype));
+        TYPES.into_iter().map(|dtype| (Self::Tiles, dtype)).chain(rows)
     }
 
-    fn group(self) {}
+    fn group(self) -> Self {
+        self
+    }
 
     fn kernel_name(self, _: DType) -> String {
-        "fusion".into()
+        match self {
+            Self::Tiles => "fusion".into(),
+            Self::Rows => "fusion_rows".into(),
+        }
     }
 
-    fn program_name((): (), dtype: DType) -> String {
-        format!("fusion_{dtype}")
+    fn program_name(kernel: Self, dtype: DType) -> String {
+        format!("{}_{dtype}", kernel.kernel_name(dtype))
     }
 
-    fn selector((): ()) -> &'static str {
+    fn selector(_: Self) -> &'static str {
         "fusion"
     }
 
-    fn serves((): (), dtype: DType, wanted: DType) -> bool {
+    fn serves(_: Self, dtype: DType, wanted: DType) -> bool {
         dtype == wanted.computed()
     }
 
-    fn requirements((): (), dtype: DType, _: &Target) -> Option<Features> {
+    fn requirements(_: Self, dtype: DType, _: &Target) -> Option<Features> {
         Some(Features::for_type(dtype))
     }
 
-    fn kernels((): (), _: DType, _: &Target) -> Vec<Self> {
-        vec![Self]
+    fn kernels(kernel: Self, _: DType, _: &Target) -> Vec<Self> {
+        vec![kernel]
     }
 
-    fn source((): (), dtype: DType, target: &Target) -> Source {
-        source::source(dtype, target)
+    fn source(kernel: Self, dtype: DType, target: &Target) -> Source {
+        source::source(kernel, dtype, target)
     }
 }
 

@@ -4,8 +4,8 @@ use strum::IntoEnumIterator;
 
 use super::step::{FIRST_BINARY, NO_SLOT, OP_BITS, OP_MASK, ROUNDED};
 use super::{
-    CONSTANT_BYTES, DIMS, FOLD_FINAL, FOLD_INDEX, FOLD_LEAST, FOLD_SUM, GPU_GROUP, OPERANDS,
-    PREVIOUS, SLOTS, STEPS, Step, holds, packets, tile,
+    CONSTANT_BYTES, DIMS, FOLD_FINAL, FOLD_INDEX, FOLD_LEAST, FOLD_SUM, GPU_GROUP, Interpreter,
+    OPERANDS, PREVIOUS, SLOTS, STEPS, Step, holds, packets, tile,
 };
 use crate::source::Source;
 use crate::{BinaryOp, DType, Kind, Target, UnaryOp};
@@ -24,7 +24,7 @@ fn narrowing(dtype: DType) -> String {
     }
 }
 
-pub(super) fn source(compute_type: DType, target: &Target) -> Source {
+pub(super) fn source(kernel: Interpreter, compute_type: DType, target: &Target) -> Source {
     let ((lanes, per_thread), is_cpu) =
         (packets(compute_type, target.kernel_variant), target.is_cpu());
     let mut source = Source::of_packets(target, compute_type, compute_type, lanes);
@@ -57,6 +57,9 @@ pub(super) fn source(compute_type: DType, target: &Target) -> Source {
         ("OP_WHERE", &Step::Where.number()),
         ("OP_STORE", &Step::Store.number()),
         ("OP_FOLD", &Step::Fold.number()),
+        ("OP_PHASE", &Step::Phase.number()),
+        ("OP_FOLD_ROWS", &Step::FoldRows.number()),
+        ("OP_SPREAD", &Step::Spread.number()),
         ("FOLD_SUM", &FOLD_SUM),
         ("FOLD_LEAST", &FOLD_LEAST),
         ("FOLD_INDEX", &FOLD_INDEX),
@@ -74,6 +77,11 @@ pub(super) fn source(compute_type: DType, target: &Target) -> Source {
         ("COMPLEX_OPS(X)", &ops(true, true)),
         ("RARE_COMPLEX_OPS(X)", &ops(true, false)),
     ]);
-    source.include(if is_cpu { "fusion/cl/cpu.cl" } else { "fusion/cl/gpu.cl" });
+    source.include(match (kernel, is_cpu) {
+        (Interpreter::Tiles, true) => "fusion/cl/cpu.cl",
+        (Interpreter::Tiles, false) => "fusion/cl/gpu.cl",
+        (Interpreter::Rows, true) => "fusion/cl/cpu_rows.cl",
+        (Interpreter::Rows, false) => "fusion/cl/gpu_rows.cl",
+    });
     source
 }

@@ -15,6 +15,10 @@ pub enum Step {
     Where,
     Store,
     Fold,
+    /// This and the next two are those of [`super::Interpreter::Rows`].
+    Phase,
+    FoldRows,
+    Spread,
 }
 
 pub(super) const ROUNDED: [DType; 3] = [DType::F16, DType::Bf16, DType::F32];
@@ -24,7 +28,7 @@ pub(super) const ROUNDED: [DType; 3] = [DType::F16, DType::Bf16, DType::F32];
 pub(super) const OP_BITS: u32 = 10;
 /// What the kernels read of those. Older versions of LLVM narrow a switch to the width of its mask,
 /// and Oclgrind miscomputes 10-bit integers, so it is one byte for as long as the numbers fit one.
-pub(super) const OP_MASK: u32 = if Step::Fold.number() < 256 { 255 } else { (1 << OP_BITS) - 1 };
+pub(super) const OP_MASK: u32 = if Step::Spread.number() < 256 { 255 } else { (1 << OP_BITS) - 1 };
 /// In an instruction's last 4 bits, no slot.
 pub(super) const NO_SLOT: u8 = 15;
 
@@ -33,7 +37,7 @@ const FIRST_ROUND: u32 = 2 * UnaryOp::END;
 pub(super) const FIRST_BINARY: u32 = FIRST_ROUND + 16;
 const FIRST_OTHER: u32 = FIRST_BINARY + 2 * BinaryOp::END;
 
-const _: () = assert!(Step::Fold.number() < 1 << OP_BITS && SLOTS < NO_SLOT);
+const _: () = assert!(Step::Spread.number() < 1 << OP_BITS && SLOTS < NO_SLOT);
 
 impl Step {
     pub(super) const fn number(self) -> u32 {
@@ -44,6 +48,9 @@ impl Step {
             Self::Where => FIRST_OTHER,
             Self::Store => FIRST_OTHER + 1,
             Self::Fold => FIRST_OTHER + 2,
+            Self::Phase => FIRST_OTHER + 3,
+            Self::FoldRows => FIRST_OTHER + 4,
+            Self::Spread => FIRST_OTHER + 5,
         }
     }
 

@@ -63,7 +63,7 @@ fn fit(signature: &Signature, context: &Context) -> Result<Option<Fit>> {
 }
 
 fn program(compute_type: DType) -> Program {
-    Kernel::Fusion(Interpreter, compute_type).program()
+    Kernel::Fusion(Interpreter::Tiles, compute_type).program()
 }
 
 impl Pending {

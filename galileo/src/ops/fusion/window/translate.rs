@@ -111,7 +111,7 @@ impl Program {
         {
             sources.reverse();
         }
-        self.code.try_push(Instruction { step, sources, exit: None }).ok()?;
+        self.code.try_push(Instruction { step, sources, fields: None }).ok()?;
         Some(Source::Tile(self.inputs + self.code.len() - 1))
     }
 

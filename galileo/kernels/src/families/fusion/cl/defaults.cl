@@ -15,9 +15,12 @@
 #define PREVIOUS 63
 #define NO_SLOT 15
 #define FIRST_BINARY 128
-#define OP_WHERE 253
-#define OP_STORE 254
-#define OP_FOLD 255
+#define OP_WHERE 250
+#define OP_STORE 251
+#define OP_FOLD 252
+#define OP_PHASE 253
+#define OP_FOLD_ROWS 254
+#define OP_SPREAD 255
 #define FOLD_SUM 1
 #define FOLD_LEAST 2
 #define FOLD_INDEX 4

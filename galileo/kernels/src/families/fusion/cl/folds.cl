@@ -64,6 +64,11 @@ INLINE folded binned_sum(TILE_SPACE const PART *x, int stride, int first, int en
     return small;
 }
 
+INLINE PART fold_value(uint flags, folded f) {
+    if (flags & FOLD_SUM) return f.x + (isfinite(f.x) ? f.error : 0);
+    return flags & FOLD_LEAST ? -f.x : f.x;
+}
+
 // Stores the result of segment `s` of tile `number`.
 INLINE void fold_finish(const job *j, uint word, global void *values, global void *indices,
                         uint number, tile t, int s, folded f) {

@@ -42,6 +42,7 @@ INLINE uint field_of(uint word, int n) { return word >> (OP_BITS + 6 * n) & 63; 
 #define POINTERS                                                                                   \
     global void *p0, global void *p1, global void *p2, global void *p3, global void *p4,           \
         global void *p5, global void *p6, global void *p7, global void *p8, global void *p9
+#define EACH_POINTER p0, p1, p2, p3, p4, p5, p6, p7, p8, p9
 #define OF_FIVE(k, a, b, c, d, e) ((k) < 2 ? (k) == 0 ? a : b : (k) == 2 ? c : (k) == 3 ? d : e)
 #define POINTER(k)                                                                                 \
     ((k) < 5 ? OF_FIVE(k, p0, p1, p2, p3, p4) : OF_FIVE((k) - 5, p5, p6, p7, p8, p9))

@@ -1,5 +1,7 @@
 //! Tensors that are put together from pieces: concat, stack and roll.
 
+mod pieces;
+
 use galileo_kernels::{DType, MAX_DIMS};
 
 use super::destination::{Destination, New};
@@ -88,6 +90,9 @@ impl Queue {
         shape[d.unwrap_or(0)] = tensors.iter().fold(0, |sum, x| length_of(x).saturating_add(sum));
 
         to.write(self, "concat", &shape, dtype, tensors, |out| {
+            if self.join_small(tensors, d.unwrap_or(0), out)? {
+                return Ok(());
+            }
             let mut start = 0;
             for x in tensors {
                 let piece = out.narrow(d.unwrap_or(0), start, length_of(x));
@@ -112,8 +117,12 @@ impl Queue {
             let (first, other) = (tuple(&shape), tuple(misfit.shape()));
             return Err(error!(Shape, "stack needs one shape, not {first} and {other}"));
         }
-        shape.insert(axis_index(axis, shape.len() + 1)?, tensors.len());
+        let d = axis_index(axis, shape.len() + 1)?;
+        shape.insert(d, tensors.len());
         to.write(self, "stack", &shape, dtype, tensors, |out| {
+            if self.join_small(tensors, d, out)? {
+                return Ok(());
+            }
             (0..).zip(tensors).try_for_each(|(i, x)| self.convert(x, &out.select(axis, i)?))
         })
     }
