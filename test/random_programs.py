@@ -98,7 +98,7 @@ class Program:
 
 
 def bits(x, with_nans=False):
-    """Which of two NaNs arithmetic passes on is up to the compiler, so they usually count as one."""
+    """Which of two NaNs arithmetic passes on is up to the compiler, so most often all are one."""
     raw = np.asarray(x.copy().reshape(-1).view(galileo.uint8))
     if not with_nans and galileo.isdtype(x.dtype, ("real floating", "complex floating")):
         parts = galileo.asarray(raw, device=PLAIN).view(x.real.dtype)

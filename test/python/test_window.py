@@ -260,5 +260,5 @@ def test_peak_memory_is_that_of_separate_calls():
 
 
 def test_the_option_is_checked():
-    with pytest.raises(ValueError, match="auto.*off.*always"):
+    with pytest.raises(ValueError, match=r"auto.*off.*always"):
         galileo.Context(fusion="on")

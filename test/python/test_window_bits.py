@@ -31,7 +31,7 @@ def operands(dtype):
 
 def functions(dtype):
     for name in UNARY:
-        yield name, lambda x, _, f=getattr(galileo, name): f(x)
+        yield name, lambda x, _, name=name: getattr(galileo, name)(x)
     for name in BINARY:
         f = getattr(galileo, name)
         yield name, f
