@@ -172,8 +172,12 @@ static void enqueue(void) {
 }
 
 int main(int argc, char **argv) {
+    /* Otherwise a burst of adds into one output would be a single launch. */
+    galileo_context_options options;
+    CHECK(galileo_context_options_init(&options, sizeof options));
+    if (argc == 2 && strcmp(argv[1], "enqueue") == 0) options.fusion = GALILEO_FUSION_OFF;
     const double start = now();
-    CHECK(galileo_context_new(NULL, NULL, &context));
+    CHECK(galileo_context_new(NULL, &options, &context));
     CHECK(galileo_context_get_queue(context, &queue));
     if (argc >= 3 && strcmp(argv[1], "first") == 0) {
         first_call(argv[2], argc > 3 ? atoi(argv[3]) : SIDE, now() - start);

@@ -73,3 +73,16 @@ fn shorthands_and_text() -> Result<()> {
     assert_eq!(format!("{z} {z:.3}"), "1.25-2.0i 1.250-2.000i");
     Ok(())
 }
+
+#[test]
+fn a_queue_fuses_ordinary_calls_and_a_row_op_is_one_launch() -> Result<()> {
+    let context = Context::auto()?;
+    let x = Tensor::ones(&context, DType::F32, &[512, 512])?;
+    let y = ((&x * 3.0)? - &x)?;
+    context.queue().flush()?;
+    let stats = context.launch_stats();
+    assert_eq!((stats.calls, stats.launches), (3, 1));
+    assert!(context.queue().softmax(&y, -1)?.to_vec::<f32>()?.iter().all(|&p| p == 1.0 / 512.0));
+    assert_eq!(context.launch_stats().launches, 2);
+    Ok(())
+}

@@ -1,4 +1,4 @@
-/* The expression builder, and what it refuses. */
+/* The expression builder and what it refuses, the queue's own fusion, and the row ops. */
 #include "check.h"
 
 /* x - rate * (x - 1), and the sums of its rows. */
@@ -72,11 +72,48 @@ static void malformed(void) {
     galileo_expression_release(e);
 }
 
+/* The launches of 2 * x * x, whose first product is released. */
+static uint64_t launches_with(int32_t fusion) {
+    galileo_context_options options;
+    galileo_context *context;
+    galileo_launch_stats stats;
+    galileo_tensor *square, *sum;
+    OK(galileo_context_options_init(&options, sizeof options));
+    options.fusion = fusion;
+    OK(galileo_context_new(NULL, &options, &context));
+    galileo_tensor *x = counting(context, 1, 4);
+    OK(galileo_binary(NULL, GALILEO_BINARY_MULTIPLY, x, x, NULL, &square));
+    OK(galileo_binary(NULL, GALILEO_BINARY_ADD, square, square, NULL, &sum));
+    galileo_tensor_release(square);
+    galileo_tensor_release(x);
+    HOLDS(sum, float, 0, 2, 8, 18);
+    OK(galileo_context_get_launch_stats(context, &stats, sizeof stats));
+    EXPECT(stats.calls == 2);
+    galileo_tensor_release(sum);
+    galileo_context_release(context);
+    return stats.launches;
+}
+
+static void row_ops(galileo_context *context) {
+    galileo_tensor *x = counting(context, 2, 2), *y;
+    OK(galileo_layer_norm(NULL, x, NULL, NULL, 0, NULL, &y));
+    OK(galileo_unary_into(NULL, GALILEO_UNARY_ROUND, y, NULL, y));
+    HOLDS(y, float, -1, 1, -1, 1);
+    OK(galileo_unary_into(NULL, GALILEO_UNARY_ABS, y, NULL, y));
+    OK(galileo_softmax_into(NULL, y, -1, NULL, y));
+    HOLDS(y, float, 0.5, 0.5, 0.5, 0.5);
+    REFUSED(galileo_layer_norm_into(NULL, x, x, NULL, 0, NULL, y), SHAPE, "weight");
+    galileo_tensor_release(x);
+    galileo_tensor_release(y);
+}
+
 int main(void) {
     galileo_context *context;
     OK(galileo_context_new(NULL, NULL, &context));
     runs(context);
     malformed();
+    row_ops(context);
+    EXPECT(launches_with(GALILEO_FUSION_OFF) == 2 && launches_with(GALILEO_FUSION_ALWAYS) == 1);
     galileo_context_release(context);
     return 0;
 }

@@ -96,14 +96,33 @@ UNTRACKED = """
     (galileo.pad(x[:3, :5], 2, mode="reflect"), np.pad(a[:3, :5], 2, mode="reflect")),
     (galileo.arange(3, 99, 2), np.arange(3, 99, 2)),
 """
+ROWS_AND_JOINS = """
+    (galileo.softmax(x[:9, :37]), (e := np.exp(a[:9, :37])) / e.sum(1, keepdims=True)),
+    (galileo.logsumexp(x[:40].reshape(2, -1)), np.log(np.exp(a[:40]).reshape(2, -1).sum(1))),
+    (galileo.rms_norm(x[:3], y[0], eps=0), a[:3] / (a[:3] ** 2).mean(1)[:, None] ** 0.5 * b[0]),
+    (galileo.stack([x[0], y[1], x[2]], axis=1), np.stack([a[0], b[1], a[2]], axis=1)),
+    (galileo.concat([x[:2], y[:0], y[:5]]), np.concat([a[:2], b[:5]])),
+"""
+
+
+@pytest.mark.parametrize("style", ["gpu", "cpu"])
+def test_the_queues_fusion_under_oclgrind(tmp_path, style):
+    code = """
+        a = np.random.default_rng(1).standard_normal((2, 11, 70), "f4")
+        x = galileo.asarray(a)
+        for u, v in (a, x):
+            v[1:-1, 1:-1] = 0.25 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:])
+        assert np.array_equal(np.asarray(x), a) and x.device.launch_stats().launches == 1
+    """
+    assert oclgrind_log(code, tmp_path, GALILEO_KERNEL_STYLE=style, GALILEO_FUSION="always") == ""
 
 
 @pytest.mark.parametrize(
     ("style", "cases", "flags"),
     [
         ("gpu", TRACKED, ["--uninitialized"]),
-        ("gpu", UNTRACKED, []),
-        ("cpu", TRACKED + UNTRACKED, []),
+        ("gpu", UNTRACKED + ROWS_AND_JOINS, []),
+        ("cpu", TRACKED + UNTRACKED + ROWS_AND_JOINS, []),
     ],
     ids=["gpu-tracked", "gpu", "cpu"],
 )
