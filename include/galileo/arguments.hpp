@@ -2,6 +2,9 @@
 #ifndef GALILEO_ARGUMENTS_HPP
 #define GALILEO_ARGUMENTS_HPP
 
+#include <algorithm>
+#include <array>
+
 #include "tensor.hpp"
 
 namespace galileo {
@@ -51,6 +54,14 @@ std::vector<Tensor> make_each(std::size_t count, F function, A... arguments) {
     std::vector<Tensor> all(count);
     check(function(arguments..., handles.data()));
     for (std::size_t i = 0; i < count; i++) all[i] = Tensor(handles[i]);
+    return all;
+}
+
+// The same, for a function that always stores N.
+template <std::size_t N, class F, class... A>
+std::array<Tensor, N> make_array(F function, A... arguments) {
+    std::array<Tensor, N> all;
+    std::copy_n(make_each(N, function, arguments...).begin(), N, all.begin());
     return all;
 }
 

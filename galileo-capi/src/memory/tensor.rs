@@ -141,9 +141,9 @@ pub(crate) unsafe fn create(
 ///
 /// # Safety
 /// `out` is NULL or has room for as many handles.
-pub(crate) unsafe fn create_each(
+pub(crate) unsafe fn create_each<T: IntoIterator<Item = Tensor>>(
     out: *mut *mut galileo_tensor,
-    make: impl FnOnce() -> Result<Vec<Tensor>>,
+    make: impl FnOnce() -> Result<T>,
 ) -> galileo_status {
     guard(|| {
         if out.is_null() {

@@ -1,5 +1,5 @@
-//! The ops and views. Their functions follow from `ops.toml`, and the other modules hold the
-//! constants and options that those take.
+//! The ops and views. Their functions follow from `ops/*.toml`, and the other modules hold
+//! the constants and options that those take.
 
 pub(crate) mod convolve;
 pub(crate) mod cumulative;

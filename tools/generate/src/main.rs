@@ -77,7 +77,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     // The header follows from the C functions, so they come first.
-    let ops = table::read(&root.join("galileo-capi/ops.toml"))?;
+    let ops = table::read(&root.join("galileo-capi/ops"))?;
     update("galileo-capi/src/ops/generated.rs", formatted(&table::c::functions(&ops), &root)?)?;
     let bindings = header::bindings(&root.join("galileo-capi"))?;
     update("include/galileo.h", header::generate(&bindings)?)?;

@@ -54,7 +54,10 @@ fn function(op: &Op, form: Form) -> String {
     let indent = if is_view { "    " } else { "" };
     let (opening, closing) = match form {
         Form::View => (format!("{indent}Tensor {}(", op.name), ") const {"),
-        Form::New => (format!("inline Tensor {name}("), ") {"),
+        Form::New => match op.outputs {
+            Some(count) => (format!("inline std::array<Tensor, {count}> {name}("), ") {"),
+            None => (format!("inline Tensor {name}("), ") {"),
+        },
         Form::List => (format!("inline std::vector<Tensor> {name}("), ") {"),
         Form::Into | Form::Write => (format!("inline void {name}("), ") {"),
     };
@@ -87,7 +90,8 @@ fn function(op: &Op, form: Form) -> String {
         }
         Form::New | Form::View => {
             passed.insert(0, format!("galileo_{name}"));
-            (format!("{indent}    return detail::make<Tensor>("), ");")
+            let maker = op.outputs.map_or("make<Tensor>".into(), |n| format!("make_array<{n}>"));
+            (format!("{indent}    return detail::{maker}("), ");")
         }
     };
     text + &wrapped(&opening, &passed, closing) + indent + "}\n"
@@ -99,7 +103,7 @@ fn each_function(ops: &[Op], are_views: bool) -> String {
     chosen.map(|op| "\n".to_owned() + &forms(op)).collect()
 }
 
-const NOTICE: &str = "Generated from galileo-capi/ops.toml by `make generate`.";
+const NOTICE: &str = "Generated from galileo-capi/ops by `make generate`.";
 
 /// The header of the ops. `release` names the inline namespace.
 pub fn functions(ops: &[Op], release: &str) -> String {

@@ -103,6 +103,14 @@ const KINDS: &[Kind] = &[
     Kind { name: "float", c: "$: f64", cpp: "double $", ..PLAIN },
     Kind { name: "flag", c: "$: i32", rust: r#"flag("$", $)?"#, cpp: "bool $", ..PLAIN },
     Kind {
+        name: "text",
+        c: "$: *const std::ffi::c_char",
+        rust: r#"arguments::text("$", $)?"#,
+        cpp: "const std::string &$",
+        cpp_call: "$.c_str()",
+        ..PLAIN
+    },
+    Kind {
         name: "scalar",
         c: "$: galileo_scalar",
         rust: r#"$.get("$.kind")?"#,

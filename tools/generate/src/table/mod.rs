@@ -1,12 +1,13 @@
-//! `galileo-capi/ops.toml`, which describes each op's arguments, and the code that follows from it.
+//! The entries in `galileo-capi/ops`, which describe each op, and the code that follows from them.
 
 pub mod c;
 pub mod cpp;
 mod kinds;
 
+use std::collections::BTreeSet;
 use std::error::Error;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use serde::Deserialize;
 
@@ -22,7 +23,7 @@ enum Form {
     View,
 }
 
-/// One entry. The top of the table describes the fields.
+/// One entry. docs/bindings.md describes the fields.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Op {
@@ -31,6 +32,7 @@ pub struct Op {
     arguments: Arguments,
     options: Option<String>,
     forms: Option<Vec<Form>>,
+    outputs: Option<usize>,
     doc: String,
     into_doc: Option<String>,
     #[serde(default)]
@@ -107,10 +109,17 @@ fn commented(prefix: &str, text: &str) -> String {
     text.lines().map(|line| format!("{prefix} {line}\n")).collect()
 }
 
-pub fn read(path: &Path) -> Result<Vec<Op>, Box<dyn Error>> {
+/// The entries of each file in `folder`, in the order of their names.
+pub fn read(folder: &Path) -> Result<Vec<Op>, Box<dyn Error>> {
     #[derive(Deserialize)]
     struct Table {
         op: Vec<Op>,
     }
-    Ok(toml::from_str::<Table>(&fs::read_to_string(path)?)?.op)
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut ops = Vec::new();
+    for path in paths.collect::<io::Result<BTreeSet<_>>>()? {
+        let table = toml::from_str::<Table>(&fs::read_to_string(&path)?);
+        ops.extend(table.map_err(|error| format!("{}: {error}", path.display()))?.op);
+    }
+    Ok(ops)
 }
