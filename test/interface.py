@@ -84,7 +84,8 @@ def python_names(scope=galileo, path="galileo"):
                 forms = {each.POSITIONAL_ONLY: f"{place}", each.KEYWORD_ONLY: each.name}
                 ways.append(forms.get(each.kind, f"{place}={each.name}"))
         yield f"{path}.{name}", ways
-        if inspect.ismodule(value) or (inspect.isclass(value) and is_ours):
+        is_our_module = inspect.ismodule(value) and value.__name__.startswith("galileo")
+        if is_our_module or (inspect.isclass(value) and is_ours):
             yield from python_names(value, f"{path}.{name}")
 
 
@@ -151,7 +152,10 @@ def listing(kind):
 
 
 def name_facts(text):
-    return {(line.split()[0], word) for line in text.splitlines() for word in line.split()}
+    """A parameter such as `1=axis` also keeps the promises `1` and `axis`, which are narrower."""
+    facts = {(line.split()[0], word) for line in text.splitlines() for word in line.split()}
+    wide = {(name, word) for name, word in facts if re.fullmatch(r"galileo\.\S+", name)}
+    return facts | {(name, part) for name, word in wide for part in word.split("=")}
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 import galileo
+from numpy_cases import case_of
 
 TYPES = [*"?bBhiIlLefdFD", *"fdfdi"]
 SHAPES = [(), (1,), (3,), (3,), (4,), (0,), (3, 3), (3, 3), (2, 3), (1, 3), (3, 0), (2, 3, 3)]
@@ -13,7 +14,8 @@ AXES = [None, 0, 0, -1, -1, 1, np.int8(1), 2, 3, -4, (), (0,), (0, 1), (-1, 0), 
 AXIS = [0, 0, -1, 1, np.int8(1), -2, 2, 3]
 SIZES = [3, (3,), (2, 3), (3, 3), [2, 3, 3], np.array(3), np.array([1, 3]), (), (0, 2), (-1,)]
 FLAGS = [True, False]
-# Values for a parameter of that name. Any other parameter takes an operand.
+# Values for a parameter of that name, unless the function's case has its own. Any other parameter
+# takes an operand.
 POOLS = {
     "axis": AXES,
     "axes": [*AXES[2:], (1, 0), (2, 0, 1), [1, 0]],
@@ -67,6 +69,8 @@ _LISTS = ("arrays", "multi_index")
 
 def parameters(function):
     """The names that a call must give by position, and those that it may give as keywords."""
+    if (given := case_of(function).parameters) is not None:
+        return given
     if isinstance(function, np.ufunc):
         return ["x"] * function.nin, UFUNC_KEYWORDS + ["axis"] * (function is np.vecdot)
     if isinstance(getattr(function, "__self__", None), np.ufunc):
@@ -141,6 +145,8 @@ class Call:
         return host, host
 
     def argument(self, name):
+        if (pool := case_of(self.function).pools.get(name)) is not None:
+            return pool(self) if callable(pool) else (self.pick(pool),) * 2
         if name in POOLS:
             return (self.pick(POOLS[name]),) * 2
         if name in ("dtype", "to"):

@@ -4,12 +4,14 @@ Names and signatures are those of the Python array API standard. Calls enqueue t
 return; `numpy.asarray(x)` waits for an array and copies it back.
 """
 
+# ruff: noqa: F403
+
 from math import e, inf, nan, pi
 
-from . import _dtypes, _native, _ops, fft, interop, linalg, scipy_fft
+from . import _native, fft, interop, linalg, scipy_fft
 from ._core.array import Array
 from ._dtype import DType
-from ._dtypes import *  # noqa: F403
+from ._dtypes import *
 from ._exchange.dlpack import from_dlpack
 from ._exchange.memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
 from ._functions.contractions import matmul, tensordot, vecdot
@@ -75,10 +77,11 @@ from ._functions.views import (
     sliding_window,
 )
 from ._fusion import Fused, fuse
-from ._methods.protocols import API_VERSIONS
+from ._methods.protocols import API_VERSIONS as _API_VERSIONS
 from ._modules import Kernel, LocalMemory, Module, Parameter
 from ._native import NoOnChipMemoryError
-from ._ops import *  # noqa: F403
+from ._numpy.products import *
+from ._ops import *
 from ._runtime import (
     Context,
     Device,
@@ -94,7 +97,7 @@ from ._runtime import (
 from .linalg import vector_norm
 
 __version__: str = _native.lib.galileo_version().decode()
-__array_api_version__ = API_VERSIONS[-1]
+__array_api_version__ = _API_VERSIONS[-1]
 newaxis = None
 
 __all__ = [
@@ -204,5 +207,5 @@ __all__ = [
     "zeros",
     "zeros_like",
 ]
-__all__ += _dtypes.__all__
-__all__ += _ops.__all__
+# The list above has the names that are imported one by one. These are those of the star imports.
+__all__ += [_name for _name in dir() if _name[0] != "_" and _name not in __all__]

@@ -1,7 +1,8 @@
 """Each function that Galileo offers to NumPy, with each of its keywords and with odd operands.
 
 The result, its type, and whether it aliases an input are NumPy's, or the call is refused.
-`is_deliberate` has the differences that docs/python.md lists. CALLS=5000 draws more calls.
+`is_deliberate` has the differences that docs/python.md lists, and test/numpy_cases has what is
+particular to one function. CALLS=5000 draws more calls.
 """
 
 import os
@@ -17,6 +18,7 @@ import galileo
 from galileo._numpy.registry import CREATORS, FUNCTIONS
 from galileo._numpy.ufuncs import FOLDS, SAME_TYPES
 from numpy_calls import Call, parameters
+from numpy_cases import case_of
 
 CALLS = int(os.environ.get("CALLS", "60"))
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -30,7 +32,7 @@ OFFERED = [
     *SPECIAL,
     *[getattr(ufunc, method) for ufunc, method in FOLDS],
 ]
-# These keywords are always refused.
+# These keywords may always be refused, unless the function's case lists its own.
 NOT_OFFERED = {"where", "initial", "mean", "ndmax"}
 
 
@@ -84,7 +86,12 @@ def numbers_in(call):
 
 
 def is_deliberate(call, expected, warned):
+    case = case_of(call.function)
+    if case.is_deliberate(call, expected):
+        return True
     if isinstance(expected, Exception):
+        if any(text in str(expected) for text in case.accepted_too):
+            return True
         names = " ".join(names for text, names in ACCEPTED_TOO.items() if text in str(expected))
         return call.function.__name__ in names.split()
     # Floats that an integer type does not hold saturate. NumPy leaves that to the processor.
@@ -123,7 +130,8 @@ def tolerance(expected, call):
     types = [np.result_type(x, np.float16) if is_ufunc else x.dtype for x in given]
     types += [x for x in leaves(call.theirs) if isinstance(x, np.dtype)] + [expected.dtype]
     types += [np.dtype(code) for code in call.theirs[1].get("signature", "")[:1]]
-    eps = 8 * max(float(np.finfo(each).eps) for each in types if each.kind in "fc")
+    eps = case_of(call.function).roundings
+    eps *= max(float(np.finfo(each).eps) for each in types if each.kind in "fc")
     is_elementwise = is_ufunc and call.function.signature is None
     sizes = [
         np.abs(x[np.isfinite(x)].astype("G")) for x in [expected, *given * (not is_elementwise)]
@@ -133,7 +141,8 @@ def tolerance(expected, call):
 
 def assert_agree(got, expected, call):
     if isinstance(expected, tuple | list):
-        assert (type(got), len(got)) == (tuple, len(expected)), call
+        assert isinstance(got, list if isinstance(expected, list) else tuple), call
+        assert len(got) == len(expected), call
         for pair in zip(got, expected, strict=True):
             assert_agree(*pair, call)
     elif not isinstance(got, galileo.Array):
@@ -150,12 +159,20 @@ def assert_agree(got, expected, call):
         assert close, (host, expected, call)
 
 
+def galileos(call):
+    """Through NumPy's dispatch if it would hand the call over, and otherwise directly."""
+    (arguments, options), function = call.ours, call.function
+    if function in CREATORS:
+        options = options | {"like": galileo.empty(0)}
+    elif function in FUNCTIONS and not (call.memory and hasattr(function, "_implementation")):
+        function = FUNCTIONS[function]
+    return outcome(function, arguments, options, REFUSALS)[0]
+
+
 def check(call):
     """Whether Galileo answered."""
-    function, is_creator = call.function, call.function in CREATORS
-    before = [base.copy() for base, _ in call.memory]
-    options = call.ours[1] | ({"like": galileo.empty(0)} if is_creator else {})
-    got, _ = outcome(function, call.ours[0], options, REFUSALS)
+    function, before = call.function, [base.copy() for base, _ in call.memory]
+    got = galileos(call)
     if isinstance(got, Exception):
         for old, (_, twin) in zip(before, call.memory, strict=True):
             assert np.array_equal(np.asarray(twin), old), call
@@ -166,6 +183,7 @@ def check(call):
     assert not isinstance(expected, Exception), (expected, call)
     if function in (np.empty, np.empty_like):
         got[...], expected[...] = 0, 0
+    got, expected = case_of(function).comparable(call, got, expected)
     assert_agree(got, expected, call)
     for base, twin in call.memory:
         assert_agree(twin, base, call)
@@ -181,15 +199,14 @@ def check(call):
 def test_it_is_numpys_or_refused(function):
     rng = np.random.default_rng(zlib.crc32(name_of(function).encode()))
     keywords, answers = parameters(function)[1], Counter()
+    refused = NOT_OFFERED if (own := case_of(function).refused) is None else own
     if function in SPECIAL:
         # Given a mask, SciPy 1.17's own ufuncs write past the end of their result.
         keywords = [name for name in keywords if name != "where"]
     for _ in range(CALLS):
-        chosen = [
-            name for name in keywords if rng.random() < (0.03 if name in NOT_OFFERED else 0.3)
-        ]
+        chosen = [name for name in keywords if rng.random() < (0.03 if name in refused else 0.3)]
         answers.update([None, *chosen] * check(Call(rng, function, chosen)))
     # A refusal always passes, so each keyword must also be answered at least once.
-    for name in [None, *(name for name in keywords if name not in NOT_OFFERED)]:
+    for name in [None, *(name for name in keywords if name not in refused)]:
         calls = (Call(rng, function, [name] if name else []) for _ in range(1000))
         assert answers[name] or any(map(check, calls)), f"every call with {name} was refused"

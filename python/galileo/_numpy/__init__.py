@@ -1,4 +1,7 @@
-"""NumPy's dispatch protocols: its ufuncs and functions as calls of ours, with its signatures.
+"""NumPy's ufuncs and functions as calls of ours, with its signatures, and its dispatch protocols.
+
+One definition serves `galileo.f`, `numpy.f(array)` and the method. It is registered with
+`implements(np.f)` and named in its module's `__all__`, and `galileo` star-imports that module.
 
 Each call gives NumPy's result, type and aliasing, or is refused. docs/python.md has the exceptions.
 """

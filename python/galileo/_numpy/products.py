@@ -14,6 +14,8 @@ from .._functions.reductions import reduce
 from .._functions.views import reshape
 from .registry import implements
 
+__all__ = ["diagonal", "dot", "outer", "trace", "vdot"]
+
 for _name in ("cross", "diagonal", "matrix_norm", "outer", "trace", "vector_norm"):
     implements(getattr(np.linalg, _name))(getattr(linalg, _name))
 implements(np.linalg.matmul)(linalg.matmul)
@@ -29,7 +31,7 @@ def _matrix_power(a: Array, n: int) -> Array:
 
 
 @implements(np.dot)
-def _dot(a: Any, b: Any, out: Any = None) -> Array:
+def dot(a: Any, b: Any, out: Any = None) -> Array:
     if not (isinstance(a, Array) and isinstance(b, Array)):
         a, b = as_arrays(a, b, out=out)
     if not a.ndim or not (b_ndim := b.ndim):
@@ -40,26 +42,26 @@ def _dot(a: Any, b: Any, out: Any = None) -> Array:
 
 
 @implements(np.vdot)
-def _vdot(a: Any, b: Any, /) -> Array:
+def vdot(a: Any, b: Any, /) -> Array:
     return linalg.vecdot(*[reshape(x, -1) for x in as_arrays(a, b)])
 
 
 @implements(np.outer)
-def _outer(a: Any, b: Any, out: Any = None) -> Array:
+def outer(a: Any, b: Any, out: Any = None) -> Array:
     a, b = as_arrays(a, b, out=out)
     return _ops.multiply(reshape(a, (a.size, 1)), b if b.ndim == 1 else reshape(b, b.size), out=out)
 
 
 @implements(np.diagonal)
-def _diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
     return linalg.diagonal(moveaxis(a, (axis1, axis2), (-2, -1)), offset=offset)
 
 
 @implements(np.trace)
-def _trace(
+def trace(
     a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
 ) -> Any:
-    return np.sum(_diagonal(as_array(a, out), offset, axis1, axis2), -1, dtype, out)
+    return np.sum(diagonal(as_array(a, out), offset, axis1, axis2), -1, dtype, out)
 
 
 @implements(np.linalg.norm)
