@@ -62,6 +62,7 @@ POOLS = {
 UFUNC_KEYWORDS = ["out", "dtype", "casting", "signature", "order", "subok", "where"]
 FOLD_KEYWORDS = {
     "reduce": ["axis", "dtype", "out", "keepdims", "initial", "where"],
+    "outer": ["dtype", "out", "casting"],
     "accumulate": ["axis", "dtype", "out"],
 }
 _LISTS = ("arrays", "multi_index")
@@ -74,7 +75,7 @@ def parameters(function):
     if isinstance(function, np.ufunc):
         return ["x"] * function.nin, UFUNC_KEYWORDS + ["axis"] * (function is np.vecdot)
     if isinstance(getattr(function, "__self__", None), np.ufunc):
-        return ["x"], FOLD_KEYWORDS[function.__name__]
+        return ["x"] * (1 + (function.__name__ == "outer")), FOLD_KEYWORDS[function.__name__]
     needed, optional = [], []
     for name, each in inspect.signature(function).parameters.items():
         if each.kind is each.VAR_POSITIONAL:
@@ -92,6 +93,7 @@ class Call:
 
     def __init__(self, rng, function, keywords):
         self.rng, self.function, self.memory = rng, function, []
+        self.outputs = getattr(function, "nout", 1)
         self.dtype, self.shape = self.pick(TYPES), self.pick(SHAPES)
         self.theirs, self.ours = ([], {}), ([], {})
         for name in parameters(function)[0]:
@@ -153,7 +155,8 @@ class Call:
             return (np.dtype(self.usually(self.pick([self.dtype, "d", "?"]), TYPES)),) * 2
         if name == "signature":
             loop = self.usually(self.dtype, TYPES)
-            return ("".join([loop] * self.function.nin) + "->" + self.pick([loop, loop, "?"]),) * 2
+            results = self.pick([loop, loop, "?"]) * self.outputs
+            return (loop * self.function.nin + "->" + results,) * 2
         if name in _LISTS:
             return map(
                 list,
@@ -189,7 +192,12 @@ class Call:
         try:
             like = np.asarray(self.function(*self.theirs[0], **self.theirs[1]))
         except (TypeError, ValueError, IndexError, OverflowError):
-            like = np.zeros(self.shape)
+            like = np.zeros(self.shape) if self.outputs == 1 else np.zeros((2, *self.shape))
+        if self.outputs > 1:
+            return zip(*map(self.output_like, like), strict=True)
+        return self.output_like(like)
+
+    def output_like(self, like):
         shape = self.usually(like.shape, [like.shape, (2, *like.shape)])
         own = like.dtype.char if like.dtype.char in TYPES else "d"
         return self.on_device(self.values(shape, self.usually(own, TYPES)))

@@ -1,51 +1,26 @@
 """Precompiled elementwise, reduction, FFT and matmul kernels for any OpenCL device.
 
-Names and signatures are those of the Python array API standard. Calls enqueue their work and
-return; `numpy.asarray(x)` waits for an array and copies it back.
+Names and signatures are those of the Python array API standard and of NumPy 2. Calls enqueue their
+work and return; `numpy.asarray(x)` waits for an array and copies it back.
 """
 
 # ruff: noqa: F403
 
+import typing as _typing
 from math import e, inf, nan, pi
 
-from . import _native, fft, interop, linalg, scipy_fft
+from . import _missing, _native, cuda, fft, interop, lib, linalg, scipy_fft, testing
 from ._core.array import Array
+from ._cupy import *
 from ._dtype import DType
 from ._dtypes import *
 from ._exchange.dlpack import from_dlpack
 from ._exchange.memory import copy_to_device, copy_to_host, from_host, mapped, pinned_empty
-from ._functions.contractions import matmul, tensordot, vecdot
-from ._functions.creation import (
-    arange,
-    asarray,
-    astype,
-    empty,
-    empty_like,
-    eye,
-    full,
-    full_like,
-    iq_to_complex,
-    linspace,
-    ones,
-    ones_like,
-    zeros,
-    zeros_like,
-)
+from ._functions.contractions import matmul, vecdot
+from ._functions.creation import astype, iq_to_complex
 from ._functions.inspection import __array_namespace_info__
-from ._functions.joining import concat, pad, roll, stack
-from ._functions.manipulation import (
-    broadcast_arrays,
-    diff,
-    expand_dims,
-    meshgrid,
-    moveaxis,
-    repeat,
-    squeeze,
-    tile,
-    tril,
-    triu,
-    unstack,
-)
+from ._functions.joining import pad
+from ._functions.manipulation import broadcast_arrays, expand_dims, meshgrid, repeat, unstack
 from ._functions.normalization import layer_norm, log_softmax, logsumexp, rms_norm, softmax
 from ._functions.reductions import (
     all,
@@ -64,24 +39,30 @@ from ._functions.reductions import (
     var,
 )
 from ._functions.searching import searchsorted
-from ._functions.selection import clip, take, take_along_axis, where
-from ._functions.types import can_cast, finfo, iinfo, isdtype, result_type
-from ._functions.views import (
-    broadcast_to,
-    flip,
-    imag,
-    matrix_transpose,
-    permute_dims,
-    real,
-    reshape,
-    sliding_window,
-)
+from ._functions.selection import where
+from ._functions.types import finfo, iinfo, isdtype, result_type
+from ._functions.views import imag, matrix_transpose, real, sliding_window
 from ._fusion import Fused, fuse
 from ._methods.protocols import API_VERSIONS as _API_VERSIONS
 from ._modules import Kernel, LocalMemory, Module, Parameter
 from ._native import NoOnChipMemoryError
+from ._numpy.aliases import *
+from ._numpy.composed_ufuncs import *
+from ._numpy.creation import *
+from ._numpy.elementwise import *
+from ._numpy.files import *
+from ._numpy.functional import *
+from ._numpy.index_tricks import *
+from ._numpy.logic import *
+from ._numpy.manipulation import *
+from ._numpy.matrices import *
+from ._numpy.places import *
 from ._numpy.products import *
-from ._ops import *
+from ._numpy.ranges import *
+from ._numpy.shared import *
+from ._numpy.stacking import *
+from ._numpy.taking import *
+from ._numpy.types import *
 from ._runtime import (
     Context,
     Device,
@@ -119,36 +100,24 @@ __all__ = [
     "__array_namespace_info__",
     "all",
     "any",
-    "arange",
     "argmax",
     "argmin",
-    "asarray",
     "astype",
     "broadcast_arrays",
-    "broadcast_to",
-    "can_cast",
-    "clip",
-    "concat",
     "context_of",
     "copy_to_device",
     "copy_to_host",
     "count_nonzero",
+    "cuda",
     "cumulative_prod",
     "cumulative_sum",
     "devices",
-    "diff",
     "e",
-    "empty",
-    "empty_like",
     "expand_dims",
-    "eye",
     "fft",
     "finfo",
-    "flip",
     "from_dlpack",
     "from_host",
-    "full",
-    "full_like",
     "fuse",
     "iinfo",
     "imag",
@@ -157,8 +126,8 @@ __all__ = [
     "iq_to_complex",
     "isdtype",
     "layer_norm",
+    "lib",
     "linalg",
-    "linspace",
     "log_softmax",
     "logsumexp",
     "mapped",
@@ -168,44 +137,32 @@ __all__ = [
     "mean",
     "meshgrid",
     "min",
-    "moveaxis",
     "nan",
     "newaxis",
-    "ones",
-    "ones_like",
     "pad",
-    "permute_dims",
     "pi",
     "pinned_empty",
     "prod",
     "real",
     "repeat",
-    "reshape",
     "result_type",
     "rms_norm",
-    "roll",
     "scipy_fft",
     "searchsorted",
     "sliding_window",
     "softmax",
-    "squeeze",
-    "stack",
     "std",
     "sum",
     "synchronize",
-    "take",
-    "take_along_axis",
-    "tensordot",
-    "tile",
-    "tril",
-    "triu",
+    "testing",
     "unstack",
     "var",
     "vecdot",
     "vector_norm",
     "where",
-    "zeros",
-    "zeros_like",
 ]
 # The list above has the names that are imported one by one. These are those of the star imports.
 __all__ += [_name for _name in dir() if _name[0] != "_" and _name not in __all__]
+
+if not _typing.TYPE_CHECKING:
+    __getattr__ = _missing.refusal()

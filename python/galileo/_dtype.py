@@ -1,6 +1,6 @@
 """The class of element types."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,6 +33,14 @@ class DType:
         if self._twin is None or name.startswith("_"):
             raise AttributeError(f"{self!r} has no attribute {name!r}")
         return getattr(self._twin, name)
+
+    if TYPE_CHECKING:
+        # It may make an array, so `_methods` adds it.
+        def __call__(self, value: Any = 0, /) -> Any: ...
+
+    def __instancecheck__(self, value: object) -> bool:
+        """NumPy's scalars of this type are its instances."""
+        return isinstance(value, np.generic) and self == value.dtype
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, DType):

@@ -1,14 +1,18 @@
-"""The part of the standard's linear algebra extension that Galileo has.
+"""The part of the standard's linear algebra extension, and of `numpy.linalg`, that Galileo has.
 
 Those functions that a fused function may call are also spelled out in views and ops that it takes.
 """
 
+import functools
 import math
 import operator
-from typing import Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
-from numpy.lib.array_utils import normalize_axis_index
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.linalg import LinAlgError
 
+from . import _missing
 from ._core.array import Array
 from ._core.calls import run
 from ._core.operands import Operand, as_array, as_arrays
@@ -16,17 +20,21 @@ from ._core.recording import recording
 from ._dtype import DType
 from ._functions.contractions import matmul, tensordot, vecdot
 from ._functions.creation import eye
+from ._functions.manipulation import expand_dims, moveaxis
 from ._functions.reductions import Axes, cast_first, reduce
 from ._functions.views import broadcast_to, matrix_transpose
 from ._native import INT64_MAX, int64, lib
 
 __all__ = [
+    "LinAlgError",
     "cross",
     "diagonal",
     "matmul",
     "matrix_norm",
     "matrix_power",
     "matrix_transpose",
+    "multi_dot",
+    "norm",
     "outer",
     "tensordot",
     "trace",
@@ -112,3 +120,37 @@ def vector_norm(
 ) -> Array:
     """The norm of order `ord`, which overflows only if its result does."""
     return reduce("vector_norm", x, axis, keepdims, out, order=ord)
+
+
+def norm(x: Operand, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Array:
+    """`vector_norm` over one axis and `matrix_norm` over two. By default it is that of order 2 of
+    all the elements."""
+    x = as_array(x)
+    axes = tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
+    if ord is None and (axis is None or len(axes) in (1, 2)):
+        return reduce("vector_norm", x, axes, keepdims, None)
+    if len(axes) == 1 and not isinstance(ord, str):
+        return vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)
+    if len(axes) != 2:
+        raise ValueError(f"there is no norm of order {ord!r} over {len(axes)} axes")
+    norms = matrix_norm(moveaxis(x, axes, (-2, -1)), ord="fro" if ord == "f" else ord)
+    return expand_dims(norms, axes) if keepdims else norms
+
+
+def multi_dot(arrays: Sequence[Operand], *, out: Array | None = None) -> Array:
+    """The product of a chain of matrices, of which the first and the last may be vectors.
+
+    It starts at the narrower end, so a chain that ends in a vector never multiplies two matrices.
+    """
+    chain = as_arrays(*arrays, out=out)
+    ends = [x.ndim for x in chain[:1] + chain[-1:]]
+    if len(chain) < 2 or not {1, 2}.issuperset(ends) or any(x.ndim != 2 for x in chain[1:-1]):
+        raise LinAlgError(f"the shapes {[x.shape for x in chain]} are no chain of matrices")
+    if math.prod(chain[0].shape[:-1]) <= math.prod(chain[-1].shape[1:]):
+        return matmul(functools.reduce(matmul, chain[:-1]), chain[-1], out=out)
+    rest = functools.reduce(lambda right, left: matmul(left, right), chain[:0:-1])
+    return matmul(chain[0], rest, out=out)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = _missing.refusal("linalg")

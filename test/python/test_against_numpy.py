@@ -15,8 +15,9 @@ import pytest
 import scipy.special
 
 import galileo
-from galileo._numpy.registry import CREATORS, FUNCTIONS
-from galileo._numpy.ufuncs import FOLDS, SAME_TYPES
+from galileo._numpy.registry import CREATORS, FUNCTIONS, UFUNCS
+from galileo._numpy.ufunc_methods import FOLDS
+from galileo._numpy.ufuncs import SAME_TYPES
 from numpy_calls import Call, parameters
 from numpy_cases import case_of
 
@@ -28,9 +29,10 @@ OFFERED = [
     *FUNCTIONS,
     *CREATORS,
     *SAME_TYPES,
-    np.rint,
+    *UFUNCS,
     *SPECIAL,
     *[getattr(ufunc, method) for ufunc, method in FOLDS],
+    *[ufunc.outer for ufunc in (np.add, np.multiply, np.less, np.logaddexp2)],
 ]
 # These keywords may always be refused, unless the function's case lists its own.
 NOT_OFFERED = {"where", "initial", "mean", "ndmax"}
@@ -40,6 +42,12 @@ def name_of(function):
     owner = getattr(getattr(function, "__self__", None), "__name__", "")
     home = owner if owner in dir(np) else getattr(function, "__module__", None) or "special"
     return f"{home}.{function.__name__}"
+
+
+def is_elementwise(function):
+    """Whether it is such a ufunc, or the `outer` of one."""
+    ufunc = getattr(function, "__self__", None) if function.__name__ == "outer" else function
+    return isinstance(ufunc, np.ufunc) and ufunc.signature is None
 
 
 def outcome(function, arguments, options, refusals=Exception):
@@ -99,11 +107,13 @@ def is_deliberate(call, expected, warned):
     targets = [x for x in (*arguments, options.get("dtype")) if isinstance(x, np.dtype)]
     targets += [np.dtype(code) for code in options.get("signature", "")[:1]]
     targets += [arguments[0].dtype] if call.function in (np.copyto, np.full_like) else []
-    targets += [options["out"].dtype] if "out" in options else []
+    targets += [out.dtype for out in leaves(options.get("out", ()))]
     floats = [x for x in numbers_in(call) if x.dtype.kind in "fc"]
     may_be_negative = options.get("casting") == "unsafe" or any((x.real < 0).any() for x in floats)
     kinds = {each.kind for each in targets}
-    kinds |= {"i"} if call.function is np.reciprocal and not floats else set()
+    kinds |= (
+        {arguments[0].dtype.kind.replace("b", "i")} if call.function is np.reciprocal else set()
+    )
     # NumPy's inverse real transforms of no bins read memory that nothing has written.
     has_no_bins = call.function.__name__.startswith(("irfft", "hfft")) and not arguments[0].size
     is_undefined = ("u" in kinds and may_be_negative) or has_no_bins
@@ -114,7 +124,7 @@ def numpys(call):
     """NumPy writes to a dense copy of `out`, since its isnan misplaces results in a spaced one.
     Its transforms get none: some ignore it, and some use it for a step on the way."""
     (arguments, options), function = call.theirs, call.function
-    if (out := options.get("out")) is None:
+    if not isinstance(out := options.get("out"), np.ndarray):
         return outcome(function, arguments, options)
     is_transform = getattr(np.fft, function.__name__, None) is function
     dense = None if is_transform else out.copy()
@@ -126,28 +136,27 @@ def numpys(call):
 
 def tolerance(expected, call):
     """A few roundings in the least precise type of the call, of the result or of a sum's terms."""
-    given, is_ufunc = numbers_in(call), isinstance(call.function, np.ufunc)
+    given = numbers_in(call)
+    is_ufunc = isinstance(call.function, np.ufunc) or is_elementwise(call.function)
     types = [np.result_type(x, np.float16) if is_ufunc else x.dtype for x in given]
     types += [x for x in leaves(call.theirs) if isinstance(x, np.dtype)] + [expected.dtype]
     types += [np.dtype(code) for code in call.theirs[1].get("signature", "")[:1]]
     eps = case_of(call.function).roundings
     eps *= max(float(np.finfo(each).eps) for each in types if each.kind in "fc")
-    is_elementwise = is_ufunc and call.function.signature is None
-    sizes = [
-        np.abs(x[np.isfinite(x)].astype("G")) for x in [expected, *given * (not is_elementwise)]
-    ]
+    terms = [] if is_elementwise(call.function) else given
+    sizes = [np.abs(x[np.isfinite(x)].astype("G")) for x in [expected, *terms]]
     return eps, eps * max(each.max(initial=1) for each in sizes)
 
 
 def assert_agree(got, expected, call):
     if isinstance(expected, tuple | list):
-        assert isinstance(got, list if isinstance(expected, list) else tuple), call
+        assert isinstance(got, tuple) or type(got) is type(expected), call
         assert len(got) == len(expected), call
         for pair in zip(got, expected, strict=True):
             assert_agree(*pair, call)
     elif not isinstance(got, galileo.Array):
         assert not isinstance(expected, np.ndarray), call
-        assert got == expected, call
+        assert got == expected or (got != got and expected != expected), call
     else:
         expected = np.asarray(expected)
         assert (got.dtype, got.shape) == (expected.dtype, expected.shape), call
@@ -160,12 +169,17 @@ def assert_agree(got, expected, call):
 
 
 def galileos(call):
-    """Through NumPy's dispatch if it would hand the call over, and otherwise directly."""
+    """Through NumPy's dispatch if it would hand the call over, and otherwise directly. Galileo's
+    ufuncs are objects of its own, so they get half of the calls."""
     (arguments, options), function = call.ours, call.function
     if function in CREATORS:
         options = options | {"like": galileo.empty(0)}
     elif function in FUNCTIONS and not (call.memory and hasattr(function, "_implementation")):
         function = FUNCTIONS[function]
+    elif isinstance(ufunc := getattr(function, "__self__", function), np.ufunc):
+        own = getattr(galileo, ufunc.__name__, None)
+        if hasattr(own, "nin") and ufunc not in SPECIAL and call.rng.random() < 0.5:
+            function = own if ufunc is function else getattr(own, function.__name__)
     return outcome(function, arguments, options, REFUSALS)[0]
 
 
@@ -175,7 +189,7 @@ def check(call):
     got = galileos(call)
     if isinstance(got, Exception):
         for old, (_, twin) in zip(before, call.memory, strict=True):
-            assert np.array_equal(np.asarray(twin), old), call
+            assert np.array_equal(np.asarray(twin), old, equal_nan=True), call
         return False
     expected, warned = numpys(call)
     if is_deliberate(call, expected, warned):
@@ -183,6 +197,14 @@ def check(call):
     assert not isinstance(expected, Exception), (expected, call)
     if function in (np.empty, np.empty_like):
         got[...], expected[...] = 0, 0
+    if is_elementwise(function) and "where" in call.theirs[1] and "out" not in call.theirs[1]:
+        # Without an output, the elements that the mask leaves out are unspecified.
+        for ours, theirs in zip(leaves(got), leaves(expected), strict=True):
+            is_unset = ~np.broadcast_to(call.theirs[1]["where"], ours.shape)
+            if isinstance(theirs, np.generic) and is_unset:
+                return True
+            if is_unset.any():
+                ours[is_unset], theirs[is_unset] = 0, 0
     got, expected = case_of(function).comparable(call, got, expected)
     assert_agree(got, expected, call)
     for base, twin in call.memory:
@@ -200,6 +222,7 @@ def test_it_is_numpys_or_refused(function):
     rng = np.random.default_rng(zlib.crc32(name_of(function).encode()))
     keywords, answers = parameters(function)[1], Counter()
     refused = NOT_OFFERED if (own := case_of(function).refused) is None else own
+    refused = refused - {"where"} if is_elementwise(function) else refused
     if function in SPECIAL:
         # Given a mask, SciPy 1.17's own ufuncs write past the end of their result.
         keywords = [name for name in keywords if name != "where"]

@@ -171,7 +171,7 @@ def test_type_functions():
         (lambda x: galileo.expand_dims(x, axis=3), IndexError, "out of bounds"),
         (lambda x: galileo.repeat(x, galileo.arange(2), axis=0), NotImplementedError, "the data"),
         (lambda x: galileo.repeat(x, -1), ValueError, "-1 times"),
-        (lambda x: galileo.tril(x[0]), ValueError, "2 dimensions"),
+        (lambda x: galileo.tril(x[0, 0]), ValueError, "2 dimensions"),
         (lambda x: galileo.finfo(galileo.int8), ValueError, "int8"),
         (lambda x: galileo.isdtype(x.dtype, "float"), ValueError, "real floating"),
         (lambda x: galileo.linalg.matrix_norm(x, ord=2), NotImplementedError, "SVD"),

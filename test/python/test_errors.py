@@ -65,7 +65,7 @@ CASES = [
     (lambda x: galileo.arange(300, dtype=galileo.uint8), OverflowError, "299.*u8"),
     (lambda x: galileo.arange(0, 1, 0.5, dtype=galileo.int8), TypeError, "step is 0.5"),
     (lambda x: galileo.arange(np.inf), OverflowError, "inf"),
-    (lambda x: galileo.linspace(0, 1, 5, dtype=galileo.int8), TypeError, "linspace.*i8"),
+    (lambda x: galileo.linspace(0, 1j, 5, dtype=galileo.float32), TypeError, "not a value of f32"),
     (lambda x: galileo.eye(-1), ValueError, "rows is -1"),
     (lambda x: galileo.iq_to_complex(x[:, :3]), ValueError, "even size"),
     (lambda x: setattr(x, "imag", 1), TypeError, "f32 has no imaginary part"),

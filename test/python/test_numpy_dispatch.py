@@ -50,10 +50,10 @@ def test_outputs_and_plain_answers():
     [
         (np.sort, "numpy.sort"),
         (np.linalg.svd, "numpy.linalg.svd"),
-        (np.spacing, "numpy.spacing"),
-        (lambda x: np.add.outer(x, x), "numpy.add.outer"),
+        (np.isnat, "numpy.isnat"),
+        (lambda x: np.subtract.reduce(x), "numpy.subtract.reduce"),
         (lambda x: np.sum(x, where=True), "numpy.sum with these arguments .*where"),
-        (lambda x: np.exp(x, where=False), "numpy.exp with these arguments"),
+        (lambda x: np.matmul(x, x, axes=[(0, 1)] * 3), "numpy.matmul with these arguments"),
     ],
 )
 def test_what_is_lacking_is_named_with_the_way_back(call, name):

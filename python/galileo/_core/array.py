@@ -1,15 +1,16 @@
 """The array: a handle with a layout, on a context."""
 
 import math
+import weakref
 from ctypes import byref, c_int32, c_size_t, c_void_p, py_object, sizeof
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from .._dtype import BY_NUMBER, DType
-from .._native import Handle, abi, check, lib, listed, unconverted
-from .._runtime import Context, current_queue
+from .._dtype import BY_NUMBER, DType, as_dtype
+from .._native import Handle, abi, axes, check, lib, listed, unconverted
+from .._runtime import Context, context_of, current_queue
 from .recording import CANNOT_BRANCH, recording
 
 _LOCATIONS = ("device", "on_chip", "host")
@@ -37,10 +38,16 @@ class Array(TensorHandle, _Methods):
     # The operators and most methods call functions that need this class, so `_methods` adds them.
     __slots__ = ("__weakref__", "_context", "_known")
 
-    def __init__(self, handle: c_void_p, context: Context) -> None:
-        super().__init__(handle)
-        self._context = context
+    def __init__(self, shape: Any, dtype: Any = None) -> None:
+        """`galileo.ndarray(shape, dtype)` is `empty`. The package passes a handle and a context."""
+        is_handle = isinstance(shape, c_void_p)
+        self._context: Context = dtype if is_handle else context_of()
         self._known: tuple[DType, tuple[int, ...]] | None = None
+        super().__init__(shape if is_handle else c_void_p())
+        if not is_handle:
+            dtype = self._context.default_float if dtype is None else as_dtype(dtype)
+            layout = dtype.number, len(sizes := axes(shape)), sizes
+            check(lib.galileo_tensor_new(self._context._handle, *layout, None, byref(self._handle)))
 
     def _info(self) -> abi.TensorInfo:
         if status := _get_info(self._handle, byref(info := abi.TensorInfo()), _INFO_SIZE):
@@ -92,6 +99,18 @@ class Array(TensorHandle, _Methods):
     def shape(self) -> tuple[int, ...]:
         return (self._known or self._learn())[1]
 
+    @shape.setter
+    def shape(self, sizes: Any) -> None:
+        """Reshape this array in place, if its strides allow that. Its views keep their shapes."""
+        try:
+            view = self._view(lib.galileo_tensor_reshape, len(wanted := axes(sizes)), wanted)
+        except NotImplementedError as needs_copy:
+            raise AttributeError(f"{needs_copy}: use reshape") from None
+        self._handle.value, view._handle.value = view._handle.value, self._handle.value
+        self._known = None
+        # Another thread may be in a call with the old handle, so that lives as long as the array.
+        weakref.finalize(self, id, view).atexit = False
+
     @property
     def ndim(self) -> int:
         return len((self._known or self._learn())[1])
@@ -104,6 +123,16 @@ class Array(TensorHandle, _Methods):
     def nbytes(self) -> int:
         """The bytes of its elements."""
         return self.size * self.dtype.itemsize
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self.dtype.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The distance between neighbours in each dimension, in bytes."""
+        return tuple(stride * self.itemsize for stride in self.element_strides)
 
     @property
     def element_strides(self) -> tuple[int, ...]:

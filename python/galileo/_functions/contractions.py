@@ -27,8 +27,8 @@ def matmul(
     x1: Operand,
     x2: Operand,
     /,
-    *,
     out: Array | None = None,
+    *,
     alpha: complex = 1,
     beta: complex = 0,
     precision: Precision = "default",
@@ -60,9 +60,9 @@ def vecdot(
     x1: Operand,
     x2: Operand,
     /,
+    out: Array | None = None,
     *,
     axis: int = -1,
-    out: Array | None = None,
     dtype: DType | DTypeLike | None = None,
 ) -> Array:
     """The sums of `conj(x1) * x2` along `axis` of each. Their other axes broadcast."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import math
 from typing import Any
 
 import numpy as np
@@ -36,8 +37,10 @@ def result_type(*arrays_and_dtypes: Array | DType | complex) -> DType:
     """The type in which arrays of these types, and Python's numbers, meet."""
     pairs = [(x, is_weak(x)) for x in arrays_and_dtypes]
     dtypes = [_type_of(x) for x, weak in pairs if not weak]
-    if not dtypes:
-        raise ValueError("result_type needs at least one array or type")
+    if not pairs:
+        raise ValueError("result_type needs at least one array, type or number")
+    # Python's numbers by themselves have their default types.
+    dtypes = dtypes or [_dtypes.bool]
     result = ctypes.c_int32(dtypes[0].number)
     for dtype in dtypes[1:]:
         check(lib.galileo_dtype_promote(result.value, dtype.number, ctypes.byref(result)))
@@ -73,6 +76,17 @@ class FloatInfo:
     min: float
     smallest_normal: float
     dtype: DType
+
+    # NumPy's further attributes.
+    tiny = property(lambda self: self.smallest_normal)
+    smallest_subnormal = property(lambda self: self.smallest_normal * self.eps)
+    epsneg = property(lambda self: self.eps / 2)
+    precision = property(lambda self: int(-math.log10(self.eps)))
+    resolution = property(lambda self: 10.0**-self.precision)
+    nmant = property(lambda self: -int(math.log2(self.eps)))
+    nexp = property(lambda self: self.bits - self.nmant - 1)
+    minexp = property(lambda self: int(math.log2(self.smallest_normal)))
+    maxexp = property(lambda self: 2 - self.minexp)
 
 
 @dataclasses.dataclass(frozen=True)

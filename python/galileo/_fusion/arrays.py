@@ -52,7 +52,7 @@ class Traced(Array):
         """Its shape in the traced call. Other calls of the same trace may have other sizes."""
         return super().shape
 
-    @property
+    @property  # type: ignore[misc]
     def shape(self) -> tuple[int, ...]:
         self._tape.pin_shapes()
         return self._unpinned_shape
@@ -85,7 +85,7 @@ class Traced(Array):
     def _is_row_major(self) -> bool:
         return True
 
-    def item(self) -> NoReturn:
+    def item(self, *place: Any) -> NoReturn:
         raise TypeError(CANNOT_BRANCH)
 
     def __repr__(self) -> str:

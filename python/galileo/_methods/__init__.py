@@ -7,13 +7,15 @@ it, and a type checker sees `Methods` as its base.
 import inspect
 
 from .._core.array import Array
+from .._dtype import DType
 from .conversions import Conversions
 from .elements import Elements
+from .ndarray import NdarrayMethods, as_value_of
 from .operators import Operators
 from .protocols import Protocols
 
 
-class Methods(Conversions, Elements, Operators, Protocols):
+class Methods(Conversions, Elements, NdarrayMethods, Operators, Protocols):
     pass
 
 
@@ -23,3 +25,4 @@ for _group in Methods.__bases__:
             inspect.isfunction(_member) or isinstance(_member, property)
         ):
             setattr(Array, _name, _member)
+DType.__call__ = as_value_of  # type: ignore[method-assign]

@@ -3,7 +3,11 @@
 # Each `self` is an Array, which at run time is no subclass of this class.
 # mypy: disable-error-code="misc"
 
+import contextlib
 import ctypes
+import operator
+import os
+import pickle
 from ctypes import byref, c_size_t
 from typing import Any, SupportsIndex
 
@@ -28,6 +32,15 @@ _C_TYPES: dict[str, Any] = {
         for name in (f"int{bits}", f"uint{bits}")
     },
 }
+
+
+def _check_is_alike(name: str, host: object, x: Array) -> None:
+    if not isinstance(host, np.ndarray):
+        raise TypeError(f"{name} must be a NumPy array, not {type(host).__name__}")
+    if host.dtype != x.dtype.to_numpy():
+        raise TypeError(f"{name} is {host.dtype}, and the array is {x.dtype}")
+    if host.shape != x.shape:
+        raise ValueError(f"{name} has shape {host.shape}, and the array has {x.shape}")
 
 
 class Conversions:
@@ -60,8 +73,12 @@ class Conversions:
     def __format__(self: Array, specification: str) -> str:
         return format(self.item() if specification else str(self), specification)
 
-    def item(self: Array) -> Any:
-        """Its only element, as a Python number."""
+    def item(self: Array, *place: Any) -> Any:
+        """Its only element as a Python number, or that at some indices or at a flat one."""
+        if place:
+            place = place[0] if isinstance(place[0], tuple) else place
+            indices = tuple(map(operator.index, place))
+            return (self.flat[indices[0]] if len(indices) == 1 else self[indices]).item()
         dtype, shape = self._known or self._learn()
         if shape and self.size != 1:
             raise ValueError(f"an array of shape {shape} is not one number")
@@ -74,6 +91,50 @@ class Conversions:
     def tolist(self: Array) -> Any:
         """Its elements, as nested lists of Python numbers."""
         return self.__array__().tolist()
+
+    def get(
+        self: Array,
+        stream: Any = None,
+        order: Any = "C",
+        out: NDArray[Any] | None = None,
+        blocking: bool = True,
+    ) -> NDArray[Any]:
+        """A copy on the host, as in CuPy. It always waits."""
+        with stream or contextlib.nullcontext():
+            host = np.asarray(self.__array__(), order=order)
+        if out is None:
+            return host
+        _check_is_alike("out", out, self)
+        out[...] = host
+        return out
+
+    def set(self: Array, arr: NDArray[Any], stream: Any = None) -> None:
+        """Copy a NumPy array of the same shape and type into it, as in CuPy."""
+        _check_is_alike("arr", arr, self)
+        with stream or contextlib.nullcontext():
+            self[...] = arr
+
+    def tobytes(self: Array, order: Any = "C") -> bytes:
+        """The bytes of its elements, in row-major or column-major order."""
+        return np.ravel(self, order).view(np.uint8).__array__().tobytes()
+
+    def tofile(self: Array, fid: Any, sep: str = "", format: str = "%s") -> None:
+        """Write its elements to a file, as bytes or with a `sep` as text."""
+        (self if sep else np.ravel(self).view(np.uint8)).__array__().tofile(fid, sep, format)
+
+    def dumps(self: Array) -> bytes:
+        """Its pickle."""
+        return pickle.dumps(self)
+
+    def dump(self: Array, file: Any) -> None:
+        """Write its pickle to a path or an open file."""
+        is_path = isinstance(file, str | os.PathLike)
+        with open(file, "wb") if is_path else contextlib.nullcontext(file) as opened:
+            pickle.dump(self, opened)
+
+    def __round__(self: Array, ndigits: int | None = None) -> Any:
+        """Python's `round` of its only element, which NumPy would have given as a scalar."""
+        return round(self.item(), ndigits)
 
     def __bool__(self: Array) -> bool:
         return bool(self.item())

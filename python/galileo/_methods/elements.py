@@ -1,13 +1,12 @@
-"""An array's views, copies, indexing, and the methods that NumPy's arrays have."""
+"""An array's views, copies and indexing."""
 
 # Each `self` is an Array, which at run time is no subclass of this class.
 # mypy: disable-error-code="misc"
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from ctypes import byref, py_object
 from typing import Any
 
-import numpy as np
 from numpy.typing import DTypeLike
 
 from .._core.array import Array, pending_result
@@ -16,9 +15,11 @@ from .._core.recording import recording
 from .._dtype import DType, as_dtype
 from .._functions import indexing
 from .._functions.creation import asarray, astype, zeros
-from .._functions.views import broadcast_to, reshape
+from .._functions.views import broadcast_to, permute_dims, reshape
 from .._native import check, lib, unconverted
-from .._numpy.registry import check_cast, check_order
+from .._numpy import manipulation
+from .._numpy.creation import cast_in_order, has_order
+from .._numpy.registry import check_cast
 from .._runtime import DeviceLike, Queue, context_of, current_queue
 
 # These read the usual keys themselves, and decline the others.
@@ -26,12 +27,6 @@ _index = unconverted("galileo_python_index", keeps_lock=True)
 _assign = unconverted("galileo_python_assign", keeps_lock=True)
 _DECLINED = -1
 _transpose = unconverted("galileo_tensor_matrix_transpose")
-
-
-def _like_numpys(name: str) -> Callable[..., Array]:
-    """The method that NumPy's arrays have for the function `name`."""
-    function = getattr(np, name)
-    return lambda x, *arguments, **options: function(x, *arguments, **options)
 
 
 class Elements:
@@ -42,10 +37,8 @@ class Elements:
 
     @property
     def T(self: Array) -> Array:
-        """The transposed view of a matrix."""
-        if self.ndim != 2:
-            raise ValueError(f".T needs 2 dimensions, not {self.ndim}: use .mT or permute_dims")
-        return self.mT
+        """The view with the dimensions in reverse order."""
+        return self.mT if self.ndim == 2 else permute_dims(self, tuple(range(self.ndim))[::-1])
 
     @property
     def real(self: Array) -> Array:
@@ -68,55 +61,46 @@ class Elements:
     def imag(self: Array, value: Operand) -> None:
         self._view(lib.galileo_tensor_imag)[...] = value
 
-    def view(self: Array, dtype: DType) -> Array:
+    def view(self: Array, dtype: DType | DTypeLike | None = None) -> Array:
         """The same bytes as `dtype`. The last dimension shrinks or grows to fit another size."""
-        return self._view(lib.galileo_tensor_reinterpret, as_dtype(dtype).number)
+        dtype = self.dtype if dtype is None else as_dtype(dtype)
+        return self._view(lib.galileo_tensor_reinterpret, dtype.number)
 
     def astype(
         self: Array,
         dtype: DType | DTypeLike,
-        *,
-        copy: bool = True,
         order: str = "K",
         casting: str = "unsafe",
         subok: bool = True,
+        copy: bool = True,
     ) -> Array:
         """As `galileo.astype`. `casting` is NumPy's rule for what is allowed."""
         dtype = as_dtype(dtype)
         if casting != "unsafe":
             check_cast(self.dtype, dtype, casting)
-        check_order(order)
-        is_misplaced = (
-            order in "CF" and not (self if order == "C" else self.transpose())._is_row_major()
-        )
-        return astype(self, dtype, copy=copy or is_misplaced)
+        if order == "K" or (not copy and dtype is self.dtype and has_order(self, order)):
+            return astype(self, dtype, copy=copy)
+        return cast_in_order(self, dtype, order)
 
     def copy(self: Array, order: str = "C") -> Array:
-        """A row-major copy on the same device."""
-        check_order(order)
-        return self._cast(self.dtype)
+        """A copy on the same device. It is row-major, unless `order` is "F"."""
+        return self._cast(self.dtype) if order == "C" else cast_in_order(self, self.dtype, order)
 
     def reshape(self: Array, *shape: Any, order: str = "C", copy: bool | None = None) -> Array:
         """As `galileo.reshape`, with the sizes in a tuple or one by one."""
         sizes = shape[0] if len(shape) == 1 else shape
         if order == "C":
             return reshape(self, sizes, copy=copy)
-        return _like_numpys("reshape")(self, sizes, order, copy=copy)
+        return manipulation.reshape(self, sizes, order, copy=copy)
 
     def transpose(self: Array, *axes: Any) -> Array:
         """As `galileo.permute_dims`. By default the axes are reversed."""
-        return _like_numpys("transpose")(self, axes[0] if len(axes) == 1 else axes or None)
+        return manipulation.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
     def to_device(self: Array, device: DeviceLike, /, *, stream: Queue | None = None) -> Array:
         """Itself if it is on `device`, and otherwise a copy there, which `stream` may make."""
         with stream or context_of(device).queue:
             return asarray(self, device=context_of(device))
-
-    sum, prod, mean = map(_like_numpys, ("sum", "prod", "mean"))
-    min, max, argmin, argmax = map(_like_numpys, ("min", "max", "argmin", "argmax"))
-    var, std, all, any, conj = map(_like_numpys, ("var", "std", "all", "any", "conj"))
-    squeeze, ravel, swapaxes = map(_like_numpys, ("squeeze", "ravel", "swapaxes"))
-    clip, cumsum, dot = map(_like_numpys, ("clip", "cumsum", "dot"))
 
     def __len__(self: Array) -> int:
         if not self.ndim:

@@ -66,6 +66,17 @@ class Operators:
     __le__, __ge__ = _infix("less_equal")[0], _infix("greater_equal")[0]
     __eq__, __ne__ = _infix("equal")[0], _infix("not_equal")[0]  # type: ignore[assignment]
 
+    def __divmod__(self: Array, other: Operand, /) -> Any:
+        return (self // other, self % other) if isinstance(other, OPERANDS) else NotImplemented
+
+    def __rdivmod__(self: Array, other: Operand, /) -> Any:
+        if not isinstance(other, OPERANDS):
+            return NotImplemented
+        return self.__rfloordiv__(other), self.__rmod__(other)
+
+    def __contains__(self: Array, value: Operand, /) -> bool:
+        return isinstance(value, OPERANDS) and bool((self == value).any())
+
     def __matmul__(self: Array, other: Operand, /) -> Array:
         if isinstance(other, Array):
             return plain_product(self, other)

@@ -10,14 +10,10 @@ from typing import Any
 
 from .._core.array import Array
 from .._runtime import Context
-from . import creation as creation
-from . import logic as logic
-from . import manipulation as manipulation
-from . import products as products
 from . import reductions as reductions
 from . import transforms as transforms
 from .registry import CREATORS, FUNCTIONS, call, defers_to, lacking, name_of
-from .ufuncs import call_ufunc as call_ufunc
+from .ufunc_methods import call_ufunc as call_ufunc
 
 
 def call_function(
@@ -27,7 +23,8 @@ def call_function(
     if types != (Array,) and any(defers_to(kind, "__array_function__") for kind in types):
         return NotImplemented
     if function in CREATORS:
-        return call(function, CREATORS[function], (context, *arguments), options)
+        device = options.get("device") or context
+        return call(function, CREATORS[function], arguments, options | {"device": device})
     if function not in FUNCTIONS:
         raise lacking(name_of(function))
     return call(function, FUNCTIONS[function], arguments, options)

@@ -1,41 +1,135 @@
-"""NumPy's functions that make, copy or cast an array, with `like=` too."""
+"""NumPy's functions that make, copy or cast an array."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from .. import _ops
 from .._core.array import Array
 from .._core.operands import as_array, is_weak
+from .._core.recording import recording
 from .._dtype import as_dtype
-from .._functions import creation
+from .._functions import creation, joining, reductions
+from .._functions.creation import Shape, as_shape
 from .._functions.selection import where as choose
-from .._functions.types import can_cast, result_type
+from .._functions.types import result_type
 from .._functions.views import broadcast_to, reshape
-from .._runtime import Context
-from .registry import CREATORS, check_cast, check_order, implements
+from .._runtime import DeviceLike, context_of
+from .registry import CREATORS, check_cast, check_order, implements, lacking
+
+__all__ = [
+    "array",
+    "asanyarray",
+    "asarray",
+    "asarray_chkfinite",
+    "ascontiguousarray",
+    "asfortranarray",
+    "copy",
+    "copyto",
+    "empty",
+    "empty_like",
+    "full",
+    "full_like",
+    "ones",
+    "ones_like",
+    "require",
+    "zeros",
+    "zeros_like",
+]
+
+implements(np.astype)(creation.astype)
+
+
+def _letter(order: Any) -> str:
+    """ "C" or "F" if `order` asks for that layout, and "" if any will do."""
+    check_order(order)
+    return "" if order is None or order.upper() in "AK" else str(order.upper())
+
+
+def has_order(x: Array, order: Any) -> bool:
+    letter = _letter(order)
+    return not letter or (x if letter == "C" else x.T)._is_row_major()
+
+
+def cast_in_order(x: Array, dtype: Any, order: Any) -> Array:
+    """A copy, which is column-major if `order` is "F" and otherwise row-major."""
+    if order is not None and _letter(order) == "F" and not recording.get():
+        return creation.astype(x.T, dtype).T
+    return creation.astype(x, dtype)
+
+
+@implements(np.empty, table=CREATORS)
+def empty(
+    shape: Shape,
+    dtype: Any = None,
+    order: Any = None,
+    *,
+    device: DeviceLike = None,
+    on_chip: Literal["prefer", "require"] | None = None,
+    eager: bool = False,
+) -> Array:
+    """An array whose contents are unspecified.
+
+    `on_chip` asks for global memory on the device's own chip. `eager` takes the memory now, where
+    most drivers would at first use.
+    """
+    if order is not None and _letter(order) == "F":
+        return empty(as_shape(shape)[::-1], dtype, device=device, on_chip=on_chip, eager=eager).T
+    return creation.empty(shape, dtype=dtype, device=device, on_chip=on_chip, eager=eager)
+
+
+@implements(np.zeros, table=CREATORS)
+def zeros(
+    shape: Shape, dtype: Any = None, order: Any = None, *, device: DeviceLike = None
+) -> Array:
+    """An array of zeros."""
+    made = empty(shape, dtype, order, device=device)
+    made[...] = False
+    return made
+
+
+@implements(np.ones, table=CREATORS)
+def ones(shape: Shape, dtype: Any = None, order: Any = None, *, device: DeviceLike = None) -> Array:
+    """An array of ones."""
+    made = empty(shape, dtype, order, device=device)
+    made[...] = True
+    return made
+
+
+@implements(np.full, table=CREATORS)
+def full(
+    shape: Shape,
+    fill_value: Any,
+    dtype: Any = None,
+    order: Any = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """An array that holds `fill_value` everywhere."""
+    made = creation.full(shape, fill_value, dtype=dtype, device=device)
+    return made if order is None or has_order(made, order) else copy(made, order)
 
 
 @implements(np.empty_like)
-def _empty_like(
+def empty_like(
     prototype: Any,
     dtype: Any = None,
     order: Any = None,
     subok: bool = True,
     shape: Any = None,
     *,
-    device: Any = None,
+    device: DeviceLike = None,
 ) -> Array:
-    check_order(order)
+    """`empty` with the shape, type and device of `prototype`, unless others are given."""
+    if shape is None and (order is None or _letter(order) != "F" or recording.get()):
+        return creation.empty_like(prototype, dtype=dtype, device=device)
     a = as_array(prototype)
-    dtype = a.dtype if dtype is None else as_dtype(dtype)
-    if shape is None:
-        return creation.empty_like(a, dtype=dtype, device=device)
-    return creation.empty(shape, dtype=dtype, device=device or a.device)
+    dtype, shape = a.dtype if dtype is None else dtype, a.shape if shape is None else shape
+    return empty(shape, dtype, order, device=device or a.device)
 
 
 @implements(np.full_like)
-def _full_like(
+def full_like(
     a: Any,
     fill_value: Any,
     dtype: Any = None,
@@ -43,41 +137,145 @@ def _full_like(
     subok: bool = True,
     shape: Any = None,
     *,
-    device: Any = None,
+    device: DeviceLike = None,
 ) -> Array:
-    like = _empty_like(a, dtype, order, subok, shape, device=device)
-    like[...] = fill_value
-    return like
+    """`full` with the shape, type and device of `a`, unless others are given."""
+    made = empty_like(a, dtype, order, subok, shape, device=device)
+    made[...] = fill_value
+    return made
 
 
-def _filled_like(value: bool) -> Callable[..., Array]:
-    return lambda a, dtype=None, order=None, subok=True, shape=None, *, device=None: _full_like(
-        a, value, dtype, order, subok, shape, device=device
-    )
+@implements(np.zeros_like)
+def zeros_like(
+    a: Any,
+    dtype: Any = None,
+    order: Any = None,
+    subok: bool = True,
+    shape: Any = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """`zeros` with the shape, type and device of `a`, unless others are given."""
+    return full_like(a, False, dtype, order, subok, shape, device=device)
 
 
-implements(np.zeros_like)(_filled_like(False))
-implements(np.ones_like)(_filled_like(True))
-implements(np.astype)(creation.astype)
-implements(np.result_type)(result_type)
+@implements(np.ones_like)
+def ones_like(
+    a: Any,
+    dtype: Any = None,
+    order: Any = None,
+    subok: bool = True,
+    shape: Any = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """`ones` with the shape, type and device of `a`, unless others are given."""
+    return full_like(a, True, dtype, order, subok, shape, device=device)
 
 
-@implements(np.can_cast)
-def _can_cast(from_: Any, to: Any, casting: Any = "safe") -> bool:
-    source, target = result_type(from_), as_dtype(to)
-    if casting == "safe":
-        return can_cast(source, target)
-    return bool(np.can_cast(source.to_numpy(), target.to_numpy(), casting))
+def _starts_with_array(nested: Any) -> bool:
+    while type(nested) in (list, tuple) and nested:
+        nested = nested[0]
+    return isinstance(nested, Array)
+
+
+@implements(np.asarray, np.asanyarray, table=CREATORS)
+def asarray(
+    a: Any,
+    dtype: Any = None,
+    order: Any = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+) -> Array:
+    """An array on the device, from a NumPy array, a number, nested lists or another array.
+
+    Data on the host is copied. With `copy=False`, a CPU device shares it as `from_dlpack` does.
+    """
+    if type(a) in (list, tuple) and copy is not False and _starts_with_array(a):
+        # Lists of arrays are joined on the device, where NumPy would fetch each of them.
+        x = joining.stack([asarray(each, dtype, device=context_of(device)) for each in a])
+    else:
+        x = creation.asarray(a, dtype=dtype, device=device, copy=copy)
+    if order is None or has_order(x, order):
+        return x
+    if copy is False:
+        raise ValueError(f"the array cannot take order={order!r} without a copy")
+    return cast_in_order(x, x.dtype, order)
+
+
+asanyarray = asarray
+
+
+@implements(np.array, table=CREATORS)
+def array(
+    object: Any,
+    dtype: Any = None,
+    *,
+    copy: bool | None = True,
+    order: Any = None,
+    subok: bool = False,
+    ndmin: int = 0,
+    device: DeviceLike = None,
+) -> Array:
+    """`asarray` that copies by default, and gives at least `ndmin` dimensions."""
+    x = asarray(object, dtype, order, device=device, copy=copy)
+    return x if x.ndim >= ndmin else reshape(x, (1,) * (ndmin - x.ndim) + x.shape)
+
+
+@implements(np.ascontiguousarray, table=CREATORS)
+def ascontiguousarray(a: Any, dtype: Any = None, *, device: DeviceLike = None) -> Array:
+    """`a` itself if it is row-major without gaps, and otherwise such a copy."""
+    return array(a, dtype, copy=None, order="C", ndmin=1, device=device)
+
+
+@implements(np.asfortranarray, table=CREATORS)
+def asfortranarray(a: Any, dtype: Any = None, *, device: DeviceLike = None) -> Array:
+    """`a` itself if it is column-major without gaps, and otherwise such a copy."""
+    return array(a, dtype, copy=None, order="F", ndmin=1, device=device)
+
+
+@implements(np.asarray_chkfinite)
+def asarray_chkfinite(a: Any, dtype: Any = None, order: Any = None) -> Array:
+    """`asarray` that refuses infinities and NaN. It waits for the answer."""
+    x = asarray(a, dtype, order)
+    if not reductions.all(_ops.isfinite(x)):
+        raise ValueError("the array must not contain infinities or NaN")
+    return x
+
+
+_LAYOUTS = {"C": "C", "C_CONTIGUOUS": "C", "CONTIGUOUS": "C"}
+_LAYOUTS |= {"F": "F", "F_CONTIGUOUS": "F", "FORTRAN": "F"}
+
+
+@implements(np.require, table=CREATORS)
+def require(
+    a: Any, dtype: Any = None, requirements: Any = None, *, device: DeviceLike = None
+) -> Array:
+    """`asarray` with a layout. "OWNDATA" always copies, and every array is "ALIGNED"."""
+    wanted = {each.upper() for each in requirements or ()}
+    copies = {"O", "OWNDATA", "W", "WRITEABLE"}
+    if unknown := wanted - {*_LAYOUTS, *copies, "A", "ALIGNED", "E", "ENSUREARRAY"}:
+        raise lacking(f"requirement {min(unknown)!r}")
+    orders = {_LAYOUTS[each] for each in wanted & _LAYOUTS.keys()}
+    if len(orders) > 1:
+        raise ValueError("an array cannot be required to be both row-major and column-major")
+    x = asarray(a, dtype, order := min(orders, default=None), device=device)
+    is_shared = bool(wanted & {"O", "OWNDATA"}) and x is a
+    is_locked = bool(wanted & {"W", "WRITEABLE"}) and not x.flags.writeable
+    return copy(x, order) if is_shared or is_locked else x
 
 
 @implements(np.copy)
-def _copy(a: Array, order: Any = None, subok: bool = False) -> Array:
-    check_order(order)
-    return a.copy()
+def copy(a: Any, order: Any = None, subok: bool = False) -> Array:
+    """A copy on the same device. It is row-major, unless `order` is "F"."""
+    a = as_array(a)
+    return cast_in_order(a, a.dtype, order)
 
 
 @implements(np.copyto)
-def _copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
+def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
+    """Assign `src` to the elements of `dst` at which `where` is true."""
     if not isinstance(dst, Array):
         return np.copyto(dst, np.asarray(src), casting, np.asarray(where))
     # One of Python's numbers has the type of `dst`, unless it is of a higher kind.
@@ -88,109 +286,5 @@ def _copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -
         return None
     mask = broadcast_to(as_array(where, dst), dst.shape)
     check_cast(mask.dtype, as_dtype(bool), "safe")
-    choose(mask, _full_like(dst, src), dst, out=dst)
+    choose(mask, full_like(dst, src), dst, out=dst)
     return None
-
-
-@implements(np.array, table=CREATORS)
-def _array(
-    context: Context,
-    object: Any,
-    dtype: Any = None,
-    *,
-    copy: bool | None = True,
-    order: Any = None,
-    subok: bool = False,
-    ndmin: int = 0,
-) -> Array:
-    check_order(order)
-    x = creation.asarray(object, dtype=dtype, device=context, copy=copy)
-    if (
-        x is object
-        and order in ("C", "F")
-        and not (x if order == "C" else x.transpose())._is_row_major()
-    ):
-        if copy is False:
-            raise ValueError(f"the array cannot take order={order!r} without a copy")
-        x = x.copy() if order == "C" else x.transpose().copy().transpose()
-    return x if x.ndim >= ndmin else reshape(x, (1,) * (ndmin - x.ndim) + x.shape)
-
-
-@implements(np.asarray, np.asanyarray, table=CREATORS)
-def _asarray(
-    context: Context,
-    a: Any,
-    dtype: Any = None,
-    order: Any = None,
-    *,
-    device: Any = None,
-    copy: bool | None = None,
-) -> Array:
-    return _array(device or context, a, dtype, copy=copy, order=order)
-
-
-@implements(np.ascontiguousarray, table=CREATORS)
-def _ascontiguousarray(context: Context, a: Any, dtype: Any = None) -> Array:
-    return _array(context, a, dtype, copy=None, order="C", ndmin=1)
-
-
-def _of_shape(function: Callable[..., Array]) -> Callable[..., Array]:
-    def make(
-        context: Context, shape: Any, dtype: Any = None, order: Any = None, *, device: Any = None
-    ) -> Array:
-        check_order(order)
-        return function(shape, dtype=dtype, device=device or context)
-
-    return make
-
-
-for _name in ("empty", "zeros", "ones"):
-    implements(getattr(np, _name), table=CREATORS)(_of_shape(getattr(creation, _name)))
-
-
-@implements(np.full, table=CREATORS)
-def _full(
-    context: Context,
-    shape: Any,
-    fill_value: Any,
-    dtype: Any = None,
-    order: Any = None,
-    *,
-    device: Any = None,
-) -> Array:
-    check_order(order)
-    return creation.full(shape, fill_value, dtype=dtype, device=device or context)
-
-
-@implements(np.arange, table=CREATORS)
-def _arange(
-    context: Context,
-    start: Any = None,
-    stop: Any = None,
-    step: Any = None,
-    dtype: Any = None,
-    *,
-    device: Any = None,
-) -> Array:
-    numbers = 0 if start is None else start, stop, 1 if step is None else step
-    return creation.arange(*numbers, dtype=dtype, device=device or context)
-
-
-@implements(np.eye, table=CREATORS)
-def _eye(
-    context: Context,
-    N: int,
-    M: int | None = None,
-    k: int = 0,
-    dtype: Any = None,
-    order: Any = None,
-    *,
-    device: Any = None,
-) -> Array:
-    check_order(order)
-    return creation.eye(N, M, k=k, dtype=dtype, device=device or context)
-
-
-@implements(np.identity, table=CREATORS)
-def _identity(context: Context, n: int, dtype: Any = None) -> Array:
-    return _eye(context, n, dtype=dtype)

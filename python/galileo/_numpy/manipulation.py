@@ -1,63 +1,121 @@
-"""NumPy's functions that describe, rearrange, join or index arrays."""
+"""NumPy's functions that describe or rearrange one array."""
 
 import math
-from collections.abc import Callable
+import operator
 from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from .. import _dtypes
+from .._core import array as core
 from .._core.array import Array
-from .._core.operands import OPERANDS, as_array, as_arrays, is_weak
-from .._dtype import as_dtype
-from .._functions import joining, manipulation, searching, selection, views
-from .._functions.creation import as_shape, astype, full
-from .._functions.types import result_type
-from .._native import lib
-from .registry import check_cast, check_order, implements, lacking
+from .._core.operands import OPERANDS, as_array
+from .._functions import creation, joining, manipulation, searching, selection, views
+from .._functions.creation import Shape, as_shape
+from .._native import lib, one_or_several
+from .flat import repeated_to
+from .registry import check_order, implements, lacking
 
-implements(np.shape)(lambda a: a.shape)
-implements(np.ndim)(lambda a: a.ndim)
+__all__ = [
+    "atleast_1d",
+    "atleast_2d",
+    "atleast_3d",
+    "broadcast_to",
+    "diff",
+    "ediff1d",
+    "flip",
+    "fliplr",
+    "flipud",
+    "isfortran",
+    "may_share_memory",
+    "moveaxis",
+    "ndim",
+    "permute_dims",
+    "ravel",
+    "reshape",
+    "resize",
+    "roll",
+    "rollaxis",
+    "rot90",
+    "shape",
+    "size",
+    "squeeze",
+    "swapaxes",
+    "tile",
+    "transpose",
+]
+
 implements(np.matrix_transpose, np.linalg.matrix_transpose)(views.matrix_transpose)
 implements(np.real)(lambda val: val.real)
 implements(np.imag)(lambda val: val.imag)
-implements(np.flip)(lambda m, axis=None: views.flip(m, axis=axis))
-implements(np.broadcast_to)(lambda array, shape, subok=False: views.broadcast_to(array, shape))
 implements(np.expand_dims)(lambda a, axis: manipulation.expand_dims(a, axis))
 implements(np.unstack)(manipulation.unstack)
 implements(np.repeat)(lambda a, repeats, axis=None: manipulation.repeat(a, repeats, axis=axis))
-implements(np.tile)(lambda A, reps: manipulation.tile(as_array(A, reps), reps))
-implements(np.tril)(lambda m, k=0: manipulation.tril(m, k=k))
-implements(np.triu)(lambda m, k=0: manipulation.triu(m, k=k))
-implements(np.roll)(lambda a, shift, axis=None: joining.roll(a, shift, axis=axis))
 implements(np.where)(lambda condition, x, y, /: selection.where(condition, x, y))
 
 
+@implements(np.shape)
+def shape(a: Any) -> tuple[int, ...]:
+    """The size of each dimension of an array, a number or nested lists."""
+    return a.shape if isinstance(a, Array) else np.shape(a)
+
+
+@implements(np.ndim)
+def ndim(a: Any) -> int:
+    """The number of dimensions."""
+    return a.ndim if isinstance(a, Array) else np.ndim(a)
+
+
 @implements(np.size)
-def _size(a: Array, axis: Any = None) -> int:
-    axes = range(a.ndim) if axis is None else normalize_axis_tuple(axis, a.ndim)
-    return math.prod(a.shape[d] for d in axes)
+def size(a: Any, axis: Any = None) -> int:
+    """The number of elements in all, or along some axes."""
+    sizes = shape(a)
+    axes = range(len(sizes)) if axis is None else normalize_axis_tuple(axis, len(sizes))
+    return math.prod(sizes[d] for d in axes)
+
+
+@implements(np.isfortran)
+def isfortran(a: Array) -> bool:
+    """Whether `a` is column-major without gaps, and not also row-major."""
+    return a.flags.f_contiguous and not a.flags.c_contiguous
+
+
+@implements(np.may_share_memory)
+def may_share_memory(a: Any, b: Any, /, max_work: Any = None) -> bool:
+    """False only if the two have no byte in common. Data on the host counts as separate."""
+    return isinstance(a, Array) and isinstance(b, Array) and core.may_share_memory(a, b)
 
 
 @implements(np.moveaxis)
-def _moveaxis(a: Array, source: Any, destination: Any) -> Array:
+def moveaxis(a: Any, source: Any, destination: Any) -> Array:
+    """The view with the dimensions `source` at `destination`, and the others in their order."""
     return manipulation.moveaxis(a, source, destination)
+
+
+@implements(np.rollaxis)
+def rollaxis(a: Any, axis: int, start: int = 0) -> Array:
+    """The view with the dimension `axis` before the one that is now at `start`."""
+    a = as_array(a)
+    axis, start = normalize_axis_index(axis, a.ndim), operator.index(start)
+    if not -a.ndim <= start <= a.ndim:
+        raise np.exceptions.AxisError(start, a.ndim, "start")
+    start += a.ndim if start < 0 else 0
+    return manipulation.moveaxis(a, axis, start - (axis < start))
+
+
+@implements(np.broadcast_to)
+def broadcast_to(array: Any, shape: Shape, subok: bool = False) -> Array:
+    """The view that repeats `array` to fill `shape`."""
+    return views.broadcast_to(array, shape)
 
 
 @implements(np.broadcast_arrays)
 def _broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
+    """The standard has a list where NumPy has a tuple."""
     return tuple(manipulation.broadcast_arrays(*args))
 
 
-@implements(np.meshgrid)
-def _meshgrid(
-    *xi: Any, copy: bool = True, sparse: bool = False, indexing: Any = "xy"
-) -> tuple[Array, ...]:
-    return tuple(manipulation.meshgrid(*xi, copy=copy, sparse=sparse, indexing=indexing))
-
-
-def _is_column_major(name: str, order: Any) -> bool:
+def is_column_major(name: str, order: Any) -> bool:
     check_order(order)
     if order is not None and order.upper() in "AK":
         raise lacking(f"numpy.{name} with order={order!r}")
@@ -65,21 +123,26 @@ def _is_column_major(name: str, order: Any) -> bool:
 
 
 @implements(np.transpose)
-def _transpose(a: Array, axes: Any = None) -> Array:
-    return views.permute_dims(a, tuple(reversed(range(a.ndim))) if axes is None else axes)
+def transpose(a: Any, axes: Any = None) -> Array:
+    """The view whose dimension `i` is dimension `axes[i]` of `a`. By default they are reversed."""
+    return as_array(a).T if axes is None else views.permute_dims(a, axes)
+
+
+permute_dims = transpose
 
 
 @implements(np.reshape)
-def _reshape(a: Array, shape: Any, order: Any = "C", *, copy: bool | None = None) -> Array:
-    if not _is_column_major("reshape", order):
+def reshape(a: Any, shape: Shape, order: Any = "C", *, copy: bool | None = None) -> Array:
+    """`a` with another shape, in which one size may be -1. It is a view where it can be."""
+    if order == "C" or not is_column_major("reshape", order):
         return views.reshape(a, shape, copy=copy)
-    return _transpose(views.reshape(_transpose(a), as_shape(shape)[::-1], copy=copy))
+    return views.reshape(as_array(a).T, as_shape(shape)[::-1], copy=copy).T
 
 
 @implements(np.ravel)
-def _ravel(a: Array, order: Any = "C") -> Array:
-    """Unlike `reshape`, it is a view only of an array without gaps."""
-    a = _transpose(a) if _is_column_major("ravel", order) else a
+def ravel(a: Any, order: Any = "C") -> Array:
+    """The elements as a vector. Unlike `reshape`, it is a view only of an array without gaps."""
+    a = as_array(a).T if is_column_major("ravel", order) else as_array(a)
     if a._is_row_major():
         return views.reshape(a, -1)
     try:
@@ -88,52 +151,143 @@ def _ravel(a: Array, order: Any = "C") -> Array:
         return views.reshape(a, -1)
 
 
+@implements(np.resize)
+def resize(a: Any, new_shape: Shape) -> Array:
+    """A new array that repeats the elements of `a` to fill `new_shape`, or zeros if it has none."""
+    a, sizes = as_array(a), as_shape(new_shape)
+    if min(sizes, default=0) < 0:
+        raise ValueError(f"the shape {sizes} has a negative size")
+    if not a.size:
+        return creation.zeros(sizes, dtype=a.dtype, device=a.device)
+    count = math.prod(sizes)
+    return views.reshape(repeated_to(a, count), sizes, copy=count <= a.size or None)
+
+
 @implements(np.swapaxes)
-def _swapaxes(a: Array, axis1: int, axis2: int) -> Array:
-    first, second = (normalize_axis_index(axis, a.ndim) for axis in (axis1, axis2))
-    return a._view(lib.galileo_tensor_swapaxes, first, second)
+def swapaxes(a: Any, axis1: int, axis2: int) -> Array:
+    """The view with two dimensions swapped."""
+    array = as_array(a)
+    first, second = (normalize_axis_index(axis, array.ndim) for axis in (axis1, axis2))
+    return array._view(lib.galileo_tensor_swapaxes, first, second)
 
 
 @implements(np.squeeze)
-def _squeeze(a: Array, axis: Any = None) -> Array:
-    ones = tuple(d for d, size in enumerate(a.shape) if size == 1)
-    return manipulation.squeeze(a, ones if axis is None else axis)
+def squeeze(a: Any, axis: Any = None) -> Array:
+    """The view without the dimensions `axis`, each of size 1, or without all of that size."""
+    if axis is None:
+        axis = tuple(d for d, size in enumerate(shape(a)) if size == 1)
+    return manipulation.squeeze(a, axis)
 
 
-def _joined(function: Callable[..., Array]) -> Callable[..., Array]:
-    def join(
-        arrays: Any,
-        axis: Any = 0,
-        out: Any = None,
-        *,
-        dtype: Any = None,
-        casting: Any = "same_kind",
-    ) -> Array:
-        if dtype is not None and out is not None:
-            raise TypeError("out has a type of its own, so give only one of out and dtype")
-        given = list(arrays)
-        pieces = as_arrays(*given, out=out)
-        if axis is None and any(map(is_weak, given)):
-            # Here Python's numbers take the type of the arrays.
-            pairs = list(zip(given, pieces, strict=True))
-            common = result_type(*[x if is_weak(x) else piece for x, piece in pairs])
-            pieces = [
-                full((), x, dtype=common, device=piece.device) if is_weak(x) else piece
-                for x, piece in pairs
-            ]
-        wanted = getattr(out, "dtype", dtype)
-        if pieces and (wanted is not None or casting != "same_kind"):
-            wanted = result_type(*pieces) if wanted is None else as_dtype(wanted)
-            for piece in pieces:
-                check_cast(piece.dtype, wanted, casting)
-            pieces = [astype(piece, wanted, copy=False) for piece in pieces]
-        return function(pieces, axis=axis, out=out)
-
-    return join
+def at_least(rank: int, a: Array) -> Array:
+    """NumPy puts the new dimensions first, but the third one last."""
+    if a.ndim >= rank:
+        return a
+    return at_least(2, a)[..., None] if rank == 3 else a[(None,) * (rank - a.ndim)]
 
 
-implements(np.concatenate)(_joined(joining.concat))
-implements(np.stack)(_joined(joining.stack))
+def _each_at_least(rank: int, arrays: tuple[Any, ...]) -> Any:
+    results = tuple(at_least(rank, as_array(each, *arrays)) for each in arrays)
+    return results[0] if len(results) == 1 else results
+
+
+@implements(np.atleast_1d)
+def atleast_1d(*arys: Any) -> Any:
+    """The view of each array with at least one dimension."""
+    return _each_at_least(1, arys)
+
+
+@implements(np.atleast_2d)
+def atleast_2d(*arys: Any) -> Any:
+    """The view of each array with at least two dimensions. A vector becomes a row."""
+    return _each_at_least(2, arys)
+
+
+@implements(np.atleast_3d)
+def atleast_3d(*arys: Any) -> Any:
+    """The view of each array with at least three dimensions. A matrix gets a new last one."""
+    return _each_at_least(3, arys)
+
+
+@implements(np.flip)
+def flip(m: Any, axis: Any = None) -> Array:
+    """The view that runs backwards along some axes, or along all."""
+    return views.flip(m, axis=axis)
+
+
+@implements(np.flipud)
+def flipud(m: Any) -> Array:
+    """The view with the rows in reverse order."""
+    return views.flip(m, axis=0)
+
+
+@implements(np.fliplr)
+def fliplr(m: Any) -> Array:
+    """The view with the columns in reverse order."""
+    return views.flip(m, axis=1)
+
+
+@implements(np.rot90)
+def rot90(m: Any, k: int = 1, axes: Any = (0, 1)) -> Array:
+    """The view that is turned `k` times by a right angle, from the first axis to the second."""
+    m = as_array(m)
+    if len(axes) != 2:
+        raise ValueError(f"a rotation needs two axes, not {len(axes)}")
+    first, second = normalize_axis_tuple(axes, m.ndim)
+    turns = operator.index(k) % 4
+    flipped = views.flip(m, axis=[(), (second,), (first, second), (first,)][turns])
+    return swapaxes(flipped, first, second) if turns % 2 else flipped
+
+
+@implements(np.roll)
+def roll(a: Any, shift: Any, axis: Any = None, *, out: Array | None = None) -> Array:
+    """`a` moved on along some axes, or in row-major order; what falls off comes back in front."""
+    return joining.roll(a, shift, axis=axis, out=out)
+
+
+@implements(np.tile)
+def tile(A: Any, reps: Any) -> Array:
+    """Copies of `A` side by side, so many along each of its last dimensions."""
+    return manipulation.tile(as_array(A, reps), reps)
+
+
+@implements(np.lib.stride_tricks.sliding_window_view)
+def sliding_window_view(
+    x: Any, window_shape: Any, axis: Any = None, *, subok: bool = False, writeable: bool = False
+) -> Array:
+    """The view of all windows of `window_shape`, with a new last dimension for each of `axis`."""
+    view, sizes = as_array(x), as_shape(window_shape)
+    named = range(view.ndim) if axis is None else one_or_several(axis)
+    axes = [normalize_axis_index(each, view.ndim) for each in named]
+    if len(axes) != len(sizes):
+        raise ValueError(f"the window has {len(sizes)} sizes for {len(axes)} axes")
+    for along, length in zip(axes, sizes, strict=True):
+        view = views.sliding_window(view, length, axis=along)
+    return view
+
+
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
+    """The differences between neighbours along `axis`, taken `n` times.
+
+    A number in `prepend` or `append` stands for one more element at that end of each line.
+    """
+    return manipulation.diff(a, n=n, axis=axis, prepend=prepend, append=append)
+
+
+@implements(np.diff)
+def _diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
+    """For an `n` of 0 the standard still joins the ends, and NumPy gives `a` itself."""
+    return as_array(a, prepend, append) if n == 0 else diff(a, n, axis, prepend, append)
+
+
+@implements(np.ediff1d)
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
+    """The differences between neighbours in row-major order, between `to_begin` and `to_end`."""
+    line = views.reshape(as_array(ary, to_end, to_begin), -1)
+    pieces = [to_begin, line[1:] - line[:-1], to_end]
+    given = [as_array(each, line) for each in pieces if each is not None]
+    cast = [each.astype(line.dtype, casting="same_kind", copy=False) for each in given]
+    return cast[0] if len(cast) == 1 else joining.concat(cast, axis=None)
 
 
 @implements(np.pad)
@@ -145,77 +299,7 @@ def _pad(array: Any, pad_width: Any, mode: Any = "constant", *, constant_values:
     return joining.pad(array, pad_width, mode, constant_values=constant_values)
 
 
-@implements(np.diff)
-def _diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
-    if n == 0:
-        return as_array(a, prepend, append)
-    return manipulation.diff(a, n=n, axis=axis, prepend=prepend, append=append)
-
-
-@implements(np.take)
-def _take(a: Any, indices: Any, axis: Any = None, out: Any = None, mode: Any = "raise") -> Array:
-    if mode not in ("raise", "wrap", "clip"):
-        raise ValueError(f"mode is {mode!r}; it takes 'raise', 'wrap', 'clip'")
-    a = as_array(a, indices, out)
-    a, axis = (
-        (views.reshape(a, -1), 0 if axis is None else axis)
-        if axis is None or not a.ndim
-        else (a, axis)
-    )
-    if mode != "raise" and np.size(indices):
-        size, given = a.shape[normalize_axis_index(axis, a.ndim)], as_array(indices, a)
-        check_cast(given.dtype, _dtypes.int64, "same_kind")
-        given = astype(given, _dtypes.int64, copy=False)
-        indices = given % size if mode == "wrap" else selection.clip(given, 0, size - 1)
-    return selection.take(a, indices, axis=axis, out=out)
-
-
-@implements(np.take_along_axis)
-def _take_along_axis(arr: Any, indices: Any, axis: Any = -1) -> Array:
-    if axis is None:
-        arr, axis = views.reshape(as_array(arr, indices), -1), 0
-    return selection.take_along_axis(arr, indices, axis=axis)
-
-
 @implements(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Array:
     v = v if isinstance(v, OPERANDS) else np.asarray(v)
     return searching.searchsorted(a, v, side=side, sorter=sorter)
-
-
-def _as_places(name: str, x: Array) -> Array:
-    if x.dtype.kind not in "biu":
-        raise TypeError(f"{name} needs integers, not {x.dtype}")
-    return astype(x, _dtypes.int64, copy=False)
-
-
-def _strides(name: str, shape: Any, order: Any) -> list[tuple[int, int]]:
-    """Each size, with the stride that it has in a dense array."""
-    sizes = as_shape(shape)
-    if min(sizes, default=0) < 1:
-        raise ValueError(f"the shape {sizes} has nothing to index")
-    is_reversed = _is_column_major(name, order)
-    return [
-        (n, math.prod(sizes[:d] if is_reversed else sizes[d + 1 :])) for d, n in enumerate(sizes)
-    ]
-
-
-@implements(np.unravel_index)
-def _unravel_index(indices: Array, shape: Any, order: Any = "C") -> tuple[Array, ...]:
-    flat = _as_places("unravel_index", indices)
-    return tuple(flat // stride % size for size, stride in _strides("unravel_index", shape, order))
-
-
-@implements(np.ravel_multi_index)
-def _ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: Any = "C") -> Any:
-    if mode != "raise":
-        raise lacking(f"numpy.ravel_multi_index with mode={mode!r}")
-    name, given = "ravel_multi_index", list(multi_index)
-    strides = _strides(name, dims, order)
-    if len(given) != len(strides):
-        raise ValueError(f"there are {len(given)} indices for {len(strides)} dimensions")
-    for index, (size, _) in zip(given, strides, strict=True):
-        if not isinstance(index, Array) and not all(0 <= i < size for i in np.ravel(index)):
-            raise ValueError(f"an index is out of range for an axis of size {size}")
-    places = [_as_places(name, each) for each in as_arrays(*given)]
-    return sum(index * stride for index, (_, stride) in zip(places, strides, strict=True))

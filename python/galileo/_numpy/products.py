@@ -3,35 +3,50 @@
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
 
 from .. import _ops, linalg
 from .._core.array import Array
 from .._core.operands import as_array, as_arrays
-from .._functions.contractions import plain_product
-from .._functions.manipulation import expand_dims, moveaxis
-from .._functions.reductions import reduce
+from .._functions.contractions import Precision, plain_product
+from .._functions.manipulation import moveaxis
 from .._functions.views import reshape
 from .registry import implements
 
-__all__ = ["diagonal", "dot", "outer", "trace", "vdot"]
+__all__ = ["cross", "diagonal", "dot", "inner", "outer", "tensordot", "trace", "vdot"]
 
 for _name in ("cross", "diagonal", "matrix_norm", "outer", "trace", "vector_norm"):
     implements(getattr(np.linalg, _name))(getattr(linalg, _name))
 implements(np.linalg.matmul)(linalg.matmul)
 implements(np.linalg.vecdot)(linalg.vecdot)
 implements(np.linalg.tensordot)(linalg.tensordot)
-implements(np.tensordot)(lambda a, b, axes=2: linalg.tensordot(a, b, axes=axes))
+implements(np.linalg.norm)(linalg.norm)
+implements(np.linalg.multi_dot)(linalg.multi_dot)
+
+
+@implements(np.tensordot)
+def tensordot(
+    a: Any,
+    b: Any,
+    axes: Any = 2,
+    *,
+    out: Array | None = None,
+    precision: Precision = "default",
+    dtype: Any = None,
+) -> Array:
+    """The sums of `a * b` over pairs of axes. A number n pairs the last n with the first n."""
+    return linalg.tensordot(a, b, axes=axes, out=out, precision=precision, dtype=dtype)
 
 
 @implements(np.linalg.matrix_power)
 def _matrix_power(a: Array, n: int) -> Array:
+    """For an `n` of 1 the standard gives a copy, and NumPy gives `a` itself."""
     power = linalg.matrix_power(a, n)
     return a if n == 1 else power
 
 
 @implements(np.dot)
 def dot(a: Any, b: Any, out: Any = None) -> Array:
+    """The sums of products over the last axis of `a` and the last but one, or only one, of `b`."""
     if not (isinstance(a, Array) and isinstance(b, Array)):
         a, b = as_arrays(a, b, out=out)
     if not a.ndim or not (b_ndim := b.ndim):
@@ -43,17 +58,20 @@ def dot(a: Any, b: Any, out: Any = None) -> Array:
 
 @implements(np.vdot)
 def vdot(a: Any, b: Any, /) -> Array:
+    """The sum of `conj(a) * b` over all elements."""
     return linalg.vecdot(*[reshape(x, -1) for x in as_arrays(a, b)])
 
 
 @implements(np.outer)
 def outer(a: Any, b: Any, out: Any = None) -> Array:
+    """The matrix of the products of each element of `a` with each of `b`."""
     a, b = as_arrays(a, b, out=out)
     return _ops.multiply(reshape(a, (a.size, 1)), b if b.ndim == 1 else reshape(b, b.size), out=out)
 
 
 @implements(np.diagonal)
-def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    """The view of the diagonals over two axes, which become one last axis."""
     return linalg.diagonal(moveaxis(a, (axis1, axis2), (-2, -1)), offset=offset)
 
 
@@ -61,17 +79,26 @@ def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array
 def trace(
     a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
 ) -> Any:
+    """The sum of each such diagonal."""
     return np.sum(diagonal(as_array(a, out), offset, axis1, axis2), -1, dtype, out)
 
 
-@implements(np.linalg.norm)
-def _norm(x: Array, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Array:
-    axes = tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
-    if ord is None and (axis is None or len(axes) in (1, 2)):
-        return reduce("vector_norm", x, axes, keepdims, None)
-    if len(axes) == 1 and not isinstance(ord, str):
-        return linalg.vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)
-    if len(axes) != 2:
-        raise ValueError(f"there is no norm of order {ord!r} over {len(axes)} axes")
-    norms = linalg.matrix_norm(moveaxis(x, axes, (-2, -1)), ord="fro" if ord == "f" else ord)
-    return expand_dims(norms, axes) if keepdims else norms
+@implements(np.inner)
+def inner(a: Any, b: Any, /) -> Array:
+    """The sums of products over the last axis of each."""
+    a, b = as_arrays(a, b)
+    return linalg.tensordot(a, b, axes=(-1, -1)) if a.ndim and b.ndim else _ops.multiply(a, b)
+
+
+@implements(np.cross)
+def cross(
+    a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None
+) -> Array:
+    """The cross products of vectors of 3, or the last component of those of two vectors of 2."""
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    a, b = as_arrays(a, b)
+    a, b = moveaxis(a, axisa, -1), moveaxis(b, axisb, -1)
+    if a.shape[-1] == b.shape[-1] == 2:
+        return _ops.subtract(a[..., 0] * b[..., 1], a[..., 1] * b[..., 0])
+    return moveaxis(linalg.cross(a, b), -1, axisc)

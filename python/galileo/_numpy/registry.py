@@ -13,8 +13,10 @@ from .._dtype import DType
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
-# Those that NumPy hands over for `like=`. Each takes that array's context first.
+# Those that NumPy hands over for `like=`. Each takes a `device`.
 CREATORS: dict[Any, Callable[..., Any]] = {}
+# The ufuncs that are no op of their own. Each gets its inputs in the types of NumPy's loop.
+UFUNCS: dict[Any, Callable[..., Any]] = {}
 
 
 def implements(*theirs: Any, table: Any = FUNCTIONS) -> Callable[[_Function], _Function]:

@@ -43,5 +43,5 @@ for _name in (*_KINDS, "hfft", "ihfft"):
 for _suffix, _usual in (("2", (-2, -1)), ("n", None)):
     for _name in (kind + _suffix for kind in _KINDS):
         implements(getattr(np.fft, _name))(_along_many(getattr(fft, _name), _usual))
-implements(np.fft.fftshift)(lambda x, axes=None: fft.fftshift(x, axes=axes))
-implements(np.fft.ifftshift)(lambda x, axes=None: fft.ifftshift(x, axes=axes))
+for _name in ("fftfreq", "fftshift", "ifftshift", "rfftfreq"):
+    implements(getattr(np.fft, _name))(getattr(fft, _name))

@@ -12,9 +12,10 @@ from .._core.operands import as_array, is_weak
 from .._core.recording import recording
 from .._dtype import DType, as_dtype
 from .._functions.contractions import matmul, vecdot
-from .._functions.creation import astype
+from .._functions.creation import astype, empty_like
 from .._functions.views import broadcast_to
-from .registry import FUNCTIONS, call, check_order, defers_to, lacking
+from .creation import copyto
+from .registry import UFUNCS, call, check_cast, check_order, lacking
 
 _RENAMED = {
     **{f"arc{name}": f"a{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
@@ -25,7 +26,6 @@ _RENAMED = {
     "left_shift": "bitwise_left_shift",
     "power": "pow",
     "right_shift": "bitwise_right_shift",
-    "rint": "round",
 }
 _BY_NAME: dict[str, Callable[..., Array]] = {
     **{name: getattr(_ops, name) for name in _ops.__all__},
@@ -38,27 +38,14 @@ def _ours(ufunc: np.ufunc) -> Callable[..., Array] | None:
     """Anyone's ufunc may have a name such as "square", so only these two libraries' are taken."""
     name, homes = ufunc.__name__, (np, sys.modules.get("scipy.special._ufuncs"))
     is_known = any(getattr(home, name, None) is ufunc for home in homes)
-    return _BY_NAME.get(_RENAMED.get(name, name)) if is_known else None
+    return UFUNCS.get(ufunc) or (_BY_NAME.get(_RENAMED.get(name, name)) if is_known else None)
 
 
-# Those that choose their types as ours do. `rint` gives floats for integers, unlike `round`.
+# Those that are one op, which chooses its types as they do.
 SAME_TYPES = {
     ufunc: function
     for ufunc in vars(np).values()
-    if isinstance(ufunc, np.ufunc) and ufunc is not np.rint and (function := _ours(ufunc))
-}
-# Operands that have no protocol of their own to defer to.
-_PLAIN = {Array, float, int}
-
-FOLDS: dict[tuple[np.ufunc, str], Any] = {
-    (np.add, "reduce"): np.sum,
-    (np.multiply, "reduce"): np.prod,
-    (np.minimum, "reduce"): np.min,
-    (np.maximum, "reduce"): np.max,
-    (np.logical_and, "reduce"): np.all,
-    (np.logical_or, "reduce"): np.any,
-    (np.add, "accumulate"): np.cumulative_sum,
-    (np.multiply, "accumulate"): np.cumulative_prod,
+    if isinstance(ufunc, np.ufunc) and ufunc not in UFUNCS and (function := _ours(ufunc))
 }
 _KINDS = "buifc"
 
@@ -83,7 +70,7 @@ def _in_type(x: Any, dtype: DType) -> Any:
 
 def _usual_loop(ufunc: np.ufunc, kinds: tuple[Any, ...]) -> Any:
     try:
-        return ufunc.resolve_dtypes((*kinds[:-1], None))
+        return ufunc.resolve_dtypes((*kinds[: ufunc.nin], *[None] * ufunc.nout))
     except TypeError:
         return None
 
@@ -95,8 +82,8 @@ def _for_loop(
     operands = [x if is_weak(x) else as_array(x, *inputs, out) for x in inputs]
     wanted = None if dtype is None else as_dtype(dtype)
     if wanted is not None:
-        signature = (*[None] * ufunc.nin, wanted.to_numpy())
-    kinds = (*map(_kind, operands), None if out is None else out.dtype.to_numpy())
+        signature = (*[None] * ufunc.nin, *[wanted.to_numpy()] * ufunc.nout)
+    kinds = (*map(_kind, operands), *[None if out is None else out.dtype.to_numpy()] * ufunc.nout)
     if rule == "equiv":
         # Under this rule Python's numbers have their default types. NumPy 2.4 crashes on others.
         kinds = tuple(np.dtype(kind) if isinstance(kind, type) else kind for kind in kinds)
@@ -117,7 +104,7 @@ def _for_loop(
     narrow = wanted or (arrays[0].dtype if signature is None else _dtypes.bool)
     own = {narrow._widened: narrow}
     own |= {_dtypes.float64: arrays[0].device.default_float} if signature is None else {}
-    types = [own.get(as_dtype(each), as_dtype(each)) for each in loop[:-1]]
+    types = [own.get(as_dtype(each), as_dtype(each)) for each in loop[: ufunc.nin]]
     return list(map(_in_type, operands, types))
 
 
@@ -136,6 +123,8 @@ def _elementwise(
 ) -> Array:
     check_order(order)
     out = None if out is None else require_array("out", out)
+    if dtype is not None and signature is not None:
+        raise TypeError("a signature names the result's type too, so give only it or dtype")
     is_usual = dtype is None and signature is None and casting == "same_kind"
     if not is_usual or ufunc not in SAME_TYPES:
         inputs = _for_loop(ufunc, inputs, out, dtype, signature, casting)
@@ -161,28 +150,56 @@ def _as_large_as(out: Array, inputs: list[Any]) -> list[Any]:
     return inputs
 
 
-def _fold(ufunc: np.ufunc, method: str, x: Any, shown: str, options: dict[str, Any]) -> Any:
-    function = FUNCTIONS[FOLDS[ufunc, method]]
-    if ufunc not in (np.add, np.multiply) and "dtype" in options:
-        x, dtype = as_array(x, options.get("out")), as_dtype(options.pop("dtype"))
-        kinds, signature = (None, x.dtype.to_numpy(), None), (dtype.to_numpy(), None, None)
-        ufunc.resolve_dtypes(kinds, signature=signature, casting="unsafe", reduction=True)
-        x = astype(x, dtype, copy=False)
-    return call(shown, function, (x,), {"axis": 0, **options})
+def _spread(result: Array, shape: tuple[int, ...]) -> Array:
+    """A mask or another output may make a result larger than the inputs do."""
+    shape = np.broadcast_shapes(result.shape, shape)
+    return result if shape == result.shape else broadcast_to(result, shape).copy()
 
 
-def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, Any]) -> Any:
-    is_plain = method == "__call__" and not options and _PLAIN.issuperset(map(type, inputs))
-    if is_plain and ufunc in SAME_TYPES:
-        return SAME_TYPES[ufunc](*inputs)
-    outputs = options.pop("out", ())
-    if any(defers_to(type(x), "__array_ufunc__") for x in (*inputs, *outputs)):
-        return NotImplemented
-    shown = f"numpy.{ufunc.__name__}" + ("" if method == "__call__" else f".{method}")
-    options = {key: value for key, value in options.items() if value is not None or key == "axis"}
-    options |= {"out": outputs[0]} if outputs else {}
-    if (ufunc, method) in FOLDS:
-        return _fold(ufunc, method, inputs[0], shown, options)
-    if method != "__call__" or (function := _ours(ufunc)) is None:
-        raise lacking(shown)
-    return call(shown, _elementwise, (ufunc, function, inputs), options)
+def _masked(compute: Callable[..., Array], inputs: Sequence[Any], out: Any, where: Any) -> Array:
+    """Every element is computed. Those that the mask leaves out keep what `out` holds."""
+    mask = as_array(where, *inputs, out)
+    check_cast(mask.dtype, _dtypes.bool, "safe" if hasattr(where, "dtype") else "unsafe")
+    if out is None:
+        return _spread(compute(None), mask.shape)
+    result = compute(empty_like(require_array("out", out)))
+    copyto(out, result, where=astype(mask, _dtypes.bool, copy=False))
+    return require_array("out", out)
+
+
+def _several(compute: Callable[..., Any], outs: Sequence[Any], where: Any, rule: Any) -> Any:
+    """A ufunc with two results makes new arrays, which are then copied to the outputs."""
+    pairs = list(zip(compute(None), outs, strict=True))
+    given = [(result, require_array("out", out)) for result, out in pairs if out is not None]
+    shape = np.broadcast_shapes(np.shape(where), *[x.shape for pair in given for x in pair])
+    for result, out in given:
+        check_cast(result.dtype, out.dtype, rule)
+        if out.shape != shape:
+            raise ValueError(f"out has shape {out.shape}, but the result has shape {shape}")
+    for result, out in given:
+        copyto(out, result, rule, where)
+    return tuple(_spread(result, shape) if out is None else out for result, out in pairs)
+
+
+def call_elementwise(
+    ufunc: np.ufunc, inputs: Sequence[Any], outs: Sequence[Any], options: dict[str, Any]
+) -> Any:
+    """`ufunc(*inputs, out=outs, **options)`, where `outs` may be empty."""
+    shown, where = f"numpy.{ufunc.__name__}", options.pop("where", True)
+    if (function := _ours(ufunc)) is None or (ufunc.signature and where is not True):
+        raise lacking(shown if function is None else f"{shown} with a mask")
+    if outs and len(outs) != ufunc.nout:
+        raise ValueError(f"{shown} has {ufunc.nout} outputs, not {len(outs)}")
+
+    def compute(out: Array | None) -> Any:
+        return call(shown, _elementwise, (ufunc, function, inputs, out), options)
+
+    outs = outs or [None] * ufunc.nout
+    if ufunc.nout > 1:
+        return _several(compute, outs, where, options.get("casting", "same_kind"))
+    return compute(outs[0]) if where is True else _masked(compute, inputs, outs[0], where)
+
+
+def call_plainly(ufunc: np.ufunc, inputs: Sequence[Any], out: Array | None) -> Array:
+    result: Array = call_elementwise(ufunc, inputs, [out], {})
+    return result

@@ -27,14 +27,14 @@ def _frequencies(n: int, d: float, is_real: bool, dtype: DType | None, device: D
 
 
 def fftfreq(
-    n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: DeviceLike = None
+    n: int, d: float = 1.0, device: DeviceLike = None, *, dtype: DType | None = None
 ) -> Array:
     """The frequency of each bin of `fft`, for `n` samples that lie `d` apart."""
     return _frequencies(n, d, False, dtype, device)
 
 
 def rfftfreq(
-    n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: DeviceLike = None
+    n: int, d: float = 1.0, device: DeviceLike = None, *, dtype: DType | None = None
 ) -> Array:
     """The frequency of each bin of `rfft`, for `n` samples that lie `d` apart."""
     return _frequencies(n, d, True, dtype, device)
@@ -50,14 +50,14 @@ def _shift(
 
 
 def fftshift(
-    x: Operand, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
+    x: Operand, axes: int | Sequence[int] | None = None, *, out: Array | None = None
 ) -> Array:
     """`x` rolled so that frequency 0 is in the middle of `axes`, by default of all."""
     return _shift(x, axes, False, out)
 
 
 def ifftshift(
-    x: Operand, /, *, axes: int | Sequence[int] | None = None, out: Array | None = None
+    x: Operand, axes: int | Sequence[int] | None = None, *, out: Array | None = None
 ) -> Array:
     """The inverse of `fftshift`."""
     return _shift(x, axes, True, out)

@@ -48,7 +48,6 @@ class AlongOneAxis(Protocol):
         self,
         x: Operand,
         /,
-        *,
         n: int | None = None,
         axis: int = -1,
         norm: Norm = "backward",
@@ -61,7 +60,6 @@ class AlongAxes(Protocol):
         self,
         x: Operand,
         /,
-        *,
         s: Integers = None,
         axes: Integers = ...,
         norm: Norm = "backward",
@@ -75,7 +73,6 @@ def _along_one_axis(kind: Kind, summary: str) -> AlongOneAxis:
     def function(
         x: Operand,
         /,
-        *,
         n: int | None = None,
         axis: int = -1,
         norm: Norm = "backward",
@@ -99,7 +96,6 @@ def _along_axes(kind: Kind, suffix: str, default_axes: Integers) -> AlongAxes:
     def function(
         x: Operand,
         /,
-        *,
         s: Integers = None,
         axes: Integers = default_axes,
         norm: Norm = "backward",

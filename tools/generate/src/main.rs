@@ -88,5 +88,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     update("python/galileo/_numbers.py", python::numbers())?;
     update("python/galileo/_dtypes.py", python::dtypes())?;
     update("python/galileo/_ops.py", python::functions())?;
+    update("python/galileo/_numpy/elementwise.py", python::ufuncs())?;
     update("docs/ops.md", docs::generate(&root.join("docs/accuracy"))?)
 }

@@ -84,3 +84,16 @@ pub fn functions() -> String {
     }
     text
 }
+
+/// The public forms of [`functions`], which have the keywords and methods of NumPy's ufuncs.
+pub fn ufuncs() -> String {
+    let mut names: Vec<_> = crate::ops().iter().map(|op| op.row.name.to_owned()).collect();
+    // NumPy has ordinary functions of these names, with parameters of their own.
+    names.retain(|name| !["angle", "imag", "real", "round"].contains(&name.as_str()));
+    let lines: String =
+        names.iter().map(|name| format!("{name} = ufunc_of_op(\"{name}\")\n")).collect();
+    format!(
+        "\"\"\"The elementwise ops as ufuncs. {NOTICE}\"\"\"\n\nfrom .ufunc_objects import ufunc_of_op\n\n{}\n{lines}",
+        exports(names)
+    )
+}

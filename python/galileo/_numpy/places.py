@@ -1,0 +1,83 @@
+"""NumPy's functions that compute arrays of indices."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .. import _dtypes
+from .._core.array import Array
+from .._core.operands import as_array, as_arrays
+from .._functions import creation
+from .._functions.creation import as_shape, astype
+from .._runtime import DeviceLike
+from .manipulation import is_column_major
+from .registry import implements
+from .taking import within
+
+__all__ = ["diag_indices", "diag_indices_from", "ravel_multi_index", "unravel_index"]
+
+
+def _as_places(name: str, x: Array) -> Array:
+    if x.dtype.kind not in "biu":
+        raise TypeError(f"{name} needs integers, not {x.dtype}")
+    return astype(x, _dtypes.int64, copy=False)
+
+
+def _strides(name: str, shape: Any, order: Any) -> list[tuple[int, int]]:
+    """Each size, with the stride that it has in a dense array."""
+    sizes = as_shape(shape)
+    if min(sizes, default=0) < 1:
+        raise ValueError(f"the shape {sizes} has nothing to index")
+    is_reversed = is_column_major(name, order)
+    return [
+        (n, math.prod(sizes[:d] if is_reversed else sizes[d + 1 :])) for d, n in enumerate(sizes)
+    ]
+
+
+def _check_on_host(index: Any, size: int) -> None:
+    if not isinstance(index, Array) and not all(0 <= i < size for i in np.ravel(index)):
+        raise ValueError(f"an index is out of range for a size of {size}")
+
+
+@implements(np.unravel_index)
+def unravel_index(indices: Any, shape: Any, order: Any = "C") -> tuple[Array, ...]:
+    """The index along each axis of `shape`, for places that count all its elements."""
+    strides = _strides("unravel_index", shape, order)
+    _check_on_host(indices, math.prod(as_shape(shape)))
+    flat = _as_places("unravel_index", as_array(indices))
+    return tuple(flat // stride % size for size, stride in strides)
+
+
+@implements(np.ravel_multi_index)
+def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: Any = "C") -> Any:
+    """The inverse of `unravel_index`. `mode` is that of `take`, or one for each axis."""
+    name, given = "ravel_multi_index", list(multi_index)
+    strides = _strides(name, dims, order)
+    modes = [mode] * len(given) if isinstance(mode, str) else mode
+    if not len(given) == len(modes) == len(strides):
+        counts = f"{len(given)} indices and {len(modes)} modes"
+        raise ValueError(f"there are {counts} for {len(strides)} dimensions")
+    total: Any = 0
+    for index, array, own, (size, stride) in zip(
+        given, as_arrays(*given), modes, strides, strict=True
+    ):
+        if own == "raise":
+            _check_on_host(index, size)
+        total = total + within(_as_places(name, array), size, own, array) * stride
+    return total
+
+
+@implements(np.diag_indices)
+def diag_indices(n: int, ndim: int = 2, *, device: DeviceLike = None) -> tuple[Array, ...]:
+    """The indices of the main diagonal of an array with `ndim` dimensions of size `n`."""
+    return (creation.arange(n, device=device),) * ndim
+
+
+@implements(np.diag_indices_from)
+def diag_indices_from(arr: Any) -> tuple[Array, ...]:
+    """`diag_indices` for the shape of `arr`."""
+    arr = as_array(arr)
+    if arr.ndim < 2 or len(set(arr.shape)) > 1:
+        raise ValueError(f"the shape {arr.shape} has no main diagonal")
+    return diag_indices(arr.shape[0], arr.ndim, device=arr.device)
