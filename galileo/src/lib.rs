@@ -40,6 +40,7 @@ pub use ops::{
     Fused, MatmulOptions, MatrixNorm, MeshgridOptions, Operand, PadMode, ReduceOptions,
     next_fast_len,
 };
+pub use ops::{QuantileMethod, SearchSide, SortOrder};
 pub use runtime::interrupt;
 pub use runtime::{
     Backend, Context, ContextOptions, Device, DeviceChoice, EmbeddedTarget, EmbeddedUse, Event,

@@ -13,3 +13,4 @@ pub(crate) mod matmul;
 pub(crate) mod meshgrid;
 mod prelude;
 pub(crate) mod reduce;
+pub(crate) mod sort;

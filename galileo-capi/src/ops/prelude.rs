@@ -11,6 +11,7 @@ pub(super) use super::join::{GALILEO_AXIS_FLAT, galileo_pad_mode, padding, width
 pub(super) use super::matmul::{self, galileo_matmul_options, galileo_matrix_norm_kind};
 pub(super) use super::meshgrid::{self, galileo_meshgrid_options};
 pub(super) use super::reduce::{self, galileo_reduce_op, galileo_reduce_options};
+pub(super) use super::sort::{galileo_quantile_method, galileo_search_side, galileo_sort_order};
 pub(super) use crate::boundary::arguments::{
     self, flag, known, optional_axes, per_dimension, required, sizes,
 };

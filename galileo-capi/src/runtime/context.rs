@@ -71,8 +71,9 @@ pub struct galileo_context_options {
     pub threads: i32,
     /// A GALILEO_FUSION constant. Its variable is GALILEO_FUSION.
     pub fusion: i32,
-    /// Not used.
-    pub reserved: i32,
+    /// 1 if an index in a tensor that is out of range makes the next wait on its queue fail with
+    /// GALILEO_ERROR_INDEX. By default 0, unless GALILEO_CHECK_INDICES is 1.
+    pub check_indices: i32,
 }
 
 // SAFETY: its fields are integers, floats and pointers, with no padding.
@@ -89,7 +90,7 @@ unsafe impl Options for galileo_context_options {
         backend: GALILEO_DEFAULT,
         threads: GALILEO_DEFAULT,
         fusion: GALILEO_DEFAULT,
-        reserved: GALILEO_DEFAULT,
+        check_indices: GALILEO_DEFAULT,
     };
 }
 
@@ -197,6 +198,7 @@ pub(crate) unsafe fn convert(given: &galileo_context_options) -> Result<ContextO
     options.backend = setting("options->backend", given.backend, BACKENDS)?;
     options.threads = limit("options->threads", given.threads.into())?.map(|count| count as usize);
     options.fusion = setting("options->fusion", given.fusion, FUSIONS)?;
+    options.check_indices = setting("options->check_indices", given.check_indices, SWITCHES)?;
     Ok(options)
 }
 

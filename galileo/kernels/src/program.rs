@@ -111,6 +111,9 @@ macro_rules! list_families {
 list_families! {
     Elementwise(families::elementwise::Instance),
     Reduce(families::reduce::Instance),
+    Sort(families::sort::Instance),
+    Compact(families::compact::Instance),
+    Scatter(families::scatter::Instance),
     Fusion(families::fusion::Interpreter),
     Fft(families::fft::Variant),
     Matmul(families::matmul::Variant),

@@ -3,18 +3,23 @@
 mod cast;
 mod comparison;
 mod composed;
+mod compress;
 mod convolve;
 mod creation;
 mod destination;
 mod elementwise;
 mod fft;
 mod fusion;
+mod indices;
 mod join;
 mod matmul;
 mod operand;
 mod pad;
 mod reduce;
+mod scatter;
 mod select;
+mod shares;
+mod sort;
 mod special_cases;
 mod take;
 
@@ -27,6 +32,7 @@ pub use matmul::MatmulOptions;
 pub use operand::Operand;
 pub use pad::PadMode;
 pub use reduce::{CumulativeOptions, ReduceOptions};
+pub use sort::{QuantileMethod, SearchSide, SortOrder};
 
 use crate::error::ensure;
 use crate::tensor::tuple;

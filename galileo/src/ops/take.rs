@@ -1,17 +1,14 @@
 //! Picking and placing elements by index.
 
-use std::sync::OnceLock;
-
 use bytemuck::Zeroable;
 use galileo_kernels::families::elementwise::{self, Function, Lookup, Walk, copied_as};
-use galileo_kernels::{BinaryOp, DType, Kernel, Kind, MAX_DIMS};
+use galileo_kernels::{DType, Kernel, Kind};
 
 use super::destination::{Destination, New};
-use super::operand::broadcast;
 use crate::error::{ensure, error};
 use crate::runtime::{Argument, Launch, Slot};
 use crate::tensor::{Layout, Walker, axis_index, broadcast_shapes, tuple};
-use crate::{Expr, Fused, Operand, Queue, Result, Tensor};
+use crate::{Queue, Result, Tensor};
 
 /// Elements of `x` that are named by indices.
 struct Indexed<'a> {
@@ -24,37 +21,10 @@ struct Indexed<'a> {
     indices: Tensor,
 }
 
-fn check_indices(queue: &Queue, op: &str, indices: &Tensor) -> Result<()> {
-    queue.check_owns("indices", indices)?;
-    let dtype = indices.dtype();
-    let is_integer = matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
-    ensure!(is_integer, Type, "{op} needs integer indices, not {dtype}");
-    Ok(())
-}
-
 /// Dimension `d` of `x`, for `indices`.
 fn line(x: &Tensor, d: usize, indices: &Tensor) -> Lookup {
     let (size, stride) = (x.shape()[d] as i64, x.strides()[d] as i64);
     Lookup { size, stride, wraps: (indices.dtype().kind() == Kind::Signed).into(), places: 0 }
-}
-
-/// The distance in memory that `count` indices lead to, or -1 where one is out of range. The
-/// arguments are the distance for indices of 0, then each index with its size and its stride.
-fn distances(count: usize) -> &'static Fused {
-    static KNOWN: [OnceLock<Fused>; MAX_DIMS + 1] = [const { OnceLock::new() }; MAX_DIMS + 1];
-    KNOWN[count].get_or_init(|| {
-        let (mut distance, mut is_outside) = (Expr::argument(0), Expr::from(false));
-        for first in (1..).step_by(3).take(count) {
-            let [given, size, stride] = [0, 1, 2].map(|i| Expr::argument(first + i));
-            let index = given.cast(DType::I64);
-            let index = given.binary(BinaryOp::Less, 0).where_(&index + &size, &index);
-            is_outside = is_outside
-                | index.binary(BinaryOp::Less, 0)
-                | index.binary(BinaryOp::GreaterEqual, size);
-            distance = distance + index * stride;
-        }
-        Fused::new(&[is_outside.where_(-1, distance)]).expect("it is within the limits")
-    })
 }
 
 impl<'a> Indexed<'a> {
@@ -81,28 +51,15 @@ impl<'a> Indexed<'a> {
         indices: &[&Tensor],
         axis: isize,
     ) -> Result<Self> {
-        let (d, count) = (axis_index(axis, x.ndim())?, indices.len());
-        ensure!(
-            (1..=x.ndim() - d).contains(&count),
-            Shape,
-            "{op} has indices for {count} axes, from axis {axis} of {}",
-            tuple(x.shape())
-        );
-        indices.iter().try_for_each(|each| check_indices(queue, op, each))?;
+        let (d, count) = (queue.check_indexed(op, x, indices, axis)?, indices.len());
         if let [only] = indices {
             return Self::new(x, d, 1, line(x, d, only), only);
         }
-        broadcast(op, indices.iter().map(|each| each.shape()))?;
         let (sizes, strides) = (&x.shape()[d..d + count], &x.strides()[d..d + count]);
         let (indexed, span) = Layout::strided(sizes, Some(strides), 1)?;
-        let mut arguments = vec![Operand::from(indexed.offset as i64)];
-        for (i, &each) in indices.iter().enumerate() {
-            arguments.push(each.into());
-            arguments.extend([sizes[i] as i64, strides[i] as i64].map(Operand::from));
-        }
         let line = Lookup { size: span as i64, stride: 1, wraps: 0, places: 0 };
         let mut all =
-            Self::new(x, d, count, line, &queue.evaluate(distances(count), &arguments)?[0])?;
+            Self::new(x, d, count, line, &queue.distances(indices, &indexed)?)?;
         all.starts.offset = all.starts.offset.saturating_sub(indexed.offset);
         Ok(all)
     }
@@ -120,7 +77,7 @@ impl<'a> Indexed<'a> {
                 "take_along_axis cannot use indices of shape {indices} on axis {axis} of {x}"
             )
         })?;
-        check_indices(queue, "take_along_axis", indices)?;
+        queue.check_indices("take_along_axis", indices, x.shape()[d])?;
         Ok(Self { x, line: line(x, d, indices), starts, indices: indices.broadcast_to(&shape)? })
     }
 
@@ -236,13 +193,10 @@ impl Queue {
         self.check_writable("out", out)?;
         self.check_owns("values", values)?;
         self.check_cast(values.dtype(), out.dtype())?;
-        let apart = |y: &Tensor| {
-            if y.may_overlap(out) { y.map_covered(|y| self.copy(y)) } else { Ok(y.clone()) }
-        };
-        let indices = indices.iter().map(|each| apart(each)).collect::<Result<Vec<_>>>()?;
+        let indices = indices.iter().map(|each| self.apart(each, out)).collect::<Result<Vec<_>>>()?;
         let indexed = Indexed::by_axes(self, "put", out, &Vec::from_iter(&indices), axis)?;
         indexed.check(self, "put")?;
-        let values = apart(&*self.in_type(values, out.dtype())?)?;
+        let values = self.apart(&*self.in_type(values, out.dtype())?, out)?;
         indexed.exchange(self, &values.broadcast_to(indexed.indices.shape())?, true)
     }
 }

@@ -19,6 +19,7 @@ use super::memory::pool::{Pool, Reuse};
 use super::memory::staging::Staging;
 use super::options::{forced_matmul, logs_launches};
 use super::programs::ProgramSettings;
+use super::queue::index_checks::IndexChecks;
 use super::queue::launch::Kernels;
 use super::queue::watch::{Fault, Watch};
 use super::queue::{OpenStream, interrupt};
@@ -52,6 +53,8 @@ pub(super) struct Shared {
     pub forced_matmul: Option<Method>,
     pub logs_launches: bool,
     fusion: Fusion,
+    /// `None` unless the options ask for them.
+    pub index_checks: Option<IndexChecks>,
     /// How many more launches separate calls would have made.
     pub saved_launches: AtomicU64,
     pub settings: ProgramSettings,
@@ -145,6 +148,7 @@ impl Context {
             forced_matmul: forced_matmul()?,
             logs_launches: logs_launches()?,
             fusion: options.fusion()?,
+            index_checks: options.checks_indices()?.then(IndexChecks::default),
             saved_launches: AtomicU64::default(),
             settings: ProgramSettings::new(options)?,
             linked_in_use: Mutex::default(),
@@ -171,6 +175,11 @@ impl Context {
     #[inline]
     pub(crate) fn fusion(&self) -> Fusion {
         self.0.fusion
+    }
+
+    /// Whether an index in a tensor that is out of range is reported.
+    pub(crate) fn checks_indices(&self) -> bool {
+        self.0.index_checks.is_some()
     }
 
     /// Its driver, which a context on the built-in CPU opens here.
@@ -263,7 +272,9 @@ impl Context {
         self.review()?;
         let earlier = queue.map_or(Ok(()), Fault::take);
         buffer.map_or(Ok(()), Fault::check)?;
-        Ok(earlier?)
+        earlier?;
+        let checks = self.0.index_checks.as_ref().zip(queue);
+        checks.map_or(Ok(()), |(checks, queue)| checks.report(queue))
     }
 
     /// A buffer for use on any queue.

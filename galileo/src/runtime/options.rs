@@ -100,6 +100,9 @@ pub struct ContextOptions {
     pub threads: Option<usize>,
     /// Whether ordinary calls are fused. By default `GALILEO_FUSION`, else where that is faster.
     pub fusion: Option<Fusion>,
+    /// Whether an index in a tensor that is out of range makes the next wait on its queue fail. By
+    /// default no, unless `GALILEO_CHECK_INDICES=1`.
+    pub check_indices: Option<bool>,
 }
 
 /// An environment variable that is set and not empty.
@@ -196,6 +199,10 @@ impl ContextOptions {
 
     pub(super) fn fusion(&self) -> Result<Fusion> {
         choice(self.fusion, "GALILEO_FUSION")
+    }
+
+    pub(super) fn checks_indices(&self) -> Result<bool> {
+        self.check_indices.map_or_else(|| flag("GALILEO_CHECK_INDICES"), Ok)
     }
 
     pub(super) fn embedded_use(&self) -> Result<EmbeddedUse> {

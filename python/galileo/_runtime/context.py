@@ -69,7 +69,8 @@ def context_options(**given: Any) -> abi.ContextOptions:
     """The keyword arguments of `Context`, as C takes them."""
     options = fill(lib.galileo_context_options_init, abi.ContextOptions())
     conversions: dict[str, Callable[[Any], object]] = {
-        **dict.fromkeys(("jit", "disk_cache", "memory_limit", "pool_limit"), int64),
+        **dict.fromkeys(("jit", "disk_cache", "check_indices"), int64),
+        **dict.fromkeys(("memory_limit", "pool_limit"), int64),
         "threads": _thread_count,
         "backend": lambda name: constant("backend", name, _BACKENDS),
         "cache_dir": lambda path: c_text("cache_dir", path),
@@ -114,6 +115,7 @@ class Context(Handle):
         backend: Literal["auto", "native", "opencl"] | None = None,
         threads: int | None = None,
         fusion: Literal["auto", "off", "always"] | None = None,
+        check_indices: bool | None = None,
     ) -> None:
         options = context_options(
             jit=jit,
@@ -126,6 +128,7 @@ class Context(Handle):
             backend=backend,
             threads=threads,
             fusion=fusion,
+            check_indices=check_indices,
         )
         self.device = device if isinstance(device, Device) else Device(device)
         super().__init__(create(lib.galileo_context_new, self.device._handle, byref(options)))

@@ -1,10 +1,13 @@
 //! The kernel families. Each is a folder with its instances, its argument structs and its
 //! templates, and implements `Family`. `program.rs` lists them.
 
+pub mod compact;
 pub mod elementwise;
 pub mod fft;
 pub mod fusion;
 pub mod matmul;
 pub mod reduce;
+pub mod scatter;
+pub mod sort;
 
 pub use crate::arguments::{Dim, Number, OPERANDS};

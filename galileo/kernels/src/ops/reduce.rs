@@ -47,4 +47,10 @@ pub enum CumulativeOp {
     /// Running products.
     #[strum(serialize = "cumulative_prod")]
     Prod = 2,
+    /// The least element so far, or NaN from the first NaN on.
+    #[strum(serialize = "cumulative_min")]
+    Min = 3,
+    /// The greatest element so far, or NaN from the first NaN on.
+    #[strum(serialize = "cumulative_max")]
+    Max = 4,
 }

@@ -73,7 +73,7 @@ impl Queue {
     }
 
     /// The elements of `x` in one dimension: a view if its strides allow that, else a copy.
-    pub(super) fn flattened(&self, x: &Tensor) -> Result<Tensor> {
+    pub(in crate::ops) fn flattened(&self, x: &Tensor) -> Result<Tensor> {
         match x.layout.reshaped(&[x.count()]) {
             Some(layout) => Ok(x.with_layout(layout)),
             None => self.copy(x)?.reshape(&[x.count()]),

@@ -89,7 +89,8 @@ impl Queue {
         self.reduce_to(op, x, options, out)
     }
 
-    /// The running sums or products of `x` along `axis`, in the types of [`Queue::reduce`].
+    /// The running sums, products or extremes of `x` along `axis`, in the types of
+    /// [`Queue::reduce`].
     pub fn cumulative(
         &self,
         op: CumulativeOp,
@@ -261,7 +262,17 @@ impl Queue {
     ) -> Result<D::Output> {
         self.check_owns("x", x)?;
         let (d, axes) = (axis_index(axis, x.ndim())?, AxisSet::new(Some(&[axis]), x.ndim())?);
-        let reducer = if op == CumulativeOp::Sum { Reducer::Sum } else { Reducer::Product };
+        let reducer = match op {
+            CumulativeOp::Sum => Reducer::Sum,
+            CumulativeOp::Prod => Reducer::Product,
+            _ => Reducer::Extreme,
+        };
+        if reducer == Reducer::Extreme {
+            ensure!(x.dtype().parts() == 1, Type, "{op} is not defined for {}", x.dtype());
+            let is_plain = options.dtype.is_none() && !options.include_initial;
+            ensure!(is_plain, InvalidArgument, "{op} takes neither a dtype nor an initial element");
+        }
+        let pass = Pass { is_scan: true, is_flipped: op == CumulativeOp::Min, ..Pass::of(reducer) };
         let types = Types::new(reducer, x.dtype(), options.dtype, self.context().default_float());
         self.check_computable(op.into(), x.dtype())?;
         self.check_computable(op.into(), types.result)?;
@@ -270,7 +281,7 @@ impl Queue {
 
         to.write(self, op.into(), &shape, types.result, &[x], |out| {
             self.through_types(types, x, &out.narrow(d, initial, x.shape()[d]), |x, out| {
-                self.run_pass(Pass { is_scan: true, ..Pass::of(reducer) }, x, axes, out)
+                self.run_pass(pass, x, axes, out)
             })?;
             self.fill(reducer == Reducer::Product, &out.narrow(d, 0, initial))
         })

@@ -114,8 +114,9 @@ impl Partition {
             let wanted = on_cpu(elements).groups;
             (1, if *is_scan && slots >= cores { 1 } else { wanted.div_ceil(slots) })
         } else {
-            // A scan pays for the size of its team at every step.
-            let limit = if *is_scan { target.subgroup_width } else { GPU_GROUP };
+            // A scan pays for the size of its team at every step, but a group must have work.
+            let fills_group = GPU_GROUP / power_of_two_below(slots).min(GPU_GROUP);
+            let limit = if *is_scan { target.subgroup_width.max(fills_group) } else { GPU_GROUP };
             Self::teams(slots, steps, across, limit, target)
         };
         // Each split of a scan adds up all those before it.

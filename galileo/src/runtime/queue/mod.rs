@@ -2,6 +2,7 @@
 
 pub(super) mod event;
 pub(super) mod executor;
+pub(super) mod index_checks;
 pub mod interrupt;
 pub(super) mod launch;
 pub(super) mod native;

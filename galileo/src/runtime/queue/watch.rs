@@ -29,6 +29,11 @@ impl Fault {
         self.0.store(code, Relaxed);
     }
 
+    /// Whether the two are clones of one.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Reports that of a queue, once.
     pub fn take(&self) -> Result<(), DriverError> {
         check("earlier work on the queue", self.0.swap(0, Relaxed))

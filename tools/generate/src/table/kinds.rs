@@ -131,6 +131,17 @@ const KINDS: &[Kind] = &[
     constant!("cumulative_op", "galileo_cumulative_op", "CumulativeOp"),
     constant!("fft_kind", "galileo_fft_kind", "FftKind"),
     constant!("matrix_norm", "galileo_matrix_norm_kind", "MatrixNorm"),
+    constant!("sort_order", "galileo_sort_order", "SortOrder"),
+    constant!("search_side", "galileo_search_side", "SearchSide"),
+    constant!("quantile_method", "galileo_quantile_method", "QuantileMethod"),
+    Kind {
+        name: "floats",
+        c: "$_count: usize, $: *const f64",
+        rust: r#"arguments::floats("$", $, $_count)?"#,
+        cpp: "const std::vector<double> &$",
+        cpp_call: "$.size(), $.data()",
+        ..PLAIN
+    },
     Kind { name: "axes", rust: r#"per_dimension("$", $_count, $)?"#, ..INTEGERS },
     Kind { name: "sizes", rust: r#"sizes("$", $_count, $)?"#, ..INTEGERS },
     // -1 has the bits of `Tensor::REST`.

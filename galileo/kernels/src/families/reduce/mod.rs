@@ -79,7 +79,7 @@ impl Family for Instance {
     }
 
     fn kernels(group: Group, dtype: DType, _: &Target) -> Vec<Self> {
-        let scans = reducers(group, dtype).filter(|reducer| reducer.has_scan()).map(Self::Scan);
+        let scans = reducers(group, dtype).filter(|reducer| reducer.has_scan(dtype)).map(Self::Scan);
         reducers(group, dtype).map(Self::Reduce).chain(scans).collect()
     }
 
@@ -144,8 +144,9 @@ impl Reducer {
         }
     }
 
-    fn has_scan(self) -> bool {
+    fn has_scan(self, dtype: DType) -> bool {
         matches!(self, Self::Sum | Self::Product)
+            || (self == Self::Extreme && dtype.kind() != Kind::Complex)
     }
 
     /// The states in each of its partial results: two for the sums of `reduce/bins.cl`. No sum of

@@ -28,7 +28,7 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
             Reducer::Length => "length.cl",
         };
         let skeleton = match target.skeleton {
-            _ if reducer.has_scan() => "reduce/cl/scan.cl",
+            _ if reducer.has_scan(dtype) => "reduce/cl/scan.cl",
             Skeleton::Cpu => "reduce/cl/cpu.cl",
             Skeleton::Gpu => "reduce/cl/gpu.cl",
         };

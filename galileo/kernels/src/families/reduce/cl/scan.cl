@@ -1,5 +1,5 @@
-// Running sums and products along the one reduced dimension. Where that is split, the reduction has
-// left each split's state in `partials`.
+// Running reductions along the one reduced dimension. Where that is split, the reduction has left
+// each split's state in `partials`.
 
 #include "walk.cl"
 #if IS_CPU
@@ -93,6 +93,9 @@ kernel GROUP_OF(1) void PASTE(NAME, _scan)(global void *out, global const void *
 
 #else
 
+// The steps that a work-item takes between two exchanges with its team.
+#define SCAN_STEPS 4
+
 // Leaves in `shared` each work-item's state combined with those of the team-mates before it.
 INLINE void PASTE(NAME, _team)(local state *shared, state s, member m, int team) {
     const int item = get_local_id(0);
@@ -129,26 +132,38 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
     // This counts, since an assembler has inverted a bool that this loop carried.
     int repeats = 0;
     const long end = min((m.split + 1) * r->steps_per_split, r->steps);
-    ROLLED for (long first = m.split * r->steps_per_split; first < end; first += team) {
-        const bool has_step = is_active && first + m.rank < end;
-        const step_start start = find_step(r, own.first, first + m.rank);
-        const position p = start.first;
-        const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
+    ROLLED for (long first = m.split * r->steps_per_split; first < end; first += team * SCAN_STEPS) {
+        // A work-item adds up its neighbouring steps, learns from its team what comes before them,
+        // and reads them again from the cache.
+        const long own_first = first + m.rank * SCAN_STEPS;
+        const int steps = is_active ? clamp(end - own_first, 0L, (long)SCAN_STEPS) : 0;
         state sums[BINS];
         EACH_BIN {
             state s = identity();
-            if (has_step) s = state_of(r, fetch_at(r, x, p, count), p, count, none, bin, bins);
-            s = r->lanes_across ? s : prefixes(s);
-
-            PASTE(NAME, _team)(shared, r->lanes_across ? s : last_lane(s), m, team);
-            const state before =
-                m.rank > 0 ? combine(carry[bin], shared[item - m.distance]) : carry[bin];
-            sums[bin] = combine(before, s);
+            ROLLED for (int i = 0; i < steps; i++) {
+                const step_start start = find_step(r, own.first, own_first + i);
+                const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
+                const bits stored = fetch_at(r, x, start.first, count);
+                s = combine(s, state_of(r, stored, start.first, count, none, bin, bins));
+            }
+            PASTE(NAME, _team)(shared, r->lanes_across ? s : fold(s), m, team);
+            sums[bin] = m.rank > 0 ? combine(carry[bin], shared[item - m.distance]) : carry[bin];
             carry[bin] = combine(carry[bin], shared[last_member]);
         }
-        const int written = r->lanes_across ? outputs_to_write(own, BINS) : count;
-        if (has_step) emit(r, out, p.at[1], lane_stride(r, 1), written, sums, none, bins);
-        repeats += any_lane(needs_bins(sums[0]));
+        ROLLED for (int i = 0; i < steps; i++) {
+            const step_start start = find_step(r, own.first, own_first + i);
+            const position p = start.first;
+            const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
+            const bits stored = fetch_at(r, x, p, count);
+            EACH_BIN {
+                const state s = state_of(r, stored, p, count, none, bin, bins);
+                sums[bin] = combine(sums[bin], r->lanes_across ? s : prefixes(s));
+            }
+            const int written = r->lanes_across ? outputs_to_write(own, BINS) : count;
+            emit(r, out, p.at[1], lane_stride(r, 1), written, sums, none, bins);
+            repeats += any_lane(needs_bins(sums[0]));
+            EACH_BIN sums[bin] = r->lanes_across ? sums[bin] : last_lane(sums[bin]);
+        }
     }
     return repeats != 0;
 }

@@ -1,0 +1,96 @@
+//! Sorting and searching. There is one program for each width of element, since the order of a
+//! type is an argument.
+
+mod arguments;
+
+pub use arguments::{Ordering, Packing, Search, Sorting};
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+use crate::arguments::Layout;
+use crate::family::Family;
+use crate::source::Source;
+use crate::{DType, Features, Target};
+
+/// Work-items in a group of the GPU's kernels.
+pub const GPU_GROUP: usize = 256;
+
+/// A kernel that sorts or searches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
+#[strum(serialize_all = "snake_case")]
+pub enum Instance {
+    /// Sorts each run of each row.
+    SortRuns,
+    /// On a GPU, finds where each tile of a merge starts.
+    SplitRuns,
+    /// Merges the runs in pairs.
+    MergeRuns,
+    /// On a CPU, puts the zeros and the NaNs of long rows in the order of the input.
+    RestoreRows,
+    /// Joins a digit of each key and its place in one word, for an argsort.
+    PackWords,
+    /// Finds the places of values in a sorted vector.
+    SearchSorted,
+}
+
+/// The signed integer of the width of a real `dtype`, which names the program for it.
+pub fn sorted_as(dtype: DType) -> DType {
+    match dtype.size() {
+        1 => DType::I8,
+        2 => DType::I16,
+        4 => DType::I32,
+        _ => DType::I64,
+    }
+}
+
+/// The elements that a group sorts without a merge through global memory: at most 16 KiB.
+pub fn tile(dtype: DType) -> usize {
+    (16 << 10) / dtype.size().max(4)
+}
+
+impl Family for Instance {
+    type Group = ();
+
+    const ARGUMENTS: &[Layout] =
+        &[Ordering::LAYOUT, Sorting::LAYOUT, Packing::LAYOUT, Search::LAYOUT];
+
+    fn programs() -> impl Iterator<Item = ((), DType)> {
+        [DType::I8, DType::I16, DType::I32, DType::I64].into_iter().map(|dtype| ((), dtype))
+    }
+
+    fn group(self) {}
+
+    fn kernel_name(self, _: DType) -> String {
+        self.to_string()
+    }
+
+    fn program_name((): (), dtype: DType) -> String {
+        format!("sort_{}bit", 8 * dtype.size())
+    }
+
+    fn selector((): ()) -> &'static str {
+        "sort"
+    }
+
+    fn serves((): (), dtype: DType, wanted: DType) -> bool {
+        // Every argsort sorts words of 64 bits.
+        dtype == DType::I64 || dtype == sorted_as(wanted.part())
+    }
+
+    fn requirements((): (), _: DType, _: &Target) -> Option<Features> {
+        Some(Features::NONE)
+    }
+
+    fn kernels((): (), _: DType, target: &Target) -> Vec<Self> {
+        let absent = if target.is_cpu() { Self::SplitRuns } else { Self::RestoreRows };
+        Self::iter().filter(|&kernel| kernel != absent).collect()
+    }
+
+    fn source((): (), dtype: DType, target: &Target) -> Source {
+        let lanes = (target.vector_bytes / dtype.size()).clamp(4, 16);
+        let mut source = Source::new(target, dtype, lanes);
+        source.define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("TILE", &tile(dtype))]);
+        source.include(if target.is_cpu() { "sort/cl/cpu.cl" } else { "sort/cl/gpu.cl" });
+        source.include("sort/cl/lookups.cl");
+        source
+    }
+}
