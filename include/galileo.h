@@ -673,6 +673,10 @@ typedef struct galileo_cumulative_options {
     galileo_dtype dtype;
     // 1 if the result starts with one more element: 0 for sums and 1 for products.
     int32_t include_initial;
+    // 1 if NaN counts as 0 in sums and as 1 in products.
+    int32_t skip_nan;
+    // Must be 0.
+    int32_t reserved;
 } galileo_cumulative_options;
 
 typedef struct galileo_elementwise_options {
@@ -733,6 +737,13 @@ typedef struct galileo_reduce_options {
     double correction;
     // For vector_norm: its order, which may be 0, negative or infinite. By default 2.
     double order;
+    // 1 if NaN counts as absent. With nothing left, a minimum, maximum, mean or variance is NaN,
+    // and a place is -1. A norm cannot skip NaN.
+    int32_t skip_nan;
+    // 1 if `initial` is set.
+    int32_t has_initial;
+    // For sum, prod, min, max, all and any: one more element for each result, in its type.
+    struct galileo_scalar initial;
 } galileo_reduce_options;
 
 typedef struct galileo_fused_output_info {
@@ -757,9 +768,6 @@ typedef struct galileo_meshgrid_options {
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
 
-// One of the GALILEO_CUMULATIVE constants.
-typedef int32_t galileo_cumulative_op;
-
 // For galileo_matmul, galileo_vecdot and galileo_tensordot.
 typedef struct galileo_matmul_options {
     size_t struct_size;
@@ -779,8 +787,17 @@ typedef struct galileo_matmul_options {
     int32_t conjugate_b;
 } galileo_matmul_options;
 
+// One of the GALILEO_CONVOLVE constants.
+typedef int32_t galileo_convolve_mode;
+
+// One of the GALILEO_WINDOW constants.
+typedef int32_t galileo_window_kind;
+
 // One of the GALILEO_MATRIX_NORM constants.
 typedef int32_t galileo_matrix_norm_kind;
+
+// One of the GALILEO_CUMULATIVE constants.
+typedef int32_t galileo_cumulative_op;
 
 // One entry between the brackets of Python's `x[1, 2:, None, ...]`.
 typedef struct galileo_subscript {
@@ -992,6 +1009,34 @@ typedef struct galileo_queue_options {
 // The other end: 2 3 | 1 2 3 | 1 2.
 #define GALILEO_PAD_WRAP 3
 
+// The element at the edge: 1 1 | 1 2 3 | 3 3.
+#define GALILEO_PAD_EDGE 4
+
+// The mirror image, in which the edge is repeated: 2 1 | 1 2 3 | 3 2.
+#define GALILEO_PAD_SYMMETRIC 5
+
+// As GALILEO_PAD_REFLECT, turned over about the edge's value: -1 0 | 1 2 3 | 4 5.
+#define GALILEO_PAD_REFLECT_ODD 6
+
+// As GALILEO_PAD_SYMMETRIC, turned over about the edge's value: 0 1 | 1 2 3 | 3 4.
+#define GALILEO_PAD_SYMMETRIC_ODD 7
+
+// Even steps from the edge to `value`. Integers are rounded down.
+#define GALILEO_PAD_LINEAR_RAMP 8
+
+// The mean of `value` elements at the edge, or of all if there are fewer. That of integers is
+// rounded.
+#define GALILEO_PAD_MEAN 9
+
+// The greatest of as many.
+#define GALILEO_PAD_MAXIMUM 10
+
+// The least of as many.
+#define GALILEO_PAD_MINIMUM 11
+
+// Nothing: those elements are unspecified.
+#define GALILEO_PAD_EMPTY 12
+
 // The square root of the sum of the elements' squared sizes.
 #define GALILEO_MATRIX_NORM_FROBENIUS 1
 
@@ -1006,6 +1051,21 @@ typedef struct galileo_queue_options {
 
 // The least such sum: order minus infinity.
 #define GALILEO_MATRIX_NORM_MIN_ROW_SUM 5
+
+// A raised cosine that ends at 0.
+#define GALILEO_WINDOW_HANNING 1
+
+// A raised cosine that ends at 0.08.
+#define GALILEO_WINDOW_HAMMING 2
+
+// A sum of two cosines.
+#define GALILEO_WINDOW_BLACKMAN 3
+
+// A triangle.
+#define GALILEO_WINDOW_BARTLETT 4
+
+// A Bessel function, which narrows as beta grows.
+#define GALILEO_WINDOW_KAISER 5
 
 // What the variable GALILEO_DEVICE names; without it the best GPU, else the CPU.
 #define GALILEO_DEVICE_AUTO 0
@@ -1432,6 +1492,67 @@ struct galileo_fused *galileo_fused_retain(struct galileo_fused *fused);
 // Drops a reference.
 void galileo_fused_release(struct galileo_fused *fused);
 
+// start, start + step and so on, up to but not including `stop`. For an integer type all three
+// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
+galileo_status galileo_arange(struct galileo_queue *queue,
+                              struct galileo_scalar start,
+                              struct galileo_scalar stop,
+                              struct galileo_scalar step,
+                              galileo_dtype dtype,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+// As galileo_arange, in the type of `out`.
+galileo_status galileo_arange_into(struct galileo_queue *queue,
+                                   struct galileo_scalar start,
+                                   struct galileo_scalar stop,
+                                   struct galileo_scalar step,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
+// short of it if that is 0. `queue` cannot be NULL.
+galileo_status galileo_linspace(struct galileo_queue *queue,
+                                struct galileo_scalar start,
+                                struct galileo_scalar stop,
+                                int64_t count,
+                                int32_t endpoint,
+                                galileo_dtype dtype,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// As galileo_linspace, with the type and length of `out`.
+galileo_status galileo_linspace_into(struct galileo_queue *queue,
+                                     struct galileo_scalar start,
+                                     struct galileo_scalar stop,
+                                     int32_t endpoint,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
+
+// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
+// cannot be NULL.
+galileo_status galileo_eye(struct galileo_queue *queue,
+                           int64_t rows,
+                           int64_t columns,
+                           int64_t k,
+                           galileo_dtype dtype,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// As galileo_eye, with the type and shape of `out`.
+galileo_status galileo_eye_into(struct galileo_queue *queue,
+                                int64_t k,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor *out);
+
+// Each of the `vectors` spread over the grid that they span. `out` has room for as many
+// handles. A tensor of more dimensions counts as its elements in row-major order.
+galileo_status galileo_meshgrid(struct galileo_queue *queue,
+                                size_t count,
+                                struct galileo_tensor *const *vectors,
+                                const struct galileo_meshgrid_options *options,
+                                struct galileo_tensor **out);
+
 // `op` of each element of `x`.
 galileo_status galileo_unary(struct galileo_queue *queue,
                              galileo_unary_op op,
@@ -1522,66 +1643,92 @@ galileo_status galileo_fill(struct galileo_queue *queue,
                             const struct galileo_elementwise_options *options,
                             struct galileo_tensor *out);
 
-// start, start + step and so on, up to but not including `stop`. For an integer type all three
-// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
-galileo_status galileo_arange(struct galileo_queue *queue,
-                              struct galileo_scalar start,
-                              struct galileo_scalar stop,
-                              struct galileo_scalar step,
-                              galileo_dtype dtype,
-                              const struct galileo_elementwise_options *options,
-                              struct galileo_tensor **out);
-
-// As galileo_arange, in the type of `out`.
-galileo_status galileo_arange_into(struct galileo_queue *queue,
-                                   struct galileo_scalar start,
-                                   struct galileo_scalar stop,
-                                   struct galileo_scalar step,
-                                   const struct galileo_elementwise_options *options,
-                                   struct galileo_tensor *out);
-
-// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
-// short of it if that is 0. `queue` cannot be NULL.
-galileo_status galileo_linspace(struct galileo_queue *queue,
-                                struct galileo_scalar start,
-                                struct galileo_scalar stop,
-                                int64_t count,
-                                int32_t endpoint,
-                                galileo_dtype dtype,
-                                const struct galileo_elementwise_options *options,
-                                struct galileo_tensor **out);
-
-// As galileo_linspace, with the type and length of `out`.
-galileo_status galileo_linspace_into(struct galileo_queue *queue,
-                                     struct galileo_scalar start,
-                                     struct galileo_scalar stop,
-                                     int32_t endpoint,
-                                     const struct galileo_elementwise_options *options,
-                                     struct galileo_tensor *out);
-
-// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
-// cannot be NULL.
-galileo_status galileo_eye(struct galileo_queue *queue,
-                           int64_t rows,
-                           int64_t columns,
-                           int64_t k,
-                           galileo_dtype dtype,
-                           const struct galileo_elementwise_options *options,
+// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+// the precision of `x`. Integers become the default float, and bf16 f32.
+galileo_status galileo_fft(struct galileo_queue *queue,
+                           galileo_fft_kind kind,
+                           const struct galileo_tensor *x,
+                           const struct galileo_fft_options *options,
                            struct galileo_tensor **out);
 
-// As galileo_eye, with the type and shape of `out`.
-galileo_status galileo_eye_into(struct galileo_queue *queue,
-                                int64_t k,
-                                const struct galileo_elementwise_options *options,
+galileo_status galileo_fft_into(struct galileo_queue *queue,
+                                galileo_fft_kind kind,
+                                const struct galileo_tensor *x,
+                                const struct galileo_fft_options *options,
                                 struct galileo_tensor *out);
 
-// Each of the `vectors` spread over the grid that they span. `out` has room for as many
-// handles. A tensor of more dimensions counts as its elements in row-major order.
-galileo_status galileo_meshgrid(struct galileo_queue *queue,
-                                size_t count,
-                                struct galileo_tensor *const *vectors,
-                                const struct galileo_meshgrid_options *options,
+// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+galileo_status galileo_fft_planned(struct galileo_queue *queue,
+                                   const struct galileo_fft_plan *plan,
+                                   const struct galileo_tensor *x,
+                                   struct galileo_tensor **out);
+
+galileo_status galileo_fft_planned_into(struct galileo_queue *queue,
+                                        const struct galileo_fft_plan *plan,
+                                        const struct galileo_tensor *x,
+                                        struct galileo_tensor *out);
+
+// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
+// `is_inverse` is 1, rolled back.
+galileo_status galileo_fft_shift(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 size_t axes_count,
+                                 const int64_t *axes,
+                                 int32_t is_inverse,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_fft_shift_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      size_t axes_count,
+                                      const int64_t *axes,
+                                      int32_t is_inverse,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor *out);
+
+// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
+// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
+galileo_status galileo_fft_frequencies(struct galileo_queue *queue,
+                                       int64_t length,
+                                       double spacing,
+                                       int32_t is_real,
+                                       galileo_dtype dtype,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+// As galileo_fft_frequencies, in the type of `out`.
+galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
+                                            int64_t length,
+                                            double spacing,
+                                            int32_t is_real,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
+
+// The convolution of `a` and `b`, which have the same number of dimensions.
+galileo_status galileo_convolve(struct galileo_queue *queue,
+                                const struct galileo_tensor *a,
+                                const struct galileo_tensor *b,
+                                const struct galileo_convolve_options *options,
                                 struct galileo_tensor **out);
+
+galileo_status galileo_convolve_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *a,
+                                     const struct galileo_tensor *b,
+                                     const struct galileo_convolve_options *options,
+                                     struct galileo_tensor *out);
+
+// As galileo_convolve, with `b` reversed and conjugated.
+galileo_status galileo_correlate(struct galileo_queue *queue,
+                                 const struct galileo_tensor *a,
+                                 const struct galileo_tensor *b,
+                                 const struct galileo_convolve_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_correlate_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *a,
+                                      const struct galileo_tensor *b,
+                                      const struct galileo_convolve_options *options,
+                                      struct galileo_tensor *out);
 
 // `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
 galileo_status galileo_where(struct galileo_queue *queue,
@@ -1748,8 +1895,8 @@ galileo_status galileo_roll_into(struct galileo_queue *queue,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor *out);
 
-// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. Only
-// GALILEO_PAD_CONSTANT reads `value`.
+// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. A constant, a ramp and
+// a statistic read `value`. Later dimensions continue the padding of earlier ones.
 galileo_status galileo_pad(struct galileo_queue *queue,
                            const struct galileo_tensor *x,
                            const int64_t *before,
@@ -1767,6 +1914,25 @@ galileo_status galileo_pad_into(struct galileo_queue *queue,
                                 struct galileo_scalar value,
                                 const struct galileo_elementwise_options *options,
                                 struct galileo_tensor *out);
+
+// As galileo_pad, with two `values` for each dimension: that for before, and that for after.
+galileo_status galileo_pad_sides(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const int64_t *before,
+                                 const int64_t *after,
+                                 galileo_pad_mode mode,
+                                 const struct galileo_scalar *values,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
+
+galileo_status galileo_pad_sides_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      const int64_t *before,
+                                      const int64_t *after,
+                                      galileo_pad_mode mode,
+                                      const struct galileo_scalar *values,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor *out);
 
 // Each element of `x` `times` times along `axis`.
 galileo_status galileo_repeat(struct galileo_queue *queue,
@@ -1799,136 +1965,279 @@ galileo_status galileo_tile_into(struct galileo_queue *queue,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor *out);
 
-// `op` of `x` over some axes. One build repeats it bit for bit on one device.
-galileo_status galileo_reduce(struct galileo_queue *queue,
-                              galileo_reduce_op op,
-                              const struct galileo_tensor *x,
-                              const struct galileo_reduce_options *options,
+// The sums of products of the `operands` that NumPy's `subscripts` describe, such as
+// "bij,bjk->bik". It chooses the order of the products. Of the options, it takes `dtype` and
+// `precision`.
+galileo_status galileo_einsum(struct galileo_queue *queue,
+                              const char *subscripts,
+                              size_t count,
+                              struct galileo_tensor *const *operands,
+                              const struct galileo_matmul_options *options,
                               struct galileo_tensor **out);
 
-galileo_status galileo_reduce_into(struct galileo_queue *queue,
-                                   galileo_reduce_op op,
-                                   const struct galileo_tensor *x,
-                                   const struct galileo_reduce_options *options,
+galileo_status galileo_einsum_into(struct galileo_queue *queue,
+                                   const char *subscripts,
+                                   size_t count,
+                                   struct galileo_tensor *const *operands,
+                                   const struct galileo_matmul_options *options,
                                    struct galileo_tensor *out);
 
-// The running sums or products of `x` along `axis`.
-galileo_status galileo_cumulative(struct galileo_queue *queue,
-                                  galileo_cumulative_op op,
-                                  const struct galileo_tensor *x,
-                                  int64_t axis,
-                                  const struct galileo_cumulative_options *options,
-                                  struct galileo_tensor **out);
+// The view that `subscripts` of galileo_einsum describe, such as "iij->ji". If they sum over a
+// label, it is GALILEO_ERROR_UNSUPPORTED.
+galileo_status galileo_tensor_einsum_view(const struct galileo_tensor *x,
+                                          const char *subscripts,
+                                          struct galileo_tensor **out);
 
-galileo_status galileo_cumulative_into(struct galileo_queue *queue,
-                                       galileo_cumulative_op op,
-                                       const struct galileo_tensor *x,
-                                       int64_t axis,
-                                       const struct galileo_cumulative_options *options,
-                                       struct galileo_tensor *out);
-
-// The differences between neighbours along `axis`, taken `order` times. Those of bools say
-// whether they differ.
-galileo_status galileo_diff(struct galileo_queue *queue,
-                            const struct galileo_tensor *x,
-                            int64_t order,
-                            int64_t axis,
+// The Kronecker product: a block for each element of `a`, which holds its products with `b`. The
+// one with fewer dimensions gains leading ones.
+galileo_status galileo_kron(struct galileo_queue *queue,
+                            const struct galileo_tensor *a,
+                            const struct galileo_tensor *b,
                             const struct galileo_elementwise_options *options,
                             struct galileo_tensor **out);
 
-galileo_status galileo_diff_into(struct galileo_queue *queue,
-                                 const struct galileo_tensor *x,
-                                 int64_t order,
-                                 int64_t axis,
+galileo_status galileo_kron_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *a,
+                                 const struct galileo_tensor *b,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor *out);
 
-// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
-// the precision of `x`. Integers become the default float, and bf16 f32.
-galileo_status galileo_fft(struct galileo_queue *queue,
-                           galileo_fft_kind kind,
-                           const struct galileo_tensor *x,
-                           const struct galileo_fft_options *options,
-                           struct galileo_tensor **out);
+// The convolution of two vectors, in their promoted type, as numpy.convolve. Integers are exact,
+// and wrap. GALILEO_CONVOLVE_SAME gives the length of the longer one. With at least 2048 results
+// and as many elements in each vector, it waits once, to see whether Fourier transforms can serve.
+galileo_status galileo_convolve1d(struct galileo_queue *queue,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  galileo_convolve_mode mode,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor **out);
 
-galileo_status galileo_fft_into(struct galileo_queue *queue,
-                                galileo_fft_kind kind,
-                                const struct galileo_tensor *x,
-                                const struct galileo_fft_options *options,
-                                struct galileo_tensor *out);
+galileo_status galileo_convolve1d_into(struct galileo_queue *queue,
+                                       const struct galileo_tensor *a,
+                                       const struct galileo_tensor *b,
+                                       galileo_convolve_mode mode,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor *out);
 
-// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
-galileo_status galileo_fft_planned(struct galileo_queue *queue,
-                                   const struct galileo_fft_plan *plan,
-                                   const struct galileo_tensor *x,
+// As galileo_convolve1d, with `b` reversed and conjugated, as numpy.correlate.
+galileo_status galileo_correlate1d(struct galileo_queue *queue,
+                                   const struct galileo_tensor *a,
+                                   const struct galileo_tensor *b,
+                                   galileo_convolve_mode mode,
+                                   const struct galileo_elementwise_options *options,
                                    struct galileo_tensor **out);
 
-galileo_status galileo_fft_planned_into(struct galileo_queue *queue,
-                                        const struct galileo_fft_plan *plan,
-                                        const struct galileo_tensor *x,
+galileo_status galileo_correlate1d_into(struct galileo_queue *queue,
+                                        const struct galileo_tensor *a,
+                                        const struct galileo_tensor *b,
+                                        galileo_convolve_mode mode,
+                                        const struct galileo_elementwise_options *options,
                                         struct galileo_tensor *out);
 
-// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
-// `is_inverse` is 1, rolled back.
-galileo_status galileo_fft_shift(struct galileo_queue *queue,
+// The derivative of `x` along `axis`, from central differences and, at the ends, one-sided ones
+// of `edge_order` 1 or 2. `spacing` is a wrapped scalar, or a vector of the samples' coordinates.
+galileo_status galileo_gradient(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_tensor *spacing,
+                                int64_t axis,
+                                int64_t edge_order,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+galileo_status galileo_gradient_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     const struct galileo_tensor *spacing,
+                                     int64_t axis,
+                                     int64_t edge_order,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
+
+// The integral of `y` along `axis` by the trapezoidal rule. `x` has the samples' coordinates: a
+// vector, or a tensor that broadcasts with `y`. If it is NULL, they lie `dx` apart.
+galileo_status galileo_trapezoid(struct galileo_queue *queue,
+                                 const struct galileo_tensor *y,
                                  const struct galileo_tensor *x,
-                                 size_t axes_count,
-                                 const int64_t *axes,
-                                 int32_t is_inverse,
+                                 const struct galileo_tensor *dx,
+                                 int64_t axis,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor **out);
 
-galileo_status galileo_fft_shift_into(struct galileo_queue *queue,
+galileo_status galileo_trapezoid_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *y,
                                       const struct galileo_tensor *x,
-                                      size_t axes_count,
-                                      const int64_t *axes,
-                                      int32_t is_inverse,
+                                      const struct galileo_tensor *dx,
+                                      int64_t axis,
                                       const struct galileo_elementwise_options *options,
                                       struct galileo_tensor *out);
 
-// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
-// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
-galileo_status galileo_fft_frequencies(struct galileo_queue *queue,
+// `x` with multiples of `period` added, so that no step along `axis` is larger than half of it.
+// Steps under `threshold` stay as they are.
+galileo_status galileo_unwrap(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              struct galileo_scalar period,
+                              double threshold,
+                              int64_t axis,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_unwrap_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   struct galileo_scalar period,
+                                   double threshold,
+                                   int64_t axis,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// The polynomial with `coefficients`, the highest power's first, at each element of `x`. They run
+// along the first axis, and their other axes broadcast with `x`.
+galileo_status galileo_polyval(struct galileo_queue *queue,
+                               const struct galileo_tensor *coefficients,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_polyval_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *coefficients,
+                                    const struct galileo_tensor *x,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// The matrix whose rows hold the first `columns` powers of each element of the vector `x`, which
+// start with the highest unless `increasing` is 1.
+galileo_status galileo_vander(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              int64_t columns,
+                              int32_t increasing,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_vander_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   int64_t columns,
+                                   int32_t increasing,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// The modified Bessel function of the first kind and order 0.
+galileo_status galileo_i0(struct galileo_queue *queue,
+                          const struct galileo_tensor *x,
+                          const struct galileo_elementwise_options *options,
+                          struct galileo_tensor **out);
+
+galileo_status galileo_i0_into(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor *out);
+
+// A symmetric window of `length` floats, whose middle is 1. Only Kaiser's reads `beta`. `queue`
+// cannot be NULL.
+galileo_status galileo_window_function(struct galileo_queue *queue,
+                                       galileo_window_kind kind,
                                        int64_t length,
-                                       double spacing,
-                                       int32_t is_real,
+                                       double beta,
                                        galileo_dtype dtype,
                                        const struct galileo_elementwise_options *options,
                                        struct galileo_tensor **out);
 
-// As galileo_fft_frequencies, in the type of `out`.
-galileo_status galileo_fft_frequencies_into(struct galileo_queue *queue,
-                                            int64_t length,
-                                            double spacing,
-                                            int32_t is_real,
+// As galileo_window_function, with the type and length of `out`.
+galileo_status galileo_window_function_into(struct galileo_queue *queue,
+                                            galileo_window_kind kind,
+                                            double beta,
                                             const struct galileo_elementwise_options *options,
                                             struct galileo_tensor *out);
 
-// The convolution of `a` and `b`, which have the same number of dimensions.
-galileo_status galileo_convolve(struct galileo_queue *queue,
-                                const struct galileo_tensor *a,
-                                const struct galileo_tensor *b,
-                                const struct galileo_convolve_options *options,
+// `base` to the power of `count` evenly spaced numbers from `start`, of which the last is `stop` if
+// `endpoint` is 1. Each of the three is a wrapped scalar or a tensor. The results run along a new
+// first axis, before the shape that those broadcast to. `queue` cannot be NULL.
+galileo_status galileo_logspace(struct galileo_queue *queue,
+                                const struct galileo_tensor *start,
+                                const struct galileo_tensor *stop,
+                                int64_t count,
+                                int32_t endpoint,
+                                const struct galileo_tensor *base,
+                                galileo_dtype dtype,
+                                const struct galileo_elementwise_options *options,
                                 struct galileo_tensor **out);
 
-galileo_status galileo_convolve_into(struct galileo_queue *queue,
-                                     const struct galileo_tensor *a,
-                                     const struct galileo_tensor *b,
-                                     const struct galileo_convolve_options *options,
+// As galileo_logspace, with the type and the first size of `out`.
+galileo_status galileo_logspace_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *start,
+                                     const struct galileo_tensor *stop,
+                                     int32_t endpoint,
+                                     const struct galileo_tensor *base,
+                                     const struct galileo_elementwise_options *options,
                                      struct galileo_tensor *out);
 
-// As galileo_convolve, with `b` reversed and conjugated.
-galileo_status galileo_correlate(struct galileo_queue *queue,
-                                 const struct galileo_tensor *a,
-                                 const struct galileo_tensor *b,
-                                 const struct galileo_convolve_options *options,
+// As galileo_logspace, for the geometric progression from `start` itself to `stop`. Neither may
+// be 0. For a tensor, that is not checked.
+galileo_status galileo_geomspace(struct galileo_queue *queue,
+                                 const struct galileo_tensor *start,
+                                 const struct galileo_tensor *stop,
+                                 int64_t count,
+                                 int32_t endpoint,
+                                 galileo_dtype dtype,
+                                 const struct galileo_elementwise_options *options,
                                  struct galileo_tensor **out);
 
-galileo_status galileo_correlate_into(struct galileo_queue *queue,
-                                      const struct galileo_tensor *a,
-                                      const struct galileo_tensor *b,
-                                      const struct galileo_convolve_options *options,
+// As galileo_geomspace, with the type and the first size of `out`.
+galileo_status galileo_geomspace_into(struct galileo_queue *queue,
+                                      const struct galileo_tensor *start,
+                                      const struct galileo_tensor *stop,
+                                      int32_t endpoint,
+                                      const struct galileo_elementwise_options *options,
                                       struct galileo_tensor *out);
+
+// `x` rounded to `decimals` places after the point, or before it if that is negative. A tie goes
+// to the even digit. Integers are exact, and wrap.
+galileo_status galileo_round_decimals(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      int64_t decimals,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor **out);
+
+galileo_status galileo_round_decimals_into(struct galileo_queue *queue,
+                                           const struct galileo_tensor *x,
+                                           int64_t decimals,
+                                           const struct galileo_elementwise_options *options,
+                                           struct galileo_tensor *out);
+
+// `x` with `nan` in place of NaN, and `high` and `low` in place of the infinities, in each part.
+// Each is a wrapped scalar or a tensor. For the last two, NULL is that end of the type's finite range.
+galileo_status galileo_nan_to_num(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  const struct galileo_tensor *nan,
+                                  const struct galileo_tensor *high,
+                                  const struct galileo_tensor *low,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor **out);
+
+galileo_status galileo_nan_to_num_into(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       const struct galileo_tensor *nan,
+                                       const struct galileo_tensor *high,
+                                       const struct galileo_tensor *low,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor *out);
+
+// Whether |a - b| <= atol + rtol * |b|, with broadcasting. An infinity is close only to itself, and
+// NaN only to NaN, if `equal_nan` is 1. All but one of `a` and `b` may be wrapped scalars.
+galileo_status galileo_isclose(struct galileo_queue *queue,
+                               const struct galileo_tensor *a,
+                               const struct galileo_tensor *b,
+                               const struct galileo_tensor *rtol,
+                               const struct galileo_tensor *atol,
+                               int32_t equal_nan,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_isclose_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *a,
+                                    const struct galileo_tensor *b,
+                                    const struct galileo_tensor *rtol,
+                                    const struct galileo_tensor *atol,
+                                    int32_t equal_nan,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
 
 // alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
 galileo_status galileo_matmul(struct galileo_queue *queue,
@@ -1979,6 +2288,123 @@ galileo_status galileo_tensordot_into(struct galileo_queue *queue,
                                       const int64_t *b_axes,
                                       const struct galileo_matmul_options *options,
                                       struct galileo_tensor *out);
+
+// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
+// of a sum if `dtype` is 0.
+galileo_status galileo_trace(struct galileo_queue *queue,
+                             const struct galileo_tensor *x,
+                             int64_t offset,
+                             galileo_dtype dtype,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_trace_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  int64_t offset,
+                                  galileo_dtype dtype,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// The product of each element of the vector `a` with each of the vector `b`.
+galileo_status galileo_outer(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_outer_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
+galileo_status galileo_cross(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             int64_t axis,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_cross_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *a,
+                                  const struct galileo_tensor *b,
+                                  int64_t axis,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// The product of `power` copies of each square matrix.
+galileo_status galileo_matrix_power(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    int64_t power,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor **out);
+
+galileo_status galileo_matrix_power_into(struct galileo_queue *queue,
+                                         const struct galileo_tensor *x,
+                                         int64_t power,
+                                         const struct galileo_elementwise_options *options,
+                                         struct galileo_tensor *out);
+
+// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
+// That of integers has the default float type.
+galileo_status galileo_matrix_norm(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   galileo_matrix_norm_kind norm,
+                                   int32_t keep_dims,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor **out);
+
+galileo_status galileo_matrix_norm_into(struct galileo_queue *queue,
+                                        const struct galileo_tensor *x,
+                                        galileo_matrix_norm_kind norm,
+                                        int32_t keep_dims,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor *out);
+
+// `op` of `x` over some axes. One build repeats it bit for bit on one device.
+galileo_status galileo_reduce(struct galileo_queue *queue,
+                              galileo_reduce_op op,
+                              const struct galileo_tensor *x,
+                              const struct galileo_reduce_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_reduce_into(struct galileo_queue *queue,
+                                   galileo_reduce_op op,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_reduce_options *options,
+                                   struct galileo_tensor *out);
+
+// The running sums or products of `x` along `axis`.
+galileo_status galileo_cumulative(struct galileo_queue *queue,
+                                  galileo_cumulative_op op,
+                                  const struct galileo_tensor *x,
+                                  int64_t axis,
+                                  const struct galileo_cumulative_options *options,
+                                  struct galileo_tensor **out);
+
+galileo_status galileo_cumulative_into(struct galileo_queue *queue,
+                                       galileo_cumulative_op op,
+                                       const struct galileo_tensor *x,
+                                       int64_t axis,
+                                       const struct galileo_cumulative_options *options,
+                                       struct galileo_tensor *out);
+
+// The differences between neighbours along `axis`, taken `order` times. Those of bools say
+// whether they differ.
+galileo_status galileo_diff(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int64_t order,
+                            int64_t axis,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_diff_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t order,
+                                 int64_t axis,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
 
 // exp(x) divided by its sum along `axis`, without overflow on the way. Here and in its kin, integers
 // give the default float, and a 16-bit float is rounded only at the end.
@@ -2055,78 +2481,70 @@ galileo_status galileo_rms_norm_into(struct galileo_queue *queue,
                                      const struct galileo_elementwise_options *options,
                                      struct galileo_tensor *out);
 
-// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
-// of a sum if `dtype` is 0.
-galileo_status galileo_trace(struct galileo_queue *queue,
-                             const struct galileo_tensor *x,
-                             int64_t offset,
-                             galileo_dtype dtype,
-                             const struct galileo_elementwise_options *options,
-                             struct galileo_tensor **out);
-
-galileo_status galileo_trace_into(struct galileo_queue *queue,
-                                  const struct galileo_tensor *x,
-                                  int64_t offset,
-                                  galileo_dtype dtype,
-                                  const struct galileo_elementwise_options *options,
-                                  struct galileo_tensor *out);
-
-// The product of each element of the vector `a` with each of the vector `b`.
-galileo_status galileo_outer(struct galileo_queue *queue,
-                             const struct galileo_tensor *a,
-                             const struct galileo_tensor *b,
-                             const struct galileo_elementwise_options *options,
-                             struct galileo_tensor **out);
-
-galileo_status galileo_outer_into(struct galileo_queue *queue,
-                                  const struct galileo_tensor *a,
-                                  const struct galileo_tensor *b,
-                                  const struct galileo_elementwise_options *options,
-                                  struct galileo_tensor *out);
-
-// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
-galileo_status galileo_cross(struct galileo_queue *queue,
-                             const struct galileo_tensor *a,
-                             const struct galileo_tensor *b,
-                             int64_t axis,
-                             const struct galileo_elementwise_options *options,
-                             struct galileo_tensor **out);
-
-galileo_status galileo_cross_into(struct galileo_queue *queue,
-                                  const struct galileo_tensor *a,
-                                  const struct galileo_tensor *b,
-                                  int64_t axis,
-                                  const struct galileo_elementwise_options *options,
-                                  struct galileo_tensor *out);
-
-// The product of `power` copies of each square matrix.
-galileo_status galileo_matrix_power(struct galileo_queue *queue,
+// As galileo_reduce, over the elements at which the bool `mask`, broadcast to `x`, is true. A
+// minimum or maximum needs an initial value. Places and norms take no mask.
+galileo_status galileo_reduce_where(struct galileo_queue *queue,
+                                    galileo_reduce_op op,
                                     const struct galileo_tensor *x,
-                                    int64_t power,
-                                    const struct galileo_elementwise_options *options,
+                                    const struct galileo_tensor *mask,
+                                    const struct galileo_reduce_options *options,
                                     struct galileo_tensor **out);
 
-galileo_status galileo_matrix_power_into(struct galileo_queue *queue,
+galileo_status galileo_reduce_where_into(struct galileo_queue *queue,
+                                         galileo_reduce_op op,
                                          const struct galileo_tensor *x,
-                                         int64_t power,
-                                         const struct galileo_elementwise_options *options,
+                                         const struct galileo_tensor *mask,
+                                         const struct galileo_reduce_options *options,
                                          struct galileo_tensor *out);
 
-// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
-// That of integers has the default float type.
-galileo_status galileo_matrix_norm(struct galileo_queue *queue,
-                                   const struct galileo_tensor *x,
-                                   galileo_matrix_norm_kind norm,
-                                   int32_t keep_dims,
-                                   const struct galileo_elementwise_options *options,
-                                   struct galileo_tensor **out);
+// The greatest element less the least. Of the options, it takes the axes and `keep_dims`.
+galileo_status galileo_ptp(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           const struct galileo_reduce_options *options,
+                           struct galileo_tensor **out);
 
-galileo_status galileo_matrix_norm_into(struct galileo_queue *queue,
-                                        const struct galileo_tensor *x,
-                                        galileo_matrix_norm_kind norm,
-                                        int32_t keep_dims,
-                                        const struct galileo_elementwise_options *options,
-                                        struct galileo_tensor *out);
+galileo_status galileo_ptp_into(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_reduce_options *options,
+                                struct galileo_tensor *out);
+
+// The mean of `x` with `weights`, which are broadcast to it, and the sum of the weights. `out` has
+// room for both handles. Of the options, it takes the axes and `keep_dims`.
+galileo_status galileo_average(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_tensor *weights,
+                               const struct galileo_reduce_options *options,
+                               struct galileo_tensor **out);
+
+// The covariances of the rows of the matrix `x`, whose columns are observations. `correction` is
+// taken from their count to make the divisor. `frequencies` says how often each was seen, and
+// `weights` how much it counts. Either may be NULL.
+galileo_status galileo_cov(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           double correction,
+                           const struct galileo_tensor *frequencies,
+                           const struct galileo_tensor *weights,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+galileo_status galileo_cov_into(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                double correction,
+                                const struct galileo_tensor *frequencies,
+                                const struct galileo_tensor *weights,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor *out);
+
+// Pearson's correlation coefficients of the rows of the matrix `x`.
+galileo_status galileo_corrcoef(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+galileo_status galileo_corrcoef_into(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor *out);
 
 // A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
 // in Python, negative axes and positions count from the end, and positions past an end are

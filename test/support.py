@@ -31,6 +31,7 @@ C_TESTS = [
     "lifetimes",
     "memory",
     "modules",
+    "numerics",
     "ops",
     "options",
     "threads",

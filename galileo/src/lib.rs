@@ -35,6 +35,7 @@ pub use galileo_kernels::{
     ReduceOp, Scalar, UnaryOp, Visitor,
 };
 pub use module::{Argument, Kernel, Module, NdRange};
+pub use ops::WindowKind;
 pub use ops::{
     ConvolveMode, ConvolveOptions, CumulativeOptions, Expr, FftKind, FftNorm, FftOptions, FftPlan,
     Fused, MatmulOptions, MatrixNorm, MeshgridOptions, Operand, PadMode, ReduceOptions,

@@ -1,5 +1,5 @@
 // One function for each op of galileo.h. Part of galileo.hpp.
-// Generated from galileo-capi/ops.toml by `make generate`.
+// Generated from galileo-capi/ops by `make generate`.
 #ifndef GALILEO_CALLS_HPP
 #define GALILEO_CALLS_HPP
 
@@ -7,6 +7,54 @@
 
 namespace galileo {
 inline namespace v0_1 {
+
+// start, start + step and so on, up to but not including `stop`. For an integer type all three
+// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
+inline Tensor arange(const Queue &queue, const Scalar &start, const Scalar &stop,
+                     const Scalar &step, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_arange, queue.get(), start, stop, step, dtype, nullptr);
+}
+
+// As galileo_arange, in the type of `out`.
+inline void arange_into(const Scalar &start, const Scalar &stop, const Scalar &step,
+                        const Tensor &out, const Queue &queue = {}) {
+    check(galileo_arange_into(queue.get(), start, stop, step, nullptr, out.get()));
+}
+
+// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
+// short of it if that is 0. `queue` cannot be NULL.
+inline Tensor linspace(const Queue &queue, const Scalar &start, const Scalar &stop,
+                       std::int64_t count, bool endpoint, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_linspace, queue.get(), start, stop, count, endpoint, dtype,
+                                nullptr);
+}
+
+// As galileo_linspace, with the type and length of `out`.
+inline void linspace_into(const Scalar &start, const Scalar &stop, const Tensor &out,
+                          bool endpoint = true, const Queue &queue = {}) {
+    check(galileo_linspace_into(queue.get(), start, stop, endpoint, nullptr, out.get()));
+}
+
+// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
+// cannot be NULL.
+inline Tensor eye(const Queue &queue, std::int64_t rows, std::int64_t columns, std::int64_t k,
+                  galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_eye, queue.get(), rows, columns, k, dtype, nullptr);
+}
+
+// As galileo_eye, with the type and shape of `out`.
+inline void eye_into(const Tensor &out, std::int64_t k = 0, const Queue &queue = {}) {
+    check(galileo_eye_into(queue.get(), k, nullptr, out.get()));
+}
+
+// Each of the `vectors` spread over the grid that they span. `out` has room for as many
+// handles. A tensor of more dimensions counts as its elements in row-major order.
+inline std::vector<Tensor> meshgrid(const std::vector<Tensor> &vectors,
+                                    const MeshgridOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make_each(vectors.size(), galileo_meshgrid, queue.get(), vectors.size(),
+                             detail::handles(vectors).data(), &c_options);
+}
 
 // `op` of each element of `x`.
 inline Tensor unary(galileo_unary_op op, const Tensor &x, const Queue &queue = {}) {
@@ -75,52 +123,77 @@ inline void fill(const Scalar &value, const Tensor &out, const Queue &queue = {}
     check(galileo_fill(queue.get(), value, nullptr, out.get()));
 }
 
-// start, start + step and so on, up to but not including `stop`. For an integer type all three
-// must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
-inline Tensor arange(const Queue &queue, const Scalar &start, const Scalar &stop,
-                     const Scalar &step, galileo_dtype dtype) {
-    return detail::make<Tensor>(galileo_arange, queue.get(), start, stop, step, dtype, nullptr);
-}
-
-// As galileo_arange, in the type of `out`.
-inline void arange_into(const Scalar &start, const Scalar &stop, const Scalar &step,
-                        const Tensor &out, const Queue &queue = {}) {
-    check(galileo_arange_into(queue.get(), start, stop, step, nullptr, out.get()));
-}
-
-// `count` evenly spaced floats from `start`. The last is `stop` if `endpoint` is 1, and one step
-// short of it if that is 0. `queue` cannot be NULL.
-inline Tensor linspace(const Queue &queue, const Scalar &start, const Scalar &stop,
-                       std::int64_t count, bool endpoint, galileo_dtype dtype) {
-    return detail::make<Tensor>(galileo_linspace, queue.get(), start, stop, count, endpoint, dtype,
-                                nullptr);
-}
-
-// As galileo_linspace, with the type and length of `out`.
-inline void linspace_into(const Scalar &start, const Scalar &stop, const Tensor &out,
-                          bool endpoint = true, const Queue &queue = {}) {
-    check(galileo_linspace_into(queue.get(), start, stop, endpoint, nullptr, out.get()));
-}
-
-// A matrix of zeros, with ones on the diagonal that starts `k` columns to the right. `queue`
-// cannot be NULL.
-inline Tensor eye(const Queue &queue, std::int64_t rows, std::int64_t columns, std::int64_t k,
-                  galileo_dtype dtype) {
-    return detail::make<Tensor>(galileo_eye, queue.get(), rows, columns, k, dtype, nullptr);
-}
-
-// As galileo_eye, with the type and shape of `out`.
-inline void eye_into(const Tensor &out, std::int64_t k = 0, const Queue &queue = {}) {
-    check(galileo_eye_into(queue.get(), k, nullptr, out.get()));
-}
-
-// Each of the `vectors` spread over the grid that they span. `out` has room for as many
-// handles. A tensor of more dimensions counts as its elements in row-major order.
-inline std::vector<Tensor> meshgrid(const std::vector<Tensor> &vectors,
-                                    const MeshgridOptions &options = {}, const Queue &queue = {}) {
+// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
+// the precision of `x`. Integers become the default float, and bf16 f32.
+inline Tensor fft(galileo_fft_kind kind, const Tensor &x, const FftOptions &options = {},
+                  const Queue &queue = {}) {
     const auto c_options = options.to_c();
-    return detail::make_each(vectors.size(), galileo_meshgrid, queue.get(), vectors.size(),
-                             detail::handles(vectors).data(), &c_options);
+    return detail::make<Tensor>(galileo_fft, queue.get(), kind, x.get(), &c_options);
+}
+inline void fft_into(galileo_fft_kind kind, const Tensor &x, const Tensor &out,
+                     const FftOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_fft_into(queue.get(), kind, x.get(), &c_options, out.get()));
+}
+
+// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
+inline Tensor fft_planned(const FftPlan &plan, const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_fft_planned, queue.get(), plan.get(), x.get());
+}
+inline void fft_planned_into(const FftPlan &plan, const Tensor &x, const Tensor &out,
+                             const Queue &queue = {}) {
+    check(galileo_fft_planned_into(queue.get(), plan.get(), x.get(), out.get()));
+}
+
+// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
+// `is_inverse` is 1, rolled back.
+inline Tensor fft_shift(const Tensor &x, const Axes &axes = {}, bool is_inverse = false,
+                        const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_fft_shift, queue.get(), x.get(), axes.size(), axes.data(),
+                                is_inverse, nullptr);
+}
+inline void fft_shift_into(const Tensor &x, const Tensor &out, const Axes &axes = {},
+                           bool is_inverse = false, const Queue &queue = {}) {
+    check(galileo_fft_shift_into(queue.get(), x.get(), axes.size(), axes.data(), is_inverse,
+                                 nullptr, out.get()));
+}
+
+// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
+// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
+inline Tensor fft_frequencies(const Queue &queue, std::int64_t length, double spacing, bool is_real,
+                              galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_fft_frequencies, queue.get(), length, spacing, is_real,
+                                dtype, nullptr);
+}
+
+// As galileo_fft_frequencies, in the type of `out`.
+inline void fft_frequencies_into(std::int64_t length, double spacing, bool is_real,
+                                 const Tensor &out, const Queue &queue = {}) {
+    check(galileo_fft_frequencies_into(queue.get(), length, spacing, is_real, nullptr, out.get()));
+}
+
+// The convolution of `a` and `b`, which have the same number of dimensions.
+inline Tensor convolve(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
+                       const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_convolve, queue.get(), a.get(), b.get(), &c_options);
+}
+inline void convolve_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                          const ConvolveOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_convolve_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+}
+
+// As galileo_convolve, with `b` reversed and conjugated.
+inline Tensor correlate(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
+                        const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_correlate, queue.get(), a.get(), b.get(), &c_options);
+}
+inline void correlate_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                           const ConvolveOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_correlate_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
 }
 
 // `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
@@ -249,8 +322,8 @@ inline void roll_into(const Tensor &x, const Shape &shifts, const Axes &axes, co
                             nullptr, out.get()));
 }
 
-// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. Only
-// GALILEO_PAD_CONSTANT reads `value`.
+// `x` with `before[d]` and `after[d]` more elements in each dimension `d`. A constant, a ramp and
+// a statistic read `value`. Later dimensions continue the padding of earlier ones.
 inline Tensor pad(const Tensor &x, const Shape &before, const Shape &after, galileo_pad_mode mode,
                   const Scalar &value, const Queue &queue = {}) {
     detail::check_widths(x, before, after);
@@ -263,6 +336,24 @@ inline void pad_into(const Tensor &x, const Shape &before, const Shape &after,
     detail::check_widths(x, before, after);
     check(galileo_pad_into(queue.get(), x.get(), before.data(), after.data(), mode, value, nullptr,
                            out.get()));
+}
+
+// As galileo_pad, with two `values` for each dimension: that for before, and that for after.
+inline Tensor pad_sides(const Tensor &x, const Shape &before, const Shape &after,
+                        galileo_pad_mode mode, const std::vector<Scalar> &values,
+                        const Queue &queue = {}) {
+    detail::check_widths(x, before, after);
+    detail::check_size("values", Shape(values.size()), 2 * x.ndim());
+    return detail::make<Tensor>(galileo_pad_sides, queue.get(), x.get(), before.data(),
+                                after.data(), mode, values.data(), nullptr);
+}
+inline void pad_sides_into(const Tensor &x, const Shape &before, const Shape &after,
+                           galileo_pad_mode mode, const std::vector<Scalar> &values,
+                           const Tensor &out, const Queue &queue = {}) {
+    detail::check_widths(x, before, after);
+    detail::check_size("values", Shape(values.size()), 2 * x.ndim());
+    check(galileo_pad_sides_into(queue.get(), x.get(), before.data(), after.data(), mode,
+                                 values.data(), nullptr, out.get()));
 }
 
 // Each element of `x` `times` times along `axis`.
@@ -287,113 +378,212 @@ inline void tile_into(const Tensor &x, const Shape &counts, const Tensor &out,
                             out.get()));
 }
 
-// `op` of `x` over some axes. One build repeats it bit for bit on one device.
-inline Tensor reduce(galileo_reduce_op op, const Tensor &x, const ReduceOptions &options = {},
-                     const Queue &queue = {}) {
+// The sums of products of the `operands` that NumPy's `subscripts` describe, such as
+// "bij,bjk->bik". It chooses the order of the products. Of the options, it takes `dtype` and
+// `precision`.
+inline Tensor einsum(const std::string &subscripts, const std::vector<Tensor> &operands,
+                     const MatmulOptions &options = {}, const Queue &queue = {}) {
     const auto c_options = options.to_c();
-    return detail::make<Tensor>(galileo_reduce, queue.get(), op, x.get(), &c_options);
+    return detail::make<Tensor>(galileo_einsum, queue.get(), subscripts.c_str(), operands.size(),
+                                detail::handles(operands).data(), &c_options);
 }
-inline void reduce_into(galileo_reduce_op op, const Tensor &x, const Tensor &out,
-                        const ReduceOptions &options = {}, const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    check(galileo_reduce_into(queue.get(), op, x.get(), &c_options, out.get()));
-}
-
-// The running sums or products of `x` along `axis`.
-inline Tensor cumulative(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
-                         const CumulativeOptions &options = {}, const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    return detail::make<Tensor>(galileo_cumulative, queue.get(), op, x.get(), axis, &c_options);
-}
-inline void cumulative_into(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
-                            const Tensor &out, const CumulativeOptions &options = {},
-                            const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    check(galileo_cumulative_into(queue.get(), op, x.get(), axis, &c_options, out.get()));
-}
-
-// The differences between neighbours along `axis`, taken `order` times. Those of bools say
-// whether they differ.
-inline Tensor diff(const Tensor &x, std::int64_t order = 1, std::int64_t axis = -1,
-                   const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_diff, queue.get(), x.get(), order, axis, nullptr);
-}
-inline void diff_into(const Tensor &x, const Tensor &out, std::int64_t order = 1,
-                      std::int64_t axis = -1, const Queue &queue = {}) {
-    check(galileo_diff_into(queue.get(), x.get(), order, axis, nullptr, out.get()));
-}
-
-// The discrete Fourier transform of `x` along some axes; the others are a batch. The result has
-// the precision of `x`. Integers become the default float, and bf16 f32.
-inline Tensor fft(galileo_fft_kind kind, const Tensor &x, const FftOptions &options = {},
-                  const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    return detail::make<Tensor>(galileo_fft, queue.get(), kind, x.get(), &c_options);
-}
-inline void fft_into(galileo_fft_kind kind, const Tensor &x, const Tensor &out,
-                     const FftOptions &options = {}, const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    check(galileo_fft_into(queue.get(), kind, x.get(), &c_options, out.get()));
-}
-
-// The transform of `x`, which has the type and shape that `plan` was made for, and any strides.
-inline Tensor fft_planned(const FftPlan &plan, const Tensor &x, const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_fft_planned, queue.get(), plan.get(), x.get());
-}
-inline void fft_planned_into(const FftPlan &plan, const Tensor &x, const Tensor &out,
-                             const Queue &queue = {}) {
-    check(galileo_fft_planned_into(queue.get(), plan.get(), x.get(), out.get()));
-}
-
-// `x` rolled so that frequency 0 is in the middle of `axes`, or of all if that is NULL. If
-// `is_inverse` is 1, rolled back.
-inline Tensor fft_shift(const Tensor &x, const Axes &axes = {}, bool is_inverse = false,
+inline void einsum_into(const std::string &subscripts, const std::vector<Tensor> &operands,
+                        const Tensor &out, const MatmulOptions &options = {},
                         const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_fft_shift, queue.get(), x.get(), axes.size(), axes.data(),
-                                is_inverse, nullptr);
+    const auto c_options = options.to_c();
+    check(galileo_einsum_into(queue.get(), subscripts.c_str(), operands.size(),
+                              detail::handles(operands).data(), &c_options, out.get()));
 }
-inline void fft_shift_into(const Tensor &x, const Tensor &out, const Axes &axes = {},
-                           bool is_inverse = false, const Queue &queue = {}) {
-    check(galileo_fft_shift_into(queue.get(), x.get(), axes.size(), axes.data(), is_inverse,
+
+// The Kronecker product: a block for each element of `a`, which holds its products with `b`. The
+// one with fewer dimensions gains leading ones.
+inline Tensor kron(const Tensor &a, const Tensor &b, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_kron, queue.get(), a.get(), b.get(), nullptr);
+}
+inline void kron_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                      const Queue &queue = {}) {
+    check(galileo_kron_into(queue.get(), a.get(), b.get(), nullptr, out.get()));
+}
+
+// The convolution of two vectors, in their promoted type, as numpy.convolve. Integers are exact,
+// and wrap. GALILEO_CONVOLVE_SAME gives the length of the longer one. With at least 2048 results
+// and as many elements in each vector, it waits once, to see whether Fourier transforms can serve.
+inline Tensor convolve1d(const Tensor &a, const Tensor &b,
+                         galileo_convolve_mode mode = GALILEO_CONVOLVE_FULL,
+                         const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_convolve1d, queue.get(), a.get(), b.get(), mode, nullptr);
+}
+inline void convolve1d_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                            galileo_convolve_mode mode = GALILEO_CONVOLVE_FULL,
+                            const Queue &queue = {}) {
+    check(galileo_convolve1d_into(queue.get(), a.get(), b.get(), mode, nullptr, out.get()));
+}
+
+// As galileo_convolve1d, with `b` reversed and conjugated, as numpy.correlate.
+inline Tensor correlate1d(const Tensor &a, const Tensor &b,
+                          galileo_convolve_mode mode = GALILEO_CONVOLVE_VALID,
+                          const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_correlate1d, queue.get(), a.get(), b.get(), mode, nullptr);
+}
+inline void correlate1d_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                             galileo_convolve_mode mode = GALILEO_CONVOLVE_VALID,
+                             const Queue &queue = {}) {
+    check(galileo_correlate1d_into(queue.get(), a.get(), b.get(), mode, nullptr, out.get()));
+}
+
+// The derivative of `x` along `axis`, from central differences and, at the ends, one-sided ones
+// of `edge_order` 1 or 2. `spacing` is a wrapped scalar, or a vector of the samples' coordinates.
+inline Tensor gradient(const Tensor &x, const Operand &spacing = 1, std::int64_t axis = -1,
+                       std::int64_t edge_order = 1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_gradient, queue.get(), x.get(), spacing.get(), axis,
+                                edge_order, nullptr);
+}
+inline void gradient_into(const Tensor &x, const Tensor &out, const Operand &spacing = 1,
+                          std::int64_t axis = -1, std::int64_t edge_order = 1,
+                          const Queue &queue = {}) {
+    check(galileo_gradient_into(queue.get(), x.get(), spacing.get(), axis, edge_order, nullptr,
+                                out.get()));
+}
+
+// The integral of `y` along `axis` by the trapezoidal rule. `x` has the samples' coordinates: a
+// vector, or a tensor that broadcasts with `y`. If it is NULL, they lie `dx` apart.
+inline Tensor trapezoid(const Tensor &y, const std::optional<Tensor> &x = {},
+                        const Operand &dx = 1.0, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_trapezoid, queue.get(), y.get(), x ? x->get() : nullptr,
+                                dx.get(), axis, nullptr);
+}
+inline void trapezoid_into(const Tensor &y, const Tensor &out, const std::optional<Tensor> &x = {},
+                           const Operand &dx = 1.0, std::int64_t axis = -1,
+                           const Queue &queue = {}) {
+    check(galileo_trapezoid_into(queue.get(), y.get(), x ? x->get() : nullptr, dx.get(), axis,
                                  nullptr, out.get()));
 }
 
-// The frequency of each bin of a transform of `length` samples that lie `spacing` apart. If
-// `is_real` is 1, of the length / 2 + 1 bins of a real one. `queue` cannot be NULL.
-inline Tensor fft_frequencies(const Queue &queue, std::int64_t length, double spacing, bool is_real,
-                              galileo_dtype dtype) {
-    return detail::make<Tensor>(galileo_fft_frequencies, queue.get(), length, spacing, is_real,
-                                dtype, nullptr);
+// `x` with multiples of `period` added, so that no step along `axis` is larger than half of it.
+// Steps under `threshold` stay as they are.
+inline Tensor unwrap(const Tensor &x, const Scalar &period = 6.283185307179586,
+                     double threshold = 0, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_unwrap, queue.get(), x.get(), period, threshold, axis,
+                                nullptr);
+}
+inline void unwrap_into(const Tensor &x, const Tensor &out,
+                        const Scalar &period = 6.283185307179586, double threshold = 0,
+                        std::int64_t axis = -1, const Queue &queue = {}) {
+    check(galileo_unwrap_into(queue.get(), x.get(), period, threshold, axis, nullptr, out.get()));
 }
 
-// As galileo_fft_frequencies, in the type of `out`.
-inline void fft_frequencies_into(std::int64_t length, double spacing, bool is_real,
-                                 const Tensor &out, const Queue &queue = {}) {
-    check(galileo_fft_frequencies_into(queue.get(), length, spacing, is_real, nullptr, out.get()));
+// The polynomial with `coefficients`, the highest power's first, at each element of `x`. They run
+// along the first axis, and their other axes broadcast with `x`.
+inline Tensor polyval(const Tensor &coefficients, const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_polyval, queue.get(), coefficients.get(), x.get(), nullptr);
+}
+inline void polyval_into(const Tensor &coefficients, const Tensor &x, const Tensor &out,
+                         const Queue &queue = {}) {
+    check(galileo_polyval_into(queue.get(), coefficients.get(), x.get(), nullptr, out.get()));
 }
 
-// The convolution of `a` and `b`, which have the same number of dimensions.
-inline Tensor convolve(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
-                       const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    return detail::make<Tensor>(galileo_convolve, queue.get(), a.get(), b.get(), &c_options);
+// The matrix whose rows hold the first `columns` powers of each element of the vector `x`, which
+// start with the highest unless `increasing` is 1.
+inline Tensor vander(const Tensor &x, std::int64_t columns, bool increasing = false,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_vander, queue.get(), x.get(), columns, increasing, nullptr);
 }
-inline void convolve_into(const Tensor &a, const Tensor &b, const Tensor &out,
-                          const ConvolveOptions &options = {}, const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    check(galileo_convolve_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+inline void vander_into(const Tensor &x, std::int64_t columns, const Tensor &out,
+                        bool increasing = false, const Queue &queue = {}) {
+    check(galileo_vander_into(queue.get(), x.get(), columns, increasing, nullptr, out.get()));
 }
 
-// As galileo_convolve, with `b` reversed and conjugated.
-inline Tensor correlate(const Tensor &a, const Tensor &b, const ConvolveOptions &options = {},
-                        const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    return detail::make<Tensor>(galileo_correlate, queue.get(), a.get(), b.get(), &c_options);
+// The modified Bessel function of the first kind and order 0.
+inline Tensor i0(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_i0, queue.get(), x.get(), nullptr);
 }
-inline void correlate_into(const Tensor &a, const Tensor &b, const Tensor &out,
-                           const ConvolveOptions &options = {}, const Queue &queue = {}) {
-    const auto c_options = options.to_c();
-    check(galileo_correlate_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
+inline void i0_into(const Tensor &x, const Tensor &out, const Queue &queue = {}) {
+    check(galileo_i0_into(queue.get(), x.get(), nullptr, out.get()));
+}
+
+// A symmetric window of `length` floats, whose middle is 1. Only Kaiser's reads `beta`. `queue`
+// cannot be NULL.
+inline Tensor window_function(const Queue &queue, galileo_window_kind kind, std::int64_t length,
+                              double beta, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_window_function, queue.get(), kind, length, beta, dtype,
+                                nullptr);
+}
+
+// As galileo_window_function, with the type and length of `out`.
+inline void window_function_into(galileo_window_kind kind, const Tensor &out, double beta = 0,
+                                 const Queue &queue = {}) {
+    check(galileo_window_function_into(queue.get(), kind, beta, nullptr, out.get()));
+}
+
+// `base` to the power of `count` evenly spaced numbers from `start`, of which the last is `stop` if
+// `endpoint` is 1. Each of the three is a wrapped scalar or a tensor. The results run along a new
+// first axis, before the shape that those broadcast to. `queue` cannot be NULL.
+inline Tensor logspace(const Queue &queue, const Operand &start, const Operand &stop,
+                       std::int64_t count, bool endpoint, const Operand &base,
+                       galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_logspace, queue.get(), start.get(), stop.get(), count,
+                                endpoint, base.get(), dtype, nullptr);
+}
+
+// As galileo_logspace, with the type and the first size of `out`.
+inline void logspace_into(const Operand &start, const Operand &stop, const Tensor &out,
+                          bool endpoint = true, const Operand &base = 10, const Queue &queue = {}) {
+    check(galileo_logspace_into(queue.get(), start.get(), stop.get(), endpoint, base.get(), nullptr,
+                                out.get()));
+}
+
+// As galileo_logspace, for the geometric progression from `start` itself to `stop`. Neither may
+// be 0. For a tensor, that is not checked.
+inline Tensor geomspace(const Queue &queue, const Operand &start, const Operand &stop,
+                        std::int64_t count, bool endpoint, galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_geomspace, queue.get(), start.get(), stop.get(), count,
+                                endpoint, dtype, nullptr);
+}
+
+// As galileo_geomspace, with the type and the first size of `out`.
+inline void geomspace_into(const Operand &start, const Operand &stop, const Tensor &out,
+                           bool endpoint = true, const Queue &queue = {}) {
+    check(galileo_geomspace_into(queue.get(), start.get(), stop.get(), endpoint, nullptr,
+                                 out.get()));
+}
+
+// `x` rounded to `decimals` places after the point, or before it if that is negative. A tie goes
+// to the even digit. Integers are exact, and wrap.
+inline Tensor round_decimals(const Tensor &x, std::int64_t decimals, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_round_decimals, queue.get(), x.get(), decimals, nullptr);
+}
+inline void round_decimals_into(const Tensor &x, std::int64_t decimals, const Tensor &out,
+                                const Queue &queue = {}) {
+    check(galileo_round_decimals_into(queue.get(), x.get(), decimals, nullptr, out.get()));
+}
+
+// `x` with `nan` in place of NaN, and `high` and `low` in place of the infinities, in each part.
+// Each is a wrapped scalar or a tensor. For the last two, NULL is that end of the type's finite range.
+inline Tensor nan_to_num(const Tensor &x, const Operand &nan = 0,
+                         const Operand &high = std::nullopt, const Operand &low = std::nullopt,
+                         const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_nan_to_num, queue.get(), x.get(), nan.get(), high.get(),
+                                low.get(), nullptr);
+}
+inline void nan_to_num_into(const Tensor &x, const Tensor &out, const Operand &nan = 0,
+                            const Operand &high = std::nullopt, const Operand &low = std::nullopt,
+                            const Queue &queue = {}) {
+    check(galileo_nan_to_num_into(queue.get(), x.get(), nan.get(), high.get(), low.get(), nullptr,
+                                  out.get()));
+}
+
+// Whether |a - b| <= atol + rtol * |b|, with broadcasting. An infinity is close only to itself, and
+// NaN only to NaN, if `equal_nan` is 1. All but one of `a` and `b` may be wrapped scalars.
+inline Tensor isclose(const Operand &a, const Operand &b, const Operand &rtol = 1e-5,
+                      const Operand &atol = 1e-8, bool equal_nan = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_isclose, queue.get(), a.get(), b.get(), rtol.get(),
+                                atol.get(), equal_nan, nullptr);
+}
+inline void isclose_into(const Operand &a, const Operand &b, const Tensor &out,
+                         const Operand &rtol = 1e-5, const Operand &atol = 1e-8,
+                         bool equal_nan = false, const Queue &queue = {}) {
+    check(galileo_isclose_into(queue.get(), a.get(), b.get(), rtol.get(), atol.get(), equal_nan,
+                               nullptr, out.get()));
 }
 
 // alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
@@ -436,6 +626,95 @@ inline void tensordot_into(const Tensor &a, const Tensor &b, const Shape &a_axes
     const auto c_options = options.to_c();
     check(galileo_tensordot_into(queue.get(), a.get(), b.get(), a_axes.size(), detail::data(a_axes),
                                  detail::data(b_axes), &c_options, out.get()));
+}
+
+// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
+// of a sum if `dtype` is 0.
+inline Tensor trace(const Tensor &x, std::int64_t offset = 0, galileo_dtype dtype = 0,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_trace, queue.get(), x.get(), offset, dtype, nullptr);
+}
+inline void trace_into(const Tensor &x, const Tensor &out, std::int64_t offset = 0,
+                       galileo_dtype dtype = 0, const Queue &queue = {}) {
+    check(galileo_trace_into(queue.get(), x.get(), offset, dtype, nullptr, out.get()));
+}
+
+// The product of each element of the vector `a` with each of the vector `b`.
+inline Tensor outer(const Tensor &a, const Tensor &b, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_outer, queue.get(), a.get(), b.get(), nullptr);
+}
+inline void outer_into(const Tensor &a, const Tensor &b, const Tensor &out,
+                       const Queue &queue = {}) {
+    check(galileo_outer_into(queue.get(), a.get(), b.get(), nullptr, out.get()));
+}
+
+// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
+inline Tensor cross(const Tensor &a, const Tensor &b, std::int64_t axis = -1,
+                    const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cross, queue.get(), a.get(), b.get(), axis, nullptr);
+}
+inline void cross_into(const Tensor &a, const Tensor &b, const Tensor &out, std::int64_t axis = -1,
+                       const Queue &queue = {}) {
+    check(galileo_cross_into(queue.get(), a.get(), b.get(), axis, nullptr, out.get()));
+}
+
+// The product of `power` copies of each square matrix.
+inline Tensor matrix_power(const Tensor &x, std::int64_t power, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_matrix_power, queue.get(), x.get(), power, nullptr);
+}
+inline void matrix_power_into(const Tensor &x, std::int64_t power, const Tensor &out,
+                              const Queue &queue = {}) {
+    check(galileo_matrix_power_into(queue.get(), x.get(), power, nullptr, out.get()));
+}
+
+// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
+// That of integers has the default float type.
+inline Tensor matrix_norm(const Tensor &x,
+                          galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
+                          bool keep_dims = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_matrix_norm, queue.get(), x.get(), norm, keep_dims,
+                                nullptr);
+}
+inline void matrix_norm_into(const Tensor &x, const Tensor &out,
+                             galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
+                             bool keep_dims = false, const Queue &queue = {}) {
+    check(galileo_matrix_norm_into(queue.get(), x.get(), norm, keep_dims, nullptr, out.get()));
+}
+
+// `op` of `x` over some axes. One build repeats it bit for bit on one device.
+inline Tensor reduce(galileo_reduce_op op, const Tensor &x, const ReduceOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_reduce, queue.get(), op, x.get(), &c_options);
+}
+inline void reduce_into(galileo_reduce_op op, const Tensor &x, const Tensor &out,
+                        const ReduceOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_reduce_into(queue.get(), op, x.get(), &c_options, out.get()));
+}
+
+// The running sums or products of `x` along `axis`.
+inline Tensor cumulative(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
+                         const CumulativeOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_cumulative, queue.get(), op, x.get(), axis, &c_options);
+}
+inline void cumulative_into(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
+                            const Tensor &out, const CumulativeOptions &options = {},
+                            const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_cumulative_into(queue.get(), op, x.get(), axis, &c_options, out.get()));
+}
+
+// The differences between neighbours along `axis`, taken `order` times. Those of bools say
+// whether they differ.
+inline Tensor diff(const Tensor &x, std::int64_t order = 1, std::int64_t axis = -1,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_diff, queue.get(), x.get(), order, axis, nullptr);
+}
+inline void diff_into(const Tensor &x, const Tensor &out, std::int64_t order = 1,
+                      std::int64_t axis = -1, const Queue &queue = {}) {
+    check(galileo_diff_into(queue.get(), x.get(), order, axis, nullptr, out.get()));
 }
 
 // exp(x) divided by its sum along `axis`, without overflow on the way. Here and in its kin, integers
@@ -498,57 +777,64 @@ inline void rms_norm_into(const Tensor &x, const Tensor &out,
                                 nullptr, out.get()));
 }
 
-// The sum of each matrix's diagonal that starts `offset` columns to the right. It has the type
-// of a sum if `dtype` is 0.
-inline Tensor trace(const Tensor &x, std::int64_t offset = 0, galileo_dtype dtype = 0,
-                    const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_trace, queue.get(), x.get(), offset, dtype, nullptr);
+// As galileo_reduce, over the elements at which the bool `mask`, broadcast to `x`, is true. A
+// minimum or maximum needs an initial value. Places and norms take no mask.
+inline Tensor reduce_where(galileo_reduce_op op, const Tensor &x, const Tensor &mask,
+                           const ReduceOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_reduce_where, queue.get(), op, x.get(), mask.get(),
+                                &c_options);
 }
-inline void trace_into(const Tensor &x, const Tensor &out, std::int64_t offset = 0,
-                       galileo_dtype dtype = 0, const Queue &queue = {}) {
-    check(galileo_trace_into(queue.get(), x.get(), offset, dtype, nullptr, out.get()));
-}
-
-// The product of each element of the vector `a` with each of the vector `b`.
-inline Tensor outer(const Tensor &a, const Tensor &b, const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_outer, queue.get(), a.get(), b.get(), nullptr);
-}
-inline void outer_into(const Tensor &a, const Tensor &b, const Tensor &out,
-                       const Queue &queue = {}) {
-    check(galileo_outer_into(queue.get(), a.get(), b.get(), nullptr, out.get()));
-}
-
-// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
-inline Tensor cross(const Tensor &a, const Tensor &b, std::int64_t axis = -1,
-                    const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_cross, queue.get(), a.get(), b.get(), axis, nullptr);
-}
-inline void cross_into(const Tensor &a, const Tensor &b, const Tensor &out, std::int64_t axis = -1,
-                       const Queue &queue = {}) {
-    check(galileo_cross_into(queue.get(), a.get(), b.get(), axis, nullptr, out.get()));
-}
-
-// The product of `power` copies of each square matrix.
-inline Tensor matrix_power(const Tensor &x, std::int64_t power, const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_matrix_power, queue.get(), x.get(), power, nullptr);
-}
-inline void matrix_power_into(const Tensor &x, std::int64_t power, const Tensor &out,
+inline void reduce_where_into(galileo_reduce_op op, const Tensor &x, const Tensor &mask,
+                              const Tensor &out, const ReduceOptions &options = {},
                               const Queue &queue = {}) {
-    check(galileo_matrix_power_into(queue.get(), x.get(), power, nullptr, out.get()));
+    const auto c_options = options.to_c();
+    check(galileo_reduce_where_into(queue.get(), op, x.get(), mask.get(), &c_options, out.get()));
 }
 
-// A norm of each matrix in the last two dimensions, which stay with size 1 if `keep_dims` is 1.
-// That of integers has the default float type.
-inline Tensor matrix_norm(const Tensor &x,
-                          galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
-                          bool keep_dims = false, const Queue &queue = {}) {
-    return detail::make<Tensor>(galileo_matrix_norm, queue.get(), x.get(), norm, keep_dims,
-                                nullptr);
+// The greatest element less the least. Of the options, it takes the axes and `keep_dims`.
+inline Tensor ptp(const Tensor &x, const ReduceOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_ptp, queue.get(), x.get(), &c_options);
 }
-inline void matrix_norm_into(const Tensor &x, const Tensor &out,
-                             galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_FROBENIUS,
-                             bool keep_dims = false, const Queue &queue = {}) {
-    check(galileo_matrix_norm_into(queue.get(), x.get(), norm, keep_dims, nullptr, out.get()));
+inline void ptp_into(const Tensor &x, const Tensor &out, const ReduceOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_ptp_into(queue.get(), x.get(), &c_options, out.get()));
+}
+
+// The mean of `x` with `weights`, which are broadcast to it, and the sum of the weights. `out` has
+// room for both handles. Of the options, it takes the axes and `keep_dims`.
+inline std::array<Tensor, 2> average(const Tensor &x, const Tensor &weights,
+                                     const ReduceOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make_array<2>(galileo_average, queue.get(), x.get(), weights.get(), &c_options);
+}
+
+// The covariances of the rows of the matrix `x`, whose columns are observations. `correction` is
+// taken from their count to make the divisor. `frequencies` says how often each was seen, and
+// `weights` how much it counts. Either may be NULL.
+inline Tensor cov(const Tensor &x, double correction = 1,
+                  const std::optional<Tensor> &frequencies = {},
+                  const std::optional<Tensor> &weights = {}, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cov, queue.get(), x.get(), correction,
+                                frequencies ? frequencies->get() : nullptr,
+                                weights ? weights->get() : nullptr, nullptr);
+}
+inline void cov_into(const Tensor &x, const Tensor &out, double correction = 1,
+                     const std::optional<Tensor> &frequencies = {},
+                     const std::optional<Tensor> &weights = {}, const Queue &queue = {}) {
+    check(galileo_cov_into(queue.get(), x.get(), correction,
+                           frequencies ? frequencies->get() : nullptr,
+                           weights ? weights->get() : nullptr, nullptr, out.get()));
+}
+
+// Pearson's correlation coefficients of the rows of the matrix `x`.
+inline Tensor corrcoef(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_corrcoef, queue.get(), x.get(), nullptr);
+}
+inline void corrcoef_into(const Tensor &x, const Tensor &out, const Queue &queue = {}) {
+    check(galileo_corrcoef_into(queue.get(), x.get(), nullptr, out.get()));
 }
 
 } // namespace v0_1

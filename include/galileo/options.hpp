@@ -30,6 +30,8 @@ struct ReduceOptions {
     // The other fields of galileo_reduce_options.
     galileo_dtype dtype = 0;
     double correction = 0, order = 2;
+    bool skip_nan = false;
+    std::optional<Scalar> initial;
 
     ReduceOptions() = default;
     ReduceOptions(std::initializer_list<std::int64_t> named) : axes(named) {}
@@ -40,6 +42,8 @@ struct ReduceOptions {
         options.axes = detail::data(axes), options.axis_count = axes ? axes->size() : 0;
         options.keep_dims = keep_dims, options.dtype = dtype;
         options.correction = correction, options.order = order;
+        options.skip_nan = skip_nan, options.has_initial = initial.has_value();
+        if (initial) options.initial = *initial;
         return options;
     }
 };

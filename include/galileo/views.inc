@@ -1,5 +1,11 @@
     // The views of a Tensor, which tensor.hpp includes in that class.
-    // Generated from galileo-capi/ops.toml by `make generate`.
+    // Generated from galileo-capi/ops by `make generate`.
+
+    // The view that `subscripts` of galileo_einsum describe, such as "iij->ji". If they sum over a
+    // label, it is GALILEO_ERROR_UNSUPPORTED.
+    Tensor einsum_view(const std::string &subscripts) const {
+        return detail::make<Tensor>(galileo_tensor_einsum_view, get(), subscripts.c_str());
+    }
 
     // A view of every `step`th element along `axis`, from `start` up to but not including `stop`. As
     // in Python, negative axes and positions count from the end, and positions past an end are

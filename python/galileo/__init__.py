@@ -19,7 +19,6 @@ from ._exchange.memory import copy_to_device, copy_to_host, from_host, mapped, p
 from ._functions.contractions import matmul, vecdot
 from ._functions.creation import astype, iq_to_complex
 from ._functions.inspection import __array_namespace_info__
-from ._functions.joining import pad
 from ._functions.manipulation import broadcast_arrays, expand_dims, meshgrid, repeat, unstack
 from ._functions.normalization import layer_norm, log_softmax, logsumexp, rms_norm, softmax
 from ._functions.reductions import (
@@ -47,8 +46,11 @@ from ._methods.protocols import API_VERSIONS as _API_VERSIONS
 from ._modules import Kernel, LocalMemory, Module, Parameter
 from ._native import NoOnChipMemoryError
 from ._numpy.aliases import *
+from ._numpy.approximation import *
+from ._numpy.calculus import *
 from ._numpy.composed_ufuncs import *
 from ._numpy.creation import *
+from ._numpy.einsum import *
 from ._numpy.elementwise import *
 from ._numpy.files import *
 from ._numpy.functional import *
@@ -56,11 +58,16 @@ from ._numpy.index_tricks import *
 from ._numpy.logic import *
 from ._numpy.manipulation import *
 from ._numpy.matrices import *
+from ._numpy.padding import *
 from ._numpy.places import *
 from ._numpy.products import *
+from ._numpy.progressions import *
 from ._numpy.ranges import *
+from ._numpy.reductions import *
 from ._numpy.shared import *
+from ._numpy.signals import *
 from ._numpy.stacking import *
+from ._numpy.statistics import *
 from ._numpy.taking import *
 from ._numpy.types import *
 from ._runtime import (
@@ -139,7 +146,6 @@ __all__ = [
     "min",
     "nan",
     "newaxis",
-    "pad",
     "pi",
     "pinned_empty",
     "prod",

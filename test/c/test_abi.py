@@ -48,6 +48,12 @@ def test_the_cpp_header(tmp_path, compiler):
     assert run(tmp_path / "a", **cache).stderr == ""
 
 
+def test_the_cpp_forms_of_the_numerical_routines(tmp_path):
+    link = [f"-I{HEADER.parent}", f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-lgalileo"]
+    run("g++", "-std=c++17", "test/c/numerics.cpp", *link, "-o", tmp_path / "a")
+    assert run(tmp_path / "a").stderr == ""
+
+
 def test_pythons_structs_mirror_the_headers(tmp_path):
     lines = ["#include <galileo.h>"]
     for name, struct in vars(abi).items():

@@ -125,6 +125,7 @@ def test_mandelbrot(tmp_path):
     "page",
     [
         "README.md",
+        "docs/numerics.md",
         *(f"docs/{n}.md" for n in ("python", "elementwise", "fusion", "fft", "modules", "memory")),
     ],
 )

@@ -23,7 +23,14 @@ from numpy_cases import case_of
 
 CALLS = int(os.environ.get("CALLS", "60"))
 pytestmark = pytest.mark.filterwarnings("ignore")
-REFUSALS = (TypeError, ValueError, IndexError, OverflowError, NotImplementedError)
+REFUSALS = (
+    TypeError,
+    ValueError,
+    IndexError,
+    OverflowError,
+    NotImplementedError,
+    ZeroDivisionError,
+)
 SPECIAL = [getattr(scipy.special, name) for name in ("erf", "erfc", "expit", "exp2", "cbrt")]
 OFFERED = [
     *FUNCTIONS,

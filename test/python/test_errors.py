@@ -58,7 +58,7 @@ CASES = [
     (lambda x: galileo.roll(x, (1, 2, 3), axis=(0, 1)), ValueError, "3 shifts for 2 axes"),
     (lambda x: galileo.pad(x, -1), ValueError, r"before\[0\] is -1"),
     (lambda x: galileo.pad(x, 2**62), OverflowError, "elements"),
-    (lambda x: galileo.pad(x, 1, "edge"), ValueError, "'edge'"),
+    (lambda x: galileo.pad(x, 1, "border"), ValueError, "'border'"),
     (lambda x: galileo.pad(x[:0], 1, "wrap"), ValueError, "empty axis"),
     (lambda x: galileo.pad(f32(0, 2), 1, constant_values=1j, out=x), TypeError, "padding"),
     (lambda x: galileo.arange(0, 5, 0), ValueError, "step"),

@@ -8,6 +8,9 @@ use crate::boundary::arguments::{known, optional_axes};
 use crate::boundary::options::{self, Options};
 use crate::boundary::status::{Result, galileo_status};
 
+/// One of the GALILEO_CONVOLVE constants.
+pub type galileo_convolve_mode = i32;
+
 /// Every place at which the inputs overlap at all.
 pub const GALILEO_CONVOLVE_FULL: i32 = 0;
 /// The middle of that, as large as the first input.

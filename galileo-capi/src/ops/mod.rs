@@ -14,3 +14,4 @@ pub(crate) mod meshgrid;
 mod prelude;
 pub(crate) mod reduce;
 pub(crate) mod sort;
+pub(crate) mod windows;

@@ -8,6 +8,7 @@ use crate::boundary::arguments::{flag, optional_axes};
 use crate::boundary::options::{self, Options};
 use crate::boundary::status::{Result, galileo_status};
 use crate::types::dtype::{galileo_dtype, optional_dtype};
+use crate::types::scalar::{GALILEO_SCALAR_BOOL, galileo_scalar};
 
 /// One of the GALILEO_REDUCE constants.
 pub type galileo_reduce_op = i32;
@@ -28,6 +29,13 @@ pub struct galileo_reduce_options {
     pub correction: f64,
     /// For vector_norm: its order, which may be 0, negative or infinite. By default 2.
     pub order: f64,
+    /// 1 if NaN counts as absent. With nothing left, a minimum, maximum, mean or variance is NaN,
+    /// and a place is -1. A norm cannot skip NaN.
+    pub skip_nan: i32,
+    /// 1 if `initial` is set.
+    pub has_initial: i32,
+    /// For sum, prod, min, max, all and any: one more element for each result, in its type.
+    pub initial: galileo_scalar,
 }
 
 // SAFETY: its fields are integers, floats and pointers, with no padding.
@@ -40,6 +48,9 @@ unsafe impl Options for galileo_reduce_options {
         dtype: 0,
         correction: 0.0,
         order: 2.0,
+        skip_nan: 0,
+        has_initial: 0,
+        initial: galileo_scalar::of_bits(GALILEO_SCALAR_BOOL, 0),
     };
 }
 
@@ -63,5 +74,9 @@ pub(crate) unsafe fn convert(given: *const galileo_reduce_options) -> Result<Red
     let axes = unsafe { optional_axes("options->axes", given.axis_count, given.axes) }?;
     options.axes = axes.map(<[_]>::to_vec);
     options.dtype = optional_dtype(given.dtype)?;
+    options.skip_nan = flag("options->skip_nan", given.skip_nan)?;
+    if flag("options->has_initial", given.has_initial)? {
+        options.initial = Some(given.initial.get("options->initial.kind")?);
+    }
     Ok(options.keep_dims(flag("options->keep_dims", given.keep_dims)?))
 }

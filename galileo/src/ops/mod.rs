@@ -7,6 +7,7 @@ mod compress;
 mod convolve;
 mod creation;
 mod destination;
+mod einsum;
 mod elementwise;
 mod fft;
 mod fusion;
@@ -23,7 +24,7 @@ mod sort;
 mod special_cases;
 mod take;
 
-pub use composed::{MatrixNorm, MeshgridOptions};
+pub use composed::{MatrixNorm, MeshgridOptions, WindowKind};
 pub use convolve::{ConvolveMode, ConvolveOptions};
 pub use fft::{FftKind, FftNorm, FftOptions, FftPlan, next_fast_len};
 pub use fusion::{Expr, Fused};

@@ -149,6 +149,20 @@ impl Queue {
         Ok(Promotion::of(types, self.context().default_float()))
     }
 
+    /// A tensor in `dtype`, or a number as such a tensor of no dimensions.
+    pub(super) fn operand_as_tensor(&self, operand: Operand, dtype: DType) -> Result<Tensor> {
+        match operand {
+            Operand::Tensor(x) => {
+                self.check_cast(x.dtype(), dtype)?;
+                Ok(self.in_type(x, dtype)?.into_owned())
+            }
+            Operand::Scalar(number) => {
+                let tensor = self.empty(dtype, &[])?;
+                self.fill(number, &tensor).map(|()| tensor)
+            }
+        }
+    }
+
     /// The type in which the op of `row` computes.
     #[inline]
     pub(super) fn compute_type(&self, row: &OpRow, promotion: Promotion) -> Result<DType> {

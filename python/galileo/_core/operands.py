@@ -165,6 +165,12 @@ def as_number(x: Any, partner: Array, op: int = 0) -> Any:
     return (math.inf if x > 0 else -math.inf) if op in _OF_ORDER else x
 
 
+def as_scalar(x: Any) -> _native.abi.Scalar:
+    """A number as C takes it. An array of one element, of either library, stands for that."""
+    number = x.item() if isinstance(x, Array | np.ndarray) else x
+    return _native.scalar(float(number) if is_huge(number) else number)
+
+
 def _wrap(number: complex) -> TensorHandle:
     return TensorHandle(create(lib.galileo_tensor_from_scalar, _native.scalar(number)))
 

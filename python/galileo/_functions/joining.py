@@ -1,9 +1,7 @@
 """Functions that put an array together from pieces."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
-
-import numpy as np
+from typing import Any
 
 from .. import _native
 from .._core.array import Array
@@ -51,20 +49,3 @@ def roll(
         shifts = int64s([shifts[0]] * len(axes))
     arguments = x._handle, len(shifts), shifts, axes, None
     return run(lib.galileo_roll, lib.galileo_roll_into, x, out, *arguments)
-
-
-def pad(
-    x: Operand,
-    /,
-    pad_width: int | tuple[int, int] | Sequence[tuple[int, int]],
-    mode: Literal["constant", "reflect", "wrap"] = "constant",
-    *,
-    constant_values: complex = False,
-    out: Array | None = None,
-) -> Array:
-    """`x` with more elements before and after it in each dimension, as in `numpy.pad`."""
-    x = as_array(x, out)
-    before, after = np.broadcast_to(np.asarray(pad_width), (x.ndim, 2)).T
-    number = 1 + _native.constant("mode", mode, ("constant", "reflect", "wrap"))
-    arguments = x._handle, int64s(before), int64s(after), number, _native.scalar(constant_values)
-    return run(lib.galileo_pad, lib.galileo_pad_into, x, out, *arguments, None)

@@ -5,34 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from .. import _dtypes, _ops
+from .. import _ops
 from .._core.array import Array
 from .._core.operands import as_array, as_arrays, is_weak
 from .._functions import reductions, selection
-from .._functions.creation import asarray, astype
+from .._functions.creation import astype
 from .._functions.types import finfo, result_type
-from .._fusion import fuse
 from . import ufuncs
-from .registry import implements, lacking
+from .approximation import isclose
+from .registry import implements
 
 __all__ = [
     "allclose",
     "angle",
-    "around",
     "array_equal",
     "array_equiv",
     "clip",
     "fix",
-    "isclose",
     "iscomplex",
     "iscomplexobj",
     "isneginf",
     "isposinf",
     "isreal",
     "isrealobj",
-    "nan_to_num",
     "real_if_close",
-    "round",
 ]
 
 
@@ -93,22 +89,6 @@ def angle(z: Any, deg: bool = False, *, out: Array | None = None) -> Array:
     return _ops.multiply(_ops.angle(z), 180 / math.pi, out=out) if deg else _ops.angle(z, out=out)
 
 
-@implements(np.nan_to_num)
-def nan_to_num(
-    x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
-) -> Any:
-    """`x` with numbers for NaN and the infinities: by default 0 and the type's finite ends."""
-    x = asarray(x, copy=bool(copy) or None)
-    if x.dtype.kind in "fc":
-        most = finfo(x).max
-        values = nan, most if posinf is None else posinf, -most if neginf is None else neginf
-        for part in (x.real, x.imag) if x.dtype.kind == "c" else (x,):
-            masks = _ops.isnan(part), part == math.inf, part == -math.inf
-            for mask, value in zip(masks, values, strict=True):
-                selection.where(mask, value, part, out=part)
-    return x
-
-
 @implements(np.real_if_close)
 def real_if_close(a: Any, tol: float = 100) -> Array:
     """The real parts if all imaginary ones are below `tol`, and otherwise `a`. It waits.
@@ -120,18 +100,6 @@ def real_if_close(a: Any, tol: float = 100) -> Array:
         return array
     limit = tol * finfo(array).eps if tol > 1 else tol
     return array.real if reductions.all(abs(array.imag) < limit) else array
-
-
-@implements(np.round, np.around)
-def round(a: Any, decimals: int = 0, out: Any = None) -> Array:
-    """The nearest integer to each element, with ties going to the even one."""
-    if decimals != 0:
-        raise lacking("numpy.round with decimals")
-    a = as_array(a, out)
-    return _ops.round(astype(a, _dtypes.float16) if a.dtype.kind == "b" else a, out=out)
-
-
-around = round
 
 
 def _bounds(a_min: Any, a_max: Any, min: Any, max: Any) -> tuple[Any, Any]:
@@ -176,23 +144,6 @@ def _clip(
     low, high = (x if x is None or is_weak(x) else as_array(x, a) for x in given)
     dtype = result_type(a, *[x for x in (low, high) if isinstance(x, Array)])
     return clip(astype(a, dtype, copy=False), low, high, out)
-
-
-@fuse
-def _are_close(a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool) -> Any:
-    # As a float, `b` lets neither the difference nor its own size wrap.
-    b = b * 1.0 if is_weak(b) or b.dtype.kind in "biu" else b
-    is_close = (abs(a - b) <= atol + rtol * abs(b)) & (
-        abs(b) < math.inf if is_weak(b) else _ops.isfinite(b)
-    ) | (a == b)
-    return is_close | ((a != a) & (b != b)) if equal_nan else is_close
-
-
-@implements(np.isclose)
-def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Any:
-    """Whether each element of `a` is within `atol + rtol * abs(b)` of that of `b`."""
-    given = a, b, rtol, atol
-    return _are_close(*[x if is_weak(x) else as_array(x, *given) for x in given], bool(equal_nan))
 
 
 @implements(np.allclose)

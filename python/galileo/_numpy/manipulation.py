@@ -290,15 +290,6 @@ def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
     return cast[0] if len(cast) == 1 else joining.concat(cast, axis=None)
 
 
-@implements(np.pad)
-def _pad(array: Any, pad_width: Any, mode: Any = "constant", *, constant_values: Any = None) -> Any:
-    if constant_values is None:
-        return joining.pad(array, pad_width, mode)
-    if mode != "constant":
-        raise ValueError(f"the mode {mode!r} takes no constant_values")
-    return joining.pad(array, pad_width, mode, constant_values=constant_values)
-
-
 @implements(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Array:
     v = v if isinstance(v, OPERANDS) else np.asarray(v)

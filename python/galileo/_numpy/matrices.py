@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import _dtypes, linalg
+from .. import linalg
 from .._core.array import Array, require_array
 from .._core.operands import as_array
-from .._functions import creation, manipulation, reductions
-from .._functions.types import result_type
-from .._functions.views import broadcast_to, flip, reshape
+from .._functions import creation, manipulation
+from .._functions.views import broadcast_to, reshape
 from .._runtime import DeviceLike, context_of
 from .creation import copy, has_order
 from .flat import Flat
@@ -25,7 +24,6 @@ __all__ = [
     "tri",
     "tril",
     "triu",
-    "vander",
 ]
 
 
@@ -111,21 +109,3 @@ def fill_diagonal(a: Array, val: Any, wrap: bool = False) -> None:
     while a.ndim > 1:
         a = linalg.diagonal(a)
     Flat(a)[:] = val
-
-
-@implements(np.vander)
-def vander(x: Any, N: int | None = None, increasing: bool = False) -> Array:
-    """The matrix whose columns are the first `N` powers of the vector `x`, by default falling."""
-    x = as_array(x)
-    if x.ndim != 1:
-        raise ValueError(f"vander takes a vector, not the shape {x.shape}")
-    if (count := x.size if N is None else operator.index(N)) < 0:
-        raise ValueError(f"N is {count}, and cannot be negative")
-    is_wide = x.dtype.kind in "fc" and x.device.default_float is _dtypes.float32
-    dtype = x.dtype if is_wide else result_type(x, _dtypes.int64)
-    powers = creation.empty((x.size, count), dtype=dtype, device=x.device)
-    if count:
-        factors = broadcast_to(x[:, None], (x.size, count - 1))
-        rising = powers if increasing else flip(powers, axis=1)
-        reductions.cumulative_prod(factors, axis=1, dtype=dtype, include_initial=True, out=rising)
-    return powers

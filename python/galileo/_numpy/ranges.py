@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _dtypes, _ops
 from .._core.array import Array
-from .._core.operands import as_array, is_weak
+from .._core.operands import is_weak
 from .._dtype import as_dtype
 from .._functions import creation, joining, manipulation
 from .._functions.creation import as_shape, astype
@@ -18,7 +18,7 @@ from .._functions.views import reshape
 from .._runtime import DeviceLike, context_of
 from .registry import CREATORS, implements
 
-__all__ = ["arange", "fromfunction", "geomspace", "indices", "linspace", "logspace"]
+__all__ = ["arange", "fromfunction", "indices", "linspace"]
 
 
 @implements(np.arange, table=CREATORS)
@@ -108,45 +108,6 @@ def linspace(
     if not retstep:
         return lines
     return lines, (stop - start) / (num - endpoint) if num > endpoint else math.nan
-
-
-@implements(np.logspace)
-def logspace(
-    start: Any,
-    stop: Any,
-    num: int = 50,
-    endpoint: bool = True,
-    base: Any = 10.0,
-    dtype: Any = None,
-    axis: int = 0,
-) -> Array:
-    """`base` to the power of each number of `linspace`."""
-    first, last = _ends(start, stop, _device_of(start, stop, base))
-    if not is_weak(base):
-        base = as_array(base, first)
-        first, last, _ = manipulation.broadcast_arrays(first, last, base)
-    powers = _ops.pow(base, _between(first, last, _count(num), bool(endpoint)))
-    return _finished(powers, dtype, axis)
-
-
-@implements(np.geomspace)
-def geomspace(
-    start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: Any = None, axis: int = 0
-) -> Array:
-    """`num` numbers from `start` to `stop`, each a constant multiple of the one before."""
-    if any(not isinstance(x, Array) and not np.all(x) for x in (start, stop)):
-        raise ValueError("a geometric sequence cannot include zero")
-    first, last = _ends(start, stop, None)
-    asked = () if dtype is None else (as_dtype(dtype),)
-    wide = result_type(first, first.device.default_float, *asked)
-    first, last = astype(first, wide, copy=False), astype(last, wide, copy=False)
-    # Turned so that it starts on the positive real axis, the line never crosses log's branch cut.
-    num, sign = _count(num), _ops.sign(first)
-    lines = sign * 10 ** _between(_ops.log10(first / sign), _ops.log10(last / sign), num, endpoint)
-    lines[:1] = first
-    if endpoint and num > 1:
-        lines[-1] = last
-    return _finished(lines, dtype, axis)
 
 
 @implements(np.meshgrid)

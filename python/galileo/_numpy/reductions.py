@@ -1,96 +1,200 @@
-"""NumPy's reductions, and its running ones."""
+"""NumPy's reductions that the standard lacks, among them those that skip NaN."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .. import _ops
 from .._core.array import Array
-from .._core.operands import as_array
-from .._dtype import as_dtype
+from .._core.operands import Operand, as_array
+from .._core.recording import recording
 from .._functions import reductions
-from .._functions.creation import astype
-from .._functions.types import result_type
-from .._functions.views import reshape
-from .registry import implements, lacking
+from .._functions.reductions import Axes, accumulator, cumulative, extreme, reduce, spread
+from .registry import implements
+
+__all__ = [
+    "amax",
+    "amin",
+    "cumprod",
+    "cumsum",
+    "nanargmax",
+    "nanargmin",
+    "nancumprod",
+    "nancumsum",
+    "nanmax",
+    "nanmean",
+    "nanmin",
+    "nanprod",
+    "nanstd",
+    "nansum",
+    "nanvar",
+]
+
+for _name in ("sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax", "all", "any"):
+    implements(getattr(np, _name))(getattr(reductions, _name))
+implements(np.count_nonzero)(reductions.count_nonzero)
+implements(np.cumulative_sum)(reductions.cumulative_sum)
+implements(np.cumulative_prod)(reductions.cumulative_prod)
+amin = implements(np.amin)(reductions.min)
+amax = implements(np.amax)(reductions.max)
 
 
-def _accumulator(a: Array, dtype: Any, out: Any) -> Any:
-    """Without a `dtype`, NumPy accumulates in a type that holds both the input and `out`."""
-    if dtype is None and isinstance(out, Array) and out.dtype.kind in "bfc":
-        return result_type(a, out)
-    return dtype
+@implements(np.cumsum)
+def cumsum(
+    a: Operand, axis: int | None = None, dtype: Any = None, out: Array | None = None
+) -> Array:
+    """Running sums along an axis, by default in row-major order."""
+    return cumulative("cumulative_sum", a, axis, dtype, out, flattens=True)
 
 
-def _total(function: Callable[..., Array]) -> Callable[..., Array]:
-    def total(
-        a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
-    ) -> Array:
-        a = as_array(a, out)
-        is_fixed = function is reductions.mean and a.dtype.kind not in "fc"
-        dtype = dtype if is_fixed else _accumulator(a, dtype, out)
-        return function(a, axis=axis, dtype=dtype, out=out, keepdims=keepdims)
-
-    return total
+@implements(np.cumprod)
+def cumprod(
+    a: Operand, axis: int | None = None, dtype: Any = None, out: Array | None = None
+) -> Array:
+    """Running products along an axis, by default in row-major order."""
+    return cumulative("cumulative_prod", a, axis, dtype, out, flattens=True)
 
 
-def _extreme(function: Callable[..., Array]) -> Callable[..., Array]:
-    return lambda a, axis=None, out=None, keepdims=False: function(
-        a, axis=axis, out=out, keepdims=keepdims
+@implements(np.nancumsum)
+def nancumsum(
+    a: Operand, axis: int | None = None, dtype: Any = None, out: Array | None = None
+) -> Array:
+    """`cumsum`, in which NaN counts as 0."""
+    return cumulative("cumulative_sum", a, axis, dtype, out, flattens=True, skip_nan=True)
+
+
+@implements(np.nancumprod)
+def nancumprod(
+    a: Operand, axis: int | None = None, dtype: Any = None, out: Array | None = None
+) -> Array:
+    """`cumprod`, in which NaN counts as 1."""
+    return cumulative("cumulative_prod", a, axis, dtype, out, flattens=True, skip_nan=True)
+
+
+@implements(np.nansum)
+def nansum(
+    a: Operand,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """`sum`, in which NaN counts as 0."""
+    dtype = accumulator(a, dtype, out)
+    return reduce("sum", a, axis, keepdims, out, dtype, initial=initial, where=where, skip_nan=True)
+
+
+@implements(np.nanprod)
+def nanprod(
+    a: Operand,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """`prod`, in which NaN counts as 1."""
+    dtype = accumulator(a, dtype, out)
+    return reduce(
+        "prod", a, axis, keepdims, out, dtype, initial=initial, where=where, skip_nan=True
     )
 
 
-def _spread(name: str) -> Callable[..., Array]:
-    def spread(
-        a: Any,
-        axis: Any = None,
-        dtype: Any = None,
-        out: Any = None,
-        ddof: float = 0,
-        keepdims: bool = False,
-        *,
-        correction: float | None = None,
-    ) -> Array:
-        if ddof and correction is not None:
-            raise ValueError("ddof and correction are the same thing, so give only one")
-        a, dtype = as_array(a, out), None if dtype is None else as_dtype(dtype)
-        if dtype is not None and dtype.kind not in ("c" if a.dtype.kind == "c" else "fc"):
-            raise lacking(f"numpy.{name} of {a.dtype} with dtype={dtype}")
-        # The distances from the mean are at least as precise as the input.
-        widest = dtype or (out.dtype if isinstance(out, Array) else None)
-        wide = result_type(a, widest) if widest and a.dtype.kind in "fc" else None
-        arguments = name, a, axis, keepdims, out if dtype is None else None, wide
-        result = reductions.reduce(*arguments, correction=correction or ddof)
-        if dtype is None:
-            return result
-        result = astype(result, dtype, copy=False)
-        return result if out is None else _ops.positive(result, out=out)
-
-    return spread
+@implements(np.nanmin)
+def nanmin(
+    a: Operand,
+    axis: Axes = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """The least element that is not NaN, or NaN if there is none."""
+    return extreme("min", a, axis, out, keepdims, initial, where, skip_nan=True)
 
 
-def _running(function: Callable[..., Array], flattens: bool) -> Callable[..., Array]:
-    def running(
-        a: Any, axis: Any = None, dtype: Any = None, out: Any = None, include_initial: bool = False
-    ) -> Array:
-        a = as_array(a, out)
-        a = reshape(a, -1) if not a.ndim or (flattens and axis is None) else a
-        dtype = _accumulator(a, dtype, out)
-        return function(a, axis=axis, dtype=dtype, out=out, include_initial=include_initial)
+@implements(np.nanmax)
+def nanmax(
+    a: Operand,
+    axis: Axes = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """The greatest element that is not NaN, or NaN if there is none."""
+    return extreme("max", a, axis, out, keepdims, initial, where, skip_nan=True)
 
-    return running
+
+@implements(np.nanmean)
+def nanmean(
+    a: Operand,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Array:
+    """The mean of the elements that are not NaN."""
+    dtype = accumulator(a, dtype, out, is_mean=True)
+    return reduce("mean", a, axis, keepdims, out, dtype, where=where, skip_nan=True)
 
 
-for _name in ("sum", "prod", "mean"):
-    implements(getattr(np, _name))(_total(getattr(reductions, _name)))
-for _name in ("min", "max", "argmin", "argmax", "all", "any", "count_nonzero"):
-    implements(getattr(np, _name))(_extreme(getattr(reductions, _name)))
-implements(np.amin)(_extreme(reductions.min))
-implements(np.amax)(_extreme(reductions.max))
-implements(np.var)(_spread("var"))
-implements(np.std)(_spread("std"))
-implements(np.cumsum)(_running(reductions.cumulative_sum, True))
-implements(np.cumprod)(_running(reductions.cumulative_prod, True))
-implements(np.cumulative_sum)(_running(reductions.cumulative_sum, False))
-implements(np.cumulative_prod)(_running(reductions.cumulative_prod, False))
+@implements(np.nanvar)
+def nanvar(
+    a: Operand,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+    correction: float | None = None,
+) -> Array:
+    """The variance of the elements that are not NaN."""
+    return spread("var", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
+
+
+@implements(np.nanstd)
+def nanstd(
+    a: Operand,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+    correction: float | None = None,
+) -> Array:
+    """The square root of `nanvar`."""
+    return spread("std", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
+
+
+def _place(name: str, a: Operand, axis: Axes, out: Array | None, keepdims: bool) -> Array:
+    a = as_array(a, out)
+    places = reduce(name, a, axis, keepdims, None, skip_nan=True)
+    if a.dtype.kind == "f" and not recording.get() and reductions.any(places == -1):
+        raise ValueError(f"All-NaN slice encountered, which has no nan{name}")
+    return places if out is None else _ops.positive(places, out=out)
+
+
+@implements(np.nanargmin)
+def nanargmin(
+    a: Operand, axis: Axes = None, out: Array | None = None, *, keepdims: bool = False
+) -> Array:
+    """The place of the first least number. It waits once, to refuse a line that is all NaN."""
+    return _place("argmin", a, axis, out, keepdims)
+
+
+@implements(np.nanargmax)
+def nanargmax(
+    a: Operand, axis: Axes = None, out: Array | None = None, *, keepdims: bool = False
+) -> Array:
+    """The place of the first greatest number. It waits once, to refuse a line that is all NaN."""
+    return _place("argmax", a, axis, out, keepdims)

@@ -80,6 +80,17 @@ impl Queue {
         self.binary_into(BinaryOp::Multiply, &column_for_outer(a, b)?, b, out)
     }
 
+    /// The Kronecker product: a block for each element of `a`, which holds its products with `b`.
+    /// The one with fewer dimensions gains leading ones.
+    pub fn kron(&self, a: &Tensor, b: &Tensor) -> Result<Tensor> {
+        self.kron_to(a, b, New)
+    }
+
+    /// As [`Queue::kron`], into `out`.
+    pub fn kron_into(&self, a: &Tensor, b: &Tensor, out: &Tensor) -> Result<()> {
+        self.kron_to(a, b, out)
+    }
+
     /// The cross products of the vectors of 3 along `axis` of each. Their other axes broadcast.
     pub fn cross(&self, a: &Tensor, b: &Tensor, axis: isize) -> Result<Tensor> {
         self.cross_to(a, b, axis, New)
@@ -135,6 +146,24 @@ impl Queue {
         };
         let lines = ReduceOptions::default().axes(&[axis]).keep_dims(true).order(1.0);
         Ok((op, self.reduce(ReduceOp::VectorNorm, x, &lines)?, whole))
+    }
+
+    fn kron_to<D: Destination>(&self, a: &Tensor, b: &Tensor, to: D) -> Result<D::Output> {
+        let dtype = self.promote(&[("a", a.into()), ("b", b.into())])?.common;
+        let ndim = a.ndim().max(b.ndim());
+        let size =
+            |x: &Tensor, d: usize| (d + x.ndim()).checked_sub(ndim).map_or(1, |d| x.shape()[d]);
+        let shape: Vec<_> = (0..ndim).map(|d| size(a, d).saturating_mul(size(b, d))).collect();
+        to.write(self, "kron", &checked_shape(&shape)?, dtype, &[], |out| {
+            // Each dimension of the result is split into one that `a` has and one that `b` has.
+            let split = (0..ndim).flat_map(|d| [[size(a, d), 1], [1, size(b, d)]]);
+            let split: Vec<_> = split.filter(|&sizes| sizes != [1, 1]).collect();
+            let view = |x: &Tensor, size: fn(&[usize; 2]) -> usize| {
+                x.reshape(&split.iter().map(size).collect::<Vec<_>>())
+            };
+            let (a, b) = (view(a, |sizes| sizes[0])?, view(b, |sizes| sizes[1])?);
+            self.binary_into(BinaryOp::Multiply, &a, &b, &view(out, |sizes| sizes[0] * sizes[1])?)
+        })
     }
 
     fn cross_to<D: Destination>(

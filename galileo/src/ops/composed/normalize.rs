@@ -1,15 +1,13 @@
 //! Softmax and its kin, and the norms of neural networks. Each is a fused expression, which over
 //! the last axis takes one launch.
 
-use std::sync::LazyLock;
-
 use galileo_kernels::{DType, Kind, ReduceOp, UnaryOp};
 
 use crate::error::ensure;
 use crate::ops::destination::{Destination, New};
-use crate::runtime::Recent;
+use crate::ops::fusion::Formulas;
 use crate::tensor::{axis_index, tuple};
-use crate::{Expr, Fused, Operand, Queue, ReduceOptions, Result, Tensor};
+use crate::{Expr, Operand, Queue, ReduceOptions, Result, Tensor};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -31,7 +29,7 @@ struct Formula {
     has_bias: bool,
 }
 
-static FUSED: LazyLock<Recent<Formula, Fused>> = LazyLock::new(|| Recent::new(64, 0));
+static FORMULAS: Formulas<Formula> = Formulas::new();
 
 impl Formula {
     fn expression(self) -> Expr {
@@ -62,12 +60,6 @@ impl Formula {
             y = y + bias.cast(wide);
         }
         y.cast(self.dtype)
-    }
-
-    fn fused(self) -> Result<Fused> {
-        FUSED.get(&self).map(Ok).unwrap_or_else(|| {
-            Fused::new(&[self.expression()]).inspect(|fused| FUSED.put(self, fused.clone(), 0))
-        })
     }
 }
 
@@ -192,11 +184,11 @@ impl Queue {
             }
             let (has_weight, has_bias) = (weight.is_some(), bias.is_some());
             let axis = d as isize - x.ndim() as isize;
-            let fused = Formula { op, axis, dtype, has_weight, has_bias }.fused()?;
+            let formula = Formula { op, axis, dtype, has_weight, has_bias };
+            let fused = FORMULAS.get(formula, |formula| [formula.expression()])?;
             let [weight, bias] = [weight, bias].map(|given| given.map_or(0.into(), Operand::from));
             let out = if op == Op::Logsumexp { &out.expand_dims(&[axis])? } else { out };
-            self.evaluate_into(&fused, &[x.into(), eps.into(), weight, bias], &[Some(out)])
-                .map(drop)
+            self.write_formula(&fused, &[x.into(), eps.into(), weight, bias], out)
         })
     }
 }

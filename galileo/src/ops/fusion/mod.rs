@@ -6,6 +6,7 @@
 mod casting;
 mod code;
 mod expr;
+mod formulas;
 mod geometry;
 mod launch;
 mod lowering;
@@ -20,6 +21,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use expr::Expr;
+pub(super) use formulas::Formulas;
 use galileo_kernels::{BinaryOp, DType, Target};
 
 use self::expr::Graph;

@@ -11,7 +11,7 @@ use crate::ops::comparison::{needs_exact_comparison, with_itself};
 use crate::ops::operand::{Promotion, broadcast};
 use crate::ops::special_cases::{is_logical, is_square};
 use crate::tensor::{AxisSet, Shape, checked_shape};
-use crate::{Operand, Queue, ReduceOptions, Result};
+use crate::{Expr, Operand, Queue, ReduceOptions, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Number {
@@ -180,6 +180,12 @@ impl Typist<'_> {
         let x = self.tensor(op.into(), term)?;
         let (own, sizes) = (self.values[x].dtype, self.values[x].shape.clone());
         let (dtype, shape) = self.queue.reduction_result(op, own, &sizes, options)?;
+        if let Some((selective, numbers)) =
+            self.queue.selective(op, [own, dtype], &sizes, options, false)?
+        {
+            let [initial, correction] = numbers.map(|number| Term::Number(Number::Given(number)));
+            return self.inline(selective.expression(), &[term, initial, correction]);
+        }
         let axes = AxisSet::new(options.axes.as_deref(), sizes.len())?;
         let kept = (0..sizes.len()).filter(|&d| !axes.contains(d)).count();
         let are_last = (0..kept).all(|d| !axes.contains(d)) && options.dtype.is_none();
@@ -190,6 +196,27 @@ impl Typist<'_> {
             return self.binary(BinaryOp::Divide, [sum, count]);
         }
         Ok(self.add(Work::Reduce(op, options.clone(), count), &[x], dtype, shape))
+    }
+
+    /// The value of `expression`, whose arguments are `given`.
+    fn inline(&mut self, expression: Expr, given: &[Term]) -> Result<usize> {
+        let graph = Graph::new(&[expression])?;
+        let terms = self.terms(&graph, Some(given))?;
+        self.tensor("an output", terms[graph.outputs[0]])
+    }
+
+    /// What each node of `graph` becomes. Its arguments are `given`, or else those of the call.
+    fn terms(&mut self, graph: &Graph, given: Option<&[Term]>) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        for node in &graph.nodes {
+            let operands: ArrayVec<_, 3> =
+                node.operands.iter().map(|&operand| terms[operand]).collect();
+            terms.push(match (&node.action, given) {
+                (&Action::Argument(index), Some(given)) => given[index],
+                (action, _) => self.node(action, &operands)?,
+            });
+        }
+        Ok(terms)
     }
 
     fn node(&mut self, action: &Action, terms: &[Term]) -> Result<Term> {
@@ -228,12 +255,7 @@ pub(super) fn resolve(
     arguments: &[Operand],
 ) -> Result<(Vec<Value>, Vec<usize>)> {
     let mut typist = Typist { queue, arguments, values: Vec::new(), casts: HashMap::new() };
-    let mut terms = Vec::new();
-    for node in &graph.nodes {
-        let operands: ArrayVec<_, 3> =
-            node.operands.iter().map(|&operand| terms[operand]).collect();
-        terms.push(typist.node(&node.action, &operands)?);
-    }
+    let terms = typist.terms(graph, None)?;
     let mut outputs = Vec::new();
     for &output in &graph.outputs {
         let value = typist.tensor("an output", terms[output])?;

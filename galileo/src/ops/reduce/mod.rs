@@ -3,6 +3,7 @@
 mod options;
 mod pass;
 mod plan;
+mod selective;
 
 use galileo_kernels::families::reduce::Reducer;
 use galileo_kernels::{CumulativeOp, DType, Kind, ReduceOp};
@@ -75,7 +76,7 @@ impl Queue {
     /// `op` of `x` over the axes that `options` names. One build repeats it bit for bit on one
     /// device.
     pub fn reduce(&self, op: ReduceOp, x: &Tensor, options: &ReduceOptions) -> Result<Tensor> {
-        self.reduce_to(op, x, options, New)
+        self.reduce_to(op, x, None, options, New)
     }
 
     /// As [`Queue::reduce`], into `out`.
@@ -86,7 +87,7 @@ impl Queue {
         options: &ReduceOptions,
         out: &Tensor,
     ) -> Result<()> {
-        self.reduce_to(op, x, options, out)
+        self.reduce_to(op, x, None, options, out)
     }
 
     /// The running sums, products or extremes of `x` along `axis`, in the types of
@@ -175,7 +176,7 @@ impl Queue {
         let reducer = reducer_for(op, types.input, options.order);
         let needs_an_element = match op {
             ReduceOp::VectorNorm => options.order < 0.0,
-            _ => matches!(reducer, Reducer::Extreme | Reducer::Place),
+            _ => matches!(reducer, Reducer::Extreme | Reducer::Place) && options.initial.is_none(),
         };
         ensure!(
             reduced_count(sizes, axes) > 0 || !needs_an_element,
@@ -190,11 +191,18 @@ impl Queue {
         &self,
         op: ReduceOp,
         x: &Tensor,
+        mask: Option<&Tensor>,
         options: &ReduceOptions,
         to: D,
     ) -> Result<D::Output> {
         self.check_owns("x", x)?;
         let (dtype, shape) = self.reduction_result(op, x.dtype(), x.shape(), options)?;
+        if let Some(selective) =
+            self.selective(op, [x.dtype(), dtype], x.shape(), options, mask.is_some())?
+        {
+            let compute = |out: &Tensor| self.run_selective(selective, x, mask, out);
+            return to.write(self, op.into(), &shape, dtype, &[], compute);
+        }
         let axes = AxisSet::new(options.axes.as_deref(), x.ndim())?;
         let (types, count) =
             (self.reduction_types(op, x.dtype(), options)?, reduced_count(x.shape(), axes));
@@ -278,6 +286,8 @@ impl Queue {
         self.check_computable(op.into(), types.result)?;
         let (mut shape, initial) = (x.layout.shape.clone(), options.include_initial.into());
         shape[d] += initial;
+        let has_nan = options.skip_nan && x.dtype().kind() >= Kind::Float;
+        let x = if has_nan { &self.without_nan(op, x)? } else { x };
 
         to.write(self, op.into(), &shape, types.result, &[x], |out| {
             self.through_types(types, x, &out.narrow(d, initial, x.shape()[d]), |x, out| {

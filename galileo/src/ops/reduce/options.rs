@@ -1,6 +1,6 @@
 //! The options of reductions.
 
-use galileo_kernels::DType;
+use galileo_kernels::{DType, Scalar};
 
 /// Options of [`crate::Queue::reduce`].
 #[derive(Clone, Debug)]
@@ -17,11 +17,24 @@ pub struct ReduceOptions {
     pub correction: f64,
     /// For vector_norm: its order, which may be 0, negative or infinite. By default 2.
     pub order: f64,
+    /// Whether NaN counts as absent. With nothing left, a minimum, maximum, mean or variance is
+    /// NaN, and a place is -1. A norm cannot skip NaN.
+    pub skip_nan: bool,
+    /// For sum, prod, min, max, all and any: one more element for each result, in its type.
+    pub initial: Option<Scalar>,
 }
 
 impl Default for ReduceOptions {
     fn default() -> Self {
-        Self { axes: None, keep_dims: false, dtype: None, correction: 0.0, order: 2.0 }
+        Self {
+            axes: None,
+            keep_dims: false,
+            dtype: None,
+            correction: 0.0,
+            order: 2.0,
+            skip_nan: false,
+            initial: None,
+        }
     }
 }
 
@@ -55,6 +68,18 @@ impl ReduceOptions {
     pub fn order(self, order: f64) -> Self {
         Self { order, ..self }
     }
+
+    /// Sets whether NaN counts as absent.
+    #[must_use]
+    pub fn skip_nan(self, skip_nan: bool) -> Self {
+        Self { skip_nan, ..self }
+    }
+
+    /// Starts each result from `initial`.
+    #[must_use]
+    pub fn initial(self, initial: impl Into<Scalar>) -> Self {
+        Self { initial: Some(initial.into()), ..self }
+    }
 }
 
 /// Options of [`crate::Queue::cumulative`].
@@ -65,6 +90,8 @@ pub struct CumulativeOptions {
     pub dtype: Option<DType>,
     /// Whether the result starts with one more element: 0 for sums and 1 for products.
     pub include_initial: bool,
+    /// Whether NaN counts as 0 in sums and as 1 in products.
+    pub skip_nan: bool,
 }
 
 impl CumulativeOptions {
@@ -78,5 +105,11 @@ impl CumulativeOptions {
     #[must_use]
     pub fn include_initial(self, include_initial: bool) -> Self {
         Self { include_initial, ..self }
+    }
+
+    /// Sets whether NaN leaves the running result as it is.
+    #[must_use]
+    pub fn skip_nan(self, skip_nan: bool) -> Self {
+        Self { skip_nan, ..self }
     }
 }

@@ -66,6 +66,8 @@ const KINDS: &[Kind] = &[
         cpp: "const Operand &$",
         ..HANDLE
     },
+    // An operand that leaves naming the context to the other arguments.
+    Kind { name: "parameter", rust: r#"operand("$", $)?"#, cpp: "const Operand &$", ..HANDLE },
     Kind {
         name: "optional_operand",
         rust: r#"operand("$", $).ok()"#,
@@ -118,6 +120,14 @@ const KINDS: &[Kind] = &[
         ..PLAIN
     },
     Kind {
+        name: "optional_scalar",
+        c: "$: *const galileo_scalar",
+        rust: r#"$.as_ref().map(|given| given.get("$->kind")).transpose()?"#,
+        cpp: "const std::optional<Scalar> &$",
+        cpp_call: "$ ? &*$ : nullptr",
+        ..PLAIN
+    },
+    Kind {
         name: "optional_dtype",
         c: "$: galileo_dtype",
         rust: "optional_dtype($)?",
@@ -129,6 +139,8 @@ const KINDS: &[Kind] = &[
     constant!("binary_op", "galileo_binary_op", "BinaryOp"),
     constant!("reduce_op", "galileo_reduce_op", "ReduceOp"),
     constant!("cumulative_op", "galileo_cumulative_op", "CumulativeOp"),
+    constant!("convolve_mode", "galileo_convolve_mode", "ConvolveMode"),
+    constant!("window_kind", "galileo_window_kind", "WindowKind"),
     constant!("fft_kind", "galileo_fft_kind", "FftKind"),
     constant!("matrix_norm", "galileo_matrix_norm_kind", "MatrixNorm"),
     constant!("sort_order", "galileo_sort_order", "SortOrder"),
@@ -204,6 +216,17 @@ const KINDS: &[Kind] = &[
         rust: "padding(mode, value)?",
         cpp: "galileo_pad_mode mode, const Scalar &value",
         cpp_call: "mode, value",
+        ..PLAIN
+    },
+    // A mode, and a pair of values for each dimension of the tensor `x`.
+    Kind {
+        name: "side_paddings",
+        c: "mode: galileo_pad_mode, values: *const galileo_scalar",
+        rust: "side_paddings(x, mode, values)?",
+        rust_call: "&$",
+        cpp: "galileo_pad_mode mode, const std::vector<Scalar> &values",
+        cpp_check: r#"detail::check_size("values", Shape(values.size()), 2 * x.ndim());"#,
+        cpp_call: "mode, values.data()",
         ..PLAIN
     },
 ];
