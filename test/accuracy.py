@@ -24,13 +24,14 @@ PARTS = {
     "complex64": np.float32,
     "complex128": np.float64,
 }
-REAL_ONLY = """atan2 cbrt ceil complex copysign erf erfc exp2 floor floor_divide greater
-    greater_equal hypot less less_equal logaddexp maximum minimum nextafter remainder rsqrt sigmoid
-    signbit trunc"""
+REAL_ONLY = """atan2 cbrt ceil complex copysign erf erfc erfinv exp2 floor floor_divide fmax fmin
+    fmod greater greater_equal heaviside hypot less less_equal lgamma logaddexp maximum minimum
+    nextafter remainder rsqrt sigmoid signbit sinc trunc"""
 CASES = [
     (name, dtype)
     for name, dtype in itertools.product([*UNARY, *BINARY], PARTS)
-    if not name.startswith("bitwise") and not ("complex" in dtype and name in REAL_ONLY.split())
+    if not name.startswith(("bitwise", "gcd", "lcm"))
+    and not ("complex" in dtype and name in REAL_ONLY.split())
 ]
 
 

@@ -4,6 +4,7 @@ import ctypes
 import ctypes.util
 
 import numpy as np
+import scipy.special
 
 LIBM = ctypes.CDLL(ctypes.util.find_library("m"))
 
@@ -58,15 +59,37 @@ def power(x, y):
     return np.exp(y * np.log(x)) if np.iscomplexobj(x) else np.power(x, y)
 
 
+erf, erfc = from_libm("erfl"), from_libm("erfcl")
+PI = 4 * np.arctan(np.longdouble(1))
+
+
+def erfinv(x):
+    """One of Newton's steps from SciPy's double. Near 1 the residual comes from erfc."""
+    size = np.abs(x)
+    y = scipy.special.erfinv(size.astype(np.float64)).astype(np.longdouble)
+    residual = np.where(size < 0.5, erf(y) - size, (1 - size) - erfc(y))
+    return np.copysign(np.where(size < 1, y - residual * np.exp(y * y) * np.sqrt(PI) / 2, y), x)
+
+
+def sinc(x):
+    size = np.abs(x)
+    whole = np.rint(size)
+    rest = np.where(whole % 2 == 0, size - whole, whole - size)
+    return np.where(x == 0, 1, np.sin(PI * rest) / (PI * size))
+
+
 OWN = {
     "complex": as_complex,
-    "erf": from_libm("erfl"),
-    "erfc": from_libm("erfcl"),
+    "erf": erf,
+    "erfc": erfc,
+    "erfinv": erfinv,
     "expm1": expm1,
+    "lgamma": from_libm("lgammal"),
     "log1p": log1p,
     "pow": power,
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "sinc": sinc,
     "tan": tan,
     "tanh": tanh,
 }

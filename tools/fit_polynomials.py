@@ -1,4 +1,4 @@
-"""Write galileo/kernels/cl/math/polynomials.cl: the polynomials and constants of the math kernels.
+"""Write the polynomials and constants of the math kernels and of the random numbers.
 
 Each is a weighted least-squares fit at Chebyshev nodes, which is within a bit of minimax.
 """
@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 import mpmath as mp
 
-OUTPUT = Path(__file__).parents[1] / "galileo/kernels/cl/math/polynomials.cl"
+KERNELS = Path(__file__).parents[1] / "galileo/kernels"
 mp.mp.dps = 420
 Real = Any
+# Chooses between a value for f32 and one for f64.
+ByType = Callable[[Real, Real], Real]
 
 
 class Fit(NamedTuple):
@@ -23,6 +25,8 @@ class Fit(NamedTuple):
     # What an error of 1 in the polynomial does to the result, relative to its size.
     weight: Callable[[Real], Real]
     terms: int
+    # Whether it is evaluated with twice the type's precision.
+    is_doubled: bool = False
 
 
 NODES = 120
@@ -38,10 +42,7 @@ def scaled_erfc(t: Real) -> Real:
     return (1 + 2 * x) * mp.exp(x * x) * mp.erfc(x) - 1
 
 
-def fits(is_double: bool) -> list[Fit]:
-    def by_type(single: Real, double: Real) -> Real:
-        return double if is_double else single
-
+def fits(by_type: ByType) -> list[Fit]:
     def series(name: str, function: Callable[[Real], Real], end: Real, terms: int) -> Fit:
         meaning = f"{name}(r) = r + r^3 p(r^2), for |r| <= {mp.nstr(end, 3)}"
         return Fit(name, meaning, odd(function), (0, end**2), lambda s: s, terms)
@@ -121,7 +122,127 @@ def fits(is_double: bool) -> list[Fit]:
     ]
 
 
+def erfinv_ratio(w: Real) -> Real:
+    """erfinv(x) / x, where w = -log(1 - x^2)."""
+    x = mp.sqrt(-mp.expm1(-w))
+    return mp.erfinv(x) / x
+
+
+def stirling_rest(x: Real) -> Real:
+    return mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2
+
+
+def special_fits(by_type: ByType) -> list[Fit]:
+    half = mp.mpf(0.5)
+    return [
+        Fit(
+            "erfinv",
+            "erfinv(x) = x (sqrt(pi) / 2 + w p(w - 2)), for w = -log(1 - x^2) <= 4",
+            lambda t: (erfinv_ratio(t + 2) - mp.sqrt(mp.pi) / 2) / (t + 2),
+            (-2, 2),
+            lambda t: (t + 2.1) / (1 + (t + 2) / 4),
+            by_type(9, 19),
+        ),
+        Fit(
+            "erfinv_tail",
+            "erfinv(x) = x (s + p(1 / s - 3 / 8)), for s = sqrt(w) from 2 to that of the last x",
+            lambda t: erfinv_ratio((t + 0.375) ** -2) - 1 / (t + 0.375),
+            (1 / mp.mpf(by_type(4, 6.01)) - 0.375, mp.mpf(0.125)),
+            lambda t: t + 0.375,
+            by_type(10, 33),
+        ),
+        Fit(
+            "lgamma_one",
+            "lgamma(1 + t) = t (t - 1) (1 / 2 + p(t)), for |t| <= 1 / 2",
+            lambda t: mp.loggamma(1 + t) / (t * (t - 1)) - half,
+            (-half, half),
+            lambda t: 2,
+            by_type(13, 28),
+        ),
+        Fit(
+            "lgamma_two",
+            "lgamma(2 + t) = t (t + 1) (1 / 2 + p(t)), for |t| <= 1 / 2",
+            lambda t: mp.loggamma(2 + t) / (t * (t + 1)) - half,
+            (-half, half),
+            lambda t: 2,
+            by_type(9, 18),
+        ),
+        Fit(
+            "stirling",
+            "lgamma(x) = (x - 1 / 2) log(x) - x + log(2 pi) / 2 + p(1 / x^2) / x, for x >= 8",
+            lambda s: stirling_rest(1 / mp.sqrt(s)) / mp.sqrt(s),
+            (0, mp.mpf(1) / 64),
+            lambda s: mp.sqrt(s) / 8,
+            by_type(2, 6),
+        ),
+        Fit(
+            "inverse_gamma",
+            "1 / gamma(1 + t) = p(t), for |t| <= 1 / 2",
+            lambda t: mp.rgamma(1 + t),
+            (-half, half),
+            lambda t: 1,
+            by_type(15, 27),
+            is_doubled=True,
+        ),
+        Fit(
+            "sinc",
+            "sin(pi t) / (pi t) = 1 + t^2 p(t^2), for |t| <= 1 / 2",
+            lambda s: (mp.sincpi(mp.sqrt(s)) - 1) / s,
+            (0, half**2),
+            lambda s: s,
+            by_type(4, 8),
+        ),
+    ]
+
+
+def random_fits(by_type: ByType) -> list[Fit]:
+    return [
+        Fit(
+            "log1p",
+            "log(1 + f) = f + f^2 p(f), for sqrt(1/2) <= 1 + f <= sqrt(2)",
+            lambda f: (mp.log1p(f) - f) / f**2,
+            (mp.sqrt(0.5) - 1, mp.sqrt(2) - 1),
+            abs,
+            by_type(8, 20),
+        ),
+        Fit(
+            "octant_sin",
+            "sin(a pi / 4) = a p(a^2), for 0 <= a <= 1",
+            lambda s: mp.sinpi(mp.sqrt(s) / 4) / mp.sqrt(s),
+            (0, 1),
+            lambda s: 1,
+            by_type(4, 7),
+        ),
+        Fit(
+            "octant_cos",
+            "cos(a pi / 4) = 1 + a^2 p(a^2), for 0 <= a <= 1",
+            lambda s: (mp.cospi(mp.sqrt(s) / 4) - 1) / s,
+            (0, 1),
+            lambda s: s,
+            by_type(4, 7),
+        ),
+        *by_type([], rejection_fits()),
+    ]
+
+
+def rejection_fits() -> list[Fit]:
+    """Those of the distributions that compute only in f64."""
+    half_ln2 = mp.ln2 / 2 * 1.001
+    return [
+        Fit("exp", "e^r = p(r), for |r| <= ln(2) / 2", mp.exp, (-half_ln2, half_ln2), mp.exp, 12),
+        Fit(
+            "stirling",
+            "lgamma(x) = (x - 1 / 2) log(x) - x + log(2 pi) / 2 + p(1 / x) / x, for x >= 1",
+            lambda r: stirling_rest(1 / r) / r,
+            (0, 1),
+            lambda r: r,
+            16,
+        ),
+    ]
+
+
 # Constants as sums of pieces: the name, the value and how many pieces.
+Split = tuple[str, Real, int]
 SPLITS = [
     ("LN2", mp.ln2, 2),
     ("LOG2_E", 1 / mp.ln2, 2),
@@ -151,15 +272,31 @@ def solve(fit: Fit) -> tuple[list[Real], Real]:
     return list(coefficients), mp.norm(powers * coefficients - values, mp.inf)
 
 
-def polynomial(fit: Fit, is_double: bool) -> str:
+def horner(coefficients: list[Real], step: str, is_double: bool) -> str:
+    highest, *rest = (literal(c, is_double) for c in reversed(coefficients))
+    steps = "".join(f"    p = {step.format(c)};\n" for c in rest)
+    return f"    lanes p = (lanes){highest};\n{steps}"
+
+
+def doubled_horner(coefficients: list[Real], is_double: bool) -> str:
+    def parts(c: Real) -> str:
+        return f"{literal(c, is_double)}, {literal(c - rounded(c, is_double), is_double)}"
+
+    highest, *rest = map(parts, reversed(coefficients))
+    steps = "".join(f"    p = doubled_step(p, x, {c});\n" for c in rest)
+    return f"    doubled p = doubled_constant({highest});\n{steps}"
+
+
+def polynomial(fit: Fit, step: str, is_double: bool) -> str:
     with mp.workdps(100):
         coefficients, error = solve(fit)
-    highest, *rest = reversed(coefficients)
-    steps = "".join(f"    p = p * x + {literal(c, is_double)};\n" for c in rest)
+    if fit.is_doubled:
+        result, body = "doubled", doubled_horner(coefficients, is_double)
+    else:
+        result, body = "lanes", horner(coefficients, step, is_double)
     return (
         f"// {fit.meaning}\n// The fit's error is {float(error):.0e}.\n"
-        f"INLINE lanes {fit.name}_polynomial(lanes x) {{\n"
-        f"    lanes p = (lanes){literal(highest, is_double)};\n{steps}    return p;\n}}\n"
+        f"INLINE {result} {fit.name}_polynomial(lanes x) {{\n{body}    return p;\n}}\n"
     )
 
 
@@ -169,11 +306,6 @@ def pieces(name: str, value: Real, count: int, is_double: bool) -> str:
         text += f"#define {name}_{piece} {literal(value, is_double)}\n"
         value -= rounded(value, is_double)
     return text
-
-
-def section(is_double: bool) -> str:
-    constants = "".join(pieces(*split, is_double) for split in SPLITS)
-    return "\n".join([constants, *(polynomial(fit, is_double) for fit in fits(is_double))])
 
 
 def two_over_pi() -> str:
@@ -188,13 +320,49 @@ def two_over_pi() -> str:
     )
 
 
+class Header(NamedTuple):
+    path: str
+    included: str
+    splits: list[Split]
+    fits: Callable[[ByType], list[Fit]]
+    # One step of Horner's rule, with a place for the coefficient.
+    step: str = "p * x + {}"
+    ending: str = ""
+
+
+HEADERS = [
+    Header("cl/math/polynomials.cl", "real.cl", SPLITS, fits, ending="\n" + two_over_pi()),
+    Header(
+        "cl/math/special_polynomials.cl",
+        "doubled.cl",
+        [("HALF_SQRT_PI", mp.sqrt(mp.pi) / 2, 2), ("LOG_SQRT_TWO_PI", mp.log(2 * mp.pi) / 2, 1)],
+        special_fits,
+    ),
+    # No compiler may choose between one rounding and two here.
+    Header(
+        "src/families/random/cl/polynomials.cl",
+        "math/real.cl",
+        [("LN2", mp.ln2, 2), ("LOG2_E", 1 / mp.ln2, 1), ("TWO_PI", 2 * mp.pi, 1)],
+        random_fits,
+        step="fma(p, x, (lanes){})",
+    ),
+]
+
+
+def section(header: Header, is_double: bool) -> str:
+    constants = "".join(pieces(*split, is_double) for split in header.splits)
+    chosen = header.fits(lambda single, double: double if is_double else single)
+    return "\n".join([constants, *(polynomial(fit, header.step, is_double) for fit in chosen)])
+
+
 def main() -> None:
-    OUTPUT.write_text(
-        "// Generated by tools/fit_polynomials.py. NAME_1 + NAME_2 + ... is the constant NAME.\n\n"
-        '#pragma once\n#include "real.cl"\n\n'
-        f"#if PART_BYTES == 8\n\n{section(True)}\n#else\n\n{section(False)}\n#endif\n\n"
-        + two_over_pi()
-    )
+    for header in HEADERS:
+        (KERNELS / header.path).write_text(
+            "// Generated by tools/fit_polynomials.py. "
+            "NAME_1 + NAME_2 + ... is the constant NAME.\n\n"
+            f'#pragma once\n#include "{header.included}"\n\n#if PART_BYTES == 8\n\n'
+            f"{section(header, True)}\n#else\n\n{section(header, False)}\n#endif\n{header.ending}"
+        )
 
 
 if __name__ == "__main__":

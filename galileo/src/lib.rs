@@ -31,14 +31,14 @@ pub use error::{Error, ErrorKind, Result};
 pub use galileo_kernels::families::matmul::Precision;
 pub use galileo_kernels::module::{Parameter, ParameterKind, Signature};
 pub use galileo_kernels::{
-    BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Element, Kind, MAX_DIMS,
+    BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Distribution, Element, Kind, MAX_DIMS,
     ReduceOp, Scalar, UnaryOp, Visitor,
 };
 pub use module::{Argument, Kernel, Module, NdRange};
 pub use ops::WindowKind;
 pub use ops::{
     ConvolveMode, ConvolveOptions, CumulativeOptions, Expr, FftKind, FftNorm, FftOptions, FftPlan,
-    Fused, MatmulOptions, MatrixNorm, MeshgridOptions, Operand, PadMode, ReduceOptions,
+    Fused, Generator, MatmulOptions, MatrixNorm, MeshgridOptions, Operand, PadMode, ReduceOptions,
     next_fast_len,
 };
 pub use ops::{QuantileMethod, SearchSide, SortOrder};

@@ -40,6 +40,18 @@ struct FftPlan : GALILEO_HANDLE(fft_plan) {
     }
 };
 
+// A place in a sequence of random bits. A copy goes on to give the same numbers.
+struct Generator : galileo_generator {
+    explicit Generator(std::uint64_t own_seed = 0, std::uint64_t own_stream = 0)
+        : galileo_generator{own_seed, own_stream, 0} {}
+    // The start of an independent sequence.
+    Generator spawn() {
+        Generator child;
+        check(galileo_generator_spawn(this, &child));
+        return child;
+    }
+};
+
 namespace detail {
 
 inline void check_widths(const Tensor &x, const Shape &before, const Shape &after) {

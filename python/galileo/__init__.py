@@ -9,7 +9,7 @@ work and return; `numpy.asarray(x)` waits for an array and copies it back.
 import typing as _typing
 from math import e, inf, nan, pi
 
-from . import _missing, _native, cuda, fft, interop, lib, linalg, scipy_fft, testing
+from . import _missing, _native, cuda, fft, interop, lib, linalg, random, scipy_fft, testing
 from ._core.array import Array
 from ._cupy import *
 from ._dtype import DType
@@ -53,6 +53,7 @@ from ._numpy.creation import *
 from ._numpy.einsum import *
 from ._numpy.elementwise import *
 from ._numpy.files import *
+from ._numpy.floats import *
 from ._numpy.functional import *
 from ._numpy.index_tricks import *
 from ._numpy.logic import *

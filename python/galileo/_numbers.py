@@ -48,6 +48,9 @@ UNARY = {
     "square": 43,
     "tan": 44,
     "trunc": 45,
+    "erfinv": 46,
+    "lgamma": 47,
+    "sinc": 48,
 }
 
 BINARY = {
@@ -80,6 +83,12 @@ BINARY = {
     "not_equal": 27,
     "pow": 28,
     "remainder": 29,
+    "fmax": 30,
+    "fmin": 31,
+    "fmod": 32,
+    "heaviside": 33,
+    "gcd": 34,
+    "lcm": 35,
 }
 
 REDUCE = {
@@ -101,4 +110,30 @@ REDUCE = {
 CUMULATIVE = {
     "cumulative_sum": 1,
     "cumulative_prod": 2,
+}
+
+DISTRIBUTION = {
+    "uniform": 1,
+    "normal": 2,
+    "exponential": 3,
+    "lognormal": 4,
+    "laplace": 5,
+    "logistic": 6,
+    "gumbel": 7,
+    "rayleigh": 8,
+    "weibull": 9,
+    "pareto": 10,
+    "power": 11,
+    "cauchy": 12,
+    "triangular": 13,
+    "wald": 14,
+    "geometric": 15,
+    "gamma": 16,
+    "beta": 17,
+    "chisquare": 18,
+    "f": 19,
+    "student_t": 20,
+    "poisson": 21,
+    "binomial": 22,
+    "negative_binomial": 23,
 }

@@ -32,19 +32,27 @@ __all__ = [
     "equal",
     "erf",
     "erfc",
+    "erfinv",
     "exp",
     "exp2",
     "expm1",
     "floor",
     "floor_divide",
+    "fmax",
+    "fmin",
+    "fmod",
+    "gcd",
     "greater",
     "greater_equal",
+    "heaviside",
     "hypot",
     "isfinite",
     "isinf",
     "isnan",
+    "lcm",
     "less",
     "less_equal",
+    "lgamma",
     "log",
     "log1p",
     "log2",
@@ -70,6 +78,7 @@ __all__ = [
     "sign",
     "signbit",
     "sin",
+    "sinc",
     "sinh",
     "sqrt",
     "square",
@@ -295,6 +304,21 @@ def trunc(x: Operand, /, *, out: Array | None = None) -> Array:
     return unary(45, x, out)
 
 
+def erfinv(x: Operand, /, *, out: Array | None = None) -> Array:
+    """The inverse of the error function."""
+    return unary(46, x, out)
+
+
+def lgamma(x: Operand, /, *, out: Array | None = None) -> Array:
+    """The natural logarithm of the absolute value of the gamma function."""
+    return unary(47, x, out)
+
+
+def sinc(x: Operand, /, *, out: Array | None = None) -> Array:
+    """sin(pi x) / (pi x), which is 1 at 0."""
+    return unary(48, x, out)
+
+
 def add(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """The sum."""
     return binary(1, x1, x2, out)
@@ -438,3 +462,33 @@ def pow(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
 def remainder(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
     """What floor_divide leaves, with the sign of x2. An integer divided by 0 leaves 0."""
     return binary(29, x1, x2, out)
+
+
+def fmax(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The larger operand, or the other if one is NaN."""
+    return binary(30, x1, x2, out)
+
+
+def fmin(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The smaller operand, or the other if one is NaN."""
+    return binary(31, x1, x2, out)
+
+
+def fmod(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0."""
+    return binary(32, x1, x2, out)
+
+
+def heaviside(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """0 where x1 is negative, 1 where it is positive, and x2 where it is zero."""
+    return binary(33, x1, x2, out)
+
+
+def gcd(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The greatest common divisor of the absolute values."""
+    return binary(34, x1, x2, out)
+
+
+def lcm(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
+    """The least common multiple of the absolute values."""
+    return binary(35, x1, x2, out)

@@ -10,8 +10,8 @@ from accuracy import CASES, measure, ulps
 from references import as_complex, reference
 from support import COMPLEXES, FLOATS, assert_same, wide
 
-EXACT = """ceil complex conj copysign floor imag maximum minimum negative nextafter positive real
-    round trunc""".split()  # noqa: SIM905
+EXACT = """ceil complex conj copysign floor fmax fmin fmod heaviside imag maximum minimum negative
+    nextafter positive real round trunc""".split()  # noqa: SIM905
 ROUNDED = ["add", "divide", "multiply", "reciprocal", "remainder", "sqrt", "square", "subtract"]
 
 # The functions for which the standard lists complex special values.
@@ -36,7 +36,7 @@ def test_errors_and_the_signs_of_zeros(name, dtype):
     worst = errors.argmax()
     assert errors[worst] <= tolerance(name, dtype), ([x[worst] for x in inputs], got[worst])
     # NumPy's choice between the two zeros is arbitrary.
-    if got.dtype.kind == "f" and name not in ("maximum", "minimum"):
+    if got.dtype.kind == "f" and name not in ("fmax", "fmin", "maximum", "minimum"):
         assert_same(np.signbit(got[exact == 0]), np.signbit(exact[exact == 0]))
 
 

@@ -23,18 +23,18 @@ from support import (
 ARITY = {**dict.fromkeys(UNARY, 1), **dict.fromkeys(BINARY, 2)}
 
 # Ops that NumPy lacks take the types of one that it has.
-TYPED_LIKE = dict.fromkeys(["erf", "erfc", "exp2", "rsqrt", "sigmoid"], "cbrt")
+TYPED_LIKE = dict.fromkeys(["erf", "erfc", "erfinv", "exp2", "lgamma", "rsqrt", "sigmoid"], "cbrt")
 # NumPy orders complex numbers, and the standard does not.
-ORDERING = ["greater", "greater_equal", "less", "less_equal", "maximum", "minimum"]
+ORDERING = ["greater", "greater_equal", "less", "less_equal", "maximum", "minimum", "fmax", "fmin"]
 
 
 def numpys(name, *operands):
     """NumPy's result, or TypeError where Galileo must raise it."""
-    if name in ORDERING and any(np.iscomplexobj(x) for x in operands):
+    if name in [*ORDERING, "sinc"] and any(np.iscomplexobj(x) for x in operands):
         raise TypeError
     with np.errstate(all="ignore"):
-        if name in TYPED_LIKE:
-            dtype = np.cbrt(*operands).dtype
+        if name in [*TYPED_LIKE, "sinc"]:
+            dtype = (np.sinc if name == "sinc" else np.cbrt)(*operands).dtype
             flat = np.ravel(operands[0]).astype(np.longdouble)
             return reference(name, flat).reshape(np.shape(operands[0])).astype(dtype)
         if name == "complex":
@@ -101,7 +101,7 @@ def test_integers_wrap_and_never_trap(rng, dtype):
             hosts[1] = b & info.max
         if name == "reciprocal":
             hosts[0] = np.where(a == 0, 2, a)
-        expected = None if name in [*TYPED_LIKE, "complex"] else numpys(name, *hosts)
+        expected = None if name in [*TYPED_LIKE, "complex", "sinc"] else numpys(name, *hosts)
         if expected is not None and expected.dtype.kind in "biu":
             got = np.asarray(getattr(galileo, name)(*map(galileo.asarray, hosts)))
             np.testing.assert_array_equal(got, expected, name, strict=True)

@@ -12,6 +12,7 @@ pub(crate) mod join;
 pub(crate) mod matmul;
 pub(crate) mod meshgrid;
 mod prelude;
+pub(crate) mod random;
 pub(crate) mod reduce;
 pub(crate) mod sort;
 pub(crate) mod windows;

@@ -10,6 +10,7 @@ pub(super) use super::fft_plan::galileo_fft_plan;
 pub(super) use super::join::{GALILEO_AXIS_FLAT, galileo_pad_mode, padding, side_paddings, widths};
 pub(super) use super::matmul::{self, galileo_matmul_options, galileo_matrix_norm_kind};
 pub(super) use super::meshgrid::{self, galileo_meshgrid_options};
+pub(super) use super::random::{self, galileo_distribution, galileo_generator};
 pub(super) use super::reduce::{self, galileo_reduce_op, galileo_reduce_options};
 pub(super) use super::sort::{galileo_quantile_method, galileo_search_side, galileo_sort_order};
 pub(super) use super::windows::galileo_window_kind;

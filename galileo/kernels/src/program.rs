@@ -117,6 +117,7 @@ list_families! {
     Fusion(families::fusion::Interpreter),
     Fft(families::fft::Variant),
     Matmul(families::matmul::Variant),
+    Random(families::random::Sampler),
 }
 
 /// One group of a family's kernels for one type: the unit that is compiled, stored and loaded.

@@ -16,6 +16,7 @@ mod join;
 mod matmul;
 mod operand;
 mod pad;
+mod random;
 mod reduce;
 mod scatter;
 mod select;
@@ -32,6 +33,7 @@ use galileo_kernels::{DType, Features};
 pub use matmul::MatmulOptions;
 pub use operand::Operand;
 pub use pad::PadMode;
+pub use random::Generator;
 pub use reduce::{CumulativeOptions, ReduceOptions};
 pub use sort::{QuantileMethod, SearchSide, SortOrder};
 

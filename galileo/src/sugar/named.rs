@@ -90,6 +90,12 @@ macro_rules! named_ops {
         pub fn tan(&self) -> $result { self.unary(UnaryOp::Tan) }
         /// The nearest whole number towards zero.
         pub fn trunc(&self) -> $result { self.unary(UnaryOp::Trunc) }
+        /// The inverse of the error function.
+        pub fn erfinv(&self) -> $result { self.unary(UnaryOp::Erfinv) }
+        /// The natural logarithm of the absolute value of the gamma function.
+        pub fn lgamma(&self) -> $result { self.unary(UnaryOp::Lgamma) }
+        /// sin(pi x) / (pi x), which is 1 at 0.
+        pub fn sinc(&self) -> $result { self.unary(UnaryOp::Sinc) }
     };
 }
 

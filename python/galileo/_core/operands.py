@@ -179,5 +179,6 @@ _wrap_again = functools.lru_cache(maxsize=256, typed=True)(_wrap)
 _NUMBERS = (float, int, complex)
 # The ops that compute integers as floats, and those that ask only which of two is greater.
 _OF_FLOATS = {BINARY[name] for name in ("divide", "atan2", "copysign", "hypot", "logaddexp")}
+_OF_FLOATS.add(BINARY["heaviside"])
 _OF_ORDER = {op for name, op in BINARY.items() if name.startswith(("less", "greater", "logical"))}
 _OF_ORDER |= {BINARY["equal"], BINARY["not_equal"]}

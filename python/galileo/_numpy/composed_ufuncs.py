@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import _dtypes, _ops
+from .. import _ops
 from .._core.array import Array
 from .._core.operands import as_arrays
 from .._functions.contractions import matmul
-from .._functions.creation import full_like
 from .._functions.selection import where
 from .ufunc_objects import composed
 
@@ -23,7 +22,6 @@ __all__ = [
     "rad2deg",
     "radians",
     "rint",
-    "spacing",
 ]
 
 
@@ -72,14 +70,6 @@ def logaddexp2(x1: Any, x2: Any, out: Array | None = None) -> Array:
 def divmod(x1: Any, x2: Any) -> tuple[Array, Array]:
     """`floor_divide` and `remainder`."""
     return _ops.floor_divide(x1, x2), _ops.remainder(x1, x2)
-
-
-@composed(np.spacing)
-def spacing(x: Array, out: Array | None = None) -> Array:
-    """The step to the next float away from zero. NumPy's step for float16 is always upward."""
-    far = full_like(x, math.inf)
-    step = _ops.nextafter(x, far if x.dtype is _dtypes.float16 else where(x < 0, -far, far)) - x
-    return where(_ops.isinf(x), math.nan, step, out=out)
 
 
 def _matvec(x1: Any, x2: Any, out: Array | None = None) -> Array:

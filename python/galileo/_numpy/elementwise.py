@@ -29,19 +29,27 @@ __all__ = [
     "equal",
     "erf",
     "erfc",
+    "erfinv",
     "exp",
     "exp2",
     "expm1",
     "floor",
     "floor_divide",
+    "fmax",
+    "fmin",
+    "fmod",
+    "gcd",
     "greater",
     "greater_equal",
+    "heaviside",
     "hypot",
     "isfinite",
     "isinf",
     "isnan",
+    "lcm",
     "less",
     "less_equal",
+    "lgamma",
     "log",
     "log1p",
     "log2",
@@ -66,6 +74,7 @@ __all__ = [
     "sign",
     "signbit",
     "sin",
+    "sinc",
     "sinh",
     "sqrt",
     "square",
@@ -116,6 +125,9 @@ sinh = ufunc_of_op("sinh")
 square = ufunc_of_op("square")
 tan = ufunc_of_op("tan")
 trunc = ufunc_of_op("trunc")
+erfinv = ufunc_of_op("erfinv")
+lgamma = ufunc_of_op("lgamma")
+sinc = ufunc_of_op("sinc")
 add = ufunc_of_op("add")
 subtract = ufunc_of_op("subtract")
 multiply = ufunc_of_op("multiply")
@@ -145,3 +157,9 @@ nextafter = ufunc_of_op("nextafter")
 not_equal = ufunc_of_op("not_equal")
 pow = ufunc_of_op("pow")
 remainder = ufunc_of_op("remainder")
+fmax = ufunc_of_op("fmax")
+fmin = ufunc_of_op("fmin")
+fmod = ufunc_of_op("fmod")
+heaviside = ufunc_of_op("heaviside")
+gcd = ufunc_of_op("gcd")
+lcm = ufunc_of_op("lcm")

@@ -22,6 +22,7 @@ _RENAMED = {
     "absolute": "abs",
     "conjugate": "conj",
     "expit": "sigmoid",
+    "gammaln": "lgamma",
     "invert": "bitwise_invert",
     "left_shift": "bitwise_left_shift",
     "power": "pow",

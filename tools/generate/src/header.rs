@@ -3,8 +3,25 @@
 use std::error::Error;
 use std::path::Path;
 
-use galileo_kernels::{DType, MAX_DIMS};
+use galileo_kernels::{DType, Distribution, MAX_DIMS};
 use strum::IntoEnumIterator;
+
+fn distributions() -> String {
+    let mut text = String::from("\n// The distributions of galileo_random, with their parameters.\n");
+    for distribution in Distribution::iter() {
+        let parameters = distribution.parameters().iter().map(|&(name, _, default)| match default {
+            Some(value) => format!("{name} = {value}"),
+            None => name.into(),
+        });
+        text += &format!(
+            "#define GALILEO_DISTRIBUTION_{} {} /* ({}) */\n",
+            <&str>::from(distribution).to_uppercase(),
+            distribution as i32,
+            parameters.collect::<Vec<_>>().join(", ")
+        );
+    }
+    text
+}
 
 fn constants() -> String {
     let mut text = format!(
@@ -32,6 +49,7 @@ fn constants() -> String {
             text += &format!("#define GALILEO_{} {number}\n", name.to_uppercase());
         }
     }
+    text += &distributions();
     text +=
         "\n// Defined by dlpack.h.\nstruct DLManagedTensor;\nstruct DLManagedTensorVersioned;\n";
     for (table, ops) in &crate::numbers()[..3] {

@@ -1,6 +1,6 @@
 //! The Python package's types and elementwise functions.
 
-use galileo_kernels::{DType, Kind, MAX_DIMS};
+use galileo_kernels::{DType, Distribution, Kind, MAX_DIMS};
 use strum::IntoEnumIterator;
 
 use crate::NOTICE;
@@ -57,7 +57,8 @@ pub fn dtypes() -> String {
 pub fn numbers() -> String {
     let mut text = format!("\"\"\"Constants of the C ABI. {NOTICE}\"\"\"\n");
     text += &format!("\nMAX_DIMS = {MAX_DIMS}\n");
-    for (table, ops) in crate::numbers() {
+    let distributions = Distribution::iter().map(|each| (each.into(), each as i32)).collect();
+    for (table, ops) in crate::numbers().into_iter().chain([("distribution", distributions)]) {
         let rows: String = ops.iter().map(|(name, n)| format!("    \"{name}\": {n},\n")).collect();
         text += &format!("\n{} = {{\n{rows}}}\n", table.to_uppercase());
     }

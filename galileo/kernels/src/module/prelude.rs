@@ -54,8 +54,18 @@ fn rows() -> impl Iterator<Item = (&'static OpRow, usize)> {
     UnaryOp::iter().map(|op| (op.row(), 1)).chain(BinaryOp::iter().map(|op| (op.row(), 2)))
 }
 
-/// The ops in `dtype`, and if `has_conversions` the functions of `element.cl`.
-fn arithmetic(kernel_variant: KernelVariant, dtype: DType, has_conversions: bool) -> String {
+/// The names that follow `galileo_` in a user's text. The empty one is that of a macro which pastes
+/// the rest.
+type Used<'a> = BTreeSet<&'a str>;
+
+/// The ops in `dtype`, and if `has_conversions` the functions of `element.cl`. An op with a header
+/// of its own costs every compilation time, so it is there only if it is `used`.
+fn arithmetic(
+    kernel_variant: KernelVariant,
+    dtype: DType,
+    has_conversions: bool,
+    used: &Used,
+) -> String {
     let computed = if dtype == DType::Bool { DType::U8 } else { dtype.computed() };
     let target = &Target::baseline(kernel_variant);
     let mut source = Source::new(target, computed, 2);
@@ -65,7 +75,15 @@ fn arithmetic(kernel_variant: KernelVariant, dtype: DType, has_conversions: bool
         source.include("module/element.cl");
     }
     source.include("math/all.cl");
-    source.finish() + &rows().filter_map(|(row, n)| function(row, n, computed)).collect::<String>()
+    let mut functions = String::new();
+    for (row, arity) in rows() {
+        let is_wanted = row.header.is_none() || used.contains(row.name) || used.contains("");
+        if let Some(text) = function(row, arity, computed).filter(|_| is_wanted) {
+            row.header.into_iter().for_each(|header| source.include(header));
+            functions += &text;
+        }
+    }
+    source.finish() + &functions
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -119,18 +137,17 @@ fn helpers(
     dtype: DType,
     is_overloaded: bool,
     has_conversions: bool,
+    used: &Used,
 ) -> String {
     let macros = type_macros(dtype).map(|(name, value)| format!("#define {name} {value}\n"));
     let attribute = if is_overloaded { "__attribute__((overloadable))" } else { "" };
-    let functions = arithmetic(kernel_variant, dtype, has_conversions);
+    let functions = arithmetic(kernel_variant, dtype, has_conversions, used);
     macros.concat() + &hidden(&format!("#define OVERLOADED {attribute}\n{functions}"), dtype)
 }
 
-/// The complex types, other than that of `T`, whose functions the user's `text` may call. Each
+/// The complex types, other than that of `T`, whose functions the user's text may call. Each
 /// costs every compilation time, so a text that names no function gets none.
-fn other_complex_types(dtype: Option<DType>, text: &str) -> Vec<DType> {
-    let used: BTreeSet<_> = words(text).filter_map(|word| word.strip_prefix("galileo_")).collect();
-    // The empty name is that of a macro which pastes the rest.
+fn other_complex_types(dtype: Option<DType>, used: &Used) -> Vec<DType> {
     let mut functions = rows().map(|(row, _)| row.name).chain(["widen", "narrow", "number", ""]);
     let has_calls = functions.any(|name| used.contains(name));
     let is_wanted = |other: &DType| {
@@ -157,16 +174,17 @@ pub fn prelude(
     source.include("module/types.cl");
     source.include("module/views.cl");
     MODULE_HEADERS.iter().chain(own_headers).for_each(|&header| source.include(header));
-    let (mut prelude, others) = (source.finish(), other_complex_types(dtype, text));
+    let used: Used = words(text).filter_map(|word| word.strip_prefix("galileo_")).collect();
+    let (mut prelude, others) = (source.finish(), other_complex_types(dtype, &used));
     let is_overloaded = others.len() + usize::from(dtype.is_some()) > 1;
     for other in others {
         let condition = if other.needs_fp64() { "defined cl_khr_fp64" } else { "1" };
-        let helpers = helpers(kernel_variant, other, is_overloaded, dtype.is_none());
+        let helpers = helpers(kernel_variant, other, is_overloaded, dtype.is_none(), &used);
         let undefined = type_macros(other).map(|(name, _)| format!("#undef {name}\n")).concat();
         prelude += &format!("#if {condition}\n{helpers}{undefined}#endif\n");
     }
     prelude
         + &dtype
-            .map(|dtype| helpers(kernel_variant, dtype, is_overloaded, true))
+            .map(|dtype| helpers(kernel_variant, dtype, is_overloaded, true, &used))
             .unwrap_or_default()
 }

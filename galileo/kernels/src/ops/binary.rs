@@ -63,5 +63,17 @@ op_table! {
         Pow = 28, "pow" -> Same in Algebraic { integer: "integer_pow(a, b)", float: "real_pow(a, b)", complex: "complex_pow(a, b)" }
         /// What floor_divide leaves, with the sign of x2. An integer divided by 0 leaves 0.
         Remainder = 29, "remainder" -> Same in Algebraic { integer: "integer_remainder(a, b)", float: "real_remainder(a, b)" }
+        /// The larger operand, or the other if one is NaN.
+        Fmax = 30, "fmax" -> Same in Basic { boolean: "a | b", integer: "integer_maximum(a, b)", float: "a != a ? b : b != b ? a : real_maximum(a, b)" }
+        /// The smaller operand, or the other if one is NaN.
+        Fmin = 31, "fmin" -> Same in Basic { boolean: "a & b", integer: "integer_minimum(a, b)", float: "a != a ? b : b != b ? a : real_minimum(a, b)" }
+        /// What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0.
+        Fmod = 32, "fmod" -> Same in Algebraic { integer: "b == ZERO ? ZERO : wrapping_subtract(a, wrapping_multiply(truncated_quotient(a, b), b))", float: "truncated_remainder(a, b)" }
+        /// 0 where x1 is negative, 1 where it is positive, and x2 where it is zero.
+        Heaviside = 33, "heaviside" -> Same in Special { float: "a > ZERO ? ONE : a < ZERO ? ZERO : is_zero(a) ? b : a" }
+        /// The greatest common divisor of the absolute values.
+        Gcd = 34, "gcd" -> Same in Algebraic { boolean: REFUSED, integer: "integer_gcd(a, b)", header: "math/divisors.cl" }
+        /// The least common multiple of the absolute values.
+        Lcm = 35, "lcm" -> Same in Algebraic { boolean: REFUSED, integer: "integer_lcm(a, b)", header: "math/divisors.cl" }
     }
 }

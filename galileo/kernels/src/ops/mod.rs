@@ -2,10 +2,12 @@
 //! tests and the benchmarks all follow from their rows.
 
 mod binary;
+mod distribution;
 mod reduce;
 mod unary;
 
 pub use binary::BinaryOp;
+pub use distribution::{Distribution, Domain};
 pub use reduce::{CumulativeOp, ReduceOp};
 pub use unary::UnaryOp;
 
@@ -71,6 +73,9 @@ pub struct OpRow {
     /// In place of `float`: from `a_bits` and `b_bits` as they are stored, to the result's bits.
     pub(crate) bits: Option<&'static str>,
     pub(crate) complex: Option<&'static str>,
+    /// The template that its formulas need beyond `math/all.cl`. Such an op is long and seldom used,
+    /// so the fusion kernels leave it to its own.
+    pub(crate) header: Option<&'static str>,
 }
 
 impl OpRow {
@@ -84,6 +89,7 @@ impl OpRow {
         float: None,
         bits: None,
         complex: None,
+        header: None,
     };
 
     /// The formula that computes in `dtype`.

@@ -95,5 +95,11 @@ op_table! {
         Tan = 44, "tan" -> Same in Trigonometric { float: "real_tan(a)", complex: "over_i(complex_tanh(times_i(a)))" }
         /// The nearest whole number towards zero.
         Trunc = 45, "trunc" -> Same in Basic { boolean: "a", integer: "a", float: "trunc(a)" }
+        /// The inverse of the error function.
+        Erfinv = 46, "erfinv" -> Same in Special { float: "real_erfinv(a)", header: "math/special.cl" }
+        /// The natural logarithm of the absolute value of the gamma function.
+        Lgamma = 47, "lgamma" -> Same in Special { float: "real_lgamma(a)", header: "math/special.cl" }
+        /// sin(pi x) / (pi x), which is 1 at 0.
+        Sinc = 48, "sinc" -> Quotient in Special { float: "real_sinc(a)", header: "math/special.cl" }
     }
 }

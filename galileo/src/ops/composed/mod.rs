@@ -5,6 +5,7 @@ mod bessel;
 mod calculus;
 mod differences;
 mod filters;
+mod floats;
 mod grids;
 mod linear;
 mod normalize;

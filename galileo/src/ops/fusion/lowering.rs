@@ -67,8 +67,8 @@ pub(super) fn op_step(compute_type: DType, function: Function, dtype: DType) -> 
         Function::Binary(Nextafter) if dtype != compute_type => return None,
         Function::Binary(op) if is_bool => Step::Binary(
             match op {
-                Add | BitwiseOr | Maximum => LogicalOr,
-                Multiply | BitwiseAnd | Minimum => LogicalAnd,
+                Add | BitwiseOr | Maximum | Fmax => LogicalOr,
+                Multiply | BitwiseAnd | Minimum | Fmin => LogicalAnd,
                 BitwiseXor => LogicalXor,
                 other => other,
             },

@@ -98,6 +98,26 @@ const KINDS: &[Kind] = &[
         cpp: "const FftPlan &$",
         ..HANDLE
     },
+    // An operand that does not name the context, since all of a call's may be numbers.
+    Kind { name: "parameter", rust: r#"operand("$", $)?"#, cpp: "const Operand &$", ..HANDLE },
+    Kind {
+        name: "operands",
+        c: "count: usize, $: *const *mut galileo_tensor",
+        rust: r#"random::operands("$", count, $)?"#,
+        rust_call: "&$",
+        cpp: "const std::vector<Operand> &$",
+        cpp_call: "$.size(), detail::handles($).data()",
+        ..PLAIN
+    },
+    Kind {
+        name: "generator",
+        c: "$: *mut galileo_generator",
+        rust: r#"random::generator("$", $)?"#,
+        cpp: "Generator &$",
+        cpp_call: "&$",
+        ..PLAIN
+    },
+    constant!("distribution", "galileo_distribution", "Distribution"),
     Kind { name: "int", rust: "$ as isize", ..PLAIN },
     Kind { name: "position", rust: "Some($ as isize)", ..PLAIN },
     Kind { name: "axis_or_flat", rust: "($ != GALILEO_AXIS_FLAT).then_some($ as isize)", ..PLAIN },

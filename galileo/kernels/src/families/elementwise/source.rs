@@ -76,6 +76,8 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
     }
 
     for (skeleton, functions) in instances {
+        let headers = functions.iter().filter_map(|function| function.row()?.header);
+        headers.for_each(|header| source.include(header));
         let a_bytes = match functions[0] {
             Function::Where => "1".into(),
             Function::Cast | Function::Rescale => "mixed".into(),

@@ -89,6 +89,7 @@ impl Step {
         let is_excluded = has_pairs && self == Self::Binary(BinaryOp::Nextafter, false);
         (has_pairs || !needs_pairs)
             && !is_excluded
+            && row.header.is_none()
             && row.formula(dtype).is_some()
             && row.shortcut(dtype).is_none()
     }
@@ -109,6 +110,7 @@ impl Step {
             Self::Binary(BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply, true) => true,
             Self::Unary(Sqrt | Rsqrt | Exp | Log | Log10 | Tanh | Sigmoid | Erf, false) => true,
             Self::Binary(BinaryOp::Divide, false) => true,
+            Self::Binary(BinaryOp::Fmax | BinaryOp::Fmin, _) => false,
             _ => self
                 .row()
                 .is_none_or(|(row, is_complex)| row.group == ProgramGroup::Basic && !is_complex),

@@ -3,6 +3,7 @@
 #pragma once
 #include "schedule.cl"
 #include "fft_instructions.cl"
+#include "high_product.cl"
 
 // The lines that a group has, and where each starts.
 typedef struct {

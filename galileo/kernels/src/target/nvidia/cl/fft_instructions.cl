@@ -4,13 +4,6 @@
 #include "fft/cl/defaults.cl"
 #include "prelude.cl"
 
-// ptxas 13.0 miscompiles the 64-bit product that libclc's mul_hi makes.
-INLINE uint high_product(uint a, uint b) {
-    uint product;
-    __asm__("mul.hi.u32 %0, %1, %2;" : "=r"(product) : "r"(a), "r"(b));
-    return product;
-}
-
 // Starts moving a line of memory into the second-level cache.
 INLINE void prefetch_line(global const PART *p) {
     __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p));
