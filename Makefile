@@ -60,7 +60,7 @@ test: modules ## Run the tests
 	$(PYTHON) -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
-	@$(SETUP) test test-full nvidia spirv dist pocl7 torch cross
+	@$(SETUP) test test-full libraries nvidia spirv dist pocl7 torch cross
 	$(PYTHON) -m pytest -m slow
 
 test-whole: test-full ## Also run the whole of what test-full samples: each CPU level, Wine and qemu

@@ -9,7 +9,19 @@ work and return; `numpy.asarray(x)` waits for an array and copies it back.
 import typing as _typing
 from math import e, inf, nan, pi
 
-from . import _missing, _native, cuda, fft, interop, lib, linalg, random, scipy_fft, testing
+from . import (
+    _missing,
+    _native,
+    cuda,
+    fft,
+    interop,
+    lib,
+    linalg,
+    random,
+    scipy_fft,
+    special,
+    testing,
+)
 from ._core.array import Array
 from ._cupy import *
 from ._dtype import DType
@@ -19,7 +31,7 @@ from ._exchange.memory import copy_to_device, copy_to_host, from_host, mapped, p
 from ._functions.contractions import matmul, vecdot
 from ._functions.creation import astype, iq_to_complex
 from ._functions.inspection import __array_namespace_info__
-from ._functions.manipulation import broadcast_arrays, expand_dims, meshgrid, repeat, unstack
+from ._functions.manipulation import broadcast_arrays, meshgrid, repeat, unstack
 from ._functions.normalization import layer_norm, log_softmax, logsumexp, rms_norm, softmax
 from ._functions.reductions import (
     all,
@@ -40,7 +52,7 @@ from ._functions.reductions import (
 from ._functions.searching import searchsorted
 from ._functions.selection import where
 from ._functions.types import finfo, iinfo, isdtype, result_type
-from ._functions.views import imag, matrix_transpose, real, sliding_window
+from ._functions.views import matrix_transpose, sliding_window
 from ._fusion import Fused, fuse
 from ._methods.protocols import API_VERSIONS as _API_VERSIONS
 from ._modules import Kernel, LocalMemory, Module, Parameter
@@ -121,14 +133,12 @@ __all__ = [
     "cumulative_sum",
     "devices",
     "e",
-    "expand_dims",
     "fft",
     "finfo",
     "from_dlpack",
     "from_host",
     "fuse",
     "iinfo",
-    "imag",
     "inf",
     "interop",
     "iq_to_complex",
@@ -150,7 +160,6 @@ __all__ = [
     "pi",
     "pinned_empty",
     "prod",
-    "real",
     "repeat",
     "result_type",
     "rms_norm",
@@ -158,6 +167,7 @@ __all__ = [
     "searchsorted",
     "sliding_window",
     "softmax",
+    "special",
     "std",
     "sum",
     "synchronize",

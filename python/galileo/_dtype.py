@@ -38,6 +38,11 @@ class DType:
         # It may make an array, so `_methods` adds it.
         def __call__(self, value: Any = 0, /) -> Any: ...
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """It passes `isinstance(dtype, numpy.dtype)`, which xarray demands of an array's type."""
+        return DType if self._twin is None else type(self._twin)
+
     def __instancecheck__(self, value: object) -> bool:
         """NumPy's scalars of this type are its instances."""
         return isinstance(value, np.generic) and self == value.dtype

@@ -23,15 +23,18 @@ __all__ = [
     "broadcast_to",
     "diff",
     "ediff1d",
+    "expand_dims",
     "flip",
     "fliplr",
     "flipud",
+    "imag",
     "isfortran",
     "may_share_memory",
     "moveaxis",
     "ndim",
     "permute_dims",
     "ravel",
+    "real",
     "reshape",
     "resize",
     "roll",
@@ -46,9 +49,6 @@ __all__ = [
 ]
 
 implements(np.matrix_transpose, np.linalg.matrix_transpose)(views.matrix_transpose)
-implements(np.real)(lambda val: val.real)
-implements(np.imag)(lambda val: val.imag)
-implements(np.expand_dims)(lambda a, axis: manipulation.expand_dims(a, axis))
 implements(np.unstack)(manipulation.unstack)
 implements(np.repeat)(lambda a, repeats, axis=None: manipulation.repeat(a, repeats, axis=axis))
 implements(np.where)(lambda condition, x, y, /: selection.where(condition, x, y))
@@ -84,6 +84,24 @@ def isfortran(a: Array) -> bool:
 def may_share_memory(a: Any, b: Any, /, max_work: Any = None) -> bool:
     """False only if the two have no byte in common. Data on the host counts as separate."""
     return isinstance(a, Array) and isinstance(b, Array) and core.may_share_memory(a, b)
+
+
+@implements(np.real)
+def real(val: Any, *, out: Array | None = None) -> Array:
+    """The real part. Without `out`, it is a view."""
+    return views.real(val, out=out)
+
+
+@implements(np.imag)
+def imag(val: Any, *, out: Array | None = None) -> Array:
+    """The imaginary part. That of a complex array is a view, without `out`."""
+    return views.imag(val, out=out)
+
+
+@implements(np.expand_dims)
+def expand_dims(a: Any, axis: Any = 0) -> Array:
+    """The view with a new dimension of size 1 at `axis`, or at each of several."""
+    return manipulation.expand_dims(a, axis)
 
 
 @implements(np.moveaxis)
