@@ -132,6 +132,12 @@
 #define GALILEO_UNARY_TAN 44
 // The nearest whole number towards zero.
 #define GALILEO_UNARY_TRUNC 45
+// The inverse of the error function.
+#define GALILEO_UNARY_ERFINV 46
+// The natural logarithm of the absolute value of the gamma function.
+#define GALILEO_UNARY_LGAMMA 47
+// sin(pi x) / (pi x), which is 1 at 0.
+#define GALILEO_UNARY_SINC 48
 // The sum.
 #define GALILEO_BINARY_ADD 1
 // The difference.
@@ -190,6 +196,18 @@
 #define GALILEO_BINARY_POW 28
 // What floor_divide leaves, with the sign of x2. An integer divided by 0 leaves 0.
 #define GALILEO_BINARY_REMAINDER 29
+// The larger operand, or the other if one is NaN.
+#define GALILEO_BINARY_FMAX 30
+// The smaller operand, or the other if one is NaN.
+#define GALILEO_BINARY_FMIN 31
+// What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0.
+#define GALILEO_BINARY_FMOD 32
+// 0 where x1 is negative, 1 where it is positive, and x2 where it is zero.
+#define GALILEO_BINARY_HEAVISIDE 33
+// The greatest common divisor of the absolute values.
+#define GALILEO_BINARY_GCD 34
+// The least common multiple of the absolute values.
+#define GALILEO_BINARY_LCM 35
 
 // The ops of galileo_reduce, as the Python array API standard defines them.
 #define GALILEO_REDUCE_SUM 1
@@ -209,6 +227,33 @@
 // The ops of galileo_cumulative, as the Python array API standard defines them.
 #define GALILEO_CUMULATIVE_SUM 1
 #define GALILEO_CUMULATIVE_PROD 2
+#define GALILEO_CUMULATIVE_MIN 3
+#define GALILEO_CUMULATIVE_MAX 4
+
+// The distributions of galileo_random, with their parameters.
+#define GALILEO_DISTRIBUTION_UNIFORM 1 /* (low = 0, high = 1) */
+#define GALILEO_DISTRIBUTION_NORMAL 2 /* (loc = 0, scale = 1) */
+#define GALILEO_DISTRIBUTION_EXPONENTIAL 3 /* (scale = 1) */
+#define GALILEO_DISTRIBUTION_LOGNORMAL 4 /* (mean = 0, sigma = 1) */
+#define GALILEO_DISTRIBUTION_LAPLACE 5 /* (loc = 0, scale = 1) */
+#define GALILEO_DISTRIBUTION_LOGISTIC 6 /* (loc = 0, scale = 1) */
+#define GALILEO_DISTRIBUTION_GUMBEL 7 /* (loc = 0, scale = 1) */
+#define GALILEO_DISTRIBUTION_RAYLEIGH 8 /* (scale = 1) */
+#define GALILEO_DISTRIBUTION_WEIBULL 9 /* (a) */
+#define GALILEO_DISTRIBUTION_PARETO 10 /* (a) */
+#define GALILEO_DISTRIBUTION_POWER 11 /* (a) */
+#define GALILEO_DISTRIBUTION_CAUCHY 12 /* () */
+#define GALILEO_DISTRIBUTION_TRIANGULAR 13 /* (left, mode, right) */
+#define GALILEO_DISTRIBUTION_WALD 14 /* (mean, scale) */
+#define GALILEO_DISTRIBUTION_GEOMETRIC 15 /* (p) */
+#define GALILEO_DISTRIBUTION_GAMMA 16 /* (shape, scale = 1) */
+#define GALILEO_DISTRIBUTION_BETA 17 /* (a, b) */
+#define GALILEO_DISTRIBUTION_CHISQUARE 18 /* (df, nonc = 0) */
+#define GALILEO_DISTRIBUTION_F 19 /* (dfnum, dfden, nonc = 0) */
+#define GALILEO_DISTRIBUTION_STUDENT_T 20 /* (df) */
+#define GALILEO_DISTRIBUTION_POISSON 21 /* (lam = 1) */
+#define GALILEO_DISTRIBUTION_BINOMIAL 22 /* (n, p) */
+#define GALILEO_DISTRIBUTION_NEGATIVE_BINOMIAL 23 /* (n, p) */
 
 // Defined by dlpack.h.
 struct DLManagedTensor;
@@ -260,7 +305,10 @@ struct DLManagedTensorVersioned;
     X(sinh, GALILEO_UNARY_SINH) \
     X(square, GALILEO_UNARY_SQUARE) \
     X(tan, GALILEO_UNARY_TAN) \
-    X(trunc, GALILEO_UNARY_TRUNC)
+    X(trunc, GALILEO_UNARY_TRUNC) \
+    X(erfinv, GALILEO_UNARY_ERFINV) \
+    X(lgamma, GALILEO_UNARY_LGAMMA) \
+    X(sinc, GALILEO_UNARY_SINC)
 
 // X(name, constant) for each binary op.
 #define GALILEO_EACH_BINARY_OP(X) \
@@ -292,7 +340,13 @@ struct DLManagedTensorVersioned;
     X(nextafter, GALILEO_BINARY_NEXTAFTER) \
     X(not_equal, GALILEO_BINARY_NOT_EQUAL) \
     X(pow, GALILEO_BINARY_POW) \
-    X(remainder, GALILEO_BINARY_REMAINDER)
+    X(remainder, GALILEO_BINARY_REMAINDER) \
+    X(fmax, GALILEO_BINARY_FMAX) \
+    X(fmin, GALILEO_BINARY_FMIN) \
+    X(fmod, GALILEO_BINARY_FMOD) \
+    X(heaviside, GALILEO_BINARY_HEAVISIDE) \
+    X(gcd, GALILEO_BINARY_GCD) \
+    X(lcm, GALILEO_BINARY_LCM)
 
 // X(name, constant) for each reduce op.
 #define GALILEO_EACH_REDUCE_OP(X) \
@@ -796,8 +850,32 @@ typedef int32_t galileo_window_kind;
 // One of the GALILEO_MATRIX_NORM constants.
 typedef int32_t galileo_matrix_norm_kind;
 
+// A place in a sequence of random bits, such as `{seed, 0, 0}`. Each call that succeeds moves it
+// on, so threads that share one need a lock. It belongs to no device, and gives the same numbers
+// on each.
+typedef struct galileo_generator {
+    // With `stream`, which sequence it is. Any values are good, and neighbours are independent.
+    uint64_t seed;
+    uint64_t stream;
+    // How many blocks of 16 bytes have been used.
+    uint64_t position;
+} galileo_generator;
+
+// One of the GALILEO_DISTRIBUTION constants.
+typedef int32_t galileo_distribution;
+
 // One of the GALILEO_CUMULATIVE constants.
 typedef int32_t galileo_cumulative_op;
+
+// One of the GALILEO_SORT constants. NaN comes last in both.
+typedef int32_t galileo_sort_order;
+
+// One of the GALILEO_SEARCH constants.
+typedef int32_t galileo_search_side;
+
+// One of the GALILEO_QUANTILE constants, which have the names of NumPy's methods. The first nine
+// have the numbers of Hyndman and Fan.
+typedef int32_t galileo_quantile_method;
 
 // One entry between the brackets of Python's `x[1, 2:, None, ...]`.
 typedef struct galileo_subscript {
@@ -834,8 +912,9 @@ typedef struct galileo_context_options {
     int32_t threads;
     // A GALILEO_FUSION constant. Its variable is GALILEO_FUSION.
     int32_t fusion;
-    // Not used.
-    int32_t reserved;
+    // 1 if an index in a tensor that is out of range makes the next wait on its queue fail with
+    // GALILEO_ERROR_INDEX. By default 0, unless GALILEO_CHECK_INDICES is 1.
+    int32_t check_indices;
 } galileo_context_options;
 
 // Where a context's programs have come from.
@@ -1051,6 +1130,42 @@ typedef struct galileo_queue_options {
 
 // The least such sum: order minus infinity.
 #define GALILEO_MATRIX_NORM_MIN_ROW_SUM 5
+
+#define GALILEO_SORT_ASCENDING 1
+
+#define GALILEO_SORT_DESCENDING 2
+
+// A value goes before its equals.
+#define GALILEO_SEARCH_LEFT 1
+
+// It goes after them.
+#define GALILEO_SEARCH_RIGHT 2
+
+#define GALILEO_QUANTILE_INVERTED_CDF 1
+
+#define GALILEO_QUANTILE_AVERAGED_INVERTED_CDF 2
+
+#define GALILEO_QUANTILE_CLOSEST_OBSERVATION 3
+
+#define GALILEO_QUANTILE_INTERPOLATED_INVERTED_CDF 4
+
+#define GALILEO_QUANTILE_HAZEN 5
+
+#define GALILEO_QUANTILE_WEIBULL 6
+
+#define GALILEO_QUANTILE_LINEAR 7
+
+#define GALILEO_QUANTILE_MEDIAN_UNBIASED 8
+
+#define GALILEO_QUANTILE_NORMAL_UNBIASED 9
+
+#define GALILEO_QUANTILE_LOWER 10
+
+#define GALILEO_QUANTILE_HIGHER 11
+
+#define GALILEO_QUANTILE_MIDPOINT 12
+
+#define GALILEO_QUANTILE_NEAREST 13
 
 // A raised cosine that ends at 0.
 #define GALILEO_WINDOW_HANNING 1
@@ -1730,6 +1845,84 @@ galileo_status galileo_correlate_into(struct galileo_queue *queue,
                                       const struct galileo_convolve_options *options,
                                       struct galileo_tensor *out);
 
+// `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
+// kin, an integer `x` is first cast to the narrowest float that holds it.
+galileo_status galileo_ldexp(struct galileo_queue *queue,
+                             const struct galileo_tensor *x,
+                             const struct galileo_tensor *exponent,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+galileo_status galileo_ldexp_into(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  const struct galileo_tensor *exponent,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// Two tensors: the mantissas, whose size is at least 1/2 and under 1, and the i32 exponents. A
+// zero, an infinity or NaN is its own mantissa, with exponent 0.
+galileo_status galileo_frexp(struct galileo_queue *queue,
+                             const struct galileo_tensor *x,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+// Two tensors: the fractional and the whole parts of `x`, each with its sign.
+galileo_status galileo_modf(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// The step from `x` to the next value of its type away from zero, or for f16 upwards.
+galileo_status galileo_spacing(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_spacing_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// How often each number from 0 on occurs in the vector of integers `x`, or the sum of the
+// `weights` of those elements, which may be NULL. The result has at least `least` elements.
+// Counts and sums of integers are i64, and other sums have at least the default float type. It
+// waits once.
+galileo_status galileo_bincount(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_tensor *weights,
+                                int64_t least,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// How many elements of `x` lie between each two of the ascending `edges`, or the sum of their
+// `weights`, as in galileo_bincount. A bin includes its lower edge, and the last one both.
+galileo_status galileo_histogram(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *edges,
+                                 const struct galileo_tensor *weights,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor **out);
+
+// As galileo_histogram for a matrix of `points`, with a vector of `edges` for each of its
+// columns. The result has a dimension for each.
+galileo_status galileo_histogram_nd(struct galileo_queue *queue,
+                                    const struct galileo_tensor *points,
+                                    size_t count,
+                                    struct galileo_tensor *const *edges,
+                                    const struct galileo_tensor *weights,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor **out);
+
+// The edges of `bins` even bins, in the float type of `x` or the default one. They span the two
+// numbers of `range`. If that is empty they span the elements, for which it waits once.
+galileo_status galileo_histogram_edges(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       int64_t bins,
+                                       size_t range_count,
+                                       const double *range,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
 // `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
 galileo_status galileo_where(struct galileo_queue *queue,
                              const struct galileo_tensor *condition,
@@ -1820,6 +2013,53 @@ galileo_status galileo_put_nd(struct galileo_queue *queue,
                               int64_t axis,
                               const struct galileo_elementwise_options *options,
                               struct galileo_tensor *out);
+
+// As galileo_put_nd, but each element of `out` becomes `op` of itself and a value, once for
+// each time that the indices name it. `op` is add, subtract, multiply, minimum or maximum. One
+// build repeats it bit for bit on one device.
+galileo_status galileo_scatter(struct galileo_queue *queue,
+                               galileo_binary_op op,
+                               size_t count,
+                               struct galileo_tensor *const *indices,
+                               const struct galileo_tensor *values,
+                               int64_t axis,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor *out);
+
+// The places of the elements of `x` that are not zero, in row-major order: a matrix of i64 with
+// a row for each dimension. It waits once, to learn their number.
+galileo_status galileo_nonzero(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+// The slices of `x` at which `mask` is not zero, in row-major order. `mask` has the shape of
+// the dimensions from `axis` on, or of the first of those, and one dimension takes their place.
+// It waits once.
+galileo_status galileo_compress(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                const struct galileo_tensor *mask,
+                                int64_t axis,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// The reverse of galileo_compress: sets those slices of `out` to `values`, which are broadcast
+// to them and cast. It waits once.
+galileo_status galileo_put_masked(struct galileo_queue *queue,
+                                  const struct galileo_tensor *mask,
+                                  const struct galileo_tensor *values,
+                                  int64_t axis,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor *out);
+
+// Each element of `x` along `axis`, as often as the same element of the vector `counts` says.
+// It waits once.
+galileo_status galileo_repeat_each(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_tensor *counts,
+                                   int64_t axis,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor **out);
 
 // Each matrix with zeros above the diagonal that starts `k` columns to the right.
 galileo_status galileo_tril(struct galileo_queue *queue,
@@ -2239,6 +2479,36 @@ galileo_status galileo_isclose_into(struct galileo_queue *queue,
                                     const struct galileo_elementwise_options *options,
                                     struct galileo_tensor *out);
 
+// At each of `x`, the piecewise linear function that has the values `fp` at the ascending
+// points `xp`. Outside those it is `left` and `right`, or where they are NULL the first and the
+// last value. The result has the default float type, or its complex one.
+galileo_status galileo_interp(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              const struct galileo_tensor *xp,
+                              const struct galileo_tensor *fp,
+                              const struct galileo_tensor *left,
+                              const struct galileo_tensor *right,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_interp_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_tensor *xp,
+                                   const struct galileo_tensor *fp,
+                                   const struct galileo_tensor *left,
+                                   const struct galileo_tensor *right,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// As galileo_interp, for a function that repeats after `period`. `xp` may be in any order.
+galileo_status galileo_interp_periodic(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       const struct galileo_tensor *xp,
+                                       const struct galileo_tensor *fp,
+                                       double period,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
 // alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
 galileo_status galileo_matmul(struct galileo_queue *queue,
                               const struct galileo_tensor *a,
@@ -2362,6 +2632,121 @@ galileo_status galileo_matrix_norm_into(struct galileo_queue *queue,
                                         const struct galileo_elementwise_options *options,
                                         struct galileo_tensor *out);
 
+// Variates of `distribution`, in f32 or f64, or in i64 for a count. Its parameters are wrapped
+// scalars or tensors that broadcast to `shape`, and the last may be left to their defaults. If a
+// tensor's values must lie in a range, this waits in order to check them. `queue` cannot be NULL.
+galileo_status galileo_random(struct galileo_queue *queue,
+                              struct galileo_generator *generator,
+                              galileo_distribution distribution,
+                              size_t count,
+                              struct galileo_tensor *const *parameters,
+                              size_t shape_count,
+                              const int64_t *shape,
+                              galileo_dtype dtype,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+// As galileo_random, with the shape and type of `out`, in its row-major order.
+galileo_status galileo_random_into(struct galileo_queue *queue,
+                                   struct galileo_generator *generator,
+                                   galileo_distribution distribution,
+                                   size_t count,
+                                   struct galileo_tensor *const *parameters,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
+
+// Integers from `low` up to `high`, which is among them only if `endpoint` is 1. Each bound is a
+// wrapped scalar, or a tensor for which this waits in order to check it. `queue` cannot be NULL.
+galileo_status galileo_random_integers(struct galileo_queue *queue,
+                                       struct galileo_generator *generator,
+                                       const struct galileo_tensor *low,
+                                       const struct galileo_tensor *high,
+                                       int32_t endpoint,
+                                       size_t shape_count,
+                                       const int64_t *shape,
+                                       galileo_dtype dtype,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+// As galileo_random_integers, with the shape and type of `out`.
+galileo_status galileo_random_integers_into(struct galileo_queue *queue,
+                                            struct galileo_generator *generator,
+                                            const struct galileo_tensor *low,
+                                            const struct galileo_tensor *high,
+                                            int32_t endpoint,
+                                            const struct galileo_elementwise_options *options,
+                                            struct galileo_tensor *out);
+
+// Shares that add up to 1, in f64, with the concentrations along the last axis of `alpha`. Here and
+// in the other distributions of vectors, the result has `shape` and one more axis, and the call
+// waits in order to check its parameters.
+galileo_status galileo_random_dirichlet(struct galileo_queue *queue,
+                                        struct galileo_generator *generator,
+                                        const struct galileo_tensor *alpha,
+                                        size_t shape_count,
+                                        const int64_t *shape,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor **out);
+
+// How many of `n` trials, as i64, have each outcome. The probabilities lie along the last axis of
+// `p`, and the last outcome takes whatever the others leave.
+galileo_status galileo_random_multinomial(struct galileo_queue *queue,
+                                          struct galileo_generator *generator,
+                                          const struct galileo_tensor *n,
+                                          const struct galileo_tensor *p,
+                                          size_t shape_count,
+                                          const int64_t *shape,
+                                          const struct galileo_elementwise_options *options,
+                                          struct galileo_tensor **out);
+
+// Normal vectors in the device's widest float. `cov` is symmetric and positive semidefinite.
+galileo_status galileo_random_multivariate_normal(struct galileo_queue *queue,
+                                                  struct galileo_generator *generator,
+                                                  const struct galileo_tensor *mean,
+                                                  const struct galileo_tensor *cov,
+                                                  size_t shape_count,
+                                                  const int64_t *shape,
+                                                  const struct galileo_elementwise_options *options,
+                                                  struct galileo_tensor **out);
+
+// The integers below `count`, as i64, in a random order. `queue` cannot be NULL.
+galileo_status galileo_random_permutation(struct galileo_queue *queue,
+                                          struct galileo_generator *generator,
+                                          int64_t count,
+                                          const struct galileo_elementwise_options *options,
+                                          struct galileo_tensor **out);
+
+// The slices of `x` along `axis` in a random order. If `separately` is 1, each line along that
+// axis gets an order of its own.
+galileo_status galileo_random_shuffle(struct galileo_queue *queue,
+                                      struct galileo_generator *generator,
+                                      const struct galileo_tensor *x,
+                                      int64_t axis,
+                                      int32_t separately,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor **out);
+
+galileo_status galileo_random_shuffle_into(struct galileo_queue *queue,
+                                           struct galileo_generator *generator,
+                                           const struct galileo_tensor *x,
+                                           int64_t axis,
+                                           int32_t separately,
+                                           const struct galileo_elementwise_options *options,
+                                           struct galileo_tensor *out);
+
+// Integers below `count`, as i64, which are distinct unless `replace` is 1. They are equally
+// likely if `p` is NULL. Otherwise they have those probabilities, for whose check this waits.
+// `queue` cannot be NULL.
+galileo_status galileo_random_choice(struct galileo_queue *queue,
+                                     struct galileo_generator *generator,
+                                     int64_t count,
+                                     int32_t replace,
+                                     const struct galileo_tensor *p,
+                                     size_t shape_count,
+                                     const int64_t *shape,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor **out);
+
 // `op` of `x` over some axes. One build repeats it bit for bit on one device.
 galileo_status galileo_reduce(struct galileo_queue *queue,
                               galileo_reduce_op op,
@@ -2375,7 +2760,7 @@ galileo_status galileo_reduce_into(struct galileo_queue *queue,
                                    const struct galileo_reduce_options *options,
                                    struct galileo_tensor *out);
 
-// The running sums or products of `x` along `axis`.
+// The running sums, products or extremes of `x` along `axis`.
 galileo_status galileo_cumulative(struct galileo_queue *queue,
                                   galileo_cumulative_op op,
                                   const struct galileo_tensor *x,
@@ -2480,6 +2865,154 @@ galileo_status galileo_rms_norm_into(struct galileo_queue *queue,
                                      double eps,
                                      const struct galileo_elementwise_options *options,
                                      struct galileo_tensor *out);
+
+// The elements of `x` in `order` along `axis`. Equal ones keep their order. Complex numbers go
+// by their real parts, and then by their imaginary ones.
+galileo_status galileo_sort(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int64_t axis,
+                            galileo_sort_order order,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_sort_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 int64_t axis,
+                                 galileo_sort_order order,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// The places along `axis`, as i64, from which galileo_sort takes its elements.
+galileo_status galileo_argsort(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               int64_t axis,
+                               galileo_sort_order order,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_argsort_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *x,
+                                    int64_t axis,
+                                    galileo_sort_order order,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// As galileo_argsort by the last of `keys`, with ties broken by the one before it, and so on.
+// The keys have one shape.
+galileo_status galileo_lexsort(struct galileo_queue *queue,
+                               size_t count,
+                               struct galileo_tensor *const *keys,
+                               int64_t axis,
+                               galileo_sort_order order,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_lexsort_into(struct galileo_queue *queue,
+                                    size_t count,
+                                    struct galileo_tensor *const *keys,
+                                    int64_t axis,
+                                    galileo_sort_order order,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// Two tensors: the first `k` elements along `axis` that galileo_sort would give, and their
+// places.
+galileo_status galileo_top_k(struct galileo_queue *queue,
+                             const struct galileo_tensor *x,
+                             int64_t k,
+                             int64_t axis,
+                             galileo_sort_order order,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+// For each of `values`, the place in the ascending vector `sorted`, as i64, at which it keeps
+// that in order. The two are compared in their promoted type, in which NaN comes last.
+galileo_status galileo_searchsorted(struct galileo_queue *queue,
+                                    const struct galileo_tensor *sorted,
+                                    const struct galileo_tensor *values,
+                                    galileo_search_side side,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor **out);
+
+galileo_status galileo_searchsorted_into(struct galileo_queue *queue,
+                                         const struct galileo_tensor *sorted,
+                                         const struct galileo_tensor *values,
+                                         galileo_search_side side,
+                                         const struct galileo_elementwise_options *options,
+                                         struct galileo_tensor *out);
+
+// The distinct elements of `x` in ascending order, or its distinct slices along `axis`. If
+// `equal_nan` is 1, all NaNs count as one. It waits once, to learn their number.
+galileo_status galileo_unique(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              int64_t axis,
+                              int32_t equal_nan,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+// Two tensors: that of galileo_unique, and how often each occurs.
+galileo_status galileo_unique_counts(struct galileo_queue *queue,
+                                     const struct galileo_tensor *x,
+                                     int64_t axis,
+                                     int32_t equal_nan,
+                                     const struct galileo_elementwise_options *options,
+                                     struct galileo_tensor **out);
+
+// Four tensors: that of galileo_unique, the place where each first occurs, the number among
+// them of each element or slice of `x`, and how often each occurs. The last three are vectors
+// of i64.
+galileo_status galileo_unique_all(struct galileo_queue *queue,
+                                  const struct galileo_tensor *x,
+                                  int64_t axis,
+                                  int32_t equal_nan,
+                                  const struct galileo_elementwise_options *options,
+                                  struct galileo_tensor **out);
+
+// Whether each element of `x` equals one of `members`, in their promoted type.
+galileo_status galileo_isin(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *members,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+galileo_status galileo_isin_into(struct galileo_queue *queue,
+                                 const struct galileo_tensor *x,
+                                 const struct galileo_tensor *members,
+                                 const struct galileo_elementwise_options *options,
+                                 struct galileo_tensor *out);
+
+// For each fraction in `q`, along the first dimension of the result, that quantile of `x` over
+// `axes`, or over all if that is NULL. A NaN makes the result NaN, unless `skips_nan` is 1. If
+// `dtype` is 0, the result has the type of `x`, or the default float if `method` interpolates
+// integers.
+galileo_status galileo_quantile(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                size_t q_count,
+                                const double *q,
+                                size_t axes_count,
+                                const int64_t *axes,
+                                galileo_quantile_method method,
+                                int32_t skips_nan,
+                                galileo_dtype dtype,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// The median of `x` over `axes`. The arguments and the type are as in galileo_quantile.
+galileo_status galileo_median(struct galileo_queue *queue,
+                              const struct galileo_tensor *x,
+                              size_t axes_count,
+                              const int64_t *axes,
+                              int32_t skips_nan,
+                              const struct galileo_elementwise_options *options,
+                              struct galileo_tensor **out);
+
+galileo_status galileo_median_into(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   size_t axes_count,
+                                   const int64_t *axes,
+                                   int32_t skips_nan,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor *out);
 
 // As galileo_reduce, over the elements at which the bool `mask`, broadcast to `x`, is true. A
 // minimum or maximum needs an initial value. Places and norms take no mask.
@@ -2654,6 +3187,10 @@ galileo_status galileo_matmul_options_init(struct galileo_matmul_options *option
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_meshgrid_options_init(struct galileo_meshgrid_options *options, size_t size);
+
+// Stores the start of an independent sequence, which the next block of `generator` chooses.
+galileo_status galileo_generator_spawn(struct galileo_generator *generator,
+                                       struct galileo_generator *out);
 
 // Sets every field to its default. `size` is `sizeof *options`.
 galileo_status galileo_reduce_options_init(struct galileo_reduce_options *options, size_t size);

@@ -34,6 +34,8 @@ C_TESTS = [
     "numerics",
     "ops",
     "options",
+    "random",
+    "sorting",
     "threads",
 ]
 # What the core of the spectrogram prints, in each language.

@@ -31,8 +31,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use galileo_kernels::families::matmul::Precision;
 pub use galileo_kernels::module::{Parameter, ParameterKind, Signature};
 pub use galileo_kernels::{
-    BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Distribution, Element, Kind, MAX_DIMS,
-    ReduceOp, Scalar, UnaryOp, Visitor,
+    BinaryOp, ComplexF16, CumulativeOp, DType, DeviceFacts, DeviceKind, Distribution, Element,
+    Kind, MAX_DIMS, ReduceOp, Scalar, UnaryOp, Visitor,
 };
 pub use module::{Argument, Kernel, Module, NdRange};
 pub use ops::WindowKind;

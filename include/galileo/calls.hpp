@@ -196,6 +196,70 @@ inline void correlate_into(const Tensor &a, const Tensor &b, const Tensor &out,
     check(galileo_correlate_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
 }
 
+// `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
+// kin, an integer `x` is first cast to the narrowest float that holds it.
+inline Tensor ldexp(const Tensor &x, const Tensor &exponent, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_ldexp, queue.get(), x.get(), exponent.get(), nullptr);
+}
+inline void ldexp_into(const Tensor &x, const Tensor &exponent, const Tensor &out,
+                       const Queue &queue = {}) {
+    check(galileo_ldexp_into(queue.get(), x.get(), exponent.get(), nullptr, out.get()));
+}
+
+// Two tensors: the mantissas, whose size is at least 1/2 and under 1, and the i32 exponents. A
+// zero, an infinity or NaN is its own mantissa, with exponent 0.
+inline std::array<Tensor, 2> frexp(const Tensor &x, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_frexp, queue.get(), x.get(), nullptr);
+}
+
+// Two tensors: the fractional and the whole parts of `x`, each with its sign.
+inline std::array<Tensor, 2> modf(const Tensor &x, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_modf, queue.get(), x.get(), nullptr);
+}
+
+// The step from `x` to the next value of its type away from zero, or for f16 upwards.
+inline Tensor spacing(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_spacing, queue.get(), x.get(), nullptr);
+}
+inline void spacing_into(const Tensor &x, const Tensor &out, const Queue &queue = {}) {
+    check(galileo_spacing_into(queue.get(), x.get(), nullptr, out.get()));
+}
+
+// How often each number from 0 on occurs in the vector of integers `x`, or the sum of the
+// `weights` of those elements, which may be NULL. The result has at least `least` elements.
+// Counts and sums of integers are i64, and other sums have at least the default float type. It
+// waits once.
+inline Tensor bincount(const Tensor &x, const std::optional<Tensor> &weights = {},
+                       std::int64_t least = 0, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_bincount, queue.get(), x.get(),
+                                weights ? weights->get() : nullptr, least, nullptr);
+}
+
+// How many elements of `x` lie between each two of the ascending `edges`, or the sum of their
+// `weights`, as in galileo_bincount. A bin includes its lower edge, and the last one both.
+inline Tensor histogram(const Tensor &x, const Tensor &edges,
+                        const std::optional<Tensor> &weights = {}, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_histogram, queue.get(), x.get(), edges.get(),
+                                weights ? weights->get() : nullptr, nullptr);
+}
+
+// As galileo_histogram for a matrix of `points`, with a vector of `edges` for each of its
+// columns. The result has a dimension for each.
+inline Tensor histogram_nd(const Tensor &points, const std::vector<Tensor> &edges,
+                           const std::optional<Tensor> &weights = {}, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_histogram_nd, queue.get(), points.get(), edges.size(),
+                                detail::handles(edges).data(), weights ? weights->get() : nullptr,
+                                nullptr);
+}
+
+// The edges of `bins` even bins, in the float type of `x` or the default one. They span the two
+// numbers of `range`. If that is empty they span the elements, for which it waits once.
+inline Tensor histogram_edges(const Tensor &x, std::int64_t bins,
+                              const std::vector<double> &range = {}, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_histogram_edges, queue.get(), x.get(), bins, range.size(),
+                                range.data(), nullptr);
+}
+
 // `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
 inline Tensor where(const Tensor &condition, const Operand &a, const Operand &b,
                     const Queue &queue = {}) {
@@ -263,6 +327,44 @@ inline void put_nd(const std::vector<Tensor> &indices, const Tensor &values, con
                    std::int64_t axis = 0, const Queue &queue = {}) {
     check(galileo_put_nd(queue.get(), indices.size(), detail::handles(indices).data(), values.get(),
                          axis, nullptr, out.get()));
+}
+
+// As galileo_put_nd, but each element of `out` becomes `op` of itself and a value, once for
+// each time that the indices name it. `op` is add, subtract, multiply, minimum or maximum. One
+// build repeats it bit for bit on one device.
+inline void scatter(galileo_binary_op op, const std::vector<Tensor> &indices, const Tensor &values,
+                    const Tensor &out, std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_scatter(queue.get(), op, indices.size(), detail::handles(indices).data(),
+                          values.get(), axis, nullptr, out.get()));
+}
+
+// The places of the elements of `x` that are not zero, in row-major order: a matrix of i64 with
+// a row for each dimension. It waits once, to learn their number.
+inline Tensor nonzero(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_nonzero, queue.get(), x.get(), nullptr);
+}
+
+// The slices of `x` at which `mask` is not zero, in row-major order. `mask` has the shape of
+// the dimensions from `axis` on, or of the first of those, and one dimension takes their place.
+// It waits once.
+inline Tensor compress(const Tensor &x, const Tensor &mask, std::int64_t axis = 0,
+                       const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_compress, queue.get(), x.get(), mask.get(), axis, nullptr);
+}
+
+// The reverse of galileo_compress: sets those slices of `out` to `values`, which are broadcast
+// to them and cast. It waits once.
+inline void put_masked(const Tensor &mask, const Tensor &values, const Tensor &out,
+                       std::int64_t axis = 0, const Queue &queue = {}) {
+    check(galileo_put_masked(queue.get(), mask.get(), values.get(), axis, nullptr, out.get()));
+}
+
+// Each element of `x` along `axis`, as often as the same element of the vector `counts` says.
+// It waits once.
+inline Tensor repeat_each(const Tensor &x, const Tensor &counts,
+                          std::int64_t axis = GALILEO_AXIS_FLAT, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_repeat_each, queue.get(), x.get(), counts.get(), axis,
+                                nullptr);
 }
 
 // Each matrix with zeros above the diagonal that starts `k` columns to the right.
@@ -586,6 +688,28 @@ inline void isclose_into(const Operand &a, const Operand &b, const Tensor &out,
                                nullptr, out.get()));
 }
 
+// At each of `x`, the piecewise linear function that has the values `fp` at the ascending
+// points `xp`. Outside those it is `left` and `right`, or where they are NULL the first and the
+// last value. The result has the default float type, or its complex one.
+inline Tensor interp(const Tensor &x, const Tensor &xp, const Tensor &fp, const Operand &left = {},
+                     const Operand &right = {}, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_interp, queue.get(), x.get(), xp.get(), fp.get(),
+                                left.get(), right.get(), nullptr);
+}
+inline void interp_into(const Tensor &x, const Tensor &xp, const Tensor &fp, const Tensor &out,
+                        const Operand &left = {}, const Operand &right = {},
+                        const Queue &queue = {}) {
+    check(galileo_interp_into(queue.get(), x.get(), xp.get(), fp.get(), left.get(), right.get(),
+                              nullptr, out.get()));
+}
+
+// As galileo_interp, for a function that repeats after `period`. `xp` may be in any order.
+inline Tensor interp_periodic(const Tensor &x, const Tensor &xp, const Tensor &fp, double period,
+                              const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_interp_periodic, queue.get(), x.get(), xp.get(), fp.get(),
+                                period, nullptr);
+}
+
 // alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
 inline Tensor matmul(const Tensor &a, const Tensor &b, const MatmulOptions &options = {},
                      const Queue &queue = {}) {
@@ -681,6 +805,97 @@ inline void matrix_norm_into(const Tensor &x, const Tensor &out,
     check(galileo_matrix_norm_into(queue.get(), x.get(), norm, keep_dims, nullptr, out.get()));
 }
 
+// Variates of `distribution`, in f32 or f64, or in i64 for a count. Its parameters are wrapped
+// scalars or tensors that broadcast to `shape`, and the last may be left to their defaults. If a
+// tensor's values must lie in a range, this waits in order to check them. `queue` cannot be NULL.
+inline Tensor random(const Queue &queue, Generator &generator, galileo_distribution distribution,
+                     const std::vector<Operand> &parameters, const Shape &shape,
+                     galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_random, queue.get(), &generator, distribution,
+                                parameters.size(), detail::handles(parameters).data(), shape.size(),
+                                detail::data(shape), dtype, nullptr);
+}
+
+// As galileo_random, with the shape and type of `out`, in its row-major order.
+inline void random_into(Generator &generator, galileo_distribution distribution,
+                        const std::vector<Operand> &parameters, const Tensor &out,
+                        const Queue &queue = {}) {
+    check(galileo_random_into(queue.get(), &generator, distribution, parameters.size(),
+                              detail::handles(parameters).data(), nullptr, out.get()));
+}
+
+// Integers from `low` up to `high`, which is among them only if `endpoint` is 1. Each bound is a
+// wrapped scalar, or a tensor for which this waits in order to check it. `queue` cannot be NULL.
+inline Tensor random_integers(const Queue &queue, Generator &generator, const Operand &low,
+                              const Operand &high, bool endpoint, const Shape &shape,
+                              galileo_dtype dtype) {
+    return detail::make<Tensor>(galileo_random_integers, queue.get(), &generator, low.get(),
+                                high.get(), endpoint, shape.size(), detail::data(shape), dtype,
+                                nullptr);
+}
+
+// As galileo_random_integers, with the shape and type of `out`.
+inline void random_integers_into(Generator &generator, const Operand &low, const Operand &high,
+                                 const Tensor &out, bool endpoint = false,
+                                 const Queue &queue = {}) {
+    check(galileo_random_integers_into(queue.get(), &generator, low.get(), high.get(), endpoint,
+                                       nullptr, out.get()));
+}
+
+// Shares that add up to 1, in f64, with the concentrations along the last axis of `alpha`. Here and
+// in the other distributions of vectors, the result has `shape` and one more axis, and the call
+// waits in order to check its parameters.
+inline Tensor random_dirichlet(Generator &generator, const Tensor &alpha, const Shape &shape,
+                               const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_random_dirichlet, queue.get(), &generator, alpha.get(),
+                                shape.size(), detail::data(shape), nullptr);
+}
+
+// How many of `n` trials, as i64, have each outcome. The probabilities lie along the last axis of
+// `p`, and the last outcome takes whatever the others leave.
+inline Tensor random_multinomial(Generator &generator, const Operand &n, const Tensor &p,
+                                 const Shape &shape, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_random_multinomial, queue.get(), &generator, n.get(),
+                                p.get(), shape.size(), detail::data(shape), nullptr);
+}
+
+// Normal vectors in the device's widest float. `cov` is symmetric and positive semidefinite.
+inline Tensor random_multivariate_normal(Generator &generator, const Tensor &mean,
+                                         const Tensor &cov, const Shape &shape,
+                                         const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_random_multivariate_normal, queue.get(), &generator,
+                                mean.get(), cov.get(), shape.size(), detail::data(shape), nullptr);
+}
+
+// The integers below `count`, as i64, in a random order. `queue` cannot be NULL.
+inline Tensor random_permutation(const Queue &queue, Generator &generator, std::int64_t count) {
+    return detail::make<Tensor>(galileo_random_permutation, queue.get(), &generator, count,
+                                nullptr);
+}
+
+// The slices of `x` along `axis` in a random order. If `separately` is 1, each line along that
+// axis gets an order of its own.
+inline Tensor random_shuffle(Generator &generator, const Tensor &x, std::int64_t axis = 0,
+                             bool separately = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_random_shuffle, queue.get(), &generator, x.get(), axis,
+                                separately, nullptr);
+}
+inline void random_shuffle_into(Generator &generator, const Tensor &x, const Tensor &out,
+                                std::int64_t axis = 0, bool separately = false,
+                                const Queue &queue = {}) {
+    check(galileo_random_shuffle_into(queue.get(), &generator, x.get(), axis, separately, nullptr,
+                                      out.get()));
+}
+
+// Integers below `count`, as i64, which are distinct unless `replace` is 1. They are equally
+// likely if `p` is NULL. Otherwise they have those probabilities, for whose check this waits.
+// `queue` cannot be NULL.
+inline Tensor random_choice(const Queue &queue, Generator &generator, std::int64_t count,
+                            bool replace, const std::optional<Tensor> &p, const Shape &shape) {
+    return detail::make<Tensor>(galileo_random_choice, queue.get(), &generator, count, replace,
+                                p ? p->get() : nullptr, shape.size(), detail::data(shape), nullptr);
+}
+
 // `op` of `x` over some axes. One build repeats it bit for bit on one device.
 inline Tensor reduce(galileo_reduce_op op, const Tensor &x, const ReduceOptions &options = {},
                      const Queue &queue = {}) {
@@ -693,7 +908,7 @@ inline void reduce_into(galileo_reduce_op op, const Tensor &x, const Tensor &out
     check(galileo_reduce_into(queue.get(), op, x.get(), &c_options, out.get()));
 }
 
-// The running sums or products of `x` along `axis`.
+// The running sums, products or extremes of `x` along `axis`.
 inline Tensor cumulative(galileo_cumulative_op op, const Tensor &x, std::int64_t axis,
                          const CumulativeOptions &options = {}, const Queue &queue = {}) {
     const auto c_options = options.to_c();
@@ -775,6 +990,120 @@ inline void rms_norm_into(const Tensor &x, const Tensor &out,
                           const Queue &queue = {}) {
     check(galileo_rms_norm_into(queue.get(), x.get(), weight ? weight->get() : nullptr, eps,
                                 nullptr, out.get()));
+}
+
+// The elements of `x` in `order` along `axis`. Equal ones keep their order. Complex numbers go
+// by their real parts, and then by their imaginary ones.
+inline Tensor sort(const Tensor &x, std::int64_t axis = -1,
+                   galileo_sort_order order = GALILEO_SORT_ASCENDING, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_sort, queue.get(), x.get(), axis, order, nullptr);
+}
+inline void sort_into(const Tensor &x, const Tensor &out, std::int64_t axis = -1,
+                      galileo_sort_order order = GALILEO_SORT_ASCENDING, const Queue &queue = {}) {
+    check(galileo_sort_into(queue.get(), x.get(), axis, order, nullptr, out.get()));
+}
+
+// The places along `axis`, as i64, from which galileo_sort takes its elements.
+inline Tensor argsort(const Tensor &x, std::int64_t axis = -1,
+                      galileo_sort_order order = GALILEO_SORT_ASCENDING, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_argsort, queue.get(), x.get(), axis, order, nullptr);
+}
+inline void argsort_into(const Tensor &x, const Tensor &out, std::int64_t axis = -1,
+                         galileo_sort_order order = GALILEO_SORT_ASCENDING,
+                         const Queue &queue = {}) {
+    check(galileo_argsort_into(queue.get(), x.get(), axis, order, nullptr, out.get()));
+}
+
+// As galileo_argsort by the last of `keys`, with ties broken by the one before it, and so on.
+// The keys have one shape.
+inline Tensor lexsort(const std::vector<Tensor> &keys, std::int64_t axis = -1,
+                      galileo_sort_order order = GALILEO_SORT_ASCENDING, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_lexsort, queue.get(), keys.size(),
+                                detail::handles(keys).data(), axis, order, nullptr);
+}
+inline void lexsort_into(const std::vector<Tensor> &keys, const Tensor &out, std::int64_t axis = -1,
+                         galileo_sort_order order = GALILEO_SORT_ASCENDING,
+                         const Queue &queue = {}) {
+    check(galileo_lexsort_into(queue.get(), keys.size(), detail::handles(keys).data(), axis, order,
+                               nullptr, out.get()));
+}
+
+// Two tensors: the first `k` elements along `axis` that galileo_sort would give, and their
+// places.
+inline std::array<Tensor, 2> top_k(const Tensor &x, std::int64_t k, std::int64_t axis = -1,
+                                   galileo_sort_order order = GALILEO_SORT_DESCENDING,
+                                   const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_top_k, queue.get(), x.get(), k, axis, order, nullptr);
+}
+
+// For each of `values`, the place in the ascending vector `sorted`, as i64, at which it keeps
+// that in order. The two are compared in their promoted type, in which NaN comes last.
+inline Tensor searchsorted(const Tensor &sorted, const Tensor &values,
+                           galileo_search_side side = GALILEO_SEARCH_LEFT,
+                           const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_searchsorted, queue.get(), sorted.get(), values.get(), side,
+                                nullptr);
+}
+inline void searchsorted_into(const Tensor &sorted, const Tensor &values, const Tensor &out,
+                              galileo_search_side side = GALILEO_SEARCH_LEFT,
+                              const Queue &queue = {}) {
+    check(galileo_searchsorted_into(queue.get(), sorted.get(), values.get(), side, nullptr,
+                                    out.get()));
+}
+
+// The distinct elements of `x` in ascending order, or its distinct slices along `axis`. If
+// `equal_nan` is 1, all NaNs count as one. It waits once, to learn their number.
+inline Tensor unique(const Tensor &x, std::int64_t axis = GALILEO_AXIS_FLAT, bool equal_nan = true,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_unique, queue.get(), x.get(), axis, equal_nan, nullptr);
+}
+
+// Two tensors: that of galileo_unique, and how often each occurs.
+inline std::array<Tensor, 2> unique_counts(const Tensor &x, std::int64_t axis = GALILEO_AXIS_FLAT,
+                                           bool equal_nan = true, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_unique_counts, queue.get(), x.get(), axis, equal_nan,
+                                 nullptr);
+}
+
+// Four tensors: that of galileo_unique, the place where each first occurs, the number among
+// them of each element or slice of `x`, and how often each occurs. The last three are vectors
+// of i64.
+inline std::array<Tensor, 4> unique_all(const Tensor &x, std::int64_t axis = GALILEO_AXIS_FLAT,
+                                        bool equal_nan = true, const Queue &queue = {}) {
+    return detail::make_array<4>(galileo_unique_all, queue.get(), x.get(), axis, equal_nan,
+                                 nullptr);
+}
+
+// Whether each element of `x` equals one of `members`, in their promoted type.
+inline Tensor isin(const Tensor &x, const Tensor &members, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_isin, queue.get(), x.get(), members.get(), nullptr);
+}
+inline void isin_into(const Tensor &x, const Tensor &members, const Tensor &out,
+                      const Queue &queue = {}) {
+    check(galileo_isin_into(queue.get(), x.get(), members.get(), nullptr, out.get()));
+}
+
+// For each fraction in `q`, along the first dimension of the result, that quantile of `x` over
+// `axes`, or over all if that is NULL. A NaN makes the result NaN, unless `skips_nan` is 1. If
+// `dtype` is 0, the result has the type of `x`, or the default float if `method` interpolates
+// integers.
+inline Tensor quantile(const Tensor &x, const std::vector<double> &q, const Axes &axes = {},
+                       galileo_quantile_method method = GALILEO_QUANTILE_LINEAR,
+                       bool skips_nan = false, galileo_dtype dtype = 0, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_quantile, queue.get(), x.get(), q.size(), q.data(),
+                                axes.size(), axes.data(), method, skips_nan, dtype, nullptr);
+}
+
+// The median of `x` over `axes`. The arguments and the type are as in galileo_quantile.
+inline Tensor median(const Tensor &x, const Axes &axes = {}, bool skips_nan = false,
+                     const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_median, queue.get(), x.get(), axes.size(), axes.data(),
+                                skips_nan, nullptr);
+}
+inline void median_into(const Tensor &x, const Tensor &out, const Axes &axes = {},
+                        bool skips_nan = false, const Queue &queue = {}) {
+    check(galileo_median_into(queue.get(), x.get(), axes.size(), axes.data(), skips_nan, nullptr,
+                              out.get()));
 }
 
 // As galileo_reduce, over the elements at which the bool `mask`, broadcast to `x`, is true. A

@@ -49,8 +49,6 @@ from ._functions.reductions import (
     sum,
     var,
 )
-from ._functions.searching import searchsorted
-from ._functions.selection import where
 from ._functions.types import finfo, iinfo, isdtype, result_type
 from ._functions.views import matrix_transpose, sliding_window
 from ._fusion import Fused, fuse
@@ -67,18 +65,23 @@ from ._numpy.elementwise import *
 from ._numpy.files import *
 from ._numpy.floats import *
 from ._numpy.functional import *
+from ._numpy.histograms import *
 from ._numpy.index_tricks import *
 from ._numpy.logic import *
 from ._numpy.manipulation import *
+from ._numpy.masks import *
 from ._numpy.matrices import *
 from ._numpy.padding import *
 from ._numpy.places import *
 from ._numpy.products import *
 from ._numpy.progressions import *
+from ._numpy.quantiles import *
 from ._numpy.ranges import *
 from ._numpy.reductions import *
+from ._numpy.sets import *
 from ._numpy.shared import *
 from ._numpy.signals import *
+from ._numpy.sorting import *
 from ._numpy.stacking import *
 from ._numpy.statistics import *
 from ._numpy.taking import *
@@ -164,7 +167,6 @@ __all__ = [
     "result_type",
     "rms_norm",
     "scipy_fft",
-    "searchsorted",
     "sliding_window",
     "softmax",
     "special",
@@ -176,7 +178,6 @@ __all__ = [
     "var",
     "vecdot",
     "vector_norm",
-    "where",
 ]
 # The list above has the names that are imported one by one. These are those of the star imports.
 __all__ += [_name for _name in dir() if _name[0] != "_" and _name not in __all__]

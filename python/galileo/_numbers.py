@@ -110,6 +110,8 @@ REDUCE = {
 CUMULATIVE = {
     "cumulative_sum": 1,
     "cumulative_prod": 2,
+    "cumulative_min": 3,
+    "cumulative_max": 4,
 }
 
 DISTRIBUTION = {

@@ -210,3 +210,11 @@ def test_a_geometric_progression_has_its_exact_ends():
     np.testing.assert_allclose(got, np.geomspace(0.3, 7e22, 70_000), 1e-13)
     with pytest.raises(ValueError, match="at 0"):
         galileo.geomspace([1, 0], 5)
+
+
+def test_interp_over_many_points_with_steps_and_infinities(rng):
+    xp, fp = np.sort(rng.integers(0, 90, 60)).astype("f8"), rng.standard_normal(60)
+    fp[[7, 20, 21, 40]] = np.inf, -np.inf, -np.inf, np.nan
+    x = np.append(rng.uniform(-5, 95, 1_200_000), [*xp, np.nan, np.inf, -np.inf])
+    got = galileo.interp(galileo.asarray(x), xp, fp, left=3)
+    assert_close(got, np.interp(x, xp, fp, left=3))

@@ -98,7 +98,9 @@ def test_any_output_gets_the_same_numbers_and_nothing_around_it_changes(rng, dty
         whole = poisoned(200, dtype)
         at(STATE).standard_normal(out=whole[start : 131 + 2 * start])
         expected = np.full(200, np.nan, dtype)
-        expected[start : 131 + 2 * start] = np.asarray(at(STATE).standard_normal(131 + start, dtype))
+        expected[start : 131 + 2 * start] = np.asarray(
+            at(STATE).standard_normal(131 + start, dtype)
+        )
         assert_same(whole, expected)
     for _ in range(5):
         out, base, twin, host = scattered(rng, np.zeros((3, 5, 17), dtype))

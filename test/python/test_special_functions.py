@@ -30,7 +30,9 @@ def test_lgamma_beside_its_zeros_its_poles_and_where_it_changes_method(dtype):
     halves = [(-n - 0.5, -n - 1 + 1e-14) for n in range(2, 16)]
     halves += [(-n - 0.5, -n - 1e-14) for n in range(2, 16)]
     zeros = [scipy.optimize.brentq(math.lgamma, *ends, xtol=1e-18) for ends in halves]
-    assert_accurate("lgamma", around([*zeros, *np.arange(-70, 0, 0.5), *np.arange(1, 20) / 2], dtype))
+    assert_accurate(
+        "lgamma", around([*zeros, *np.arange(-70, 0, 0.5), *np.arange(1, 20) / 2], dtype)
+    )
 
 
 @pytest.mark.parametrize("dtype", FLOATS)

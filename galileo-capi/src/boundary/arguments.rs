@@ -85,12 +85,18 @@ pub(crate) unsafe fn array<'a, T>(name: &str, pointer: *const T, count: usize) -
 ///
 /// # Safety
 /// `pointer` is NULL or points at `count` of them.
-pub(crate) unsafe fn floats<'a>(name: &str, pointer: *const f64, count: usize) -> Result<&'a [f64]> {
+pub(crate) unsafe fn floats<'a>(
+    name: &str,
+    pointer: *const f64,
+    count: usize,
+) -> Result<&'a [f64]> {
     if count == 0 {
         return Ok(&[]);
     }
     if count > isize::MAX as usize / size_of::<f64>() {
-        return Err(Failure::invalid(format!("{name} has {count} entries, more than memory holds")));
+        return Err(Failure::invalid(format!(
+            "{name} has {count} entries, more than memory holds"
+        )));
     }
     // SAFETY: the caller's duty.
     unsafe { required(name, pointer).map(|_| std::slice::from_raw_parts(pointer, count)) }

@@ -635,6 +635,213 @@ pub unsafe extern "C" fn galileo_correlate_into(
     })
 }
 
+/// `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
+/// kin, an integer `x` is first cast to the narrowest float that holds it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_ldexp(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    exponent: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let exponent = tensor("exponent", exponent)?;
+            Ok(queue_for(queue, [x.into(), exponent.into()])?.ldexp(x, exponent)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_ldexp_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    exponent: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let exponent = tensor("exponent", exponent)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into(), exponent.into()])?.ldexp_into(x, exponent, out)?)
+    })
+}
+
+/// Two tensors: the mantissas, whose size is at least 1/2 and under 1, and the i32 exponents. A
+/// zero, an infinity or NaN is its own mantissa, with exponent 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_frexp(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.frexp(x)?)
+        })
+    }
+}
+
+/// Two tensors: the fractional and the whole parts of `x`, each with its sign.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_modf(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.modf(x)?)
+        })
+    }
+}
+
+/// The step from `x` to the next value of its type away from zero, or for f16 upwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_spacing(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.spacing(x)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_spacing_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.spacing_into(x, out)?)
+    })
+}
+
+/// How often each number from 0 on occurs in the vector of integers `x`, or the sum of the
+/// `weights` of those elements, which may be NULL. The result has at least `least` elements.
+/// Counts and sums of integers are i64, and other sums have at least the default float type. It
+/// waits once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_bincount(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    weights: *const galileo_tensor,
+    least: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let weights = (!weights.is_null()).then(|| tensor("weights", weights)).transpose()?;
+            let least = arguments::size("least", least)?;
+            Ok(queue_for(queue, [x.into()])?.bincount(x, weights, least)?)
+        })
+    }
+}
+
+/// How many elements of `x` lie between each two of the ascending `edges`, or the sum of their
+/// `weights`, as in galileo_bincount. A bin includes its lower edge, and the last one both.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_histogram(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    edges: *const galileo_tensor,
+    weights: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let edges = tensor("edges", edges)?;
+            let weights = (!weights.is_null()).then(|| tensor("weights", weights)).transpose()?;
+            Ok(queue_for(queue, [x.into(), edges.into()])?.histogram(x, edges, weights)?)
+        })
+    }
+}
+
+/// As galileo_histogram for a matrix of `points`, with a vector of `edges` for each of its
+/// columns. The result has a dimension for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_histogram_nd(
+    queue: *mut galileo_queue,
+    points: *const galileo_tensor,
+    count: usize,
+    edges: *const *mut galileo_tensor,
+    weights: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let points = tensor("points", points)?;
+            let edges = list(count, edges)?;
+            let weights = (!weights.is_null()).then(|| tensor("weights", weights)).transpose()?;
+            Ok(queue_for(queue, [points.into(), edges[0].into()])?
+                .histogram_nd(points, &edges, weights)?)
+        })
+    }
+}
+
+/// The edges of `bins` even bins, in the float type of `x` or the default one. They span the two
+/// numbers of `range`. If that is empty they span the elements, for which it waits once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_histogram_edges(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    bins: i64,
+    range_count: usize,
+    range: *const f64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let bins = arguments::size("bins", bins)?;
+            let range = arguments::floats("range", range, range_count)?;
+            Ok(queue_for(queue, [x.into()])?.histogram_edges(x, bins, range)?)
+        })
+    }
+}
+
 /// `a` where `condition` is not zero and `b` elsewhere. Either may be a wrapped scalar.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_where(
@@ -871,6 +1078,120 @@ pub unsafe extern "C" fn galileo_put_nd(
         let out = tensor("out", out)?;
         Ok(queue_for(queue, [out.into()])?.put_nd(&indices, values, axis, out)?)
     })
+}
+
+/// As galileo_put_nd, but each element of `out` becomes `op` of itself and a value, once for
+/// each time that the indices name it. `op` is add, subtract, multiply, minimum or maximum. One
+/// build repeats it bit for bit on one device.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_scatter(
+    queue: *mut galileo_queue,
+    op: galileo_binary_op,
+    count: usize,
+    indices: *const *mut galileo_tensor,
+    values: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let op = known("op", op, galileo::BinaryOp::from_repr)?;
+        let indices = list(count, indices)?;
+        let values = tensor("values", values)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [out.into()])?.scatter(op, &indices, values, axis, out)?)
+    })
+}
+
+/// The places of the elements of `x` that are not zero, in row-major order: a matrix of i64 with
+/// a row for each dimension. It waits once, to learn their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_nonzero(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.nonzero(x)?)
+        })
+    }
+}
+
+/// The slices of `x` at which `mask` is not zero, in row-major order. `mask` has the shape of
+/// the dimensions from `axis` on, or of the first of those, and one dimension takes their place.
+/// It waits once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_compress(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    mask: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let mask = tensor("mask", mask)?;
+            let axis = axis as isize;
+            Ok(queue_for(queue, [x.into(), mask.into()])?.compress(x, mask, axis)?)
+        })
+    }
+}
+
+/// The reverse of galileo_compress: sets those slices of `out` to `values`, which are broadcast
+/// to them and cast. It waits once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_put_masked(
+    queue: *mut galileo_queue,
+    mask: *const galileo_tensor,
+    values: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let mask = tensor("mask", mask)?;
+        let values = tensor("values", values)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [out.into()])?.put_masked(mask, values, axis, out)?)
+    })
+}
+
+/// Each element of `x` along `axis`, as often as the same element of the vector `counts` says.
+/// It waits once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_repeat_each(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    counts: *const galileo_tensor,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let counts = tensor("counts", counts)?;
+            let axis = (axis != GALILEO_AXIS_FLAT).then_some(axis as isize);
+            Ok(queue_for(queue, [x.into(), counts.into()])?.repeat_each(x, counts, axis)?)
+        })
+    }
 }
 
 /// Each matrix with zeros above the diagonal that starts `k` columns to the right.
@@ -1970,6 +2291,84 @@ pub unsafe extern "C" fn galileo_isclose_into(
     })
 }
 
+/// At each of `x`, the piecewise linear function that has the values `fp` at the ascending
+/// points `xp`. Outside those it is `left` and `right`, or where they are NULL the first and the
+/// last value. The result has the default float type, or its complex one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_interp(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    xp: *const galileo_tensor,
+    fp: *const galileo_tensor,
+    left: *const galileo_tensor,
+    right: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let xp = tensor("xp", xp)?;
+            let fp = tensor("fp", fp)?;
+            let left = operand("left", left).ok();
+            let right = operand("right", right).ok();
+            Ok(queue_for(queue, [x.into(), xp.into(), fp.into()])?
+                .interp(x, xp, fp, left, right)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_interp_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    xp: *const galileo_tensor,
+    fp: *const galileo_tensor,
+    left: *const galileo_tensor,
+    right: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let xp = tensor("xp", xp)?;
+        let fp = tensor("fp", fp)?;
+        let left = operand("left", left).ok();
+        let right = operand("right", right).ok();
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into(), xp.into(), fp.into()])?
+            .interp_into(x, xp, fp, left, right, out)?)
+    })
+}
+
+/// As galileo_interp, for a function that repeats after `period`. `xp` may be in any order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_interp_periodic(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    xp: *const galileo_tensor,
+    fp: *const galileo_tensor,
+    period: f64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let xp = tensor("xp", xp)?;
+            let fp = tensor("fp", fp)?;
+            Ok(queue_for(queue, [x.into(), xp.into(), fp.into()])?
+                .interp_periodic(x, xp, fp, period)?)
+        })
+    }
+}
+
 /// alpha * a @ b, with NumPy's rules for vectors, batches and promotion, at any strides.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_matmul(
@@ -2309,6 +2708,300 @@ pub unsafe extern "C" fn galileo_matrix_norm_into(
     })
 }
 
+/// Variates of `distribution`, in f32 or f64, or in i64 for a count. Its parameters are wrapped
+/// scalars or tensors that broadcast to `shape`, and the last may be left to their defaults. If a
+/// tensor's values must lie in a range, this waits in order to check them. `queue` cannot be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    distribution: galileo_distribution,
+    count: usize,
+    parameters: *const *mut galileo_tensor,
+    shape_count: usize,
+    shape: *const i64,
+    dtype: galileo_dtype,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let distribution =
+                known("distribution", distribution, galileo::Distribution::from_repr)?;
+            let parameters = random::operands("parameters", count, parameters)?;
+            let shape = sizes("shape", shape_count, shape)?;
+            let dtype = known("dtype", dtype, galileo::DType::from_repr)?;
+            Ok(required("queue", queue)?.0.random(
+                generator,
+                distribution,
+                &parameters,
+                shape,
+                dtype,
+            )?)
+        })
+    }
+}
+
+/// As galileo_random, with the shape and type of `out`, in its row-major order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_into(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    distribution: galileo_distribution,
+    count: usize,
+    parameters: *const *mut galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let generator = random::generator("generator", generator)?;
+        let distribution = known("distribution", distribution, galileo::Distribution::from_repr)?;
+        let parameters = random::operands("parameters", count, parameters)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [out.into()])?.random_into(
+            generator,
+            distribution,
+            &parameters,
+            out,
+        )?)
+    })
+}
+
+/// Integers from `low` up to `high`, which is among them only if `endpoint` is 1. Each bound is a
+/// wrapped scalar, or a tensor for which this waits in order to check it. `queue` cannot be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_integers(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    low: *const galileo_tensor,
+    high: *const galileo_tensor,
+    endpoint: i32,
+    shape_count: usize,
+    shape: *const i64,
+    dtype: galileo_dtype,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let low = operand("low", low)?;
+            let high = operand("high", high)?;
+            let endpoint = flag("endpoint", endpoint)?;
+            let shape = sizes("shape", shape_count, shape)?;
+            let dtype = known("dtype", dtype, galileo::DType::from_repr)?;
+            Ok(required("queue", queue)?
+                .0
+                .random_integers(generator, low, high, endpoint, shape, dtype)?)
+        })
+    }
+}
+
+/// As galileo_random_integers, with the shape and type of `out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_integers_into(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    low: *const galileo_tensor,
+    high: *const galileo_tensor,
+    endpoint: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let generator = random::generator("generator", generator)?;
+        let low = operand("low", low)?;
+        let high = operand("high", high)?;
+        let endpoint = flag("endpoint", endpoint)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [out.into()])?
+            .random_integers_into(generator, low, high, endpoint, out)?)
+    })
+}
+
+/// Shares that add up to 1, in f64, with the concentrations along the last axis of `alpha`. Here and
+/// in the other distributions of vectors, the result has `shape` and one more axis, and the call
+/// waits in order to check its parameters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_dirichlet(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    alpha: *const galileo_tensor,
+    shape_count: usize,
+    shape: *const i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let alpha = tensor("alpha", alpha)?;
+            let shape = sizes("shape", shape_count, shape)?;
+            Ok(queue_for(queue, [alpha.into()])?.random_dirichlet(generator, alpha, shape)?)
+        })
+    }
+}
+
+/// How many of `n` trials, as i64, have each outcome. The probabilities lie along the last axis of
+/// `p`, and the last outcome takes whatever the others leave.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_multinomial(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    n: *const galileo_tensor,
+    p: *const galileo_tensor,
+    shape_count: usize,
+    shape: *const i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let n = operand("n", n)?;
+            let p = tensor("p", p)?;
+            let shape = sizes("shape", shape_count, shape)?;
+            Ok(queue_for(queue, [n, p.into()])?.random_multinomial(generator, n, p, shape)?)
+        })
+    }
+}
+
+/// Normal vectors in the device's widest float. `cov` is symmetric and positive semidefinite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_multivariate_normal(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    mean: *const galileo_tensor,
+    cov: *const galileo_tensor,
+    shape_count: usize,
+    shape: *const i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let mean = tensor("mean", mean)?;
+            let cov = tensor("cov", cov)?;
+            let shape = sizes("shape", shape_count, shape)?;
+            Ok(queue_for(queue, [mean.into(), cov.into()])?
+                .random_multivariate_normal(generator, mean, cov, shape)?)
+        })
+    }
+}
+
+/// The integers below `count`, as i64, in a random order. `queue` cannot be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_permutation(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    count: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let count = arguments::size("count", count)?;
+            Ok(required("queue", queue)?.0.random_permutation(generator, count)?)
+        })
+    }
+}
+
+/// The slices of `x` along `axis` in a random order. If `separately` is 1, each line along that
+/// axis gets an order of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_shuffle(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    x: *const galileo_tensor,
+    axis: i64,
+    separately: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            let separately = flag("separately", separately)?;
+            Ok(queue_for(queue, [x.into()])?.random_shuffle(generator, x, axis, separately)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_shuffle_into(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    x: *const galileo_tensor,
+    axis: i64,
+    separately: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let generator = random::generator("generator", generator)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let separately = flag("separately", separately)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?
+            .random_shuffle_into(generator, x, axis, separately, out)?)
+    })
+}
+
+/// Integers below `count`, as i64, which are distinct unless `replace` is 1. They are equally
+/// likely if `p` is NULL. Otherwise they have those probabilities, for whose check this waits.
+/// `queue` cannot be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_random_choice(
+    queue: *mut galileo_queue,
+    generator: *mut galileo_generator,
+    count: i64,
+    replace: i32,
+    p: *const galileo_tensor,
+    shape_count: usize,
+    shape: *const i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let generator = random::generator("generator", generator)?;
+            let count = arguments::size("count", count)?;
+            let replace = flag("replace", replace)?;
+            let p = (!p.is_null()).then(|| tensor("p", p)).transpose()?;
+            let shape = sizes("shape", shape_count, shape)?;
+            Ok(required("queue", queue)?.0.random_choice(generator, count, replace, p, shape)?)
+        })
+    }
+}
+
 /// `op` of `x` over some axes. One build repeats it bit for bit on one device.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_reduce(
@@ -2347,7 +3040,7 @@ pub unsafe extern "C" fn galileo_reduce_into(
     })
 }
 
-/// The running sums or products of `x` along `axis`.
+/// The running sums, products or extremes of `x` along `axis`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_cumulative(
     queue: *mut galileo_queue,
@@ -2631,6 +3324,390 @@ pub unsafe extern "C" fn galileo_rms_norm_into(
         let weight = (!weight.is_null()).then(|| tensor("weight", weight)).transpose()?;
         let out = tensor("out", out)?;
         Ok(queue_for(queue, [x.into()])?.rms_norm_into(x, weight, eps, out)?)
+    })
+}
+
+/// The elements of `x` in `order` along `axis`. Equal ones keep their order. Complex numbers go
+/// by their real parts, and then by their imaginary ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_sort(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            let order = known("order", order, galileo::SortOrder::from_repr)?;
+            Ok(queue_for(queue, [x.into()])?.sort(x, axis, order)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_sort_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let order = known("order", order, galileo::SortOrder::from_repr)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.sort_into(x, axis, order, out)?)
+    })
+}
+
+/// The places along `axis`, as i64, from which galileo_sort takes its elements.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_argsort(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = axis as isize;
+            let order = known("order", order, galileo::SortOrder::from_repr)?;
+            Ok(queue_for(queue, [x.into()])?.argsort(x, axis, order)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_argsort_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axis = axis as isize;
+        let order = known("order", order, galileo::SortOrder::from_repr)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.argsort_into(x, axis, order, out)?)
+    })
+}
+
+/// As galileo_argsort by the last of `keys`, with ties broken by the one before it, and so on.
+/// The keys have one shape.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_lexsort(
+    queue: *mut galileo_queue,
+    count: usize,
+    keys: *const *mut galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let keys = list(count, keys)?;
+            let axis = axis as isize;
+            let order = known("order", order, galileo::SortOrder::from_repr)?;
+            Ok(queue_for(queue, [keys[0].into()])?.lexsort(&keys, axis, order)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_lexsort_into(
+    queue: *mut galileo_queue,
+    count: usize,
+    keys: *const *mut galileo_tensor,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let keys = list(count, keys)?;
+        let axis = axis as isize;
+        let order = known("order", order, galileo::SortOrder::from_repr)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [keys[0].into()])?.lexsort_into(&keys, axis, order, out)?)
+    })
+}
+
+/// Two tensors: the first `k` elements along `axis` that galileo_sort would give, and their
+/// places.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_top_k(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    k: i64,
+    axis: i64,
+    order: galileo_sort_order,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let k = arguments::size("k", k)?;
+            let axis = axis as isize;
+            let order = known("order", order, galileo::SortOrder::from_repr)?;
+            Ok(queue_for(queue, [x.into()])?.top_k(x, k, axis, order)?)
+        })
+    }
+}
+
+/// For each of `values`, the place in the ascending vector `sorted`, as i64, at which it keeps
+/// that in order. The two are compared in their promoted type, in which NaN comes last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_searchsorted(
+    queue: *mut galileo_queue,
+    sorted: *const galileo_tensor,
+    values: *const galileo_tensor,
+    side: galileo_search_side,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let sorted = tensor("sorted", sorted)?;
+            let values = tensor("values", values)?;
+            let side = known("side", side, galileo::SearchSide::from_repr)?;
+            Ok(queue_for(queue, [sorted.into(), values.into()])?
+                .searchsorted(sorted, values, side)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_searchsorted_into(
+    queue: *mut galileo_queue,
+    sorted: *const galileo_tensor,
+    values: *const galileo_tensor,
+    side: galileo_search_side,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let sorted = tensor("sorted", sorted)?;
+        let values = tensor("values", values)?;
+        let side = known("side", side, galileo::SearchSide::from_repr)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [sorted.into(), values.into()])?
+            .searchsorted_into(sorted, values, side, out)?)
+    })
+}
+
+/// The distinct elements of `x` in ascending order, or its distinct slices along `axis`. If
+/// `equal_nan` is 1, all NaNs count as one. It waits once, to learn their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_unique(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    equal_nan: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = (axis != GALILEO_AXIS_FLAT).then_some(axis as isize);
+            let equal_nan = flag("equal_nan", equal_nan)?;
+            Ok(queue_for(queue, [x.into()])?.unique(x, axis, equal_nan)?)
+        })
+    }
+}
+
+/// Two tensors: that of galileo_unique, and how often each occurs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_unique_counts(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    equal_nan: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = (axis != GALILEO_AXIS_FLAT).then_some(axis as isize);
+            let equal_nan = flag("equal_nan", equal_nan)?;
+            Ok(queue_for(queue, [x.into()])?.unique_counts(x, axis, equal_nan)?)
+        })
+    }
+}
+
+/// Four tensors: that of galileo_unique, the place where each first occurs, the number among
+/// them of each element or slice of `x`, and how often each occurs. The last three are vectors
+/// of i64.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_unique_all(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axis: i64,
+    equal_nan: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axis = (axis != GALILEO_AXIS_FLAT).then_some(axis as isize);
+            let equal_nan = flag("equal_nan", equal_nan)?;
+            Ok(queue_for(queue, [x.into()])?.unique_all(x, axis, equal_nan)?)
+        })
+    }
+}
+
+/// Whether each element of `x` equals one of `members`, in their promoted type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_isin(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    members: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let members = tensor("members", members)?;
+            Ok(queue_for(queue, [x.into(), members.into()])?.isin(x, members)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_isin_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    members: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let members = tensor("members", members)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into(), members.into()])?.isin_into(x, members, out)?)
+    })
+}
+
+/// For each fraction in `q`, along the first dimension of the result, that quantile of `x` over
+/// `axes`, or over all if that is NULL. A NaN makes the result NaN, unless `skips_nan` is 1. If
+/// `dtype` is 0, the result has the type of `x`, or the default float if `method` interpolates
+/// integers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_quantile(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    q_count: usize,
+    q: *const f64,
+    axes_count: usize,
+    axes: *const i64,
+    method: galileo_quantile_method,
+    skips_nan: i32,
+    dtype: galileo_dtype,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let q = arguments::floats("q", q, q_count)?;
+            let axes = optional_axes("axes", axes_count, axes)?;
+            let method = known("method", method, galileo::QuantileMethod::from_repr)?;
+            let skips_nan = flag("skips_nan", skips_nan)?;
+            let dtype = optional_dtype(dtype)?;
+            Ok(queue_for(queue, [x.into()])?.quantile(x, q, axes, method, skips_nan, dtype)?)
+        })
+    }
+}
+
+/// The median of `x` over `axes`. The arguments and the type are as in galileo_quantile.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_median(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axes_count: usize,
+    axes: *const i64,
+    skips_nan: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let axes = optional_axes("axes", axes_count, axes)?;
+            let skips_nan = flag("skips_nan", skips_nan)?;
+            Ok(queue_for(queue, [x.into()])?.median(x, axes, skips_nan)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_median_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    axes_count: usize,
+    axes: *const i64,
+    skips_nan: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let x = tensor("x", x)?;
+        let axes = optional_axes("axes", axes_count, axes)?;
+        let skips_nan = flag("skips_nan", skips_nan)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.median_into(x, axes, skips_nan, out)?)
     })
 }
 

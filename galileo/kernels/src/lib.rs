@@ -22,7 +22,9 @@ mod template;
 pub use device::{DeviceFacts, DeviceKind};
 pub use dtype::{DType, Kind, Visitor};
 pub use element::{ComplexF16, Element};
-pub use ops::{BinaryOp, CumulativeOp, Distribution, Domain, OpRow, Output, ReduceOp, Shortcut, UnaryOp};
+pub use ops::{
+    BinaryOp, CumulativeOp, Distribution, Domain, OpRow, Output, ReduceOp, Shortcut, UnaryOp,
+};
 pub use program::{Kernel, Program};
 pub use scalar::Scalar;
 pub use target::{Features, KernelVariant, Target};

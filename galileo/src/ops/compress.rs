@@ -107,7 +107,13 @@ impl Queue {
 
     /// The reverse of [`Queue::compress`]: sets those slices of `out` to `values`, which are
     /// broadcast to them and cast.
-    pub fn put_masked(&self, mask: &Tensor, values: &Tensor, axis: isize, out: &Tensor) -> Result<()> {
+    pub fn put_masked(
+        &self,
+        mask: &Tensor,
+        values: &Tensor,
+        axis: isize,
+        out: &Tensor,
+    ) -> Result<()> {
         self.check_owns("mask", mask)?;
         self.check_writable("out", out)?;
         let d = covered("put_masked", out, mask, axis)?;
@@ -173,7 +179,8 @@ impl Queue {
         let mut rest = places;
         for d in (1..shape.len()).rev() {
             let (size, rounded) = (shape[d] as i64, out.select(0, d as isize)?);
-            let outer = if d == 1 { out.select(0, 0)? } else { self.empty(DType::I64, rest.shape())? };
+            let outer =
+                if d == 1 { out.select(0, 0)? } else { self.empty(DType::I64, rest.shape())? };
             self.binary_into(BinaryOp::FloorDivide, &rest, size, &outer)?;
             self.binary_into(BinaryOp::Multiply, &outer, size, &rounded)?;
             self.binary_into(BinaryOp::Subtract, &rest, &rounded, &rounded)?;

@@ -58,8 +58,7 @@ impl<'a> Indexed<'a> {
         let (sizes, strides) = (&x.shape()[d..d + count], &x.strides()[d..d + count]);
         let (indexed, span) = Layout::strided(sizes, Some(strides), 1)?;
         let line = Lookup { size: span as i64, stride: 1, wraps: 0, places: 0 };
-        let mut all =
-            Self::new(x, d, count, line, &queue.distances(indices, &indexed)?)?;
+        let mut all = Self::new(x, d, count, line, &queue.distances(indices, &indexed)?)?;
         all.starts.offset = all.starts.offset.saturating_sub(indexed.offset);
         Ok(all)
     }
@@ -193,7 +192,8 @@ impl Queue {
         self.check_writable("out", out)?;
         self.check_owns("values", values)?;
         self.check_cast(values.dtype(), out.dtype())?;
-        let indices = indices.iter().map(|each| self.apart(each, out)).collect::<Result<Vec<_>>>()?;
+        let indices =
+            indices.iter().map(|each| self.apart(each, out)).collect::<Result<Vec<_>>>()?;
         let indexed = Indexed::by_axes(self, "put", out, &Vec::from_iter(&indices), axis)?;
         indexed.check(self, "put")?;
         let values = self.apart(&*self.in_type(values, out.dtype())?, out)?;

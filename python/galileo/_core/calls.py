@@ -1,6 +1,6 @@
 """How an op is called: on the current queue, or into the trace of a fused function."""
 
-from ctypes import byref
+from ctypes import byref, c_void_p
 from typing import Any
 
 from .._native import check, unconverted
@@ -26,6 +26,15 @@ def run(allocating: Any, into: Any, x: Array, out: Array | None, *arguments: obj
     if status:
         check(status)
     return out
+
+
+def run_for_several(function: Any, count: int, x: Array, *arguments: object) -> tuple[Array, ...]:
+    """As `run`, for an op that makes `count` arrays."""
+    if recording.get():
+        raise TypeError(CANNOT_FUSE)
+    handles = (c_void_p * count)()
+    check(function(current_queue(x._context), *arguments, handles))
+    return tuple(Array(c_void_p(handle), x._context) for handle in handles)
 
 
 def unary(op: int, x: Operand, out: Array | None) -> Array:

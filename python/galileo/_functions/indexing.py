@@ -8,14 +8,14 @@ import numpy as np
 
 from .. import _native
 from .._core.array import Array
-from .._core.calls import run
+from .._core.calls import binary, run
 from .._core.operands import as_number, as_operand, is_weak, warn_of_lost_parts
-from .._core.recording import recording
+from .._core.recording import CANNOT_FUSE, recording
 from .._native import INT64_MAX, INT64_MIN, abi, check, lib, listed
 from .._runtime import current_queue
 from .creation import asarray, astype, full
-from .manipulation import moveaxis
-from .selection import as_indices, where
+from .manipulation import expand_dims, moveaxis
+from .selection import as_indices, compress, true_indices, where
 from .views import broadcast_to, reshape
 
 _SEQUENCES = (Array, np.ndarray, list, tuple, range, bool, np.bool_)
@@ -51,11 +51,6 @@ def _view(x: Array, keys: Sequence[Any]) -> Array:
 
 def _index_array(key: Any, x: Array, axis: int) -> Array:
     given = as_indices(key, x, axis)
-    if given.dtype.kind == "b":
-        raise NotImplementedError(
-            "indexing by booleans gives a shape that depends on the data, which Galileo does not "
-            "offer: use galileo.where, or x[mask] = number"
-        )
     if given.dtype.kind not in "iu":
         raise IndexError(f"an array of indices holds integers, not {given.dtype}")
     return given
@@ -102,11 +97,61 @@ def _split(key: Any) -> tuple[tuple[Any, ...], bool]:
     return keys, not any(isinstance(each, _SEQUENCES) for each in keys)
 
 
+def _is_mask(key: Any) -> bool:
+    return isinstance(key, Array) and key.dtype.kind == "b"
+
+
+def _as_mask(key: Any, x: Array) -> Any:
+    """Bools from the host as an array on the device, and any other key as it is."""
+    is_bools = isinstance(key, _SEQUENCES[1:]) and np.asarray(key).dtype.kind == "b"
+    return asarray(key, device=x.device) if is_bools else key
+
+
+def _with_masks(x: Array, keys: tuple[Any, ...]) -> tuple[Array, tuple[Any, ...]]:
+    """Check each mask against its dimensions. A single bool gets a new one to choose from."""
+    given = [_as_mask(key, x) for key in keys]
+    if not any(map(_is_mask, given)):
+        return x, keys
+    widths = [key.ndim if _is_mask(key) else key is not None and key is not ... for key in given]
+    if (spare := x.ndim - sum(widths)) < 0:
+        raise IndexError(f"too many indices for the shape {x.shape}")
+    axis = 0
+    for place, (key, width) in enumerate(zip(given, widths, strict=True)):
+        if _is_mask(key) and not width:
+            x, given[place], axis = expand_dims(x, axis), key[None], axis + 1
+        elif _is_mask(key):
+            sizes = zip(key.shape, x.shape[axis:], strict=False)
+            if any(own not in (size, 0) for own, size in sizes):
+                raise IndexError(
+                    f"a mask of shape {key.shape} does not fit {x.shape} at axis {axis}"
+                )
+        axis += spare if key is ... else width
+    return x, tuple(given)
+
+
+def _only_mask(x: Array, keys: tuple[Any, ...]) -> tuple[Array, Array, int] | None:
+    """If a mask is all that picks: the view for the other keys, the mask, and its first axis."""
+    places = [i for i, key in enumerate(keys) if key is not None and not isinstance(key, _RANGES)]
+    if len(places) > 1 or not _is_mask(mask := keys[places[0]]) or not mask.size:
+        return None
+    before, after = keys[: places[0]], keys[places[0] + 1 :]
+    view = _view(x, (*before, *[slice(None)] * mask.ndim, *after)) if len(keys) > 1 else x
+    return view, mask, view.ndim - len(after) - mask.ndim if ... in before else len(before)
+
+
+def _as_integers(keys: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The keys, with the indices of its true elements in the place of each mask."""
+    return tuple(each for key in keys for each in (true_indices(key) if _is_mask(key) else [key]))
+
+
 def get(x: Array, key: Any) -> Array:
     keys, is_basic = _split(key)
     if is_basic:
         return _view(x, keys)
-    view, first, indices, _ = _side_by_side(x, keys)
+    x, keys = _with_masks(x, keys)
+    if masked := _only_mask(x, keys):
+        return compress(*masked)
+    view, first, indices, _ = _side_by_side(x, _as_integers(keys))
     arguments = view._handle, *listed(indices), first, None
     return run(lib.galileo_take_nd, lib.galileo_take_nd_into, view, None, *arguments)
 
@@ -127,29 +172,27 @@ def _as_source(value: Any, x: Array, ndim: int) -> Any:
     return value
 
 
-def _assign_where(x: Array, mask: Array, value: Any) -> None:
-    if mask.shape != x.shape[: mask.ndim]:
-        raise IndexError(f"a mask of shape {mask.shape} does not fit {x.shape}")
-    rest = x.shape[mask.ndim :]
-    mask, value = reshape(mask, mask.shape + (1,) * len(rest)), _as_source(value, x, len(rest))
+def _assign_where(x: Array, mask: Array, axis: int, value: Any) -> None:
+    """A value that is the same for all the chosen slices needs no wait."""
+    rest, queue = x.shape[axis + mask.ndim :], current_queue(x.device)
+    value, spread = _as_source(value, x, len(rest)), reshape(mask, mask.shape + (1,) * len(rest))
     if not isinstance(value, Array):
-        queue, number = current_queue(x.device), _native.scalar(value)
-        check(lib.galileo_masked_fill(queue, mask._handle, number, None, x._handle))
-    elif value.ndim <= len(rest):
-        where(mask, broadcast_to(astype(value, x.dtype, copy=False), rest), x, out=x)
-    else:
-        raise NotImplementedError(
-            "x[mask] takes one value for all the places that it picks: for others use galileo.where"
+        check(
+            lib.galileo_masked_fill(queue, spread._handle, _native.scalar(value), None, x._handle)
         )
+    elif value.ndim <= len(rest):
+        where(spread, broadcast_to(astype(value, x.dtype, copy=False), rest), x, out=x)
+    else:
+        check(lib.galileo_put_masked(queue, mask._handle, value._handle, axis, None, x._handle))
 
 
-def _put(x: Array, keys: tuple[Any, ...], value: Any) -> None:
-    view, first, indices, ndim = _side_by_side(x, keys)
+def _put(x: Array, keys: tuple[Any, ...], value: Any, function: Any, *op: int) -> None:
+    view, first, indices, ndim = _side_by_side(x, _as_integers(keys))
     value = _as_source(value, x, view.ndim - len(indices) + ndim)
     if not isinstance(value, Array):
         value = full((), value, dtype=x.dtype, device=x.device)
-    arguments = *listed(indices), value._handle, first, None, view._handle
-    check(lib.galileo_put_nd(current_queue(x.device), *arguments))
+    arguments = *op, *listed(indices), value._handle, first, None, view._handle
+    check(function(current_queue(x.device), *arguments))
 
 
 def assign(x: Array, key: Any, value: Any) -> None:
@@ -160,12 +203,21 @@ def assign(x: Array, key: Any, value: Any) -> None:
         view = _view(x, keys)
         source = as_operand(_as_source(value, view, view.ndim), view)
         check(lib.galileo_cast_into(current_queue(x.device), source._handle, None, view._handle))
-    elif len(keys) == 1 and (mask := _as_mask(keys[0], x)) is not None:
-        _assign_where(x, mask, value)
+        return
+    x, keys = _with_masks(x, keys)
+    if masked := _only_mask(x, keys):
+        _assign_where(*masked, value)
     else:
-        _put(x, keys, value)
+        _put(x, keys, value, lib.galileo_put_nd)
 
 
-def _as_mask(key: Any, x: Array) -> Array | None:
-    given = key if isinstance(key, Array) else np.asarray(key)
-    return asarray(given, device=x.device) if given.dtype.kind == "b" else None
+def update(op: int, x: Array, key: Any, value: Any) -> None:
+    """`x[key] = op(x[key], value)`, once for each time that `key` names an element."""
+    if recording.get():
+        raise TypeError(CANNOT_FUSE)
+    keys, is_basic = _split(key)
+    if is_basic:
+        view = _view(x, keys)
+        binary(op, view, value, view)
+    else:
+        _put(*_with_masks(x, keys), value, lib.galileo_scatter, op)

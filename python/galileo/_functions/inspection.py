@@ -13,13 +13,13 @@ class Info:
     """What Galileo can do, and with which devices and types."""
 
     def capabilities(self) -> dict[str, bool | int]:
-        """The standard's three entries, and three on what else of it Galileo leaves out."""
+        """The standard's three entries, and three on other parts of it."""
         return {
-            "boolean indexing": False,
-            "data-dependent shapes": False,
+            "boolean indexing": True,
+            "data-dependent shapes": True,
             "max dimensions": MAX_DIMS,
-            "sorting": False,
-            "set functions": False,
+            "sorting": True,
+            "set functions": True,
             "matrix decompositions": False,
         }
 

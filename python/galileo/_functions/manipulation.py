@@ -81,15 +81,17 @@ def unstack(x: Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-def repeat(x: Operand, repeats: int | Array, /, *, axis: int | None = None) -> Array:
-    """Each element `repeats` times, along `axis` or in row-major order."""
-    if isinstance(repeats, Array) or np.shape(repeats) not in ((), (1,)):
-        raise NotImplementedError(
-            "an array of repeats gives a shape that depends on the data, which Galileo does not "
-            "offer"
-        )
-    x, (times,) = as_array(x), one_or_several(repeats)
+def repeat(x: Operand, /, repeats: "int | Operand", axis: int | None = None) -> Array:
+    """Each element `repeats` times, along `axis` or in row-major order.
+
+    `repeats` may have a count for each element, and then the call waits once.
+    """
+    x = as_array(x, repeats)
     along = INT64_MAX if axis is None else normalize_axis_index(axis, x.ndim)
+    if isinstance(repeats, Array) or np.shape(repeats) not in ((), (1,)):
+        counts = as_array(repeats if np.size(repeats) else np.empty(0, np.int64), x)
+        return run(lib.galileo_repeat_each, None, x, None, x._handle, counts._handle, along, None)
+    (times,) = one_or_several(repeats)
     return run(lib.galileo_repeat, None, x, None, x._handle, _count(times), along, None)
 
 

@@ -60,7 +60,7 @@ def only_axis(x: Array, axis: int | None) -> int:
 
 
 def as_indices(indices: Operand, x: Array, axis: int) -> Array:
-    """Indices that come from the host are checked there. Those on the device cannot be."""
+    """Indices that come from the host are checked there. The context may check the others."""
     if isinstance(indices, Array):
         return indices
     is_typed = isinstance(indices, np.ndarray)
@@ -96,3 +96,13 @@ def take_along_axis(
     indices = as_indices(indices, x, axis := int64(axis))
     forms = lib.galileo_take_along_axis, lib.galileo_take_along_axis_into
     return run(*forms, x, out, x._handle, indices._handle, axis, None)
+
+
+def true_indices(x: Array) -> Array:
+    """A row for each dimension, with the indices of the elements that are not zero."""
+    return run(lib.galileo_nonzero, None, x, None, x._handle, None)
+
+
+def compress(x: Array, mask: Array, axis: int) -> Array:
+    """The slices that `mask` chooses, which has the shape of some dimensions from `axis` on."""
+    return run(lib.galileo_compress, None, x, None, x._handle, mask._handle, axis, None)

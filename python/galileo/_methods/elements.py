@@ -111,7 +111,7 @@ class Elements:
         return (self[i] for i in range(len(self)))
 
     def __getitem__(self: Array, key: Any, /) -> Array:
-        """The view for integers, slices, `...` and None, or a copy for arrays of integers."""
+        """The view for integers, slices, `...` and None, or a copy for indices and masks."""
         view = pending_result(self._context)
         status = _index(self._handle, py_object(key), byref(view._handle))
         if status == _DECLINED:
@@ -121,7 +121,7 @@ class Elements:
         return view
 
     def __setitem__(self: Array, key: Any, value: Any, /) -> None:
-        """Assign to what `key` names, or one number to where a bool array is true."""
+        """Assign to what `key` names."""
         source, status = as_plain_operand(value), _DECLINED
         if source is not None and not recording.get():
             queue = current_queue(self._context)

@@ -17,6 +17,7 @@ from .._functions.creation import astype
 from .._numpy.creation import asarray
 from .._numpy.flat import Flat
 from .._numpy.manipulation import reshape
+from .._numpy.sorting import sort
 
 
 def _like_numpys(name: str) -> Callable[..., Any]:
@@ -93,7 +94,7 @@ class NdarrayMethods:
 
     def sort(self: Array, axis: int = -1, *arguments: Any, **options: Any) -> None:
         """Sort it in place."""
-        self[...] = np.sort(self, operator.index(axis), *arguments, **options)
+        sort(self, operator.index(axis), *arguments, **options, out=self)
 
     def partition(self: Array, kth: Any, axis: int = -1, *arguments: Any, **options: Any) -> None:
         """Partition it in place."""

@@ -13,7 +13,7 @@ from .._functions.types import result_type
 from .._native import int64, lib
 from .registry import implements
 
-__all__ = ["gradient", "polyval", "trapezoid", "vander"]
+__all__ = ["gradient", "interp", "polyval", "trapezoid", "vander"]
 
 
 @implements(np.gradient)
@@ -49,6 +49,28 @@ def trapezoid(y: Operand, x: "Operand | None" = None, dx: Operand = 1.0, axis: i
     x, step = None if x is None else as_array(x, y), as_operand(dx, y)
     arguments = y._handle, None if x is None else x._handle, step._handle, int64(axis), None
     return run(lib.galileo_trapezoid, None, y, None, *arguments)
+
+
+@implements(np.interp)
+def interp(
+    x: Operand,
+    xp: Operand,
+    fp: Operand,
+    left: "Operand | None" = None,
+    right: "Operand | None" = None,
+    period: float | None = None,
+) -> Array:
+    """At each of `x`, the piecewise linear function with the values `fp` at the ascending `xp`.
+
+    Outside those it is `left` and `right`, by default its values at the ends, or it has a `period`.
+    """
+    x, xp, fp = as_arrays(x, xp, fp)
+    samples = x._handle, xp._handle, fp._handle
+    if period is not None:
+        return run(lib.galileo_interp_periodic, None, x, None, *samples, float(period), None)
+    outside = [None if each is None else as_array(each, x) for each in (left, right)]
+    handles = [None if each is None else each._handle for each in outside]
+    return run(lib.galileo_interp, None, x, None, *samples, *handles, None)
 
 
 @implements(np.polyval)

@@ -9,8 +9,8 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._core import array as core
 from .._core.array import Array
-from .._core.operands import OPERANDS, as_array
-from .._functions import creation, joining, manipulation, searching, selection, views
+from .._core.operands import as_array
+from .._functions import creation, joining, manipulation, views
 from .._functions.creation import Shape, as_shape
 from .._native import lib, one_or_several
 from .flat import repeated_to
@@ -51,7 +51,6 @@ __all__ = [
 implements(np.matrix_transpose, np.linalg.matrix_transpose)(views.matrix_transpose)
 implements(np.unstack)(manipulation.unstack)
 implements(np.repeat)(lambda a, repeats, axis=None: manipulation.repeat(a, repeats, axis=axis))
-implements(np.where)(lambda condition, x, y, /: selection.where(condition, x, y))
 
 
 @implements(np.shape)
@@ -306,9 +305,3 @@ def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
     given = [as_array(each, line) for each in pieces if each is not None]
     cast = [each.astype(line.dtype, casting="same_kind", copy=False) for each in given]
     return cast[0] if len(cast) == 1 else joining.concat(cast, axis=None)
-
-
-@implements(np.searchsorted)
-def _searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Array:
-    v = v if isinstance(v, OPERANDS) else np.asarray(v)
-    return searching.searchsorted(a, v, side=side, sorter=sorter)

@@ -1,7 +1,6 @@
 """NumPy's ranges, weighted means, covariances and correlations."""
 
 import math
-from ctypes import c_void_p
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,8 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from .. import _ops
 from .._core.array import Array
-from .._core.calls import run
+from .._core.calls import run, run_for_several
 from .._core.operands import Operand, as_array
-from .._core.recording import CANNOT_FUSE, recording
 from .._dtype import DType, as_dtype
 from .._functions import reductions
 from .._functions.creation import astype, full_like
@@ -20,8 +18,7 @@ from .._functions.manipulation import expand_dims, moveaxis
 from .._functions.reductions import Axes, over, widened
 from .._functions.types import result_type
 from .._functions.views import matrix_transpose, reshape
-from .._native import check, lib
-from .._runtime import current_queue
+from .._native import lib
 from .registry import implements
 
 __all__ = ["average", "corrcoef", "cov", "ptp"]
@@ -65,12 +62,9 @@ def average(
         mean = reductions.mean(a, axes, keepdims=keepdims)
         count = a.size if axes is None else math.prod(a.shape[axis] for axis in axes)
         return (mean, full_like(mean, count)) if returned else mean
-    if recording.get():
-        raise TypeError(CANNOT_FUSE)
-    weights, handles = _lined_up(as_array(weights, a), a, axes), (c_void_p * 2)()
-    arguments = a._handle, weights._handle, over(axes, keepdims), handles
-    check(lib.galileo_average(current_queue(a.device), *arguments))
-    mean, total = (Array(c_void_p(handle), a.device) for handle in handles)
+    weights = _lined_up(as_array(weights, a), a, axes)
+    arguments = a._handle, weights._handle, over(axes, keepdims)
+    mean, total = run_for_several(lib.galileo_average, 2, a, *arguments)
     if not reductions.all(total):
         raise ZeroDivisionError("the weights sum to zero")
     return (mean, total) if returned else mean

@@ -5,11 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from .._core.array import Array
-from .._core.operands import as_array, as_arrays
+from .._core.array import Array, require_array
+from .._core.operands import as_array, as_arrays, is_weak
 from .._dtype import as_dtype
+from .._functions import indexing
 from .._functions.creation import astype
-from .registry import FUNCTIONS, call, defers_to, lacking
+from .._functions.reductions import cumulative
+from .._functions.types import result_type
+from .._numbers import BINARY
+from .registry import FUNCTIONS, call, check_cast, defers_to, lacking
 from .ufuncs import SAME_TYPES, call_elementwise
 
 # Operands that have no protocol of their own to defer to.
@@ -25,6 +29,14 @@ FOLDS: dict[tuple[np.ufunc, str], Any] = {
     (np.add, "accumulate"): np.cumulative_sum,
     (np.multiply, "accumulate"): np.cumulative_prod,
 }
+_RUNNING = {np.minimum: "cumulative_min", np.maximum: "cumulative_max"}
+_UPDATES = (np.add, np.subtract, np.multiply, np.minimum, np.maximum)
+
+
+def _at(ufunc: np.ufunc, a: Array, indices: Any, b: Any) -> None:
+    b = b if is_weak(b) else as_array(b, require_array("a", a))
+    check_cast(result_type(a, b), require_array("a", a).dtype, "same_kind")
+    indexing.update(BINARY[ufunc.__name__], a, indices, b)
 
 
 def _fold(ufunc: np.ufunc, method: str, x: Any, shown: str, options: dict[str, Any]) -> Any:
@@ -53,6 +65,11 @@ def call_method(ufunc: np.ufunc, method: str, inputs: Any, options: dict[str, An
         return call_elementwise(ufunc, inputs, outs, options)
     if method == "outer":
         return _outer(ufunc, inputs, outs, options)
+    if method == "at" and ufunc in _UPDATES:
+        return _at(ufunc, *inputs)
+    if method == "accumulate" and ufunc in _RUNNING:
+        x, axis = as_array(inputs[0], *outs), options.get("axis", 0)
+        return cumulative(_RUNNING[ufunc], x, axis, options.get("dtype"), outs[0] if outs else None)
     shown = f"numpy.{ufunc.__name__}.{method}"
     if (ufunc, method) not in FOLDS:
         raise lacking(shown)

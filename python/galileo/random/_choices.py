@@ -29,7 +29,9 @@ class Choices(Sampling):
         a, weights = _population(a, context), None if p is None else as_array(p, context)
         count = a if isinstance(a, int) else a.shape[normalize_axis_index(axis, a.ndim)]
         arguments = int64(count), bool(replace), None if weights is None else weights._handle
-        places = self._bits._draw(lib.galileo_random_choice, context, *arguments, *counted(shape_of(size)))
+        places = self._bits._draw(
+            lib.galileo_random_choice, context, *arguments, *counted(shape_of(size))
+        )
         return places if isinstance(a, int) else take(a, places, axis=axis)
 
     def _permutation(self, x: Any, axis: int) -> Array:

@@ -16,24 +16,34 @@ class Distributions(Sampling):
         """Uniform numbers from 0 up to but not including 1."""
         return self._variates("uniform", size, dtype, out=out)
 
-    def standard_normal(self, size: Size = None, dtype: Any = None, out: Array | None = None) -> Array:
+    def standard_normal(
+        self, size: Size = None, dtype: Any = None, out: Array | None = None
+    ) -> Array:
         """Normal numbers with mean 0 and deviation 1."""
         return self._variates("normal", size, dtype, out=out)
 
-    def standard_gamma(self, shape: Operand, size: Size = None, dtype: Any = None, out: Array | None = None) -> Array:
+    def standard_gamma(
+        self, shape: Operand, size: Size = None, dtype: Any = None, out: Array | None = None
+    ) -> Array:
         """Gamma variates with scale 1."""
         return self._variates("gamma", size, dtype, shape, out=out)
 
-    def standard_exponential(self, size: Size = None, dtype: Any = None, method: str = "zig", out: Array | None = None) -> Array:
+    def standard_exponential(
+        self, size: Size = None, dtype: Any = None, method: str = "zig", out: Array | None = None
+    ) -> Array:
         """Exponential numbers with mean 1. Each `method` gives the same ones."""
         constant("method", method, ("zig", "inv"))
         return self._variates("exponential", size, dtype, out=out)
 
-    def uniform(self, low: Operand = 0.0, high: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def uniform(
+        self, low: Operand = 0.0, high: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Uniform numbers from `low` up to `high`, which only rounding can give."""
         return self._variates("uniform", size, dtype, low, high)
 
-    def normal(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def normal(
+        self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Normal numbers with mean `loc` and deviation `scale`."""
         return self._variates("normal", size, dtype, loc, scale)
 
@@ -41,19 +51,27 @@ class Distributions(Sampling):
         """Exponential numbers with mean `scale`."""
         return self._variates("exponential", size, dtype, scale)
 
-    def lognormal(self, mean: Operand = 0.0, sigma: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def lognormal(
+        self, mean: Operand = 0.0, sigma: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers whose logarithms are normal, with this mean and deviation."""
         return self._variates("lognormal", size, dtype, mean, sigma)
 
-    def laplace(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def laplace(
+        self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers with a density like `exp(-abs(x - loc) / scale)`."""
         return self._variates("laplace", size, dtype, loc, scale)
 
-    def logistic(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def logistic(
+        self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers whose distribution function is `sigmoid((x - loc) / scale)`."""
         return self._variates("logistic", size, dtype, loc, scale)
 
-    def gumbel(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def gumbel(
+        self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers whose distribution function is `exp(-exp((loc - x) / scale))`."""
         return self._variates("gumbel", size, dtype, loc, scale)
 
@@ -77,7 +95,9 @@ class Distributions(Sampling):
         """Numbers with a density like `1 / (1 + x * x)`."""
         return self._variates("cauchy", size, dtype)
 
-    def triangular(self, left: Operand, mode: Operand, right: Operand, size: Size = None, dtype: Any = None) -> Array:
+    def triangular(
+        self, left: Operand, mode: Operand, right: Operand, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers whose density rises from `left` to `mode` and falls to `right`."""
         return self._variates("triangular", size, dtype, left, mode, right)
 
@@ -85,7 +105,9 @@ class Distributions(Sampling):
         """Variates of the inverse Gaussian distribution."""
         return self._variates("wald", size, dtype, mean, scale)
 
-    def gamma(self, shape: Operand, scale: Operand = 1.0, size: Size = None, dtype: Any = None) -> Array:
+    def gamma(
+        self, shape: Operand, scale: Operand = 1.0, size: Size = None, dtype: Any = None
+    ) -> Array:
         """Numbers with a density like `x**(shape - 1) * exp(-x / scale)`."""
         return self._variates("gamma", size, dtype, shape, scale)
 
@@ -97,7 +119,9 @@ class Distributions(Sampling):
         """The sums of the squares of `df` standard normal numbers."""
         return self._variates("chisquare", size, dtype, df)
 
-    def noncentral_chisquare(self, df: Operand, nonc: Operand, size: Size = None, dtype: Any = None) -> Array:
+    def noncentral_chisquare(
+        self, df: Operand, nonc: Operand, size: Size = None, dtype: Any = None
+    ) -> Array:
         """As `chisquare`, for normal numbers whose squared means add up to `nonc`."""
         return self._variates("chisquare", size, dtype, df, nonc)
 
@@ -105,7 +129,9 @@ class Distributions(Sampling):
         """The quotients of two chi-squared variates, each over its degrees of freedom."""
         return self._variates("f", size, dtype, dfnum, dfden)
 
-    def noncentral_f(self, dfnum: Operand, dfden: Operand, nonc: Operand, size: Size = None, dtype: Any = None) -> Array:
+    def noncentral_f(
+        self, dfnum: Operand, dfden: Operand, nonc: Operand, size: Size = None, dtype: Any = None
+    ) -> Array:
         """As `f`, with a noncentral numerator."""
         return self._variates("f", size, dtype, dfnum, dfden, nonc)
 
@@ -125,7 +151,9 @@ class Distributions(Sampling):
         """The successes in `n` trials of probability `p`."""
         return self._counts("binomial", size, dtype, n, p)
 
-    def negative_binomial(self, n: Operand, p: Operand, size: Size = None, dtype: Any = None) -> Array:
+    def negative_binomial(
+        self, n: Operand, p: Operand, size: Size = None, dtype: Any = None
+    ) -> Array:
         """The failures before success number `n`, in trials of probability `p`."""
         return self._counts("negative_binomial", size, dtype, n, p)
 
@@ -145,7 +173,17 @@ class Distributions(Sampling):
         arguments = trials._handle, p._handle, *shape
         return self._bits._draw(lib.galileo_random_multinomial, context, *arguments)
 
-    def multivariate_normal(self, mean: Operand, cov: Operand, size: Size = None, check_valid: str = "warn", tol: float = 1e-8, *, method: str = "svd", dtype: Any = None) -> Array:
+    def multivariate_normal(
+        self,
+        mean: Operand,
+        cov: Operand,
+        size: Size = None,
+        check_valid: str = "warn",
+        tol: float = 1e-8,
+        *,
+        method: str = "svd",
+        dtype: Any = None,
+    ) -> Array:
         """Normal vectors with the covariance `cov`.
 
         Whatever `check_valid`, `tol` and `method` say, it takes Cholesky's factor with pivoting,

@@ -47,17 +47,25 @@ class RandomState(Distributions, Choices):
         return self.standard_normal(size, dtype)
 
     def randint(
-        self, low: Operand, high: "Operand | None" = None, size: Size = None, dtype: Any = _dtypes.int64
+        self,
+        low: Operand,
+        high: "Operand | None" = None,
+        size: Size = None,
+        dtype: Any = _dtypes.int64,
     ) -> Array:
         """Integers from `low` up to but not including `high`, or from 0 up to `low`."""
         return self._integers(low, high, size, dtype, False)
 
-    def random_integers(self, low: Operand, high: "Operand | None" = None, size: Size = None) -> Array:
+    def random_integers(
+        self, low: Operand, high: "Operand | None" = None, size: Size = None
+    ) -> Array:
         """Integers from `low` to `high`, or from 1 to `low`, with both ends included."""
         low, high = (1, low) if high is None else (low, high)
         return self._integers(low, high, size, _dtypes.int64, True)
 
-    def choice(self, a: Operand, size: Size = None, replace: bool = True, p: "Operand | None" = None) -> Array:
+    def choice(
+        self, a: Operand, size: Size = None, replace: bool = True, p: "Operand | None" = None
+    ) -> Array:
         """A sample of `a`, or of the integers below `a`, with the probabilities `p`."""
         return self._choice(a, size, replace, p, 0)
 

@@ -69,7 +69,9 @@ class Philox:
     @state.setter
     def state(self, state: Mapping[str, Any]) -> None:
         if not isinstance(state, Mapping) or not all(name in state for name in _FIELDS):
-            raise ValueError("a state is a dict with seed, stream and position, as Galileo gives it")
+            raise ValueError(
+                "a state is a dict with seed, stream and position, as Galileo gives it"
+            )
         numbers = [operator.index(state[name]) for name in _FIELDS]
         if not all(0 <= number < 2**64 for number in numbers):
             raise ValueError(f"seed, stream and position are {numbers}, and must fit 64 bits")

@@ -7,12 +7,14 @@ use galileo_kernels::{DType, Distribution, MAX_DIMS};
 use strum::IntoEnumIterator;
 
 fn distributions() -> String {
-    let mut text = String::from("\n// The distributions of galileo_random, with their parameters.\n");
+    let mut text =
+        String::from("\n// The distributions of galileo_random, with their parameters.\n");
     for distribution in Distribution::iter() {
-        let parameters = distribution.parameters().iter().map(|&(name, _, default)| match default {
-            Some(value) => format!("{name} = {value}"),
-            None => name.into(),
-        });
+        let parameters =
+            distribution.parameters().iter().map(|&(name, _, default)| match default {
+                Some(value) => format!("{name} = {value}"),
+                None => name.into(),
+            });
         text += &format!(
             "#define GALILEO_DISTRIBUTION_{} {} /* ({}) */\n",
             <&str>::from(distribution).to_uppercase(),

@@ -37,8 +37,9 @@ impl Domain {
 
 /// A distribution of single numbers, with NumPy's parameters in NumPy's order. Those with a default
 /// may be left out. The numbers are part of the C ABI.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[derive(strum::EnumIter, strum::FromRepr, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumIter, strum::FromRepr, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "snake_case")]
 #[repr(i32)]
 #[non_exhaustive]

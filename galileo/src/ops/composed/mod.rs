@@ -7,6 +7,7 @@ mod differences;
 mod filters;
 mod floats;
 mod grids;
+mod interpolation;
 mod linear;
 mod normalize;
 mod polynomials;

@@ -110,12 +110,7 @@ impl Queue {
     }
 
     /// `range` is the least integer, and how much greater the greatest is.
-    fn integers_in(
-        &self,
-        generator: &mut Generator,
-        range: [i128; 2],
-        out: &Tensor,
-    ) -> Result<()> {
+    fn integers_in(&self, generator: &mut Generator, range: [i128; 2], out: &Tensor) -> Result<()> {
         let (drawn, count) = (integer_type(out.dtype()), out.count());
         let wrapped = range.map(|n| Scalar::Uint(n as u64 & limits(drawn).1).into());
         if out.dtype().size() == drawn.size() {

@@ -1,5 +1,6 @@
 //! Random numbers: the distributions, and what is drawn from a set.
 
+mod choices;
 mod generator;
 mod integers;
 mod parameters;
@@ -97,7 +98,9 @@ impl Queue {
         generator.attempt(|generator| {
             let mut variates = Variates { queue: self, generator, shape, dtype: compute };
             let apart = tensors_among(&given);
-            to.write(self, name, shape, dtype, &apart, |out| variates.write(distribution, &given, out))
+            to.write(self, name, shape, dtype, &apart, |out| {
+                variates.write(distribution, &given, out)
+            })
         })
     }
 }

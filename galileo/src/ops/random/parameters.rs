@@ -103,7 +103,7 @@ impl Queue {
     }
 
     /// `x` as a tensor of `dtype`, which has no dimensions if it is a number.
-    pub(super) fn as_tensor(&self, x: Operand, dtype: DType) -> Result<Tensor> {
+    pub(in crate::ops) fn as_tensor(&self, x: Operand, dtype: DType) -> Result<Tensor> {
         match x {
             Operand::Tensor(x) => Ok(self.in_type(x, dtype)?.into_owned()),
             Operand::Scalar(number) => {

@@ -35,7 +35,12 @@ impl Variates<'_> {
     }
 
     /// Writes `shift + scale x` for standard variates `x`.
-    fn placed(&mut self, sampler: Sampler, [shift, scale]: [Operand; 2], out: &Tensor) -> Result<()> {
+    fn placed(
+        &mut self,
+        sampler: Sampler,
+        [shift, scale]: [Operand; 2],
+        out: &Tensor,
+    ) -> Result<()> {
         let (queue, kernel) = (self.queue, (sampler, self.dtype));
         if let [Operand::Scalar(_), Operand::Scalar(_)] = [shift, scale] {
             return queue.sample(self.generator, kernel, [shift, scale], out);
@@ -58,7 +63,12 @@ impl Variates<'_> {
     }
 
     /// Writes variates of `distribution`, whose parameters are all `given` and each in its domain.
-    pub fn write(&mut self, distribution: Distribution, given: &[Operand], out: &Tensor) -> Result<()> {
+    pub fn write(
+        &mut self,
+        distribution: Distribution,
+        given: &[Operand],
+        out: &Tensor,
+    ) -> Result<()> {
         use Distribution::*;
         let (queue, dtype) = (self.queue, self.dtype);
         let gap = |name, a: usize, b: usize, domain| {
@@ -88,7 +98,11 @@ impl Variates<'_> {
                 let odds = Fused::new(&[n * ((1.0 - &p) / p)])?;
                 let p = queue.as_tensor(given[1], dtype)?;
                 let mean = &queue.evaluate(&odds, &[(&x).into(), (&p).into()])?[0];
-                queue.check_domain("a Poisson mean that n and p give", mean.into(), Domain::Mean)?;
+                queue.check_domain(
+                    "a Poisson mean that n and p give",
+                    mean.into(),
+                    Domain::Mean,
+                )?;
                 self.write(Poisson, &[mean.into()], out)
             }
             Triangular => {
@@ -102,7 +116,12 @@ impl Variates<'_> {
     }
 
     /// Draws one or two tensors, `x` and `y`, and writes a formula in them and the parameters.
-    fn by_formula(&mut self, distribution: Distribution, given: &[Operand], out: &Tensor) -> Result<()> {
+    fn by_formula(
+        &mut self,
+        distribution: Distribution,
+        given: &[Operand],
+        out: &Tensor,
+    ) -> Result<()> {
         use Distribution::*;
         use Sampler::{Exponential as E, Normal as N, Uniform as U};
         let tensors = given.iter().map(|&x| self.queue.as_tensor(x, self.dtype));

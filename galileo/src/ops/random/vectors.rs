@@ -152,7 +152,12 @@ impl Queue {
     /// `shape` and the last axis of the parameter `x`, whose other axes must broadcast to `shape`.
     fn shape_of_vectors(&self, name: &str, x: &Tensor, shape: &[usize]) -> Result<Vec<usize>> {
         let length = x.shape().last().copied().unwrap_or(0);
-        ensure!(length > 0, Shape, "{name} has shape {}, and needs elements along a last axis", tuple(x.shape()));
+        ensure!(
+            length > 0,
+            Shape,
+            "{name} has shape {}, and needs elements along a last axis",
+            tuple(x.shape())
+        );
         let whole = [shape, &[length]].concat();
         self.check_parameter(name, x.into(), &whole).map(|_| whole)
     }

@@ -90,7 +90,9 @@ impl Binned {
     fn totals(&self, queue: &Queue, weights: Option<&Tensor>) -> Result<Tensor> {
         let (count, target) = (self.elements.count(), queue.context().target());
         let dtype = match weights.map(Tensor::dtype) {
-            Some(given) if given.kind() >= Kind::Float => given.promote(queue.context().default_float()),
+            Some(given) if given.kind() >= Kind::Float => {
+                given.promote(queue.context().default_float())
+            }
             _ => DType::I64,
         };
         let zeros = |dtype, shape: &[usize]| {
@@ -147,13 +149,20 @@ impl Queue {
         self.check_owns("x", x)?;
         let dtype = x.dtype();
         ensure!(dtype.kind() < Kind::Float, Type, "bincount needs integers, not {dtype}");
-        ensure!(x.ndim() == 1, Shape, "bincount needs a vector, not the shape {}", tuple(x.shape()));
+        ensure!(
+            x.ndim() == 1,
+            Shape,
+            "bincount needs a vector, not the shape {}",
+            tuple(x.shape())
+        );
         self.check_weights(weights, x.shape())?;
-        let elements = self.packed(&*self.in_type(x, if dtype.size() < 4 { DType::I32 } else { dtype })?)?;
+        let elements =
+            self.packed(&*self.in_type(x, if dtype.size() < 4 { DType::I32 } else { dtype })?)?;
         let mut bins = least;
         if x.count() > 0 {
             // A negative number is a very large unsigned one, so one pass finds either.
-            let (unsigned, bits) = if dtype.size() == 8 { (DType::U64, 64) } else { (DType::U32, 32) };
+            let (unsigned, bits) =
+                if dtype.size() == 8 { (DType::U64, 64) } else { (DType::U32, 32) };
             let all = ReduceOptions::default();
             let greatest = self.reduce(ReduceOp::Max, &elements.reinterpret(unsigned)?, &all)?;
             let greatest = self.read::<u64>(&*self.in_type(&greatest, DType::U64)?)?[0];
@@ -166,7 +175,12 @@ impl Queue {
 
     /// How many elements of `x` lie between each two of the ascending `edges`, or the sum of their
     /// `weights`, as in [`Queue::bincount`]. A bin includes its lower edge, and the last one both.
-    pub fn histogram(&self, x: &Tensor, edges: &Tensor, weights: Option<&Tensor>) -> Result<Tensor> {
+    pub fn histogram(
+        &self,
+        x: &Tensor,
+        edges: &Tensor,
+        weights: Option<&Tensor>,
+    ) -> Result<Tensor> {
         self.check_weights(weights, x.shape())?;
         Binned::of_floats(self, x, edges)?.totals(self, weights)
     }
@@ -187,13 +201,16 @@ impl Queue {
             edges.len()
         );
         self.check_weights(weights, &points.shape()[..1])?;
-        let shape = checked_shape(&Vec::from_iter(edges.iter().map(|each| each.count().max(1) - 1)))?;
+        let shape =
+            checked_shape(&Vec::from_iter(edges.iter().map(|each| each.count().max(1) - 1)))?;
         let mut indices = Vec::new();
         for (column, edges) in points.unstack(1)?.iter().zip(edges) {
             indices.push(Binned::of_floats(self, column, edges)?.indices(self)?);
         }
         let elements = self.row_major_places(&Vec::from_iter(&indices), &shape)?;
-        Binned { elements, edges: None, bins: shape.iter().product() }.totals(self, weights)?.reshape(&shape)
+        Binned { elements, edges: None, bins: shape.iter().product() }
+            .totals(self, weights)?
+            .reshape(&shape)
     }
 
     /// The edges of `bins` even bins, in the float type of `x` or the default one. They span the two
@@ -202,14 +219,20 @@ impl Queue {
         self.check_owns("x", x)?;
         ensure!(x.dtype().parts() == 1, Type, "histogram is not defined for {}", x.dtype());
         ensure!(bins > 0, InvalidArgument, "a histogram needs at least one bin");
-        let dtype = if x.dtype().kind() == Kind::Float { x.dtype() } else { self.context().default_float() };
+        let dtype = if x.dtype().kind() == Kind::Float {
+            x.dtype()
+        } else {
+            self.context().default_float()
+        };
         // It refuses a size that the device has no room for, before the host needs as much.
         self.empty(dtype, &[bins.saturating_add(1)])?;
         let [low, high] = match *range {
             [low, high] => [low, high],
             [] if x.count() == 0 => [0.0, 1.0],
             [] => self.extremes(x, dtype.computed())?,
-            _ => return Err(error!(InvalidArgument, "a range is two numbers, not {}", range.len())),
+            _ => {
+                return Err(error!(InvalidArgument, "a range is two numbers, not {}", range.len()));
+            }
         };
         ensure!(
             low <= high && (high - low).is_finite(),
@@ -218,7 +241,10 @@ impl Queue {
         );
         let margin = if low == high { 0.5 } else { 0.0 };
         let is_single = range.is_empty() && dtype != DType::F64;
-        self.upload_floats(&Vec::from_iter(even_edges(low - margin, high + margin, bins, is_single)), dtype)
+        self.upload_floats(
+            &Vec::from_iter(even_edges(low - margin, high + margin, bins, is_single)),
+            dtype,
+        )
     }
 
     /// The least and the greatest element, as the f32 or f64 `dtype` holds them.
@@ -235,7 +261,13 @@ impl Queue {
         let Some(weights) = weights else { return Ok(()) };
         self.check_owns("weights", weights)?;
         let own = weights.shape();
-        ensure!(own == shape, Shape, "weights has shape {}, and must have {}", tuple(own), tuple(shape));
+        ensure!(
+            own == shape,
+            Shape,
+            "weights has shape {}, and must have {}",
+            tuple(own),
+            tuple(shape)
+        );
         Ok(())
     }
 }

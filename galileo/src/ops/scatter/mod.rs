@@ -66,7 +66,8 @@ impl Queue {
             },
             _ => Bins { indices: self.row_major_places(indices, sizes)?, wraps: false },
         };
-        let each = checked_shape(&[&shape[..d], bins.indices.shape(), &shape[d + count..]].concat())?;
+        let each =
+            checked_shape(&[&shape[..d], bins.indices.shape(), &shape[d + count..]].concat())?;
         if values.broadcast_to(&each)?.count() == 0 {
             return Ok(());
         }
@@ -82,7 +83,8 @@ impl Queue {
             let front = Vec::from_iter(0..dims as isize);
             x.moveaxis(&Vec::from_iter(front.iter().map(|i| i + d as isize)), &front)
         };
-        let values = to_front(&self.apart(&values, out)?.broadcast_to(&each)?, bins.indices.ndim())?;
+        let values =
+            to_front(&self.apart(&values, out)?.broadcast_to(&each)?, bins.indices.ndim())?;
         let indices = self.packed(&self.flattened(&self.apart(&bins.indices, out)?)?)?;
         let (bins, rows) = (Bins { indices, ..bins }, to_front(out, count)?);
         let matrix = [sizes.iter().product(), Tensor::REST];
@@ -96,7 +98,13 @@ impl Queue {
 
     /// Updates the contiguous matrix `out` with a row of `values` for each of `bins`. Where `out`
     /// has three dimensions, a CPU shares the entries out among its matrices.
-    fn update_rows(&self, update: Update, bins: &Bins, values: &Tensor, out: &Tensor) -> Result<()> {
+    fn update_rows(
+        &self,
+        update: Update,
+        bins: &Bins,
+        values: &Tensor,
+        out: &Tensor,
+    ) -> Result<()> {
         let entries = bins.indices.count();
         let shape = [entries, values.count() / entries];
         if out.dtype().parts() == 2 {
@@ -117,7 +125,8 @@ impl Queue {
             }
             let unsigned = indices.reinterpret(DType::U64)?;
             indices = self.binary(BinaryOp::Minimum, &unsigned, count as i64)?;
-            let key = Key { bits: count.ilog2() + 1, ..Key::new(indices.clone(), SortOrder::Ascending) };
+            let key =
+                Key { bits: count.ilog2() + 1, ..Key::new(indices.clone(), SortOrder::Ascending) };
             self.order_rows(&[key], order.insert(self.empty(DType::I64, &[entries])?))?;
         }
         let job = Scattering {
@@ -137,6 +146,9 @@ impl Queue {
         };
         let tables = if out.ndim() == 3 { out.shape()[0] } else { 1 };
         let operands = [out, &indices, &values, order.as_ref().unwrap_or(&indices)];
-        self.execute(&ScatterPlan::new(target, out.dtype(), job, tables), &operands.map(|x| &*x.buffer))
+        self.execute(
+            &ScatterPlan::new(target, out.dtype(), job, tables),
+            &operands.map(|x| &*x.buffer),
+        )
     }
 }

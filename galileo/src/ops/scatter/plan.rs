@@ -53,9 +53,11 @@ impl Plan for ScatterPlan {
         }
         let mut job = Scattering { has_order: 1, ..self.job };
         for first in [0, 2].into_iter().cycle() {
-            let (left, chunks) = ([first, first + 1].map(Slot::Scratch), (job.entries as usize).div_ceil(RUN_CHUNK));
+            let (left, chunks) =
+                ([first, first + 1].map(Slot::Scratch), (job.entries as usize).div_ceil(RUN_CHUNK));
             let [indices, values] = left.map(Argument::Write);
-            let arguments = &[out, inputs[0], inputs[1], inputs[2], indices, values, Argument::value(&job)];
+            let arguments =
+                &[out, inputs[0], inputs[1], inputs[2], indices, values, Argument::value(&job)];
             let grid = Grid::new((chunks * job.width as usize).div_ceil(SHARERS), SHARERS);
             visit(Launch { kernel, grid, arguments })?;
             if chunks == 1 {

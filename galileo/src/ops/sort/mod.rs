@@ -80,7 +80,13 @@ impl Queue {
     }
 
     /// The first `k` elements along `axis` that [`Queue::sort`] would give, and their places.
-    pub fn top_k(&self, x: &Tensor, k: usize, axis: isize, order: SortOrder) -> Result<[Tensor; 2]> {
+    pub fn top_k(
+        &self,
+        x: &Tensor,
+        k: usize,
+        axis: isize,
+        order: SortOrder,
+    ) -> Result<[Tensor; 2]> {
         self.check_owns("x", x)?;
         let d = axis_index(axis, x.ndim())?;
         let length = x.shape()[d];
@@ -139,7 +145,13 @@ impl Queue {
         for key in keys {
             self.check_owns(if keys.len() == 1 { "x" } else { "a key" }, key)?;
             let (first, other) = (shape, key.shape());
-            ensure!(first == other, Shape, "{op} has keys of {} and {}", tuple(first), tuple(other));
+            ensure!(
+                first == other,
+                Shape,
+                "{op} has keys of {} and {}",
+                tuple(first),
+                tuple(other)
+            );
         }
         let d = axis_index(axis, shape.len())?;
         to.write(self, op, shape, DType::I64, keys, |out| {

@@ -41,7 +41,8 @@ impl Queue {
     ) -> Result<()> {
         let (dtype, length) = (x.dtype(), row_length(x));
         let ordering = Ordering::of(dtype, order == SortOrder::Descending);
-        let plan = SortPlan::new(self.context().target(), dtype, [x.count() / length, length], ordering);
+        let plan =
+            SortPlan::new(self.context().target(), dtype, [x.count() / length, length], ordering);
         let spare = match spare {
             None if plan.merges() => &self.empty(dtype, x.shape())?,
             _ => spare.unwrap_or(out),

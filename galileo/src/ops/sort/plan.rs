@@ -81,7 +81,8 @@ impl Plan for SortPlan {
         let [rows, length, run] = [job.rows, job.length, job.run].map(|size| size as usize);
         let (tile, runs) = (tile(*dtype), length.div_ceil(run));
 
-        let (grid, per_group) = share_out(target, rows * runs, COST * run.min(length), tile / run.min(tile));
+        let (grid, per_group) =
+            share_out(target, rows * runs, COST * run.min(length), tile / run.min(tile));
         let spare = if self.merges() { write(SPARE) } else { Argument::Unused };
         let buffers = [write(OUT), spare, read(INPUT)];
         launch(Instance::SortRuns, grid, &buffers, Sorting { per_group, ..*job })?;

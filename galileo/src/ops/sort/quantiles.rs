@@ -151,7 +151,8 @@ impl Queue {
         };
         let [rows, length] = [&kept, &reduced].map(|dims| sizes(dims).iter().product());
         let keeps_type = (picks && length > 0) || x.dtype().kind() >= Kind::Float;
-        let dtype = dtype.unwrap_or(if keeps_type { x.dtype() } else { self.context().default_float() });
+        let dtype =
+            dtype.unwrap_or(if keeps_type { x.dtype() } else { self.context().default_float() });
         let holds_result = (picks && length > 0) || dtype.kind() >= Kind::Float;
         ensure!(holds_result, Type, "this {op} cannot be given as {dtype}");
         self.check_computable(op, x.dtype())?;

@@ -26,7 +26,12 @@ pub enum SearchSide {
 impl Queue {
     /// For each of `values`, the place in the ascending vector `sorted`, as i64, at which it keeps
     /// that in order. The two are compared in their promoted type, in which NaN comes last.
-    pub fn searchsorted(&self, sorted: &Tensor, values: &Tensor, side: SearchSide) -> Result<Tensor> {
+    pub fn searchsorted(
+        &self,
+        sorted: &Tensor,
+        values: &Tensor,
+        side: SearchSide,
+    ) -> Result<Tensor> {
         self.search_to(sorted, values, side, New)
     }
 
@@ -63,7 +68,8 @@ impl Queue {
             }
             let sorted = self.packed(&*self.in_type(sorted, dtype)?)?;
             let values = self.packed(&*self.in_type(values, dtype)?)?;
-            let (target, cost) = (self.context().target(), 4 * (sorted.count().ilog2() as usize + 1));
+            let (target, cost) =
+                (self.context().target(), 4 * (sorted.count().ilog2() as usize + 1));
             let (grid, per_group) = share_out(target, values.count(), cost, 4 * SHARERS);
             self.through_packed(out, |out| {
                 let operands = [out, &sorted, &values];

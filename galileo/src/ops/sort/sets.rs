@@ -57,7 +57,8 @@ impl Sorted {
         }
         if differs.ndim() > 1 {
             let within = Vec::from_iter(1..differs.ndim() as isize);
-            differs = queue.reduce(ReduceOp::Any, &differs, &ReduceOptions::default().axes(&within))?;
+            differs =
+                queue.reduce(ReduceOp::Any, &differs, &ReduceOptions::default().axes(&within))?;
         }
         queue.convert(&differs, &is_first.narrow(0, count - rest, rest))?;
         queue.fill(true, &is_first.narrow(0, 0, count - rest))?;

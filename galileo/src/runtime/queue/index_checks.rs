@@ -32,7 +32,8 @@ impl Check {
     fn error(&self) -> Option<Error> {
         let Self { op, size, .. } = self;
         self.read.is_complete().ok().filter(|&is_complete| is_complete)?;
-        let value = |bits: u64| if self.is_signed { (bits as i64).into() } else { i128::from(bits) };
+        let value =
+            |bits: u64| if self.is_signed { (bits as i64).into() } else { i128::from(bits) };
         let mut indices = self.extremes.iter().map(|bits| value(bits.load(Acquire)));
         let index = indices.find(|index| !(-size..*size).contains(index))?;
         Some(error!(Index, "an earlier {op} had the index {index} for an axis of size {size}"))

@@ -98,8 +98,6 @@ const KINDS: &[Kind] = &[
         cpp: "const FftPlan &$",
         ..HANDLE
     },
-    // An operand that does not name the context, since all of a call's may be numbers.
-    Kind { name: "parameter", rust: r#"operand("$", $)?"#, cpp: "const Operand &$", ..HANDLE },
     Kind {
         name: "operands",
         c: "count: usize, $: *const *mut galileo_tensor",

@@ -79,7 +79,8 @@ impl Family for Instance {
     }
 
     fn kernels(group: Group, dtype: DType, _: &Target) -> Vec<Self> {
-        let scans = reducers(group, dtype).filter(|reducer| reducer.has_scan(dtype)).map(Self::Scan);
+        let scans =
+            reducers(group, dtype).filter(|reducer| reducer.has_scan(dtype)).map(Self::Scan);
         reducers(group, dtype).map(Self::Reduce).chain(scans).collect()
     }
 
