@@ -9,7 +9,7 @@ import numpy as np
 
 import galileo
 
-from . import fusion, latency, loops, peers, plain_calls, report, throughput, transfers
+from . import fusion, latency, loops, peers, plain_calls, report, sorting, throughput, transfers
 from .classes import DRAWN, classes
 from .contender import DRIVER_PATH, Contender, Galileo
 from .peers.cuda import PyTorch
@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
         "--only",
         type=re.compile,
         default="",
-        help='a pattern for "CLASS TYPE OP", or latency, transfers, fusion, loops or programs',
+        help='a pattern for "CLASS TYPE OP", latency, transfers, fusion, loops, programs, sorting',
     )
     parser.add_argument("--speech", type=Path, help="mono sound of 2 s or more, for the loops")
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
@@ -97,9 +97,10 @@ def main() -> None:
             record.fusions.append(result)
             record.save(stem)
     record.save(stem)
-    for each in plain_calls.measure(device, data) if arguments.only.search("programs") else ():
-        record.programs.append(each)
-        record.save(stem)
+    for name, measure_all in {"programs": plain_calls.measure, "sorting": sorting.measure}.items():
+        for each in measure_all(device, data) if arguments.only.search(name) else ():
+            record.programs.append(each)
+            record.save(stem)
     for number, kind in enumerate(kinds):
         if any(is_wanted(kind, problem) for problem in kind.named):
             record.classes.append(time_class(kind, np.random.default_rng([arguments.seed, number])))

@@ -1,12 +1,11 @@
 """Times programs of ordinary calls: with the queue's fusion, without it, and on a peer."""
 
-import contextlib
 import dataclasses
 import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,10 @@ import numpy as np
 
 import galileo
 
+from . import libraries
 from .contender import Run
 from .latency import ROOT, build_program
+from .libraries import Library
 from .programs import WHOLE, Program, programs
 from .throughput import CPU_REST_SECONDS, medians
 
@@ -32,59 +33,19 @@ class Comparison:
     seconds: dict[str, float]
 
 
-@dataclasses.dataclass
-class _Library:
-    xp: Any
-    upload: Callable[[Any], Any]
-    download: Callable[[Any], Any]
-    wait: Callable[[], object]
-    # Is entered for each call, and sends its work off while the result is still held.
-    scope: Any = dataclasses.field(default_factory=contextlib.nullcontext)
-    flush: Callable[[], object] = lambda: None
-
-
-def _ours(device: galileo.Device, fusion: Any) -> _Library:
-    queue = galileo.Context(device, fusion=fusion).queue
-    return _Library(galileo, galileo.asarray, np.asarray, queue.synchronize, queue, queue.flush)
-
-
-def _peer(group: str, is_gpu: bool) -> dict[str, _Library]:
-    if not is_gpu:
-        return {"NumPy": _Library(np, np.copy, np.asarray, lambda: None)}
-    with contextlib.suppress(ImportError):
-        if group == WHOLE:
-            import cupy
-
-            wait = cupy.cuda.Device().synchronize
-            return {"CuPy": _Library(cupy, cupy.asarray, cupy.asnumpy, wait)}
-        import torch
-
-        moves = (lambda x: torch.from_numpy(x).cuda()), (lambda x: x.cpu().numpy())
-        return {"PyTorch": _Library(torch, *moves, torch.cuda.synchronize)}
-    return {}
-
-
 def _first(returned: Any, arrays: list[Any]) -> Any:
     if isinstance(returned, tuple | list):
         return returned[0]
     return arrays[0] if returned is None else returned
 
 
-def _prepare(program: Program, library: _Library, inputs: list[Any], expected: Any) -> Run:
-    with library.scope:
-        arrays = [library.upload(x) for x in inputs]
-
-    def call() -> Any:
-        with library.scope:
-            result = program.function(library.xp, *arrays)
-        library.flush()
-        return result
-
-    got = library.download(_first(call(), arrays))
+def _prepare(program: Program, library: Library, inputs: list[Any], expected: Any) -> Run:
+    run, arrays = library.prepare(program.function, inputs)
+    got = library.download(_first(run.call(), arrays))
     error = np.linalg.norm(got - expected) / np.linalg.norm(expected)
     if not error <= TOLERANCE:
         raise AssertionError(f"{library.xp.__name__} is off by {error:.1e} on {program.name}")
-    return Run(call, library.wait)
+    return run
 
 
 def _time(program: Program, device: galileo.Device, rng: np.random.Generator) -> Comparison:
@@ -92,9 +53,9 @@ def _time(program: Program, device: galileo.Device, rng: np.random.Generator) ->
     is_gpu, inputs = device.kind == "gpu", program.inputs(rng)
     exact = [x.astype(np.promote_types(x.dtype, np.float64)) for x in inputs]
     expected = _first(program.function(np, *exact), exact)
-    libraries = {"Galileo": _ours(device, "auto"), UNFUSED: _ours(device, "off")}
-    libraries |= _peer(program.group, is_gpu)
-    runs = {name: _prepare(program, each, inputs, expected) for name, each in libraries.items()}
+    among = {"Galileo": libraries.ours(device, "auto"), UNFUSED: libraries.ours(device, "off")}
+    among |= libraries.peers(is_gpu, "CuPy" if program.group == WHOLE else "PyTorch")
+    runs = {name: _prepare(program, each, inputs, expected) for name, each in among.items()}
     return Comparison(program.group, program.name, medians(runs, 0 if is_gpu else CPU_REST_SECONDS))
 
 

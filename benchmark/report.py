@@ -7,6 +7,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
+from . import sorting
 from .calls import SMALL
 from .contender import DRIVER_PATH
 from .fusion import Fusion
@@ -156,14 +157,16 @@ def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
 def program_table(results: list[Comparison], is_gpu: bool) -> str:
     on_gpu = {WHOLE: 1.5, STENCIL: 4, EXPRESSION: 4, ROWS: 1, JOIN: 0.7, SMALL_CALLS: 1.5}
     rows, targets = [], on_gpu if is_gpu else {SPECTRUM: 1.2}
+    targets |= {group: both[is_gpu] for group, both in sorting.TARGETS.items()}
     for group, members in itertools.groupby(results, lambda each: each.group):
-        ratios = []
+        ratios, peers = [], set()
         for each in members:
             (_, ours), *others = each.seconds.items()
             speeds = ", ".join(f"{theirs / ours:.2f} x {peer}" for peer, theirs in others)
             rows.append(_row(each.name, f"{ours * 1e3:.3g}", speeds, ""))
             ratios.append(others[-1][1] / ours)
-        mean, peer = statistics.geometric_mean(ratios), others[-1][0]
+            peers.add(others[-1][0])
+        mean, peer = statistics.geometric_mean(ratios), " or ".join(sorted(peers))
         target = None if peer == UNFUSED else targets.get(group)
         verdict = _verdict(target, mean >= (target or 0))
         rows.append(_row(f"*{group}*, geometric mean", "", f"{mean:.2f} x {peer}", verdict))

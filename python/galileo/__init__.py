@@ -1,4 +1,4 @@
-"""Precompiled elementwise, reduction, FFT and matmul kernels for any OpenCL device.
+"""Arrays on a CPU or on any OpenCL device, computed by precompiled kernels.
 
 Names and signatures are those of the Python array API standard and of NumPy 2. Calls enqueue their
 work and return; `numpy.asarray(x)` waits for an array and copies it back.
@@ -163,6 +163,7 @@ __all__ = [
     "pi",
     "pinned_empty",
     "prod",
+    "random",
     "repeat",
     "result_type",
     "rms_norm",

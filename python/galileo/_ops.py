@@ -475,7 +475,7 @@ def fmin(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
 
 
 def fmod(x1: Operand, x2: Operand, /, *, out: Array | None = None) -> Array:
-    """What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0."""
+    """The remainder with the sign of x1, as in C. An integer divided by 0 leaves 0."""
     return binary(32, x1, x2, out)
 
 

@@ -6,8 +6,9 @@
  */
 #include "check.h"
 #include "managed.h"
+#include <math.h>
 
-enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 48 };
+enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 76 };
 
 /* A tensor, and the size of the buffer that it lies in. */
 typedef struct {
@@ -68,7 +69,7 @@ static int64_t size_of(galileo_dtype type) {
     return (int64_t)size;
 }
 
-static galileo_status view(int kind, const galileo_tensor *x) {
+static galileo_status view(int kind, galileo_tensor *x) {
     switch (kind) {
     case 0:
         return galileo_tensor_slice(x, axis(), number(-3, 3), number(-3, 9), number(-2, 3), &made);
@@ -138,10 +139,10 @@ static galileo_status expression(galileo_tensor *x) {
             status = galileo_expression_reduce(e, constant(6), a, &along, &next);
             break;
         case 5:
-            status = galileo_expression_unary(e, constant(45), a, &next);
+            status = galileo_expression_unary(e, constant(48), a, &next);
             break;
         default:
-            status = galileo_expression_binary(e, constant(29), a, last, &next);
+            status = galileo_expression_binary(e, constant(35), a, last, &next);
         }
         EXPECT(status < GALILEO_ERROR_DRIVER);
         if (status == GALILEO_OK) last = next;
@@ -265,6 +266,93 @@ static galileo_status launch(galileo_tensor *x) {
     return status;
 }
 
+/* Keeps one of an op's results. */
+static galileo_status one_of(galileo_status status, galileo_tensor **results, int count) {
+    if (status) return status;
+    made = results[below(count)];
+    for (int i = 0; i < count; i++) {
+        if (results[i] != made) galileo_tensor_release(results[i]);
+    }
+    return status;
+}
+
+/* Sorts, masks, bins, random numbers and composed routines. */
+static galileo_status routine(int kind, galileo_tensor *x) {
+    static galileo_generator generator;
+    static const char *const subscripts[] = {"ij,jk", "...i,...i->...", "ii,j->", "i,i->ii", "i-"};
+    galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1], *results[4];
+    galileo_tensor *weights = below(2) ? NULL : y;
+    const double fractions[] = {number(0, 2) / 4.0, below(20) ? number(2, 4) / 4.0 : NAN};
+    const int64_t *axes = below(2) ? numbers(-2, 1) : NULL;
+    const int64_t along = below(3) ? axis() : GALILEO_AXIS_FLAT;
+    const int32_t flag = (int32_t)number(0, 1);
+    switch (kind) {
+    case 48:
+        return (below(2) ? galileo_sort : galileo_argsort)(queue, x, axis(), constant(2), NULL,
+                                                           &made);
+    case 49:
+        return galileo_sort_into(queue, x, axis(), constant(2), NULL, y);
+    case 50:
+        return galileo_lexsort(queue, (size_t)below(3), pair, axis(), constant(2), NULL, &made);
+    case 51:
+        return one_of(galileo_top_k(queue, x, number(0, 3), axis(), constant(2), NULL, results),
+                      results, 2);
+    case 52:
+        return galileo_searchsorted(queue, x, any(), constant(2), NULL, &made);
+    case 53:
+        return one_of(galileo_unique_all(queue, x, along, flag, NULL, results), results, 4);
+    case 54:
+        return galileo_isin(queue, below(20) ? x : NULL, y, NULL, &made);
+    case 55:
+        return galileo_quantile(queue, x, (size_t)below(3), fractions, axes ? length() : 0, axes,
+                                constant(13), flag, below(2) ? 0 : dtype(), NULL, &made);
+    case 56:
+        return galileo_nonzero(queue, below(20) ? x : NULL, NULL, &made);
+    case 57:
+        return galileo_compress(queue, x, y, axis(), NULL, &made);
+    case 58:
+        return galileo_put_masked(queue, y, any(), axis(), NULL, x);
+    case 59:
+        return galileo_repeat_each(queue, x, any(), along, NULL, &made);
+    case 60:
+        return galileo_scatter(queue, constant(9), 1 + (size_t)below(2), pair, y, axis(), NULL,
+                               any());
+    case 61:
+        return galileo_bincount(queue, x, weights, number(0, 9), NULL, &made);
+    case 62:
+        return galileo_histogram(queue, x, any(), weights, NULL, &made);
+    case 63:
+        return galileo_histogram_edges(queue, x, number(1, 9), (size_t)below(3), fractions, NULL,
+                                       &made);
+    case 64:
+        return galileo_random(queue, &generator, constant(23), (size_t)below(3), pair, length(),
+                              numbers(1, 3), below(4) ? dtype() : GALILEO_DTYPE_I64, NULL, &made);
+    case 65:
+        return galileo_random_shuffle_into(queue, &generator, x, axis(), flag, NULL, y);
+    case 66:
+        return galileo_random_choice(queue, &generator, number(0, 9), flag, weights, length(),
+                                     numbers(1, 3), NULL, &made);
+    case 67:
+        return galileo_einsum(queue, subscripts[below(5)], 2, pair, NULL, &made);
+    case 68:
+        return galileo_interp(queue, any(), x, y, weights, NULL, NULL, &made);
+    case 69:
+        return galileo_convolve1d(queue, x, y, (int32_t)number(0, 2), NULL, &made);
+    case 70:
+        return galileo_reduce_where(queue, constant(13), x, y, NULL, &made);
+    case 71:
+        return galileo_cov(queue, x, (double)number(0, 2), NULL, weights, NULL, &made);
+    case 72:
+        return galileo_tile(queue, x, length(), numbers(0, 3), NULL, &made);
+    case 73:
+        return galileo_diff(queue, x, number(0, 3), axis(), NULL, &made);
+    case 74:
+        return galileo_softmax(queue, x, axis(), NULL, &made);
+    default:
+        return galileo_kron(queue, below(20) ? x : NULL, y, NULL, &made);
+    }
+}
+
 static galileo_status op(int kind, galileo_tensor *x) {
     galileo_tensor *pair[] = {x, below(2) ? x : any()}, *y = pair[1];
     galileo_reduce_options reduce;
@@ -283,11 +371,11 @@ static galileo_status op(int kind, galileo_tensor *x) {
     }
     switch (kind) {
     case 11:
-        return galileo_unary(queue, constant(45), x, NULL, &made);
+        return galileo_unary(queue, constant(48), x, NULL, &made);
     case 12:
-        return galileo_binary(queue, constant(29), x, y, NULL, &made);
+        return galileo_binary(queue, constant(35), x, y, NULL, &made);
     case 13:
-        return galileo_binary_into(queue, constant(29), x, y, NULL, any());
+        return galileo_binary_into(queue, constant(35), x, y, NULL, any());
     case 14:
         return galileo_cast(queue, x, dtype(), NULL, &made);
     case 15:
@@ -410,11 +498,11 @@ int main(int count, char **arguments) {
     OK(galileo_module_load(context, "build/modules/template.gmod", &typed_kernels));
     OK(galileo_module_load(context, "build/modules/arguments.gmod", &plain_kernels));
     for (int i = 0; i < POOL; i++) pool[i] = (entry){counting(context, 3, 3), 36};
-    for (long left = count > 2 ? atol(arguments[2]) : 20000; left > 0; left--) {
+    for (long left = count > 2 ? atol(arguments[2]) : 30000; left > 0; left--) {
         const int kind = (int)below(KINDS), is_view = kind <= 10;
         const entry x = pool[below(POOL)];
         made = NULL, made_bytes = is_view ? x.bytes : -1;
-        const galileo_status status = is_view ? view(kind, x.tensor) : op(kind, x.tensor);
+        const galileo_status status = (is_view ? view : kind < 48 ? op : routine)(kind, x.tensor);
         EXPECT(status < GALILEO_ERROR_DRIVER && (status == GALILEO_OK || !made));
         (status ? failures : successes)[kind]++;
         if (made) keep();

@@ -78,6 +78,8 @@ case(np.put_along_axis, pools={"indices": lines_of_places})
 case(np.choose, pools={"a": choice_numbers, "choices": operands([2]), "mode": MODES})
 case(np.select, pools={"condlist": conditions, "choicelist": operands([2, 2, 1])})
 case(np.diag_indices, pools={"ndim": [1, 2, 3], "n": [0, 1, 4]})
+case(np.tril_indices, np.triu_indices, pools={"n": [0, 1, 4], "m": [None, 2, 5], "k": [0, 1, -2]})
+case(np.mask_indices, pools={"n": [0, 1, 4], "mask_func": [np.tril, np.triu], "k": [0, 1, -2]})
 case(np.ravel_multi_index, pools={"mode": [*MODES, ("wrap", "clip")]})
 case(
     np.apply_along_axis,

@@ -202,7 +202,8 @@ case(
     pools={
         "xp": [[-1, 0, 1.5], [-1, 0, 1.5], np.array([-2, 1, 2], "b"), [0], []],
         "fp": _shaped((3,), (3,), (3,), (1,), dtypes="?bfdD"),
-        **dict.fromkeys(["left", "right"], [None, 2, -0.5]),
+        "left": [None, 2, -0.5],
+        "right": [None, 2, -0.5],
         "period": [None, 7, -5.5, 0],
     },
 )

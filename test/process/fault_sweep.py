@@ -36,6 +36,12 @@ def transform():
     assert_close(galileo.fft.fft(galileo.asarray(A[1]), n=149), np.fft.fft(A[1], n=149), slack=99)
 
 
+def selection():
+    """The shape of the result comes from a read, which can fail like any other call."""
+    x = galileo.asarray(A)
+    assert_close(galileo.sort(-x[x > 1]), np.sort(-A[A > 1]))
+
+
 def queues():
     x = galileo.asarray(A)
     with galileo.Queue(timing=True) as queue:

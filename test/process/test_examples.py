@@ -11,7 +11,7 @@ import scipy.fft
 import soundfile
 
 import galileo
-from examples import spectrogram
+from examples import monte_carlo, spectrogram
 from examples.spectrogram import SAMPLE
 from support import CHIRP, HAS_BINARIES, MODULES, PRECOMPILED, ROOT, compile_c, run
 
@@ -75,6 +75,19 @@ def test_the_matched_filter(tmp_path):
     assert matplotlib.image.imread(tmp_path / "peak.png").std() > 0.1
 
 
+def test_the_monte_carlo_study_agrees_with_theory_and_with_numpy(tmp_path):
+    def percentages(library):
+        given = ["--library", library, "--paths=200000", "--output", tmp_path / "gains.png"]
+        printed = run(sys.executable, "examples/monte_carlo.py", *given, **PRECOMPILED).stdout
+        return [float(each) for each in re.findall(r"(-?\d+\.\d+)%", printed)]
+
+    theirs, ours = percentages("numpy"), percentages("galileo")
+    mean = np.dot(monte_carlo.SHARES, np.expm1(monte_carlo.DRIFTS))
+    assert (len(ours), ours[0]) == (6, pytest.approx(100 * mean, abs=0.15))
+    assert ours == pytest.approx(theirs, abs=0.6)
+    assert matplotlib.image.imread(tmp_path / "gains.png").std() > 0.1
+
+
 @pytest.mark.parametrize(("name", "bound"), [("phase_retrieval", 0.01), ("live_spectrogram", 2e-3)])
 def test_the_loops(name, bound):
     printed = run(sys.executable, f"examples/{name}.py", **PRECOMPILED).stdout
@@ -125,7 +138,7 @@ def test_mandelbrot(tmp_path):
     "page",
     [
         "README.md",
-        "docs/numerics.md",
+        *(f"docs/{n}.md" for n in ("numerics", "sorting", "random")),
         *(f"docs/{n}.md" for n in ("python", "elementwise", "fusion", "fft", "modules", "memory")),
     ],
 )

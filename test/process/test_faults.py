@@ -20,6 +20,7 @@ def faulty(layer_library):
     [
         ("ops", 0, "CreateContext CreateBuffer BuildProgram CreateKernel EnqueueNDRangeKernel"),
         ("transform", 0, "SetKernelArg EnqueueReadBuffer EnqueueWriteBuffer WaitForEvents"),
+        ("selection", 0, "EnqueueNDRangeKernel EnqueueReadBuffer CreateBuffer"),
         ("queues", 0, "CreateCommandQueue EnqueueMarkerWithWaitList GetEventProfilingInfo Flush"),
         ("host_memory", 0, "EnqueueMapBuffer EnqueueUnmapMemObject EnqueueFillBuffer Finish"),
         ("host_memory", 1, "EnqueueReadBuffer EnqueueWriteBuffer"),

@@ -21,6 +21,9 @@ def context():
         "np.cumsum(x, axis=1)",
         "np.fft.fft(x[:5, :64].astype('c8'))",
         "x[:70] @ x",
+        "np.sort(x, axis=None)",
+        "x[x > 0]",
+        "np.histogram(x, 7, (-1, 1))[0]",
     ],
 )
 def test_one_op_of_each_family(rng, context, call):

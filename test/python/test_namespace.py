@@ -3,6 +3,7 @@
 import copy
 import inspect
 import pickle
+import re
 
 import ml_dtypes
 import numpy as np
@@ -11,7 +12,7 @@ import scipy.special
 
 import galileo
 from galileo._numpy.registry import CREATORS, FUNCTIONS
-from support import assert_close, assert_same, random
+from support import ROOT, assert_close, assert_same, random
 
 
 def each(text):
@@ -132,6 +133,19 @@ def test_one_definition_serves_both_and_is_in_the_differential_test(part):
     }
     # test_dlpack.py has the first, and the second is NumPy's old name for vstack.
     assert apart - {"from_dlpack", "row_stack"} == ADAPTED & set(pairs)
+
+
+def test_the_table_of_names_is_current():
+    """tools/numpy_names.py writes it. Another release of NumPy may have other names."""
+    offered, lacking = (ROOT / "docs/names.md").read_text().split("## Not offered")
+    rows = re.findall(r"^\| `(\S+)` \| \d+ \| (.*) \|$", offered, re.MULTILINE)
+    paths = {f"{part}.{name}" for part, names in rows for name in re.findall(r"\w+", names)}
+    assert {f"galileo.{n}" for n in {*galileo.__all__} & {*np.__all__} if n[0] != "_"} <= paths
+    assert all(eval(path) is not NotImplemented for path in paths)
+    for names in re.findall(r"^\| (`.*?) \|", lacking, re.MULTILINE):
+        for name in re.findall(r"[\w.]+", names):
+            with pytest.raises(AttributeError):
+                eval(f"galileo.{name}")
 
 
 def test_functions_and_types_can_be_sent_to_other_processes():

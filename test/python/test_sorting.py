@@ -79,7 +79,10 @@ def test_any_axis_of_any_view_into_any_view(rng):
     for _ in range(60):
         shape = tuple(map(int, rng.choice([0, 1, 2, 5, 40], rng.integers(1, 4))))
         values, axis = awkward(rng, shape, "f4"), int(rng.integers(len(shape)))
-        x, (out, base, twin, whole) = scattered(rng, values)[0], scattered(rng, values * 0)
+        x, (out, base, twin, whole) = (
+            scattered(rng, values)[0],
+            scattered(rng, np.zeros_like(values)),
+        )
         assert_sorts(x, values, axis)
         galileo.sort(x, axis, out=out)
         twin[...] = np.sort(values, axis)

@@ -47,6 +47,10 @@ def leak_checked(tmp_path):
         ("layouts", "float32 or fortran or sixteen or overlaps"),
         ("reductions", "float32 and (split or sum or argmax or var)"),
         ("selection", "float32 or out_of_range"),
+        ("sorting", "float32 or int64 or uint8"),
+        ("masks", "test"),
+        ("scatter", "test"),
+        ("random_bits", "test"),
     ],
 )
 def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
@@ -103,6 +107,16 @@ ROWS_AND_JOINS = """
     (galileo.stack([x[0], y[1], x[2]], axis=1), np.stack([a[0], b[1], a[2]], axis=1)),
     (galileo.concat([x[:2], y[:0], y[:5]]), np.concat([a[:2], b[:5]])),
 """
+SORTS_AND_BINS = """
+    (galileo.sort(x[:65], axis=None), np.sort(a[:65], axis=None)),
+    (galileo.argsort(x[:9, :37]), np.argsort(a[:9, :37], stable=True)),
+    (galileo.searchsorted(galileo.sort(x[0]), y[0]), np.searchsorted(np.sort(a[0]), b[0])),
+    (x[:40][x[:40] > 0], a[:40][a[:40] > 0]),
+    (galileo.flatnonzero(x[0] > 1), np.flatnonzero(a[0] > 1)),
+    (galileo.histogram(x[:9], 7, (-1, 1))[0], np.histogram(a[:9], 7, (-1, 1))[0]),
+    (galileo.bincount(x[0] > 0, y[0]), np.bincount(a[0] > 0, b[0])),
+    (abs(galileo.random.default_rng(1).standard_normal(999, "f4").std() - 1) < 0.1, True),
+"""
 
 
 @pytest.mark.parametrize("style", ["gpu", "cpu"])
@@ -123,8 +137,10 @@ def test_the_queues_fusion_under_oclgrind(tmp_path, style):
         ("gpu", TRACKED, ["--uninitialized"]),
         ("gpu", UNTRACKED + ROWS_AND_JOINS, []),
         ("cpu", TRACKED + UNTRACKED + ROWS_AND_JOINS, []),
+        ("gpu", SORTS_AND_BINS, []),
+        ("cpu", SORTS_AND_BINS, []),
     ],
-    ids=["gpu-tracked", "gpu", "cpu"],
+    ids=["gpu-tracked", "gpu", "cpu", "gpu-sorts", "cpu-sorts"],
 )
 def test_bounds_races_and_uninitialised_reads_under_oclgrind(tmp_path, style, cases, flags):
     code = UNDER_OCLGRIND.format(" ".join(cases.split()))

@@ -18,7 +18,7 @@ __all__ = ["around", "isclose", "nan_to_num", "round"]
 
 
 def round(a: Operand, decimals: int = 0, out: Array | None = None) -> Array:
-    """`a` rounded to `decimals` places after the point, or before it. A tie goes to the even digit."""
+    """`a` rounded to `decimals` places after the point, or before it. Ties go to even digits."""
     a = as_array(a, out)
     if not int64(decimals):
         return _ops.round(a, out=out)
@@ -43,7 +43,7 @@ def nan_to_num(
     posinf: "Operand | None" = None,
     neginf: "Operand | None" = None,
 ) -> Array:
-    """`x` with `nan` in place of NaN, and by default the largest finite numbers for the infinities."""
+    """`x` with `nan` for NaN, and by default the largest finite numbers for the infinities."""
     x = as_array(x, nan, posinf, neginf)
     owners = [None if each is None else as_operand(each, x) for each in (nan, posinf, neginf)]
     handles = [None if owner is None else owner._handle for owner in owners]

@@ -43,7 +43,7 @@ def _both(function: Any, x: Array) -> tuple[Array, Array]:
 
 @composed(np.frexp)
 def frexp(x: Operand, /) -> tuple[Array, Array]:
-    """The mantissas, whose size is at least 1/2 and under 1, and the exponents that `ldexp` takes."""
+    """The mantissas, of a size from 1/2 to under 1, and the exponents that `ldexp` takes."""
     return _both(lib.galileo_frexp, as_array(x))
 
 

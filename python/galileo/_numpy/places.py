@@ -1,6 +1,7 @@
 """NumPy's functions that compute arrays of indices."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,22 @@ from .._functions import creation
 from .._functions.creation import as_shape, astype
 from .._runtime import DeviceLike
 from .manipulation import is_column_major
+from .masks import nonzero
+from .matrices import tri
 from .registry import implements
 from .taking import within
 
-__all__ = ["diag_indices", "diag_indices_from", "ravel_multi_index", "unravel_index"]
+__all__ = [
+    "diag_indices",
+    "diag_indices_from",
+    "mask_indices",
+    "ravel_multi_index",
+    "tril_indices",
+    "tril_indices_from",
+    "triu_indices",
+    "triu_indices_from",
+    "unravel_index",
+]
 
 
 def _as_places(name: str, x: Array) -> Array:
@@ -81,3 +94,47 @@ def diag_indices_from(arr: Any) -> tuple[Array, ...]:
     if arr.ndim < 2 or len(set(arr.shape)) > 1:
         raise ValueError(f"the shape {arr.shape} has no main diagonal")
     return diag_indices(arr.shape[0], arr.ndim, device=arr.device)
+
+
+@implements(np.tril_indices)
+def tril_indices(
+    n: int, k: int = 0, m: int | None = None, *, device: DeviceLike = None
+) -> tuple[Array, ...]:
+    """The indices of an `n` x `m` matrix on and below its diagonal `k`. It waits once."""
+    return nonzero(tri(n, m, k, _dtypes.bool, device=device))
+
+
+@implements(np.triu_indices)
+def triu_indices(
+    n: int, k: int = 0, m: int | None = None, *, device: DeviceLike = None
+) -> tuple[Array, ...]:
+    """The indices of an `n` x `m` matrix on and above its diagonal `k`. It waits once."""
+    return nonzero(~tri(n, m, k - 1, _dtypes.bool, device=device))
+
+
+def _as_matrix(arr: Any) -> Array:
+    if (matrix := as_array(arr)).ndim != 2:
+        raise ValueError(f"the shape {matrix.shape} is not that of a matrix")
+    return matrix
+
+
+@implements(np.tril_indices_from)
+def tril_indices_from(arr: Any, k: int = 0) -> tuple[Array, ...]:
+    """`tril_indices` for the shape of `arr`."""
+    arr = _as_matrix(arr)
+    return tril_indices(arr.shape[0], k, arr.shape[1], device=arr.device)
+
+
+@implements(np.triu_indices_from)
+def triu_indices_from(arr: Any, k: int = 0) -> tuple[Array, ...]:
+    """`triu_indices` for the shape of `arr`."""
+    arr = _as_matrix(arr)
+    return triu_indices(arr.shape[0], k, arr.shape[1], device=arr.device)
+
+
+@implements(np.mask_indices)
+def mask_indices(
+    n: int, mask_func: Callable[[Any, int], Any], k: int = 0, *, device: DeviceLike = None
+) -> tuple[Array, ...]:
+    """The indices of an `n` x `n` matrix that a function such as `triu` keeps. It waits once."""
+    return nonzero(mask_func(creation.ones((n, n), dtype=_dtypes.int64, device=device), k))

@@ -38,7 +38,7 @@ def _filter(function: Any, a: Array, v: Array, mode: Any) -> Array:
 
 @implements(np.convolve)
 def convolve(a: Operand, v: Operand, mode: str = "full") -> Array:
-    """The convolution of two vectors, in their promoted type. `fft.convolve` takes more dimensions."""
+    """The convolution of two vectors, in their promoted type. `fft.convolve` takes images too."""
     a, v = (x if x.ndim else reshape(x, 1) for x in as_arrays(a, v))
     return _filter(lib.galileo_convolve1d, a, v, mode)
 

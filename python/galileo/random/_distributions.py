@@ -166,7 +166,7 @@ class Distributions(Sampling):
         return shares if dtype is None else astype(shares, dtype, copy=False)
 
     def multinomial(self, n: Operand, pvals: Operand, size: Size = None) -> Array:
-        """How many of `n` trials have each outcome. The last takes what the others' `pvals` leave."""
+        """How many of `n` trials have each outcome. The last takes what the others leave."""
         context = self._context(n, pvals)
         trials, p = as_parameter(n, context), as_array(pvals, context)
         shape = counted(shape_of(size, p.shape[:-1], *shapes_among(trials)))

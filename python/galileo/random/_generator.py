@@ -16,7 +16,7 @@ from ._sampling import Sampling, Size
 class Generator(Distributions, Choices):
     """Draws arrays from a sequence of random bits. `default_rng` makes one.
 
-    An array goes where those among its parameters are, else to `device`, else to the current device.
+    An array goes where those among its parameters are, else to `device`, else to the current one.
     """
 
     def __init__(self, bit_generator: Philox, device: DeviceLike = None) -> None:
@@ -74,7 +74,7 @@ class Generator(Distributions, Choices):
         self._shuffle(x, axis)
 
     def permuted(self, x: Operand, *, axis: int | None = None, out: Array | None = None) -> Array:
-        """`x` with each line along `axis`, or with all its elements, in a random order of its own."""
+        """`x` with each line along `axis`, or with all its elements, in its own random order."""
         x = as_array(x, self._context(out))
         if out is not None and require_array("out", out).shape != x.shape:
             raise ValueError(f"out has shape {out.shape}, but x has shape {x.shape}")

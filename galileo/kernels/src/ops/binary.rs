@@ -67,7 +67,7 @@ op_table! {
         Fmax = 30, "fmax" -> Same in Basic { boolean: "a | b", integer: "integer_maximum(a, b)", float: "a != a ? b : b != b ? a : real_maximum(a, b)" }
         /// The smaller operand, or the other if one is NaN.
         Fmin = 31, "fmin" -> Same in Basic { boolean: "a & b", integer: "integer_minimum(a, b)", float: "a != a ? b : b != b ? a : real_minimum(a, b)" }
-        /// What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0.
+        /// The remainder with the sign of x1, as in C. An integer divided by 0 leaves 0.
         Fmod = 32, "fmod" -> Same in Algebraic { integer: "b == ZERO ? ZERO : wrapping_subtract(a, wrapping_multiply(truncated_quotient(a, b), b))", float: "truncated_remainder(a, b)" }
         /// 0 where x1 is negative, 1 where it is positive, and x2 where it is zero.
         Heaviside = 33, "heaviside" -> Same in Special { float: "a > ZERO ? ONE : a < ZERO ? ZERO : is_zero(a) ? b : a" }
