@@ -200,7 +200,7 @@
 #define GALILEO_BINARY_FMAX 30
 // The smaller operand, or the other if one is NaN.
 #define GALILEO_BINARY_FMIN 31
-// What a quotient rounded towards zero leaves, with the sign of x1. An integer divided by 0 leaves 0.
+// The remainder with the sign of x1, as in C. An integer divided by 0 leaves 0.
 #define GALILEO_BINARY_FMOD 32
 // 0 where x1 is negative, 1 where it is positive, and x2 where it is zero.
 #define GALILEO_BINARY_HEAVISIDE 33

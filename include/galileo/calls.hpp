@@ -691,13 +691,14 @@ inline void isclose_into(const Operand &a, const Operand &b, const Tensor &out,
 // At each of `x`, the piecewise linear function that has the values `fp` at the ascending
 // points `xp`. Outside those it is `left` and `right`, or where they are NULL the first and the
 // last value. The result has the default float type, or its complex one.
-inline Tensor interp(const Tensor &x, const Tensor &xp, const Tensor &fp, const Operand &left = {},
-                     const Operand &right = {}, const Queue &queue = {}) {
+inline Tensor interp(const Tensor &x, const Tensor &xp, const Tensor &fp,
+                     const Operand &left = std::nullopt, const Operand &right = std::nullopt,
+                     const Queue &queue = {}) {
     return detail::make<Tensor>(galileo_interp, queue.get(), x.get(), xp.get(), fp.get(),
                                 left.get(), right.get(), nullptr);
 }
 inline void interp_into(const Tensor &x, const Tensor &xp, const Tensor &fp, const Tensor &out,
-                        const Operand &left = {}, const Operand &right = {},
+                        const Operand &left = std::nullopt, const Operand &right = std::nullopt,
                         const Queue &queue = {}) {
     check(galileo_interp_into(queue.get(), x.get(), xp.get(), fp.get(), left.get(), right.get(),
                               nullptr, out.get()));

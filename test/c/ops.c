@@ -66,8 +66,8 @@ static void movement(galileo_tensor *x) {
     OK(galileo_pad(NULL, flipped, SIZES(0, 1), SIZES(0, 1), GALILEO_PAD_REFLECT, zero, NULL,
                    &padded));
     HOLDS(padded, float, 4, 3, 4, 5, 4, 1, 0, 1, 2, 1);
-    REFUSED(galileo_pad_into(NULL, x, SIZES(0, 1), SIZES(0, 1), 9, zero, NULL, padded),
-            INVALID_ARGUMENT, "9");
+    REFUSED(galileo_pad_into(NULL, x, SIZES(0, 1), SIZES(0, 1), 99, zero, NULL, padded),
+            INVALID_ARGUMENT, "99");
 
     galileo_tensor_release(joined);
     galileo_tensor_release(padded);

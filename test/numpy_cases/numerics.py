@@ -207,3 +207,7 @@ case(
         "period": [None, 7, -5.5, 0],
     },
 )
+
+# Their loops mix types, and the drawn signatures and types name only one.
+case(np.ldexp, refused={"signature"})
+case(np.frexp, refused={"signature", "dtype"})

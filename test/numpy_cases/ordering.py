@@ -75,8 +75,9 @@ _METHODS = ["linear", "lower", "higher", "nearest", "midpoint", "hazen", "invert
 
 
 def _has_no_elements(call, expected):
-    """A statistic of nothing is NaN, where NumPy raises for some methods and axes."""
-    return not np.size(call.theirs[0][0])
+    """A statistic of nothing is NaN, where NumPy raises or picks another type at times."""
+    a = call.theirs[0][0]
+    return bool(np.isnan(a).all()) if "nan" in call.function.__name__ else not np.size(a)
 
 
 case(
@@ -99,6 +100,7 @@ case(
 
 _MASK = _of(dtypes="??f")
 case(np.compress, pools={"condition": _of((3,), (2,), (4,), (3, 3), dtypes="??f")})
+case(np.compress, accepted_too=("according to the rule 'safe'",))
 case(np.extract, pools={"condition": _MASK})
 _FITTING = [1, [1, 0], [0, 1, 1], np.array([2, 3], "b")]
 case(np.place, np.putmask, pools={"mask": _MASK, "vals": _FITTING, "values": _FITTING})

@@ -74,7 +74,7 @@ def test_the_array_has_the_standards_attributes():
 
 def test_inspection():
     info = galileo.__array_namespace_info__()
-    assert info.capabilities().items() >= {"data-dependent shapes": False, "sorting": False}.items()
+    assert info.capabilities().items() >= {"data-dependent shapes": True, "sorting": True}.items()
     assert info.default_device() == galileo.ones(1).device == galileo.Device() != galileo.Context()
     assert galileo.ones(1).device in info.devices()
     assert list(info.dtypes(kind=("bool", "real floating"))) == ["bool", "float32", "float64"]
@@ -169,7 +169,7 @@ def test_type_functions():
     [
         (lambda x: galileo.squeeze(x, 0), ValueError, "size 1"),
         (lambda x: galileo.expand_dims(x, axis=3), IndexError, "out of bounds"),
-        (lambda x: galileo.repeat(x, galileo.arange(2), axis=0), NotImplementedError, "the data"),
+        (lambda x: galileo.repeat(x, galileo.arange(9), axis=0), ValueError, "counts"),
         (lambda x: galileo.repeat(x, -1), ValueError, "-1 times"),
         (lambda x: galileo.tril(x[0, 0]), ValueError, "2 dimensions"),
         (lambda x: galileo.finfo(galileo.int8), ValueError, "int8"),

@@ -40,9 +40,9 @@ def numpys(name, *operands):
         if name == "complex":
             part = np.hypot(*operands).dtype
             return reference(name, *np.broadcast_arrays(*(np.asarray(x, part) for x in operands)))
-        # NumPy sends these through floats of other widths than it does its ufuncs.
-        if name in ("angle", "round") and operands[0].dtype == bool:
-            return np.zeros_like(operands[0], np.float16) if name == "angle" else operands[0]
+        # NumPy rounds bools to float16, and the standard keeps the type.
+        if name == "round" and operands[0].dtype == bool:
+            return operands[0]
         return np.asarray(getattr(np, name)(*operands))
 
 

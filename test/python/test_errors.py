@@ -72,7 +72,7 @@ CASES = [
     (lambda x: x.T.view(galileo.int8), ValueError, "contiguous last dimension"),
     (lambda x: x[:, 1:3].view(galileo.int64), ValueError, "multiples of 8 bytes"),
     (lambda x: x[:, :3].view(galileo.int64), ValueError, "multiples of 8 bytes"),
-    (lambda x: x[x > 0], NotImplementedError, "indexing"),
+    (lambda x: x[x[:1] > 0], IndexError, "mask"),
     (lambda x: x[2], IndexError, "index 2 is out of range for axis 0 of size 2"),
     (lambda x: x[0, 0, 0], IndexError, "too many"),
     (lambda x: x[::0], ValueError, "step"),

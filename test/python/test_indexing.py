@@ -81,7 +81,7 @@ def test_assignment_through_masks_and_from_the_host():
         (([0, 1], [0, 1, 1]), IndexError, "do not broadcast"),
         (([0], [0], [0]), IndexError, "too many"),
         (2**70, IndexError, "out of range"),
-        (np.array([True, False]), NotImplementedError, "depends on the data"),
+        (np.array([True, False, True]), IndexError, "mask"),
     ],
 )
 def test_refusals(key, error, words):

@@ -117,6 +117,7 @@ def test_the_types_that_numpy_lacks():
 
 # The standard's result differs from NumPy's, so `numpy.f` adapts it: see docs/python.md.
 ADAPTED = {"broadcast_arrays", "clip", "diff", "meshgrid", "linalg.matrix_power"}
+ADAPTED |= {"repeat", "round", "sinc"}
 ADAPTED |= {f"fft.{name}" for name in np.fft.__all__ if not name.endswith(("shift", "freq"))}
 
 
@@ -131,8 +132,13 @@ def test_one_definition_serves_both_and_is_in_the_differential_test(part):
         if inspect.isfunction(own) and own is not function and not isinstance(function, np.ufunc)
         if (FUNCTIONS | CREATORS).get(function) is not own
     }
-    # test_dlpack.py has the first, and the second is NumPy's old name for vstack.
-    assert apart - {"from_dlpack", "row_stack"} == ADAPTED & set(pairs)
+    # Other tests have the first three, and the last is NumPy's old name for vstack.
+    assert apart - {"finfo", "iinfo", "from_dlpack", "row_stack"} == ADAPTED & set(pairs)
+
+
+def test_open_meshes_index_all_combinations(rng):
+    a, lines = random(rng, (4, 3, 5), "f4"), ([3, 0], [True, False, True], [1, 1, -1])
+    assert_same(galileo.asarray(a)[galileo.ix_(*lines)], a[np.ix_(*lines)])
 
 
 def test_the_table_of_names_is_current():

@@ -48,11 +48,11 @@ def test_outputs_and_plain_answers():
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        (np.sort, "numpy.sort"),
+        (np.packbits, "numpy.packbits"),
         (np.linalg.svd, "numpy.linalg.svd"),
         (np.isnat, "numpy.isnat"),
         (lambda x: np.subtract.reduce(x), "numpy.subtract.reduce"),
-        (lambda x: np.sum(x, where=True), "numpy.sum with these arguments .*where"),
+        (lambda x: np.quantile(x, 1, weights=x), "numpy.quantile with these arguments .*weights"),
         (lambda x: np.matmul(x, x, axes=[(0, 1)] * 3), "numpy.matmul with these arguments"),
     ],
 )

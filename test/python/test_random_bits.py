@@ -147,7 +147,20 @@ def digests(device):
 
 
 # The other tests say why these numbers are right. This says that they never vary.
-DIGESTS = {}
+DIGESTS = {
+    "uniform f32": "b846715a8aeb",
+    "normal f32": "c749403d0a80",
+    "exponential f32": "2006f6f356c7",
+    "uniform f64": "bacc4787cdd8",
+    "normal f64": "e21a8b4ed415",
+    "exponential f64": "f0e1f1bbede6",
+    "u32": "d380bc25851c",
+    "i64": "35b6738c57f2",
+    "each": "954fbb478224",
+    "gamma": "9724852f8c5a",
+    "poisson": "0e4e8f1fe3a0",
+    "binomial": "14680e907fd3",
+}
 
 
 def test_the_bits_are_those_of_every_other_device():

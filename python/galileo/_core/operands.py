@@ -4,6 +4,7 @@ import functools
 import math
 import sys
 import warnings
+from array import array as BufferArray
 from collections.abc import Sequence
 from ctypes import byref
 from pathlib import Path
@@ -26,6 +27,7 @@ from .recording import NumberStandIn, recording
 Operand: TypeAlias = "Array | complex | np.generic | NDArray[Any] | Sequence[Any]"
 OPERANDS: Any = (
     Array,
+    BufferArray,
     int,
     float,
     complex,

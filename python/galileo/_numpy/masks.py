@@ -52,12 +52,18 @@ def flatnonzero(a: Operand) -> Array:
 
 
 @implements(np.where)
-def where(condition: Operand, /, *choices: Operand, out: Array | None = None) -> Any:
-    """`where(condition, x1, x2)` is `x1` where `condition` is true, and `x2` elsewhere.
-    `where(condition)` is `nonzero(condition)`."""
-    if len(choices) == 2:
-        return selection.where(condition, *choices, out=out)
-    if choices or out is not None:
+def where(
+    condition: Operand,
+    x1: "Operand | None" = None,
+    x2: "Operand | None" = None,
+    /,
+    *,
+    out: Array | None = None,
+) -> Any:
+    """`x1` where `condition` is true, and `x2` elsewhere. Without those it is `nonzero`."""
+    if x1 is not None and x2 is not None:
+        return selection.where(condition, x1, x2, out=out)
+    if x1 is not None or x2 is not None or out is not None:
         raise ValueError("where takes a condition and two arrays, or a condition alone")
     return nonzero(condition)
 

@@ -11,9 +11,10 @@ from .._core.array import Array
 from .._core.operands import as_array, as_arrays
 from .._functions import creation
 from .._functions.creation import as_shape, astype
+from .._functions.views import reshape
 from .._runtime import DeviceLike
 from .manipulation import is_column_major
-from .masks import nonzero
+from .masks import flatnonzero, nonzero
 from .matrices import tri
 from .registry import implements
 from .taking import within
@@ -21,6 +22,7 @@ from .taking import within
 __all__ = [
     "diag_indices",
     "diag_indices_from",
+    "ix_",
     "mask_indices",
     "ravel_multi_index",
     "tril_indices",
@@ -138,3 +140,16 @@ def mask_indices(
 ) -> tuple[Array, ...]:
     """The indices of an `n` x `n` matrix that a function such as `triu` keeps. It waits once."""
     return nonzero(mask_func(creation.ones((n, n), dtype=_dtypes.int64, device=device), k))
+
+
+@implements(np.ix_)
+def ix_(*args: Any) -> tuple[Array, ...]:
+    """Each vector along an axis of its own, so that together they index all their combinations."""
+    given = [np.empty(0, np.int64) if isinstance(x, list | tuple) and not x else x for x in args]
+    lines = []
+    for axis, line in enumerate(as_arrays(*given)):
+        if line.ndim != 1:
+            raise ValueError(f"ix_ takes vectors, not the shape {line.shape}")
+        line = flatnonzero(line) if line.dtype.kind == "b" else line
+        lines.append(reshape(line, [line.size if d == axis else 1 for d in range(len(args))]))
+    return tuple(lines)

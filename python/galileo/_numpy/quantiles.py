@@ -14,7 +14,7 @@ from .._functions.reductions import Axes
 from .._functions.types import result_type
 from .._functions.views import reshape
 from .._native import constant, int64s, lib
-from .registry import implements
+from .registry import check_cast, implements
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
@@ -50,6 +50,7 @@ def _delivered(result: Array, shape: tuple[int, ...], out: Array | None) -> Arra
         return reshape(result, shape)
     if require_array("out", out).shape != shape:
         raise ValueError(f"out has shape {out.shape}, and the result has {shape}")
+    check_cast(result.dtype, out.dtype, "same_kind")
     out[...] = reshape(result, shape)
     return out
 

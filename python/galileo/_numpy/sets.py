@@ -13,6 +13,7 @@ from .._functions.views import reshape
 from .._native import INT64_MAX, lib
 from .registry import implements
 from .sorting import argsort, sort
+from .stacking import concatenate
 
 __all__ = [
     "intersect1d",
@@ -124,7 +125,7 @@ def _as_sets(first: Operand, second: Operand, assume_unique: bool) -> list[Array
 @implements(np.union1d)
 def union1d(ar1: Operand, ar2: Operand) -> Any:
     """The distinct elements that are in either array, in ascending order."""
-    return unique(concat(_as_sets(ar1, ar2, True)))
+    return unique(concatenate([ar1, ar2], None))
 
 
 @implements(np.intersect1d)

@@ -58,38 +58,43 @@ INLINE ulong bin_of(const binning *job, global const PART *edges, extent e, PART
 
 #endif
 
-// The elements that a work-item loads before it counts them.
+// The elements that a GPU's work-item loads before it counts them.
 #define BATCH 4
-
-// Calls COUNT with the bin of each of this work-item's elements that has one.
-#define COUNT_OWN(COUNT)                                                                           \
-    ROLLED for (long at = own.first; at < own.end; at += BATCH * SHARERS) {                        \
-        PART batch[BATCH];                                                                         \
-        UNROLL for (int i = 0; i < BATCH; i++) {                                                   \
-            batch[i] = x[job.x_first + min(at + i * SHARERS, own.end - 1)];                        \
-        }                                                                                          \
-        UNROLL for (int i = 0; i < BATCH; i++) {                                                   \
-            const ulong bin = bin_of(&job, edges, e, batch[i]);                                    \
-            if (bin < (ulong)job.bins && at + i * SHARERS < own.end) COUNT(bin);                   \
-        }                                                                                          \
-    }
 
 // Adds to tables of counts, each of which sees fewer than 2^32 elements.
 kernel GROUP_OF(SHARERS) void count_bins(global uint *tables, global const PART *x,
                                          global const PART *edges, binning job) {
     const share own = find_share(get_group_id(0), job.per_group, job.count);
     const extent e = find_extent(&job, edges);
+    const ulong bins = job.bins;
+    global const PART *elements = x + job.x_first;
     global uint *table = tables + get_group_id(0) / job.groups_per_table * job.bins;
 #if IS_CPU
-#define IN_TABLE(bin) table[bin]++
-    COUNT_OWN(IN_TABLE)
+#pragma unroll 4
+    for (long at = own.first; at < own.end; at++) {
+        const ulong bin = bin_of(&job, edges, e, elements[at]);
+        if (bin < bins) table[bin]++;
+    }
 #else
     local uint counts[LOCAL_BINS];
-    const int local_bins = job.bins <= LOCAL_BINS ? job.bins : 0;
+    const int local_bins = bins <= LOCAL_BINS ? bins : 0;
     for (int bin = SHARER; bin < local_bins; bin += SHARERS) counts[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-#define ATOMICALLY(bin) (local_bins > 0 ? atomic_inc(&counts[bin]) : atomic_inc(&table[bin]))
-    COUNT_OWN(ATOMICALLY)
+    ROLLED for (long at = own.first; at < own.end; at += BATCH * SHARERS) {
+        PART batch[BATCH];
+        UNROLL for (int i = 0; i < BATCH; i++) {
+            batch[i] = elements[min(at + i * SHARERS, own.end - 1)];
+        }
+        UNROLL for (int i = 0; i < BATCH; i++) {
+            const ulong bin = bin_of(&job, edges, e, batch[i]);
+            if (bin >= bins || at + i * SHARERS >= own.end) continue;
+            if (local_bins > 0) {
+                atomic_inc(&counts[bin]);
+            } else {
+                atomic_inc(&table[bin]);
+            }
+        }
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int bin = SHARER; bin < local_bins; bin += SHARERS) {
         if (counts[bin] != 0) atomic_add(&table[bin], counts[bin]);
