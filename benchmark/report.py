@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import json
+import re
 import statistics
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,11 @@ def _row(*cells: str) -> str:
 
 def _table(head: list[str], rows: list[str]) -> str:
     return "\n".join([_row(*head), _row(*["---"] * len(head)), *rows])
+
+
+def without_targets(markdown: str) -> str:
+    """The tables as they are published, without their last column."""
+    return re.sub(r"(?m)(?<=\|)[^|\n]*\|$", "", markdown)
 
 
 def _verdict(target: float | None, is_met: bool, sign: str = "≥") -> str:
@@ -270,7 +276,7 @@ class Record:
 
     def save(self, stem: Path) -> None:
         stem.parent.mkdir(parents=True, exist_ok=True)
-        stem.with_suffix(".md").write_text(self.markdown())
+        stem.with_suffix(".md").write_text(without_targets(self.markdown()))
         stem.with_suffix(".json").write_text(json.dumps(dataclasses.asdict(self), indent=1))
 
 

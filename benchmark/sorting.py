@@ -91,7 +91,7 @@ def _calls(is_gpu: bool, rng: np.random.Generator) -> Iterator[Call]:
     yield Call(SCAN, "cumsum of 2^26 f32", lambda xp, x: xp.cumsum(x, 0), [x], _is_running_sum)
     count = x.size if is_gpu else 2**24
     x = x[:count]
-    keys = {"f32": x, "i64": rng.integers(-(2**63), 2**63, count)}
+    keys: dict[str, Host] = {"f32": x, "i64": rng.integers(-(2**63), 2**63, count)}
     lengths = [count, int(rng.integers(count // 64, count // 2))]
     long_rows = [(f"{n:,} {name}", [each[:n]]) for name, each in keys.items() for n in lengths]
     for name, inputs in long_rows:

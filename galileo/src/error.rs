@@ -101,11 +101,12 @@ macro_rules! error {
 
 /// Returns such an error unless the condition holds.
 macro_rules! ensure {
-    ($condition:expr, $($error:tt)+) => {
-        if !$condition {
+    ($condition:expr, $($error:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::error::error!($($error)+));
         }
-    };
+    }};
 }
 
 pub(crate) use {ensure, error};

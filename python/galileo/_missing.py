@@ -26,6 +26,7 @@ ADVICE = {
     "write the kernel in OpenCL C, and load it with `galileo.Module`": "RawKernel RawModule",
     "a loop over elements waits for each; use whole arrays, or `ndindex` and `x.flat`": """
         broadcast flatiter nditer ndenumerate nested_iters""",
+    "use `where` for each piece, or `select`": "piecewise",
     "use `may_share_memory`": "shares_memory",
     "use `load`, or `asarray` of NumPy's mapped array": "memmap",
     "cast to a complex type first, and use the ordinary functions": "emath",

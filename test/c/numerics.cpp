@@ -42,7 +42,7 @@ int main() {
     assert(values(compress(mixed, mixed < 2)) == (Floats{0, 1}));
     assert(values(histogram(mixed, histogram_edges(mixed, 2), mixed)) == (Floats{1, 6}));
 
-    galileo::Generator generator{7, 0, 0}, twin = generator;
+    galileo::Generator generator{7}, twin = generator;
     const auto draw = [&](galileo::Generator &from) {
         return values(random(context.queue(), from, GALILEO_DISTRIBUTION_UNIFORM, {2, 3.0}, {9},
                              GALILEO_DTYPE_F32));

@@ -163,3 +163,5 @@ def test_the_benchmark_writes_its_table_record_and_chart(tmp_path):
     assert (" 0 kernels compiled" in table) == HAS_BINARIES
     assert json.loads((tmp_path / "cpu.json").read_text())["classes"][-1]["name"] == "fft, real"
     assert (tmp_path / "cpu.png").stat().st_size > 0
+    saved = (tmp_path / "cpu.md").read_text()
+    assert ("Target" in table, "Target" in saved, "x numexpr" in saved) == (True, False, True)

@@ -12,16 +12,8 @@ import pytest
 import galileo
 from support import ROOT, assert_close, assert_same, random
 
-# Sorting, sets, data-dependent shapes and decompositions.
+# The decompositions.
 NOT_OFFERED = [
-    "argsort",
-    "sort",
-    "unique_all",
-    "unique_counts",
-    "unique_inverse",
-    "unique_values",
-    "isin",
-    "nonzero",
     "cholesky",
     "det",
     "eig",

@@ -91,7 +91,7 @@ def repeat(x: Operand, /, repeats: "int | Operand", axis: int | None = None) -> 
     if isinstance(repeats, Array) or np.shape(repeats) not in ((), (1,)):
         counts = as_array(repeats if np.size(repeats) else np.empty(0, np.int64), x)
         return run(lib.galileo_repeat_each, None, x, None, x._handle, counts._handle, along, None)
-    (times,) = one_or_several(repeats)
+    (times,) = one_or_several(repeats)  # type: ignore[arg-type]
     return run(lib.galileo_repeat, None, x, None, x._handle, _count(times), along, None)
 
 

@@ -1,6 +1,6 @@
 """NumPy's functions that find, keep, drop or replace the elements that a condition chooses."""
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
@@ -51,6 +51,12 @@ def flatnonzero(a: Operand) -> Array:
     return nonzero(reshape(as_array(a), -1))[0]
 
 
+@overload
+def where(condition: Operand, /) -> tuple[Array, ...]: ...
+@overload
+def where(
+    condition: Operand, x1: Operand, x2: Operand, /, *, out: Array | None = None
+) -> Array: ...
 @implements(np.where)
 def where(
     condition: Operand,

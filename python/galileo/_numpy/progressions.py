@@ -44,7 +44,7 @@ def logspace(
     if dtype is None:
         # Beside floats, Python's numbers take their type.
         typed = [x for x in (start, stop) if isinstance(x, Array) and x.dtype.kind in "fc"]
-        dtype = result_type(result_type(*typed or [floats], start, stop), base)  # type: ignore[arg-type]
+        dtype = result_type(result_type(*typed or [floats], start, stop), base)
     first, last, radix = (owner._handle for owner in owners)
     arguments = first, last, int64(num), bool(endpoint), radix
     return _along(made(lib.galileo_logspace, dtype, floats.device, *arguments), axis)

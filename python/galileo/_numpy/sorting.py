@@ -58,7 +58,7 @@ def sort(
     kind: str | None = None,
     order: None = None,
     *,
-    stable: bool | None = None,
+    stable: bool | None = True,
     descending: bool = False,
     out: Array | None = None,
 ) -> Array:
@@ -75,7 +75,7 @@ def argsort(
     kind: str | None = None,
     order: None = None,
     *,
-    stable: bool | None = None,
+    stable: bool | None = True,
     descending: bool = False,
     out: Array | None = None,
 ) -> Array:

@@ -77,7 +77,7 @@ def _observations(m: Operand, y: "Operand | None", rowvar: bool, dtype: Any) -> 
     dtype = result_type(*given, m.device.default_float) if dtype is None else as_dtype(dtype)
     if dtype.kind not in "fc":
         raise TypeError(f"a covariance is not defined for {dtype}")
-    parts = []
+    parts: list[Array] = []
     for x in given:
         if x.ndim > 2:
             raise ValueError(f"the observations have shape {x.shape}, and may have 2 dimensions")

@@ -7,6 +7,7 @@ use crate::tensor::{broadcast_shapes, tuple};
 use crate::{Operand, Queue, ReduceOptions, Result, Tensor};
 
 /// A number, or a tensor that an op has made.
+#[expect(clippy::large_enum_variant, reason = "a call holds only a few, on its stack")]
 pub(super) enum Value {
     Number(Scalar),
     Tensor(Tensor),
