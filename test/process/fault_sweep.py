@@ -137,11 +137,11 @@ def attempt(scenario, calls, function, code, way):
         assert way == ONCE or not call or is_retried, where
     with context or galileo.Context():
         # A failure that one wait has reported for a tensor, the next may report for the queue.
-        for _ in range(way != ONCE):
-            try:
-                galileo.synchronize()
-            except (MemoryError, RuntimeError):
-                assert raised, where
+        # A launch that waited to be fused fails late even if the driver refuses it at once.
+        try:
+            galileo.synchronize()
+        except (MemoryError, RuntimeError):
+            assert raised, where
         scenario()
     return call
 
