@@ -168,6 +168,10 @@ def by_opencl(x):
     return host
 
 
+def by_dlpack(x):
+    return np.from_dlpack(x, device="cpu")
+
+
 def by_mapping(x):
     with galileo.mapped(x) as elements:
         return elements.copy()
@@ -185,7 +189,7 @@ def by_module(x):
 
 @pytest.mark.parametrize(
     "read",
-    [np.asarray, np.from_dlpack, by_opencl, by_mapping, by_another_queue, by_module, galileo.max],
+    [np.asarray, by_dlpack, by_opencl, by_mapping, by_another_queue, by_module, galileo.max],
 )
 def test_every_reader_sees_pending_results(context, read):
     x = galileo.ones(1, dtype="u4")

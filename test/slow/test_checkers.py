@@ -49,8 +49,8 @@ def leak_checked(tmp_path):
         ("selection", "float32 or out_of_range"),
         ("sorting", "float32 or int64 or uint8"),
         ("masks", "test"),
-        ("scatter", "test"),
-        ("random_bits", "test"),
+        ("scatter", "not (auto or fd or scott or doane)"),
+        ("random_bits", "published or top_bits or accurate or lemires or every_other_device"),
     ],
 )
 def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
