@@ -63,7 +63,7 @@ test-full: modules ## Run the slow checks: packages, sanitizers, other drivers a
 	@$(SETUP) test test-full libraries nvidia spirv dist pocl7 torch cross
 	$(PYTHON) -m pytest -m slow
 
-test-whole: test-full ## Also run the whole of what test-full samples: each CPU level, Wine and qemu
+test-whole: test-full ## Also run the whole of what test-full samples, and each CPU level
 	$(PYTHON) -m pytest -m whole
 
 lint: ## Run the linters, and check that generated files are current

@@ -7,6 +7,7 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import galileo
 
@@ -127,6 +128,16 @@ def run(*command, check=True, cwd=ROOT, timeout=900, **variables):
 def run_python(code, *wrapper, **options):
     preamble = "import numpy as np, galileo\n"
     return run(*wrapper, sys.executable, "-c", preamble + textwrap.dedent(code), **options)
+
+
+def python_suites(sample):
+    """Gives a test the paths `suites`: the named ones in `make test-full`, and else them all."""
+    chosen = [f"test/python/test_{name}.py" for name in sample.split()]
+    scopes = [
+        pytest.param(chosen, marks=pytest.mark.slow, id="sample"),
+        pytest.param(["test/python"], marks=pytest.mark.whole, id="whole"),
+    ]
+    return pytest.mark.parametrize("suites", scopes)
 
 
 def compile_c(source, output, *flags):

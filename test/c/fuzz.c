@@ -6,6 +6,8 @@
  */
 #include "check.h"
 #include "managed.h"
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
 #include <math.h>
 
 enum { POOL = 24, ROOM = GALILEO_MAX_DIMS + 2, MOST_ELEMENTS = 4096, KINDS = 76 };
@@ -99,11 +101,15 @@ static galileo_status view(int kind, galileo_tensor *x) {
     case 9:
         return below(2) ? galileo_tensor_real(x, &made) : galileo_tensor_imag(x, &made);
     default: {
-        struct _cl_mem *buffer;
+        cl_mem buffer;
+        size_t bytes;
         /* Its cl_mem could outlive the host memory, which goes with the last view. */
         if (describe(x).location == GALILEO_LOCATION_HOST) return view(7, x);
         const galileo_status status = galileo_tensor_get_cl(x, &buffer);
         if (status) return status;
+        /* It may be larger than its tensor, and is never empty. */
+        EXPECT(!clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+        made_bytes = (int64_t)bytes;
         return galileo_tensor_adopt(context, buffer, dtype(), length(), numbers(1, 3),
                                     numbers(-2, 4), number(0, 9), &made);
     }
@@ -461,8 +467,13 @@ static galileo_status op(int kind, galileo_tensor *x) {
         galileo_tensor_release(made), made = NULL;
         return status;
     }
-    default:
-        return galileo_tensor_new(context, dtype(), length(), numbers(1, 5), NULL, &made);
+    default: {
+        const galileo_status status =
+            galileo_tensor_new(context, dtype(), length(), numbers(1, 5), NULL, &made);
+        /* Some shapes depend on elements, and a seed must repeat its run. */
+        if (!status) OK(galileo_fill(queue, galileo_scalar_i64(1), NULL, made));
+        return status;
+    }
     }
 }
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import MODULES, ROOT, THROUGH_DRIVER, compile_c, run, run_python
+from support import MODULES, ROOT, THROUGH_DRIVER, compile_c, python_suites, run, run_python
 
 
 @pytest.fixture
@@ -252,8 +252,8 @@ def test_the_fuzzer_inside_guard_bands(guarded, tmp_path):
     assert "guard" not in run(compile_c("test/c/fuzz.c", tmp_path / "fuzz"), "2", **guarded).stderr
 
 
-@pytest.mark.slow
-def test_the_ops_suites_inside_guard_bands(guarded):
+@python_suites("layouts masks matmul_kernels movement random_bits rows scatter sorting window")
+def test_the_ops_suites_inside_guard_bands(guarded, suites):
     pytest_with_plugin = sys.executable, "-m", "pytest", "-p", "guard_bands", "--numprocesses=2"
     paths = f"{ROOT}/python:{ROOT}/test"
-    assert " passed" in run(*pytest_with_plugin, "test/python", **guarded, PYTHONPATH=paths).stdout
+    assert " passed" in run(*pytest_with_plugin, *suites, **guarded, PYTHONPATH=paths).stdout

@@ -66,7 +66,7 @@ def test_the_default_targets_of_make_dist():
     recipe = run("make", "-n", "dist", "MAKE=:").stdout
     (targets,) = re.findall(r"GALILEO_TARGETS:-([\w,-]+)", recipe)
     assert targets == "x86-64-v2,x86-64-v3,x86-64-v4,sm_80,sm_90a,sm_100,sm_120,ptx"
-    assert int(re.search(r"in (\d+) programs", precompile(targets, "unary,f32").stdout)[1]) == 8 * 5
+    assert int(re.search(r"in (\d+) programs", precompile(targets, "unary,f32").stdout)[1]) == 8 * 6
 
 
 def test_without_a_device_the_default_is_native_and_host_fails(tmp_path):

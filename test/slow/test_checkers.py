@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import C_TESTS, THROUGH_DRIVER, compile_c, run, run_python
+from support import C_TESTS, THROUGH_DRIVER, compile_c, python_suites, run, run_python
 
 pytestmark = pytest.mark.slow
 
@@ -17,8 +17,12 @@ def test_address_sanitizer(tmp_path, name):
         assert run(program, **leak_checked(tmp_path), GALILEO_BACKEND=backend).stderr == ""
 
 
-def test_the_suites_through_the_cpus_driver():
-    tests = ["test/python", "test/c/test_abi.py::test_program", "--numprocesses=2"]
+@python_suites(
+    "alignment dlpack errors events host_memory interop memory modules queues window"
+    " elementwise fft_plans fusion masks matmul_kernels rows"
+)
+def test_the_suites_through_the_cpus_driver(suites):
+    tests = [*suites, "test/c/test_abi.py::test_program", "--numprocesses=2"]
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **THROUGH_DRIVER).stdout
 
 
@@ -182,5 +186,9 @@ def oclgrind_log(code, tmp_path, *flags, **variables):
     # Its interpreter lacks instructions that optimising and inlining make.
     checker += ["--build-options", "-cl-opt-disable -DINLINE=static"]
     variables["GALILEO_BACKEND"] = "opencl"
+    if "--uninitialized" in flags:
+        # The queue's fusion reserves a buffer by filling one byte, and Oclgrind then takes all the
+        # others for uninitialised, whatever a kernel writes there.
+        variables["GALILEO_FUSION"] = "off"
     run_python(code, *checker, GALILEO_NO_CACHE=1, GALILEO_DEVICE=None, **variables)
     return (tmp_path / "log").read_text()
