@@ -61,7 +61,7 @@ test: modules ## Run the tests
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
 	@$(SETUP) test test-full libraries nvidia spirv dist pocl7 torch cross
-	$(PYTHON) -m pytest -m slow
+	$(PYTHON) -m pytest -m "slow and not whole"
 
 test-whole: test-full ## Also run the whole of what test-full samples, and each CPU level
 	$(PYTHON) -m pytest -m whole

@@ -103,7 +103,9 @@ def test_make_dist(repository, tmp_path):
     printed = run(python, ROOT / "examples/spectrogram.py", cwd=tmp_path, **bare).stdout
     assert "OpenCL    not run" in printed
     assert " 0 kernels compiled" in printed
-    assert run(*WITHOUT_AVX2, python, "-c", CORE, cwd=tmp_path, **bare).stdout == CHIRP
+    # Importing NumPy calls its OpenBLAS, which the environment may have set to a newer processor.
+    older = {**bare, "OPENBLAS_CORETYPE": None}
+    assert run(*WITHOUT_AVX2, python, "-c", CORE, cwd=tmp_path, **older).stdout == CHIRP
 
     # The driver compiles what the library was built without.
     once = {**OUTSIDE, "GALILEO_NO_JIT": None, "GALILEO_CACHE_DIR": tmp_path / "cache"}

@@ -128,11 +128,11 @@ def spread(
     ddof: float,
     keepdims: bool,
     where: Any,
-    correction: float | None,
+    correction: float,
     skip_nan: bool = False,
 ) -> Array:
     """The variance or the standard deviation."""
-    if ddof and correction is not None:
+    if ddof and correction:
         raise ValueError("ddof and correction are the same thing, so give only one")
     a, dtype = as_array(a, out, where), None if dtype is None else as_dtype(dtype)
     if dtype is not None and dtype.kind not in ("c" if a.dtype.kind == "c" else "fc"):
@@ -263,7 +263,7 @@ def var(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float | None = None,
+    correction: float = 0.0,
 ) -> Array:
     """The variance, whose divisor is the count less `ddof`, which is also called `correction`."""
     return spread("var", a, axis, dtype, out, ddof, keepdims, where, correction)
@@ -278,7 +278,7 @@ def std(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float | None = None,
+    correction: float = 0.0,
 ) -> Array:
     """The square root of `var`."""
     return spread("std", a, axis, dtype, out, ddof, keepdims, where, correction)

@@ -154,7 +154,7 @@ def nanvar(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float | None = None,
+    correction: float = 0.0,
 ) -> Array:
     """The variance of the elements that are not NaN."""
     return spread("var", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
@@ -170,7 +170,7 @@ def nanstd(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float | None = None,
+    correction: float = 0.0,
 ) -> Array:
     """The square root of `nanvar`."""
     return spread("std", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
