@@ -282,6 +282,16 @@ static galileo_status one_of(galileo_status status, galileo_tensor **results, in
     return status;
 }
 
+/* Stores the nonzero elements of `x` where they are. */
+static galileo_status put_back(galileo_tensor *x) {
+    galileo_tensor *mask = NULL, *values = NULL;
+    galileo_status status = galileo_cast(queue, x, GALILEO_DTYPE_BOOL, NULL, &mask);
+    if (!status) status = galileo_compress(queue, x, mask, 0, NULL, &values);
+    if (!status) status = galileo_put_masked(queue, mask, values, 0, NULL, x);
+    galileo_tensor_release(mask), galileo_tensor_release(values);
+    return status;
+}
+
 /* Sorts, masks, bins, random numbers and composed routines. */
 static galileo_status routine(int kind, galileo_tensor *x) {
     static galileo_generator generator;
@@ -317,7 +327,9 @@ static galileo_status routine(int kind, galileo_tensor *x) {
     case 57:
         return galileo_compress(queue, x, y, axis(), NULL, &made);
     case 58:
-        return galileo_put_masked(queue, y, any(), axis(), NULL, x);
+        /* Drawn tensors seldom agree, so half of the calls make their own mask and values. */
+        if (below(2)) return galileo_put_masked(queue, y, any(), axis(), NULL, x);
+        return put_back(x);
     case 59:
         return galileo_repeat_each(queue, x, any(), along, NULL, &made);
     case 60:
@@ -435,8 +447,16 @@ static galileo_status op(int kind, galileo_tensor *x) {
         return galileo_masked_fill(queue, y, scalar(), NULL, x);
     case 38:
         return galileo_correlate(queue, x, y, &convolve, &made);
-    case 39:
-        return galileo_fft_into(queue, constant(6), x, &fft, y);
+    case 39: {
+        /* Half of the outputs have the right shape and type. */
+        const int32_t transform = constant(6);
+        galileo_tensor *fitting = NULL;
+        if (below(2)) galileo_fft(queue, transform, x, &fft, &fitting);
+        const galileo_status status =
+            galileo_fft_into(queue, transform, x, &fft, fitting ? fitting : y);
+        galileo_tensor_release(fitting);
+        return status;
+    }
     case 40:
         return galileo_matmul_into(queue, x, y, &product, below(2) ? x : any());
     case 41:

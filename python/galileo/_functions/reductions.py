@@ -24,6 +24,14 @@ Axes: TypeAlias = int | tuple[int, ...] | None
 _reduce, _reduce_into = unconverted("galileo_reduce"), unconverted("galileo_reduce_into")
 
 
+class _Default(float):
+    """A default value that can be told from the same value given by the caller."""
+
+
+# The standard's default is zero, and NumPy refuses `ddof` beside any given correction.
+NO_CORRECTION = _Default(0)
+
+
 def cast_first(x: Array, dtype: DType) -> int:
     warn_of_lost_parts(x.dtype, dtype := as_dtype(dtype))
     return dtype.number
@@ -132,7 +140,7 @@ def spread(
     skip_nan: bool = False,
 ) -> Array:
     """The variance or the standard deviation."""
-    if ddof and correction:
+    if ddof and correction is not NO_CORRECTION:
         raise ValueError("ddof and correction are the same thing, so give only one")
     a, dtype = as_array(a, out, where), None if dtype is None else as_dtype(dtype)
     if dtype is not None and dtype.kind not in ("c" if a.dtype.kind == "c" else "fc"):
@@ -263,7 +271,7 @@ def var(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float = 0.0,
+    correction: float = NO_CORRECTION,
 ) -> Array:
     """The variance, whose divisor is the count less `ddof`, which is also called `correction`."""
     return spread("var", a, axis, dtype, out, ddof, keepdims, where, correction)
@@ -278,7 +286,7 @@ def std(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float = 0.0,
+    correction: float = NO_CORRECTION,
 ) -> Array:
     """The square root of `var`."""
     return spread("std", a, axis, dtype, out, ddof, keepdims, where, correction)

@@ -9,7 +9,15 @@ from .._core.array import Array
 from .._core.operands import Operand, as_array
 from .._core.recording import recording
 from .._functions import reductions
-from .._functions.reductions import Axes, accumulator, cumulative, extreme, reduce, spread
+from .._functions.reductions import (
+    NO_CORRECTION,
+    Axes,
+    accumulator,
+    cumulative,
+    extreme,
+    reduce,
+    spread,
+)
 from .registry import implements
 
 __all__ = [
@@ -154,7 +162,7 @@ def nanvar(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float = 0.0,
+    correction: float = NO_CORRECTION,
 ) -> Array:
     """The variance of the elements that are not NaN."""
     return spread("var", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
@@ -170,7 +178,7 @@ def nanstd(
     keepdims: bool = False,
     *,
     where: Any = True,
-    correction: float = 0.0,
+    correction: float = NO_CORRECTION,
 ) -> Array:
     """The square root of `nanvar`."""
     return spread("std", a, axis, dtype, out, ddof, keepdims, where, correction, skip_nan=True)
