@@ -16,6 +16,8 @@ KEYS = [
     (slice(None, None, -1), COLUMN),
     (ROWS, COLUMN),
     (ROWS, 1),
+    (-1, ROWS),
+    (0, 3, np.array(2)),
     (slice(1, 3), ROWS, COLUMN),
     (ROWS, slice(None), COLUMN),
     (1, slice(None), ROWS),

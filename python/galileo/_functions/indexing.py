@@ -144,16 +144,28 @@ def _as_integers(keys: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(each for key in keys for each in (true_indices(key) if _is_mask(key) else [key]))
 
 
+def _picks_rows(x: Array, keys: tuple[Any, ...]) -> bool:
+    """Whether an array of integers follows only integers, which is common in loops."""
+    *before, last = keys
+    is_indices = isinstance(last, Array) and last.dtype.kind in "iu"
+    return is_indices and len(keys) <= x.ndim and all(type(key) is int for key in before)
+
+
+def _take(x: Array, first: int, indices: Sequence[Array]) -> Array:
+    return run(lib.galileo_take_nd, None, x, None, x._handle, *listed(indices), first, None)
+
+
 def get(x: Array, key: Any) -> Array:
     keys, is_basic = _split(key)
     if is_basic:
         return _view(x, keys)
+    if _picks_rows(x, keys):
+        return _take(_view(x, keys[:-1]), 0, keys[-1:])
     x, keys = _with_masks(x, keys)
     if masked := _only_mask(x, keys):
         return compress(*masked)
     view, first, indices, _ = _side_by_side(x, _as_integers(keys))
-    arguments = view._handle, *listed(indices), first, None
-    return run(lib.galileo_take_nd, lib.galileo_take_nd_into, view, None, *arguments)
+    return _take(view, first, indices)
 
 
 def _as_source(value: Any, x: Array, ndim: int) -> Any:
