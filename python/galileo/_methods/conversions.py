@@ -151,4 +151,4 @@ class Conversions:
     def __index__(self: Array) -> int:
         if self.ndim or self.dtype.kind not in "iu":
             raise TypeError(f"{self.dtype} of shape {self.shape} is not one integer")
-        return int(self.item())
+        return int(self)
