@@ -118,6 +118,7 @@ list_families! {
     Fft(families::fft::Variant),
     Matmul(families::matmul::Variant),
     Random(families::random::Sampler),
+    Normalize(families::normalize::Instance),
 }
 
 /// One group of a family's kernels for one type: the unit that is compiled, stored and loaded.

@@ -14,6 +14,7 @@ mod fusion;
 mod indices;
 mod join;
 mod matmul;
+mod normalize;
 mod operand;
 mod pad;
 mod random;

@@ -6,6 +6,7 @@ pub mod elementwise;
 pub mod fft;
 pub mod fusion;
 pub mod matmul;
+pub mod normalize;
 pub mod random;
 pub mod reduce;
 pub mod scatter;

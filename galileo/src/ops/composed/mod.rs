@@ -9,7 +9,6 @@ mod floats;
 mod grids;
 mod interpolation;
 mod linear;
-mod normalize;
 mod polynomials;
 mod progressions;
 mod repeats;

@@ -3,6 +3,7 @@
 mod passes;
 mod plan;
 mod quantiles;
+mod radix;
 mod search;
 mod sets;
 
@@ -114,7 +115,7 @@ impl Queue {
             let (rows, out_rows) = (self.packed(&rows_along(x, d))?, rows_along(out, d));
             // An output that only a transposing copy will write has room for the merges.
             let spare = (out.is_contiguous() && !out_rows.is_contiguous()).then_some(out);
-            self.through_packed(&out_rows, |sorted| self.sort_rows(&rows, order, -1, spare, sorted))
+            self.through_packed(&out_rows, |sorted| self.sort_rows(&rows, order, spare, sorted))
         })
     }
 

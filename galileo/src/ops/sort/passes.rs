@@ -5,6 +5,7 @@ use galileo_kernels::{DType, Kernel};
 
 use super::SortOrder;
 use super::plan::SortPlan;
+use super::radix::RadixPlan;
 use crate::ops::shares::{SHARERS, share_out};
 use crate::runtime::{Argument, Launch, Slot};
 use crate::{Queue, Result, Tensor};
@@ -28,30 +29,64 @@ fn row_length(x: &Tensor) -> usize {
     x.shape()[x.ndim() - 1]
 }
 
+/// The number of rows, and their length.
+fn rows_of(x: &Tensor) -> [usize; 2] {
+    [x.count() / row_length(x), row_length(x)]
+}
+
 impl Queue {
-    /// Sorts each row of `x` into `out`, which lies apart from it, and keeps the bits of `kept`.
-    /// Merges may overwrite `spare`, which can be `x` itself if that holds integers.
+    /// Sorts each row of `x` into `out`, which lies apart from it. It may overwrite `spare`.
     pub(super) fn sort_rows(
         &self,
         x: &Tensor,
         order: SortOrder,
-        kept: i64,
         spare: Option<&Tensor>,
         out: &Tensor,
     ) -> Result<()> {
-        let (dtype, length) = (x.dtype(), row_length(x));
+        let (dtype, target) = (x.dtype(), self.context().target());
         let ordering = Ordering::of(dtype, order == SortOrder::Descending);
-        let plan =
-            SortPlan::new(self.context().target(), dtype, [x.count() / length, length], ordering);
+        let merging = SortPlan::new(target, dtype, rows_of(x), ordering);
+        let radix = RadixPlan::new(target, dtype, rows_of(x), ordering, 0..8 * dtype.size() as u32);
         let spare = match spare {
-            None if plan.merges() => &self.empty(dtype, x.shape())?,
+            None if radix.as_ref().map_or(merging.merges(), RadixPlan::needs_spare) => {
+                &self.empty(dtype, x.shape())?
+            }
             _ => spare.unwrap_or(out),
         };
-        let operands = [out, spare, x];
-        self.execute(
-            &plan.placed(operands.map(Tensor::offset), kept),
-            &operands.map(|each| &*each.buffer),
-        )
+        self.run_sort(merging, radix, -1, [out, spare, x])
+    }
+
+    /// Has `pack` write words to `out` or to `spare`, and leaves in `out` their places, in the order
+    /// of the `digit_bits` above those.
+    fn sort_words(
+        &self,
+        [digit_bits, place_bits]: [u32; 2],
+        pack: impl FnOnce(&Tensor) -> Result<()>,
+        spare: &Tensor,
+        out: &Tensor,
+    ) -> Result<()> {
+        let (dtype, target) = (DType::U64, self.context().target());
+        let (ordering, bits) = (Ordering::of(dtype, false), place_bits..place_bits + digit_bits);
+        let radix = RadixPlan::new(target, dtype, rows_of(out), ordering, bits);
+        let words = if radix.as_ref().is_some_and(RadixPlan::starts_with_spare) { out } else { spare };
+        pack(words)?;
+        let merging = SortPlan::new(target, dtype, rows_of(out), ordering);
+        self.run_sort(merging, radix, (1 << place_bits) - 1, [out, spare, words])
+    }
+
+    /// Runs `radix` if there is that, and keeps the bits of `kept`.
+    fn run_sort(
+        &self,
+        merging: SortPlan,
+        radix: Option<RadixPlan>,
+        kept: i64,
+        operands: [&Tensor; 3],
+    ) -> Result<()> {
+        let (offsets, buffers) = (operands.map(Tensor::offset), operands.map(|each| &*each.buffer));
+        match radix {
+            Some(radix) => self.execute(&radix.placed(offsets, kept), &buffers),
+            None => self.execute(&merging.placed(offsets, kept), &buffers),
+        }
     }
 
     /// Writes the places that put each row in the order of `keys`, of which the last decides first.
@@ -60,29 +95,28 @@ impl Queue {
     /// pass, unless the rows have over 2^32 elements.
     pub(in crate::ops) fn order_rows(&self, keys: &[Key], out: &Tensor) -> Result<()> {
         let place_bits = row_length(out).next_power_of_two().ilog2();
-        let (most, places) = (64 - place_bits, (1_i64 << place_bits) - 1);
+        let most = 64 - place_bits;
         let passes: usize = keys.iter().map(|key| key.bits.div_ceil(most) as usize).sum();
-        let sort = |words: &Tensor, to: &Tensor| {
-            let (words, to) = (words.reinterpret(DType::U64)?, to.reinterpret(DType::U64)?);
-            self.sort_rows(&words, SortOrder::Ascending, places, Some(&words), &to)
-        };
         let (sorted, mut earlier, mut done) = (self.empty(DType::I64, out.shape())?, None, 0);
         for key in keys {
             let elements = self.packed(&key.elements)?;
             let ordering = Ordering::of(elements.dtype(), key.order == SortOrder::Descending);
             for shift in (0..key.bits).step_by(most as usize) {
-                let digit = [shift, most.min(key.bits - shift), place_bits];
+                let digit_bits = most.min(key.bits - shift);
+                let sort = |earlier: Option<&Tensor>, spare: &Tensor, to: &Tensor| {
+                    let digit = [shift, digit_bits, place_bits];
+                    let pack = |to: &Tensor| self.pack_words(&elements, ordering, digit, earlier, to);
+                    self.sort_words([digit_bits, place_bits], pack, spare, to)
+                };
                 done += 1;
                 if passes == 1 {
-                    self.pack_words(&elements, ordering, digit, None, &sorted)?;
-                    return sort(&sorted, out);
+                    return sort(None, &sorted, out);
                 }
-                self.pack_words(&elements, ordering, digit, earlier.as_ref(), out)?;
                 let Some(earlier) = &earlier else {
-                    sort(out, earlier.insert(self.empty(DType::I64, out.shape())?))?;
+                    sort(None, out, earlier.insert(self.empty(DType::I64, out.shape())?))?;
                     continue;
                 };
-                sort(out, &sorted)?;
+                sort(Some(earlier), out, &sorted)?;
                 self.take_along_axis_into(earlier, &sorted, -1, out)?;
                 if done < passes {
                     self.convert(out, earlier)?;

@@ -8,9 +8,9 @@ use crate::ops::shares::share_out;
 use crate::runtime::{Argument, Grid, Launch, Plan, Slot};
 
 /// The operands of a [`SortPlan`]. The spare one is as large as the others, if there are merges.
-const OUT: usize = 0;
-const SPARE: usize = 1;
-const INPUT: usize = 2;
+pub(super) const OUT: usize = 0;
+pub(super) const SPARE: usize = 1;
+pub(super) const INPUT: usize = 2;
 
 /// What sorting a short row costs a CPU for each element, in elements of a simple op.
 const COST: usize = 16;

@@ -69,3 +69,18 @@ argument_struct! {
         pub order: Ordering,
     }
 }
+
+argument_struct! {
+    /// One pass of a radix sort. See `radix.cl`.
+    pub struct Digits as "digits" {
+        pub out_first: i64,
+        pub x_first: i64,
+        pub length: i64,
+        pub kept: i64,
+        pub tiles: u32,
+        pub chunks: u32,
+        pub tiles_per_chunk: u32,
+        pub shift: i32,
+        pub order: Ordering,
+    }
+}

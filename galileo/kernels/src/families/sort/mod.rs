@@ -3,7 +3,7 @@
 
 mod arguments;
 
-pub use arguments::{Ordering, Packing, Search, Sorting};
+pub use arguments::{Digits, Ordering, Packing, Search, Sorting};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::arguments::Layout;
@@ -13,6 +13,12 @@ use crate::{DType, Features, Target};
 
 /// Work-items in a group of the GPU's kernels.
 pub const GPU_GROUP: usize = 256;
+
+/// The values of a digit of the radix sort.
+pub const DIGITS: usize = 256;
+
+/// The digits whose counts a group of [`Instance::SumDigits`] adds up.
+pub const SUMMED: usize = 8;
 
 /// A kernel that sorts or searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
@@ -30,6 +36,12 @@ pub enum Instance {
     PackWords,
     /// Finds the places of values in a sorted vector.
     SearchSorted,
+    /// On a GPU, counts the values of one digit in each tile.
+    CountDigits,
+    /// Adds those counts up.
+    SumDigits,
+    /// Moves the elements to the order of that digit.
+    MoveByDigits,
 }
 
 /// The signed integer of the width of a real `dtype`, which names the program for it.
@@ -47,11 +59,16 @@ pub fn tile(dtype: DType) -> usize {
     (16 << 10) / dtype.size().max(4)
 }
 
+/// The elements that a group moves in a pass of the radix sort: at most 24 KiB.
+pub fn radix_tile(dtype: DType) -> usize {
+    if dtype.size() == 8 { 3072 } else { 4096 }
+}
+
 impl Family for Instance {
     type Group = ();
 
     const ARGUMENTS: &[Layout] =
-        &[Ordering::LAYOUT, Sorting::LAYOUT, Packing::LAYOUT, Search::LAYOUT];
+        &[Ordering::LAYOUT, Sorting::LAYOUT, Packing::LAYOUT, Search::LAYOUT, Digits::LAYOUT];
 
     fn programs() -> impl Iterator<Item = ((), DType)> {
         [DType::I8, DType::I16, DType::I32, DType::I64].into_iter().map(|dtype| ((), dtype))
@@ -81,8 +98,14 @@ impl Family for Instance {
     }
 
     fn kernels((): (), _: DType, target: &Target) -> Vec<Self> {
-        let absent = if target.is_cpu() { Self::SplitRuns } else { Self::RestoreRows };
-        Self::iter().filter(|&kernel| kernel != absent).collect()
+        let exists = |kernel: &Self| match kernel {
+            Self::SortRuns | Self::MergeRuns | Self::PackWords | Self::SearchSorted => true,
+            Self::RestoreRows => target.is_cpu(),
+            Self::SplitRuns | Self::CountDigits | Self::SumDigits | Self::MoveByDigits => {
+                !target.is_cpu()
+            }
+        };
+        Self::iter().filter(exists).collect()
     }
 
     fn source((): (), dtype: DType, target: &Target) -> Source {
@@ -91,6 +114,10 @@ impl Family for Instance {
         source.define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("TILE", &tile(dtype))]);
         source.include(if target.is_cpu() { "sort/cl/cpu.cl" } else { "sort/cl/gpu.cl" });
         source.include("sort/cl/lookups.cl");
+        if !target.is_cpu() {
+            source.define(&[("RADIX_TILE", &radix_tile(dtype)), ("SUMMED", &SUMMED)]);
+            source.include("sort/cl/radix.cl");
+        }
         source
     }
 }

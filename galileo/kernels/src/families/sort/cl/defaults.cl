@@ -6,3 +6,5 @@
 
 #define GROUP_BITS 8  // log2 of the work-items in a GPU's group
 #define TILE 4096     // the elements that a group sorts without a merge through global memory
+#define RADIX_TILE 4096  // the same in a radix sort
+#define SUMMED 8  // the digits whose counts a group adds up

@@ -3,7 +3,6 @@
 
 #include "keys.cl"
 
-#define GROUP (1 << GROUP_BITS)
 #define OWN (TILE / GROUP)
 #define EACH_OWN UNROLL for (int k = 0; k < OWN; k++)
 

@@ -4,6 +4,7 @@
 #include "defaults.cl"
 #include "prelude.cl"
 
+#define GROUP (1 << GROUP_BITS)
 #define GREATEST ((PART)(~0UL >> (65 - 8 * PART_BYTES)))
 
 // Mirrors `Ordering` in arguments.rs.

@@ -1,23 +1,17 @@
-//! Softmax and its kin, and the norms of neural networks. Each is a fused expression, which over
-//! the last axis takes one launch.
+//! Softmax and its kin, and the norms of neural networks. Over the last axis each takes one launch:
+//! of a GPU's own kernel if that holds the rows, and otherwise of a fused expression.
 
+mod plan;
+
+use galileo_kernels::families::normalize::RowOp as Op;
 use galileo_kernels::{DType, Kind, ReduceOp, UnaryOp};
 
+use self::plan::RowPlan;
 use crate::error::ensure;
 use crate::ops::destination::{Destination, New};
 use crate::ops::fusion::Formulas;
 use crate::tensor::{axis_index, tuple};
 use crate::{Expr, Operand, Queue, ReduceOptions, Result, Tensor};
-
-#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-enum Op {
-    Softmax,
-    LogSoftmax,
-    Logsumexp,
-    LayerNorm,
-    RmsNorm,
-}
 
 /// All that an op's expression depends on. Its arguments are x, eps, the weight and the bias.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,9 +144,10 @@ impl Queue {
         op: Op,
         x: &Tensor,
         axis: isize,
-        Affine { weight, bias, eps }: Affine,
+        affine: Affine,
         to: D,
     ) -> Result<D::Output> {
+        let Affine { weight, bias, eps } = affine;
         let (name, d): (&str, _) = (op.into(), axis_index(axis, x.ndim())?);
         for (what, given) in [("x", Some(x)), ("weight", weight), ("bias", bias)] {
             let Some(given) = given else { continue };
@@ -181,6 +176,12 @@ impl Queue {
             if x.count() == 0 {
                 // That is the logarithm of an empty sum.
                 return self.fill(f64::NEG_INFINITY, out);
+            }
+            let operands = [out, x, weight.unwrap_or(x), bias.unwrap_or(x)];
+            if d + 1 == x.ndim()
+                && let Some(plan) = RowPlan::new(op, x, affine, out, self.context().target())
+            {
+                return self.execute(&plan, &operands.map(|each| &*each.buffer));
             }
             let (has_weight, has_bias) = (weight.is_some(), bias.is_some());
             let axis = d as isize - x.ndim() as isize;
