@@ -9,7 +9,19 @@ import numpy as np
 
 import galileo
 
-from . import fusion, latency, loops, peers, plain_calls, report, sorting, throughput, transfers
+from . import (
+    cpu_ffts,
+    everyday,
+    fusion,
+    latency,
+    loops,
+    peers,
+    plain_calls,
+    report,
+    sorting,
+    throughput,
+    transfers,
+)
 from .classes import DRAWN, classes
 from .contender import DRIVER_PATH, Contender, Galileo
 from .peers.cuda import PyTorch
@@ -25,7 +37,8 @@ def parse_arguments() -> argparse.Namespace:
         "--only",
         type=re.compile,
         default="",
-        help='a pattern for "CLASS TYPE OP", latency, transfers, fusion, loops, programs, sorting',
+        help='a pattern for "CLASS TYPE OP", or for the parts latency, transfers, fusion, loops, '
+        "programs, sorting, everyday and planned",
     )
     parser.add_argument("--speech", type=Path, help="mono sound of 2 s or more, for the loops")
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
@@ -97,8 +110,14 @@ def main() -> None:
             record.fusions.append(result)
             record.save(stem)
     record.save(stem)
-    for name, measure_all in {"programs": plain_calls.measure, "sorting": sorting.measure}.items():
-        for each in measure_all(device, data) if arguments.only.search(name) else ():
+    comparisons = {
+        "programs": plain_calls.measure(device, data),
+        "sorting": sorting.measure(device, data),
+        "everyday": everyday.measure(device, arguments.drawn, data),
+        "planned": () if is_gpu else cpu_ffts.measure(device, arguments.drawn, data),
+    }
+    for name, results in comparisons.items():
+        for each in results if arguments.only.search(name) else ():
             record.programs.append(each)
             record.save(stem)
     for number, kind in enumerate(kinds):

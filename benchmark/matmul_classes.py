@@ -90,6 +90,10 @@ def matmul_classes(is_gpu: bool) -> Iterator[Class]:
     for kind, target in targets.items():
         yield large_class(kind, target, sides)
     if is_gpu:
+        split: list[Problem] = [
+            product("float64", *[side] * 3, precision="split") for side in sides
+        ]
+        yield Class("matmul float64, split", split, 1.2)
         # cuBLAS runs its fastest int8 kernels only when both inputs are dense along K.
         yield large_class("int8", 0.7, sides, turned=(False, True))
         for kind in ["float32", "float64"]:

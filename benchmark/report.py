@@ -8,7 +8,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from . import sorting
+from . import cpu_ffts, everyday, sorting
 from .calls import SMALL
 from .contender import DRIVER_PATH
 from .fusion import Fusion
@@ -151,7 +151,7 @@ def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
         is_met = first["call"] * 1e3 <= limit and not first["compiled"]
         cells = f"{first['call'] * 1e3:.1f} ms", _verdict(limit, is_met, "≤")
         rows.append(_row(each.name, f"{ours * 1e3:.3g}", rate, speeds, *cells))
-    on_gpu = {("PyTorch",): 2.5, ("torch.compile", "cupy.fuse"): 0.6}
+    on_gpu = {("PyTorch",): 2.5, ("torch.compile", "cupy.fuse"): 0.85}
     for peers, target in (on_gpu if is_gpu else {("NumPy",): 4, ("numexpr",): 1.5}).items():
         if present := [peer for peer in peers if peer in results[0].seconds]:
             mean = statistics.geometric_mean(ratio(each, *present) for each in results)
@@ -164,6 +164,7 @@ def program_table(results: list[Comparison], is_gpu: bool) -> str:
     on_gpu = {WHOLE: 1.5, STENCIL: 4, EXPRESSION: 4, ROWS: 1, JOIN: 0.7, SMALL_CALLS: 1.5}
     rows, targets = [], on_gpu if is_gpu else {SPECTRUM: 1.2}
     targets |= {group: both[is_gpu] for group, both in sorting.TARGETS.items()}
+    targets |= everyday.TARGETS | dict.fromkeys(cpu_ffts.GROUPS.values(), 1)
     for group, members in itertools.groupby(results, lambda each: each.group):
         ratios, peers = [], set()
         for each in members:
@@ -175,7 +176,8 @@ def program_table(results: list[Comparison], is_gpu: bool) -> str:
         mean, peer = statistics.geometric_mean(ratios), " or ".join(sorted(peers))
         target = None if peer == UNFUSED else targets.get(group)
         verdict = _verdict(target, mean >= (target or 0))
-        rows.append(_row(f"*{group}*, geometric mean", "", f"{mean:.2f} x {peer}", verdict))
+        speed = f"{mean:.2f} x {peer}" + f" (least {min(ratios):.2f})" * (len(ratios) > 1)
+        rows.append(_row(f"*{group}*, geometric mean", "", speed, verdict))
     return _table(["Plain calls", "ms", "Speed", "Target"], rows)
 
 

@@ -1845,6 +1845,57 @@ galileo_status galileo_correlate_into(struct galileo_queue *queue,
                                       const struct galileo_convolve_options *options,
                                       struct galileo_tensor *out);
 
+// Puts `up` - 1 zeros between the elements of `x` along `axis`, convolves that with the vector
+// `taps`, and keeps every `down`th result, as scipy.signal.upfirdn.
+galileo_status galileo_upfirdn(struct galileo_queue *queue,
+                               const struct galileo_tensor *taps,
+                               const struct galileo_tensor *x,
+                               int64_t up,
+                               int64_t down,
+                               int64_t axis,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+galileo_status galileo_upfirdn_into(struct galileo_queue *queue,
+                                    const struct galileo_tensor *taps,
+                                    const struct galileo_tensor *x,
+                                    int64_t up,
+                                    int64_t down,
+                                    int64_t axis,
+                                    const struct galileo_elementwise_options *options,
+                                    struct galileo_tensor *out);
+
+// The discrete cosine transform of type `kind`, from 1 to 4, or its inverse, as in SciPy.
+// GALILEO_NORM_ORTHO makes its matrix orthogonal. The parts of complex numbers are transformed apart.
+galileo_status galileo_dct(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           int64_t kind,
+                           int32_t is_inverse,
+                           const struct galileo_fft_options *options,
+                           struct galileo_tensor **out);
+
+galileo_status galileo_dct_into(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                int64_t kind,
+                                int32_t is_inverse,
+                                const struct galileo_fft_options *options,
+                                struct galileo_tensor *out);
+
+// As galileo_dct, with sines.
+galileo_status galileo_dst(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           int64_t kind,
+                           int32_t is_inverse,
+                           const struct galileo_fft_options *options,
+                           struct galileo_tensor **out);
+
+galileo_status galileo_dst_into(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                int64_t kind,
+                                int32_t is_inverse,
+                                const struct galileo_fft_options *options,
+                                struct galileo_tensor *out);
+
 // `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
 // kin, an integer `x` is first cast to the narrowest float that holds it.
 galileo_status galileo_ldexp(struct galileo_queue *queue,

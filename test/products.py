@@ -70,7 +70,7 @@ def forcing(kernel):
 
 
 @contextmanager
-def matmul_launches():
+def matmul_launches(pattern=r"matmul_(\w+)"):
     """A list that, after the block, names each matmul kernel that was logged in it.
 
     It reads file descriptor 2 itself, so that it also works while tests are being collected.
@@ -84,4 +84,4 @@ def matmul_launches():
             os.dup2(stderr, 2)
             os.close(stderr)
         log.seek(0)
-        names += re.findall(r"^galileo: launch matmul_(\w+) ", log.read(), re.MULTILINE)
+        names += re.findall(f"^galileo: launch {pattern} ", log.read(), re.MULTILINE)

@@ -196,6 +196,47 @@ inline void correlate_into(const Tensor &a, const Tensor &b, const Tensor &out,
     check(galileo_correlate_into(queue.get(), a.get(), b.get(), &c_options, out.get()));
 }
 
+// Puts `up` - 1 zeros between the elements of `x` along `axis`, convolves that with the vector
+// `taps`, and keeps every `down`th result, as scipy.signal.upfirdn.
+inline Tensor upfirdn(const Tensor &taps, const Tensor &x, std::int64_t up = 1,
+                      std::int64_t down = 1, std::int64_t axis = -1, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_upfirdn, queue.get(), taps.get(), x.get(), up, down, axis,
+                                nullptr);
+}
+inline void upfirdn_into(const Tensor &taps, const Tensor &x, const Tensor &out,
+                         std::int64_t up = 1, std::int64_t down = 1, std::int64_t axis = -1,
+                         const Queue &queue = {}) {
+    check(galileo_upfirdn_into(queue.get(), taps.get(), x.get(), up, down, axis, nullptr,
+                               out.get()));
+}
+
+// The discrete cosine transform of type `kind`, from 1 to 4, or its inverse, as in SciPy.
+// GALILEO_NORM_ORTHO makes its matrix orthogonal. The parts of complex numbers are transformed apart.
+inline Tensor dct(const Tensor &x, std::int64_t kind = 2, bool is_inverse = false,
+                  const FftOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_dct, queue.get(), x.get(), kind, is_inverse, &c_options);
+}
+inline void dct_into(const Tensor &x, const Tensor &out, std::int64_t kind = 2,
+                     bool is_inverse = false, const FftOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_dct_into(queue.get(), x.get(), kind, is_inverse, &c_options, out.get()));
+}
+
+// As galileo_dct, with sines.
+inline Tensor dst(const Tensor &x, std::int64_t kind = 2, bool is_inverse = false,
+                  const FftOptions &options = {}, const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    return detail::make<Tensor>(galileo_dst, queue.get(), x.get(), kind, is_inverse, &c_options);
+}
+inline void dst_into(const Tensor &x, const Tensor &out, std::int64_t kind = 2,
+                     bool is_inverse = false, const FftOptions &options = {},
+                     const Queue &queue = {}) {
+    const auto c_options = options.to_c();
+    check(galileo_dst_into(queue.get(), x.get(), kind, is_inverse, &c_options, out.get()));
+}
+
 // `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
 // kin, an integer `x` is first cast to the narrowest float that holds it.
 inline Tensor ldexp(const Tensor &x, const Tensor &exponent, const Queue &queue = {}) {

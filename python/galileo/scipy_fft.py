@@ -1,7 +1,7 @@
 """A backend for `scipy.fft`: `with scipy.fft.set_backend(galileo.scipy_fft): ...`
 
 NumPy arrays go to the current device and come back; a CPU device works on them where they are.
-Galileo arrays stay on their device. SciPy itself runs what Galileo lacks, such as the cosine
+Galileo arrays stay on their device. SciPy itself runs what Galileo lacks, such as the Hankel
 transforms and long doubles, also after `set_global_backend`, unless `only=True` forbids that.
 """
 
@@ -21,6 +21,7 @@ from ._exchange.dlpack import CPU, from_dlpack
 from ._functions.creation import asarray
 from ._numbers import MAX_DIMS
 from ._runtime import context_of
+from .fft import _cosine
 from .fft._transforms import Kind, kind_number, transform
 
 __all__ = ["__ua_domain__", "__ua_function__"]
@@ -51,6 +52,28 @@ class _Call(NamedTuple):
         return transform(kind_number(self.kind), x, self.lengths, self.axes, self.norm, None)
 
 
+class _CosineCall(NamedTuple):
+    name: str
+    type: int
+    lengths: list[int]
+    axes: list[int]
+    norm: Any
+    orthogonalize: bool | None
+
+    def on_device(self, x: Array) -> Array:
+        name, kind, lengths, axes, norm, orthogonalize = self
+        if orthogonalize is None or bool(orthogonalize) == (norm == "ortho"):
+            return _cosine.transform(name, x, kind, lengths, axes, norm, None)
+        # Galileo weights the ends under "ortho" alone, so this takes another scaling and undoes it.
+        unscaled = "forward" if name.startswith("i") else "backward"
+        powers = {"forward": -1.0, "backward": -1.0, "ortho": -0.5} | {unscaled: 0.0}
+        taken: Any = "ortho" if orthogonalize else unscaled
+        power = powers[norm or "backward"] - powers[taken]
+        extra = 0 if kind != 1 else -1 if name.endswith("dct") else 1
+        result = _cosine.transform(name, x, kind, lengths, axes, taken, None)
+        return result * float(math.prod(2 * (n + extra) for n in lengths) ** power)
+
+
 def _to_device(host: NDArray[Any]) -> Array:
     has_whole_strides = not any(stride % host.itemsize for stride in host.strides)
     is_shared = context_of().device.kind == "cpu" and has_whole_strides
@@ -63,19 +86,27 @@ def _to_host(x: Array) -> NDArray[Any]:
     return np.require(np.from_dlpack(x), requirements="W")
 
 
-def _axis_by_axis(call: _Call, host: NDArray[Any]) -> NDArray[Any]:
+def _axis_by_axis(call: _Call | _CosineCall, host: NDArray[Any]) -> NDArray[Any]:
     """For more dimensions than an array may have. Each step sees the data as three."""
-    others = [_ALONG_OTHER_AXES[call.kind]] * (len(call.axes) - 1)
-    steps = list(zip([*others, call.kind], call.lengths, call.axes, strict=True))
+    steps = [
+        (axis, call._replace(lengths=[length], axes=[1]))
+        for length, axis in zip(call.lengths, call.axes, strict=True)
+    ]
+    if isinstance(call, _Call):
+        other = _ALONG_OTHER_AXES[call.kind]
+        steps[:-1] = [
+            (axis, _Call(other, step.lengths, [1], call.norm)) for axis, step in steps[:-1]
+        ]
+        steps = steps[::-1] if call.kind in _TAKES_REALS else steps
     x, shape = _to_device(host.ravel()), list(host.shape)
-    for kind, length, axis in reversed(steps) if call.kind in _TAKES_REALS else steps:
+    for axis, step in steps:
         x = x.reshape(math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :]))
-        x = _Call(kind, [length], [1], call.norm).on_device(x)
+        x = step.on_device(x)
         shape[axis] = x.shape[1]
     return _to_host(x).reshape(shape)
 
 
-def _run(call: _Call, x: Array | NDArray[Any]) -> Any:
+def _run(call: _Call | _CosineCall, x: Array | NDArray[Any]) -> Any:
     if isinstance(x, Array):
         return call.on_device(x)
     # SciPy computes half precision in single, and integers in double.
@@ -181,10 +212,42 @@ def _along_axes(kind: Kind, usual: tuple[int, int] | None) -> Callable[..., Any]
     return call
 
 
+def _cosine_along_axes(
+    name: str,
+    x: Any,
+    type: int = 2,
+    s: Any = None,
+    axes: Any = None,
+    norm: Any = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Any:
+    lengths, named = _lengths_and_axes((x := _as_array(x)).shape, s, axes)
+    if not named and not isinstance(x, Array):
+        return x
+    if norm not in (None, "backward", "ortho", "forward"):
+        raise ValueError(f"norm is {norm!r}, and must be backward, ortho or forward")
+    return _run(_CosineCall(name, type, lengths, named, norm, orthogonalize), x)
+
+
+def _cosine_along_one_axis(
+    name: str, x: Any, type: int = 2, n: Any = None, axis: int = -1, *others: Any, **options: Any
+) -> Any:
+    if n is not None and n < 1:
+        raise ValueError(f"the length of a {name} is {n}, and must be at least 1")
+    if not -(x := _as_array(x)).ndim <= operator.index(axis) < x.ndim:
+        raise np.exceptions.AxisError(axis, x.ndim)
+    return _cosine_along_axes(name, x, type, n, axis, *others, **options)
+
+
+_COSINES = "dct", "dst", "idct", "idst"
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{kind: functools.partial(_along_one_axis, kind) for kind in _ALONG_OTHER_AXES},
     **{f"{kind}2": _along_axes(kind, (-2, -1)) for kind in _ALONG_OTHER_AXES},
     **{f"{kind}n": _along_axes(kind, None) for kind in _ALONG_OTHER_AXES},
+    **{name: functools.partial(_cosine_along_one_axis, name) for name in _COSINES},
+    **{f"{name}n": functools.partial(_cosine_along_axes, name) for name in _COSINES},
 }
 
 

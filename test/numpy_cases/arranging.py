@@ -90,7 +90,7 @@ case(np.apply_over_axes, pools={"func": [np.max, np.cumsum, lambda x, axis: x[No
 case(np.cross, pools=dict.fromkeys(["axisa", "axisb", "axisc"], (-1, -1, 0, 1)))
 case(np.linalg.multi_dot, pools={"arrays": operands([2, 3, 4, 1])})
 case(np.linalg.multi_dot, accepted_too=("output array is not acceptable",))
-case(np.cross, accepted_too=("cannot be interpreted as an integer",))
+case(np.cross, accepted_too=("cannot be interpreted as an integer", "3-dimensional vectors"))
 # NumPy trips over its own temporary arrays in these.
 case(np.put_along_axis, accepted_too=("destination is read-only",))
 case(np.select, accepted_too=("according to the rule 'same_kind'",))

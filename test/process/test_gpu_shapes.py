@@ -20,6 +20,7 @@ def context():
         "np.sum(x[:, 1:], axis=0)",
         "np.cumsum(x, axis=1)",
         "np.fft.fft(x[:5, :64].astype('c8'))",
+        "np.convolve(x.ravel(), x[0, :11])",
         "x[:70] @ x",
         "np.sort(x, axis=None)",
         "x[x > 0]",

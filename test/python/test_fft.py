@@ -37,6 +37,10 @@ def test_lengths_that_have_kernels_of_their_own():
     assert_sweep([*common, *(2**bits for bits in range(16))], kinds=KINDS, rows=[19])
 
 
+def test_lengths_with_one_large_factor():
+    assert_sweep([8685, 17 * 512, 2 * 4099, 289 * 35, 4141, 23 * 8192], kinds=KINDS, rows=[3])
+
+
 def test_drawn_longer_lengths(rng):
     drawn = [int(2 ** rng.uniform(10, 17)) for _ in range(12)]
     smooth = [math.prod(rng.choice([2, 3, 5, 7, 11, 13], 6).tolist()) for _ in range(12)]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import galileo
-from products import SUMS, TYPES, assert_holds, framed, on_device, poison, whole_numbers
+from products import FLOATS, SUMS, TYPES, assert_holds, framed, on_device, poison, whole_numbers
 from support import assert_same, random, relative_error, scattered
 
 HAS_TENSOR_CORES = (
@@ -236,3 +236,19 @@ def test_tensordot(rng, left, right, axes):
     galileo.linalg.tensordot(scattered(rng, a)[0], scattered(rng, b)[0], axes=axes, out=out)
     twin[...] = expected
     assert_same(base, whole)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_many_small_products_and_short_rows(rng, dtype):
+    for shapes in [
+        ((1001, 2), (2, 2)),
+        ((3, 700, 3), (3, 3, 5)),
+        ((35, 9, 9),) * 2,
+        ((5, 17, 2, 16), (17, 16, 13)),
+    ]:
+        a, b = (whole_numbers(rng, shape, dtype) for shape in shapes)
+        x, y = on_device(a, dtype), on_device(b, dtype)
+        assert_holds(x @ y, a @ b)
+        out = galileo.matmul(x, y, out=x @ y, alpha=2, beta=3, conjugate=(True, False))
+        assert_holds(out, 2 * a.conj() @ b + 3 * a @ b)
+        assert_holds(galileo.vecdot(x, x), np.vecdot(a, a))

@@ -35,6 +35,7 @@ TILES = {
     "tiled_small": (32, 32),
     "tiled_medium": (64, 64),
     "tiled_large": (128, 128),
+    "mma_tiny": (32, 64),
     "mma_small": (64, 64),
     "mma_large": (128, 128),
     "wgmma_small": (64, 64),
@@ -70,7 +71,9 @@ def kernels():
     for kernel, dtype in itertools.product(TILES, TYPES):
         family, on_tensor_cores = kernel.partition("_")[0], dtype in SMALL_NUMBERS + DOUBLES
         modes = ["tf32", "split"] if dtype in ("float32", "complex64") else []
-        if kernel == "mma_large" and dtype in DOUBLES:
+        if (kernel == "mma_large" and dtype in DOUBLES) or (
+            kernel == "mma_tiny" and dtype != "float64"
+        ):
             precisions = []
         elif family == "mma":
             precisions = (["default"] if on_tensor_cores else modes) * has_mma

@@ -88,11 +88,14 @@ def test_the_scipy_backend(rng, kind, dtype):
 def test_existing_code_uses_the_backend_and_scipy_does_the_rest(rng):
     a, b = random(rng, 999, "f8"), random(rng, 50, "f8")
     with galileo.Context() as context, scipy.fft.set_backend(galileo.scipy_fft):
-        cosines, long = scipy.fft.dct(a), scipy.fft.fft(a.astype(np.longdouble))
+        cosines, long = (
+            scipy.fft.dct(a.astype(np.longdouble)),
+            scipy.fft.fft(a.astype(np.longdouble)),
+        )
         assert context.memory_stats().peak_bytes == 0
         convolved = scipy.signal.fftconvolve(a, b)
         assert context.memory_stats().peak_bytes > 0
         assert isinstance(scipy.fft.rfft(galileo.asarray(a)), galileo.Array)
         assert_same(scipy.fft.fft([1, 1]), np.complex128([2, 0]))
     assert_close(convolved, np.convolve(a, b), slack=64)
-    assert (cosines.dtype, long.dtype) == (np.float64, np.clongdouble)
+    assert (cosines.dtype, long.dtype) == (np.longdouble, np.clongdouble)

@@ -11,7 +11,7 @@ from support import STORED, random, run_python
 
 KINDS = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
 FOURIER = [kind + suffix for kind in KINDS for suffix in ("", "2", "n")]
-OTHERS = ["dct", "idct", "dst", "idst", "dctn", "idctn", "dstn", "idstn"]
+COSINE = ["dct", "idct", "dst", "idst", "dctn", "idctn", "dstn", "idstn"]
 TYPES = [*STORED, "f4", "f8", "c8", "c16", ">f4", ">c16", ">i2"]
 SCIPYS_TYPES = [np.longdouble, np.clongdouble, object]
 
@@ -40,6 +40,8 @@ def odd_options(rng, name, ndim):
         "overwrite_x": [False, True],
         "workers": [None, 1, -1],
     }
+    if name in COSINE:
+        choices |= {"type": [1, 2, 3, 4, 5], "orthogonalize": [None, False, True]}
     if name[-1] in "2n":
         choices["s"] = [None, s, tuple(s), np.array(s, int), s, 4, [0] * len(s), [2.0], [*s, 2]]
         choices["axes"] = [None, axes, tuple(axes), np.array(axes, int), axes, -1, [0, 0], [ndim]]
@@ -52,7 +54,7 @@ def odd_options(rng, name, ndim):
 def outcome(function, x, options):
     try:
         return function(x, **options)
-    except (ValueError, TypeError, IndexError) as error:
+    except (ValueError, TypeError, IndexError, RuntimeError) as error:
         return error
 
 
@@ -62,9 +64,12 @@ def compare(seed, calls, backend, names, types):
         name, x = pick(rng, names), odd_input(rng, types)
         function, options = getattr(scipy.fft, name), odd_options(rng, name, np.ndim(x))
         before, call = np.array(x), (name, np.shape(x), np.asarray(x).dtype, options)
-        if np.asarray(x).dtype in SCIPYS_TYPES or name in OTHERS:
+        if np.asarray(x).dtype in SCIPYS_TYPES or name in COSINE:
             # SciPy would write to a read-only input, and fail.
             options.pop("overwrite_x", None)
+        if np.asarray(x).dtype.kind == "c":
+            # SciPy ignores this for complex numbers.
+            options.pop("orthogonalize", None)
         with scipy.fft.set_backend("scipy", only=True):
             expected = outcome(function, before.copy(), options)
         with backend():
@@ -86,8 +91,12 @@ def test_galileo_itself_answers_each_fourier_transform():
     compare(1, 1500, lambda: scipy.fft.set_backend(galileo.scipy_fft, only=True), FOURIER, TYPES)
 
 
+def test_galileo_itself_answers_each_cosine_transform():
+    compare(3, 1000, lambda: scipy.fft.set_backend(galileo.scipy_fft, only=True), COSINE, TYPES)
+
+
 def compare_all(backend=contextlib.nullcontext):
-    compare(2, 500, backend, FOURIER + OTHERS, TYPES + SCIPYS_TYPES * 2)
+    compare(2, 500, backend, FOURIER + COSINE, TYPES + SCIPYS_TYPES * 2)
 
 
 def test_scipy_answers_the_rest():
@@ -125,4 +134,4 @@ def test_errors_are_of_scipys_classes(x, options, error):
 
 def test_only_keeps_scipy_out():
     with scipy.fft.set_backend(galileo.scipy_fft, only=True), pytest.raises(NotImplementedError):
-        scipy.fft.dct(np.ones(3))
+        scipy.fft.fht(np.ones(2), 1, 0)

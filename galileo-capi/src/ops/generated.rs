@@ -635,6 +635,142 @@ pub unsafe extern "C" fn galileo_correlate_into(
     })
 }
 
+/// Puts `up` - 1 zeros between the elements of `x` along `axis`, convolves that with the vector
+/// `taps`, and keeps every `down`th result, as scipy.signal.upfirdn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_upfirdn(
+    queue: *mut galileo_queue,
+    taps: *const galileo_tensor,
+    x: *const galileo_tensor,
+    up: i64,
+    down: i64,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let taps = tensor("taps", taps)?;
+            let x = tensor("x", x)?;
+            let up = arguments::size("up", up)?;
+            let down = arguments::size("down", down)?;
+            let axis = axis as isize;
+            Ok(queue_for(queue, [taps.into(), x.into()])?.upfirdn(taps, x, up, down, axis)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_upfirdn_into(
+    queue: *mut galileo_queue,
+    taps: *const galileo_tensor,
+    x: *const galileo_tensor,
+    up: i64,
+    down: i64,
+    axis: i64,
+    options: *const galileo_elementwise_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        options::read(options)?;
+        let taps = tensor("taps", taps)?;
+        let x = tensor("x", x)?;
+        let up = arguments::size("up", up)?;
+        let down = arguments::size("down", down)?;
+        let axis = axis as isize;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [taps.into(), x.into()])?.upfirdn_into(taps, x, up, down, axis, out)?)
+    })
+}
+
+/// The discrete cosine transform of type `kind`, from 1 to 4, or its inverse, as in SciPy.
+/// GALILEO_NORM_ORTHO makes its matrix orthogonal. The parts of complex numbers are transformed apart.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dct(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    kind: i64,
+    is_inverse: i32,
+    options: *const galileo_fft_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            let x = tensor("x", x)?;
+            let kind = arguments::size("kind", kind)?;
+            let is_inverse = flag("is_inverse", is_inverse)?;
+            let options = fft::convert(options)?;
+            Ok(queue_for(queue, [x.into()])?.dct(x, kind, is_inverse, &options)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dct_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    kind: i64,
+    is_inverse: i32,
+    options: *const galileo_fft_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        let x = tensor("x", x)?;
+        let kind = arguments::size("kind", kind)?;
+        let is_inverse = flag("is_inverse", is_inverse)?;
+        let options = fft::convert(options)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.dct_into(x, kind, is_inverse, &options, out)?)
+    })
+}
+
+/// As galileo_dct, with sines.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dst(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    kind: i64,
+    is_inverse: i32,
+    options: *const galileo_fft_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            let x = tensor("x", x)?;
+            let kind = arguments::size("kind", kind)?;
+            let is_inverse = flag("is_inverse", is_inverse)?;
+            let options = fft::convert(options)?;
+            Ok(queue_for(queue, [x.into()])?.dst(x, kind, is_inverse, &options)?)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_dst_into(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    kind: i64,
+    is_inverse: i32,
+    options: *const galileo_fft_options,
+    out: *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    guard(|| unsafe {
+        let x = tensor("x", x)?;
+        let kind = arguments::size("kind", kind)?;
+        let is_inverse = flag("is_inverse", is_inverse)?;
+        let options = fft::convert(options)?;
+        let out = tensor("out", out)?;
+        Ok(queue_for(queue, [x.into()])?.dst_into(x, kind, is_inverse, &options, out)?)
+    })
+}
+
 /// `x` times 2 to the power `exponent`, which is an integer and broadcasts with it. Here and in its
 /// kin, an integer `x` is first cast to the narrowest float that holds it.
 #[unsafe(no_mangle)]

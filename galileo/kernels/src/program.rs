@@ -116,7 +116,9 @@ list_families! {
     Scatter(families::scatter::Instance),
     Fusion(families::fusion::Interpreter),
     Fft(families::fft::Variant),
+    Filter(families::filter::Instance),
     Matmul(families::matmul::Variant),
+    Residues(families::residues::Step),
     Random(families::random::Sampler),
     Normalize(families::normalize::Instance),
 }

@@ -23,6 +23,18 @@ impl<K: PartialEq, V: Clone> Recent<K, V> {
         entries.last().map(|(_, value, _)| value.clone())
     }
 
+    /// For values whose bytes do not count.
+    pub fn get_or_insert_with(&self, key: &K, make: impl FnOnce() -> V) -> V
+    where
+        K: Clone,
+    {
+        self.get(key).unwrap_or_else(|| {
+            let value = make();
+            self.put(key.clone(), value.clone(), 0);
+            value
+        })
+    }
+
     /// A value that is larger than the whole cache is not kept.
     pub fn put(&self, key: K, value: V, bytes: usize) {
         if bytes > self.max_bytes {

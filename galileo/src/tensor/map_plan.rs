@@ -34,7 +34,7 @@ pub(crate) struct MapPlan {
     skeleton: Skeleton,
     grid: Grid,
     walk: Walk,
-    /// The last elements, where the flat kernel leaves less than a packet.
+    /// The last elements, where the first launch leaves some.
     tail: Option<Box<(Walk, Grid)>>,
 }
 
@@ -83,6 +83,8 @@ impl MapPlan {
         (plan.skeleton, plan.grid) = walker.plan(walk, layouts);
         if plan.skeleton == Skeleton::Flat {
             plan.tail = walker.split_off_tail(walk).map(Box::new);
+        } else if let Some((grid, tail)) = walker.interleave_short_rows(walk) {
+            (plan.grid, plan.tail) = (grid, tail.map(Box::new));
         }
         plan
     }

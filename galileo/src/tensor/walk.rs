@@ -4,7 +4,7 @@ use galileo_kernels::families::elementwise::{
     self, CPU_TILE_BYTES, Function, GPU_GROUP, GPU_PACKETS, Skeleton, Walk,
 };
 use galileo_kernels::families::{Dim, OPERANDS};
-use galileo_kernels::{DType, Target};
+use galileo_kernels::{DType, MAX_DIMS, Target};
 
 use super::{Layout, merge_dims};
 use crate::runtime::Grid;
@@ -41,6 +41,17 @@ fn transposed_dim(dims: &[Dim]) -> Option<usize> {
     })
 }
 
+/// Where dimensions 0 and 1 would make tiny tiles, puts a long one in place of dimension 1. Gives
+/// how many planes the dimensions that it has passed have, or 0.
+fn lengthen_tiles(dims: &mut [Dim]) -> i64 {
+    let is_tiny = dims[0].size * dims[1].size < LONG_ROW as i64;
+    let long = (2..dims.len()).find(|&d| dims[d].size >= 4 * dims[1].size).filter(|_| is_tiny);
+    long.map_or(0, |d| {
+        dims[1..=d].rotate_right(1);
+        dims[2..=d].iter().map(|dim| dim.size).product()
+    })
+}
+
 impl<'a> Walker<'a> {
     /// How the kernels of `function` and `dtype` walk, when no element is larger than `widest`.
     #[inline]
@@ -66,6 +77,9 @@ impl<'a> Walker<'a> {
         let transposed = transposed_dim(&dims);
         if let Some(d) = transposed {
             dims[1..=d].rotate_right(1);
+        }
+        if self.target.is_cpu() && dims.len() > 2 {
+            walk.inner_planes = lengthen_tiles(&mut dims);
         }
         walk.dim[1].size = 1;
         walk.dim[..dims.len()].copy_from_slice(&dims);
@@ -110,6 +124,37 @@ impl<'a> Walker<'a> {
             let grid = self.on_gpu(&mut tail, false);
             (tail, grid)
         })
+    }
+
+    /// A GPU's work-item that has one short row keeps too few loads under way. This gives each the
+    /// same element of rows that lie far apart, and the rows that are left over to a second walk.
+    #[inline]
+    pub fn interleave_short_rows(&self, walk: &mut Walk) -> Option<(Grid, Option<(Walk, Grid)>)> {
+        let (ndim, each) = (walk.ndim as usize, (GPU_PACKETS * self.lanes) as i64);
+        let outermost = walk.dim[ndim - 1];
+        let suits = !self.target.is_cpu()
+            && (2..MAX_DIMS).contains(&ndim)
+            && walk.inputs.columns < 2 * each
+            && walk.inputs.columns * walk.rows >= WORTH_TWO_LAUNCHES / 4
+            && outermost.size >= 16 * each;
+        suits.then_some(())?;
+        let (apart, rest) = (outermost.size / each, outermost.size % each);
+        let tail = (rest > 0).then(|| {
+            let mut tail = *walk;
+            tail.rows = walk.rows / outermost.size * rest;
+            tail.dim[ndim - 1].size = rest;
+            for (first, stride) in tail.inputs.first.iter_mut().zip(outermost.stride) {
+                *first += apart * each * stride;
+            }
+            let grid = self.on_gpu(&mut tail, false);
+            (tail, grid)
+        });
+        walk.dim[ndim - 1].size = apart;
+        walk.dim[ndim] = Dim { size: each, stride: outermost.stride.map(|stride| stride * apart) };
+        walk.dim[..=ndim].rotate_right(1);
+        walk.rows = walk.dim[1..=ndim].iter().map(|dim| dim.size).product();
+        (walk.ndim, walk.inputs.columns) = (walk.ndim + 1, each);
+        Some((self.on_gpu(walk, false), tail))
     }
 
     #[inline]

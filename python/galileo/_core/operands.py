@@ -113,6 +113,8 @@ def as_array(x: Operand, *neighbours: object) -> Array:
 
 def as_arrays(*operands: Operand, out: object = None) -> list[Array]:
     """`as_array` of each, beside the others and `out`."""
+    if set(map(type, operands)) == {Array}:
+        return list(operands)  # type: ignore[arg-type]
     partner = next((x for x in operands if isinstance(x, Array)), out)
     return [as_array(x, partner) for x in operands]
 

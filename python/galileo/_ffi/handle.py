@@ -45,4 +45,5 @@ class Handle:
 
 def listed(owners: Sequence[Handle]) -> tuple[int, Any]:
     """A count and a C array of handles, which the caller keeps alive."""
-    return len(owners), (c_void_p * len(owners))(*[owner._handle for owner in owners])
+    addresses = b"".join([owner._handle for owner in owners])
+    return len(owners), (c_void_p * len(owners)).from_buffer_copy(addresses)

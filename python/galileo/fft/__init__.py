@@ -1,11 +1,12 @@
-"""Fourier transforms of any length and rank, and convolutions through them.
+"""Fourier, cosine and sine transforms of any length and rank, convolution and resampling.
 
 `n`, or `s` for several axes, is the length of the transform, to which the input is cut or padded
 with zeros. `norm` names the direction that is scaled by `1 / n`; "ortho" scales both by
 `1 / sqrt(n)`. `out` may be the input.
 """
 
-from ._convolution import convolve, correlate
+from ._convolution import convolve, correlate, upfirdn
+from ._cosine import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 from ._frequencies import fftfreq, fftshift, ifftshift, next_fast_len, rfftfreq
 from ._plan import Plan
 from ._transforms import (
@@ -29,12 +30,20 @@ __all__ = [
     "Plan",
     "convolve",
     "correlate",
+    "dct",
+    "dctn",
+    "dst",
+    "dstn",
     "fft",
     "fft2",
     "fftfreq",
     "fftn",
     "fftshift",
     "hfft",
+    "idct",
+    "idctn",
+    "idst",
+    "idstn",
     "ifft",
     "ifft2",
     "ifftn",
@@ -48,4 +57,5 @@ __all__ = [
     "rfft2",
     "rfftfreq",
     "rfftn",
+    "upfirdn",
 ]

@@ -12,8 +12,8 @@
 #define EXP_LIMIT BY_PRECISION(87.0, 700.0)
 
 INLINE pair pair_scale(pair z, lanes factor) { return make_pair(z.re * factor, z.im * factor); }
-INLINE pair complex_negative(pair z) { return make_pair(-z.re, -z.im); }
-INLINE pair complex_conj(pair z) { return make_pair(z.re, -z.im); }
+INLINE pair complex_negative(pair z) { return make_pair(sign_flipped(z.re), sign_flipped(z.im)); }
+INLINE pair complex_conj(pair z) { return make_pair(z.re, sign_flipped(z.im)); }
 
 INLINE lanes complex_abs(pair z) { return real_hypot(z.re, z.im); }
 INLINE mask complex_equal(pair a, pair b) { return (a.re == b.re) & (a.im == b.im); }

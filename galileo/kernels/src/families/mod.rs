@@ -4,11 +4,13 @@
 pub mod compact;
 pub mod elementwise;
 pub mod fft;
+pub mod filter;
 pub mod fusion;
 pub mod matmul;
 pub mod normalize;
 pub mod random;
 pub mod reduce;
+pub mod residues;
 pub mod scatter;
 pub mod sort;
 

@@ -53,8 +53,6 @@ pub struct Costs {
     pub argument_local_bytes: usize,
     /// The local memory that a unit shares among its groups.
     pub unit_local_bytes: usize,
-    /// A unit's registers, as the bytes of one FFT point for each work-item that they can hold.
-    pub unit_point_bytes: usize,
     /// A unit's multiply-adds of f32 in a cycle.
     pub f32_rate: f64,
     /// The same for 64-bit integers.
@@ -71,6 +69,8 @@ pub struct Costs {
     pub matrix_small: TileCost,
     /// The same in f64.
     pub matrix_small_f64: TileCost,
+    /// The tiny one, which only f64 has.
+    pub matrix_tiny_f64: TileCost,
     /// Its large tile.
     pub matrix_large: TileCost,
     /// The small, medium and large tiles of [`super::Features::GROUP_MATRIX`].

@@ -20,6 +20,9 @@ impl Features {
     /// Kernels that declare more local memory than the driver reports.
     pub const LARGE_LOCAL: Self = Self(1 << 4);
 
+    /// Kernels that tell the compiler how many registers they may take.
+    pub const REGISTER_LIMIT: Self = Self(1 << 5);
+
     /// Those that work only in machine code that was built ahead, and never from source.
     pub const NATIVE_ONLY: Self = Self::GROUP_MATRIX.with(Self::LARGE_LOCAL);
 

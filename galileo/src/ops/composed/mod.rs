@@ -4,7 +4,6 @@ mod approximation;
 mod bessel;
 mod calculus;
 mod differences;
-mod filters;
 mod floats;
 mod grids;
 mod interpolation;

@@ -1,6 +1,7 @@
 //! Fourier transforms of any length, rank and kind.
 
 mod call;
+mod cosine;
 mod frequencies;
 mod options;
 mod plan;

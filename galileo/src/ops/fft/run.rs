@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use galileo_kernels::families::fft::Cosine;
+
 use super::call::Call;
-use super::plan::{PlacedPlan, Plan, Problem};
+use super::plan::{CosineProblem, PlacedPlan, Plan, Problem};
 use crate::error::ensure;
 use crate::runtime::{Buffer, Recent};
 use crate::tensor::Layout;
@@ -11,6 +13,7 @@ use crate::{Queue, Result, Tensor};
 
 /// Plans are small and belong to no context, so all share one cache.
 static PLANS: Recent<Problem, Arc<Plan>> = Recent::new(256, usize::MAX);
+static COSINE_PLANS: Recent<CosineProblem, Option<Arc<Plan>>> = Recent::new(64, usize::MAX);
 
 /// Enough for a pass of the largest radix. Only OpenCL's embedded profile allows less than 32 KiB.
 const LEAST_LOCAL_BYTES: usize = 8 << 10;
@@ -21,12 +24,13 @@ pub(super) struct Prepared {
     tables: Vec<Arc<Buffer>>,
 }
 
+/// Only the alignment of an offset matters to a plan.
+fn near_zero(layout: &Layout) -> Layout {
+    Layout { offset: layout.offset % 2, ..layout.clone() }
+}
+
 fn cached_plan(problem: &Problem) -> Arc<Plan> {
-    PLANS.get(problem).unwrap_or_else(|| {
-        let plan = Arc::new(Plan::new(problem));
-        PLANS.put(problem.clone(), plan.clone(), 0);
-        plan
-    })
+    PLANS.get_or_insert_with(problem, || Arc::new(Plan::new(problem)))
 }
 
 impl Queue {
@@ -37,8 +41,6 @@ impl Queue {
         output: &Layout,
         is_in_place: bool,
     ) -> Problem {
-        // Only the alignment of an offset matters to a plan.
-        let near_zero = |layout: &Layout| Layout { offset: layout.offset % 2, ..layout.clone() };
         Problem {
             target: *self.context().target(),
             call: call.clone(),
@@ -57,10 +59,36 @@ impl Queue {
             "an FFT needs {LEAST_LOCAL_BYTES} bytes of local memory, and the device has {room}"
         );
         let mut plan = cached_plan(problem);
-        if !plan.native_only.iter().all(|&program| self.context().loads_natively(program)) {
+        if !self.can_load(&plan) {
             let target = problem.target.without_native_only();
             plan = cached_plan(&Problem { target, ..problem.clone() });
         }
+        self.with_tables(plan)
+    }
+
+    fn can_load(&self, plan: &Plan) -> bool {
+        plan.native_only.iter().all(|&program| self.context().loads_natively(program))
+    }
+
+    /// Runs a cosine transform along `axis` as one launch, and tells whether that was possible.
+    pub(super) fn run_quads(
+        &self,
+        cosine: Cosine,
+        x: &Tensor,
+        axis: usize,
+        scale: f64,
+        out: &Tensor,
+    ) -> Result<bool> {
+        self.context().refuse_forked_child()?;
+        let (input, output) = (near_zero(&x.layout), near_zero(&out.layout));
+        let (dtype, target) = (x.dtype(), *self.context().target());
+        let problem = CosineProblem { cosine, dtype, axis, scale, input, output, target };
+        let plan = COSINE_PLANS.get_or_insert_with(&problem, || problem.plan().map(Arc::new));
+        let Some(plan) = plan.filter(|plan| self.can_load(plan)) else { return Ok(false) };
+        self.run_prepared(&self.with_tables(plan)?, x, out).map(|()| true)
+    }
+
+    fn with_tables(&self, plan: Arc<Plan>) -> Result<Prepared> {
         let mut tables = Vec::with_capacity(plan.tables.len());
         for &table in &plan.tables {
             tables.push(self.fft_table(table, plan.dtype)?);

@@ -34,11 +34,13 @@ fn cells_of<'a>(digits: impl Iterator<Item = &'a Digit>) -> Vec<usize> {
 }
 
 impl Schedule {
-    pub fn new(points: usize, is_real: bool, dtype: DType, target: &Target) -> Self {
+    pub fn new(points: usize, is_real: bool, is_wide: bool, dtype: DType, target: &Target) -> Self {
         let is_cpu = target.is_cpu();
         // Odd strides spread a butterfly over the banks of a GPU, or the cache sets of a CPU.
         let (mut digits, mut stride) = (Vec::new(), 1);
-        for radix in balanced(points, largest_radix(target.kernel_variant)).into_iter().rev() {
+        for radix in
+            balanced(points, largest_radix(target.kernel_variant, is_wide)).into_iter().rev()
+        {
             stride |= usize::from(!is_cpu || stride >= 16);
             digits.insert(0, Digit { radix, stride });
             stride *= radix;
@@ -116,7 +118,7 @@ impl Schedule {
                 radix: radix as i32,
                 first: first as i32,
                 count: count as i32,
-                reciprocal: (1_u32 << 31).div_ceil(count as u32),
+                shared: bytemuck::Zeroable::zeroed(),
                 stride: stride as i32,
                 twiddle_step: if inner > 1 { self.twiddle_steps(i)[1] as i32 } else { 0 },
             };
@@ -183,7 +185,7 @@ mod tests {
     #[test]
     fn real_points_take_about_half_of_the_later_butterflies() {
         let count = |is_real| {
-            let schedule = Schedule::new(3375, is_real, DType::Complex64, &PORTABLE_GPU);
+            let schedule = Schedule::new(3375, is_real, false, DType::Complex64, &PORTABLE_GPU);
             (0..3).map(|i| schedule.butterflies(i).len()).collect::<Vec<_>>()
         };
         assert_eq!((count(false), count(true)), (vec![225; 3], vec![225, 120, 113]));

@@ -9,7 +9,7 @@ use num_complex::Complex;
 
 use super::plan::ChirpPlan;
 use super::schedule::Schedule;
-use super::{FftKind, FftOptions};
+use super::{FftKind, FftOptions, cosine};
 use crate::runtime::{Buffer, Table};
 use crate::{Queue, Result, Tensor};
 
@@ -45,8 +45,11 @@ impl Queue {
                     let is_real = matches!(fixed.role, Role::RealForward | Role::RealInverse);
                     upload(bytes_of(stockham_twiddles(&shape.radices, is_real), dtype))
                 }
-                Table::Schedule { points, is_real, lanes } => {
-                    upload(Schedule::new(points, is_real, dtype, target).to_bytes(lanes))
+                Table::Schedule { points, is_real, is_wide, lanes } => {
+                    upload(Schedule::new(points, is_real, is_wide, dtype, target).to_bytes(lanes))
+                }
+                Table::Quads { cosine, length, is_output } => {
+                    upload(bytes_of(cosine::factors(cosine, length, is_output), dtype))
                 }
                 Table::Chirp { length } => self.chirp(length, length, length, dtype).map(keep),
                 Table::Filter { length, results, points } => {

@@ -109,12 +109,8 @@ impl Queue {
         if let Some(plan) = plans.get(key) {
             return Ok(plan);
         }
-        let layout_of = |index: usize| match arguments[index] {
-            Operand::Tensor(x) => Some(x.layout.clone()),
-            Operand::Scalar(_) => None,
-        };
         let typed = typing::resolve(self, graph, arguments)?;
-        let plan = Arc::new(Planner::new(typed, layout_of, *target).plan());
+        let plan = Arc::new(Planner::new(typed, arguments, *target).plan());
         plans.put(key.clone(), plan.clone(), 0);
         Ok(plan)
     }

@@ -7,6 +7,7 @@ use super::geometry::Geometry;
 use super::lowering::lower;
 use super::stage::Stage;
 use super::typing::{Value, Work};
+use crate::Operand;
 use crate::tensor::{Layout, Shape};
 
 /// Up to this many elements, another launch costs more than slow loads or than computing a
@@ -54,19 +55,17 @@ fn count(shape: &[usize]) -> usize {
 }
 
 impl Planner {
-    /// `layout_of` gives that of a tensor argument.
     pub fn new(
         (values, outputs): (Vec<Value>, Vec<usize>),
-        layout_of: impl Fn(usize) -> Option<Layout>,
+        arguments: &[Operand],
         target: Target,
     ) -> Self {
         let mut consumers = vec![Vec::new(); values.len()];
         for (index, value) in values.iter().enumerate() {
             value.operands.iter().for_each(|&operand| consumers[operand].push(index));
         }
-        let given =
-            |value: &Value| if let Work::Input(i) = value.work { layout_of(i) } else { None };
-        let layouts = values.iter().map(given).collect();
+        let layouts =
+            values.iter().map(|value| Some(value.work.given(arguments)?.layout)).collect();
         Self { values, outputs, consumers, layouts, target }
     }
 

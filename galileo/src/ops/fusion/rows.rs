@@ -93,7 +93,7 @@ impl Rows<'_> {
                 let is_open = members.len() < STEPS && !left_out.contains(&index);
                 roles.push(match value.work {
                     Work::Constant(_) => Role::Constant,
-                    Work::Input(_) => Role::Element,
+                    Work::Input(_) | Work::Part(..) => Role::Element,
                     _ => is_open.then(|| self.role(index, &roles)).flatten().unwrap_or(Role::Later),
                 });
                 members

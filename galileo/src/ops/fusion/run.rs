@@ -18,7 +18,7 @@ pub(super) struct Run<'a> {
     arguments: &'a [Operand<'a>],
     /// The caller's tensor for each output, if any.
     outs: &'a [Option<&'a Tensor>],
-    /// The computed values that are in memory and still needed.
+    /// The computed values and the views of parts that are in memory and still needed.
     held: Vec<(usize, Tensor)>,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Run<'a> {
         let is_it = |exit: &Exit| exit.value == outputs[own] && exit.is_reduced;
         let is_folded = matches!(&passes[at], Pass::Fused(stage) if stage.exits.iter().any(is_it));
         let is_safe = |value: usize| match values[value].work {
-            Work::Input(_) if last_reads[value] >= Some(at) => {
+            Work::Input(_) | Work::Part(..) if last_reads[value] >= Some(at) => {
                 let x = self.tensor(value);
                 let is_in_step =
                     matches!(passes[at], Pass::Alone(_)) || (!is_folded && x.coincides_with(out));
@@ -193,7 +193,11 @@ impl<'a> Run<'a> {
             out.map_or(Ok(()), |out| queue.check_output("the expression", out, shape, dtype))?;
         }
 
-        let mut run = Self { queue, plan, arguments, outs, held: Vec::new() };
+        let parts =
+            plan.values.iter().enumerate().filter(|(_, it)| matches!(it.work, Work::Part(..)));
+        let held =
+            parts.filter_map(|(index, it)| Some((index, it.work.given(arguments)?))).collect();
+        let mut run = Self { queue, plan, arguments, outs, held };
         for (at, pass) in plan.passes.iter().enumerate() {
             match pass {
                 Pass::Fused(stage) => run.stage(at, stage)?,

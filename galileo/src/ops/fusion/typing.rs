@@ -11,7 +11,7 @@ use crate::ops::comparison::{needs_exact_comparison, with_itself};
 use crate::ops::operand::{Promotion, broadcast};
 use crate::ops::special_cases::{is_logical, is_square};
 use crate::tensor::{AxisSet, Shape, checked_shape};
-use crate::{Expr, Operand, Queue, ReduceOptions, Result};
+use crate::{Expr, Operand, Queue, ReduceOptions, Result, Tensor};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Number {
@@ -38,6 +38,8 @@ impl Number {
 #[derive(Clone, Debug)]
 pub(super) enum Work {
     Input(usize),
+    /// The real or, with `true`, the imaginary parts of that argument, read where they lie.
+    Part(usize, bool),
     Constant(Number),
     Unary(UnaryOp),
     Binary(BinaryOp),
@@ -45,6 +47,19 @@ pub(super) enum Work {
     Cast,
     /// With the number of elements in each result, if its axes are the last ones.
     Reduce(ReduceOp, ReduceOptions, Option<usize>),
+}
+
+impl Work {
+    /// The view of an argument that it stands for, if any.
+    pub fn given(&self, arguments: &[Operand]) -> Option<Tensor> {
+        let (Self::Input(index) | Self::Part(index, _)) = *self else { return None };
+        let Operand::Tensor(x) = arguments[index] else { return None };
+        match self {
+            Self::Part(_, true) => x.imag().ok(),
+            Self::Part(_, false) => Some(x.real()),
+            _ => Some(x.clone()),
+        }
+    }
 }
 
 /// The operands of an op have the type that it computes in, but for a signed integer that is
@@ -59,7 +74,7 @@ pub(super) struct Value {
 
 impl Value {
     pub fn is_computed(&self) -> bool {
-        !matches!(self.work, Work::Input(_) | Work::Constant(_))
+        !matches!(self.work, Work::Input(_) | Work::Part(..) | Work::Constant(_))
     }
 }
 
@@ -262,5 +277,25 @@ pub(super) fn resolve(
         let is_own = typist.values[value].is_computed() && !outputs.contains(&value);
         outputs.push(if is_own { value } else { typist.copy(value, typist.values[value].dtype) });
     }
+    read_parts_in_place(&mut typist.values, &outputs);
     Ok((typist.values, outputs))
+}
+
+/// A complex input of which only the parts are used needs no kernel for complex numbers.
+fn read_parts_in_place(values: &mut [Value], outputs: &[usize]) {
+    for input in 0..values.len() {
+        let (Work::Input(index), 2) = (&values[input].work, values[input].dtype.parts()) else {
+            continue;
+        };
+        let part = |user: usize| match values[user].work {
+            Work::Unary(op @ (UnaryOp::Real | UnaryOp::Imag)) if !outputs.contains(&user) => {
+                Some((user, Work::Part(*index, op == UnaryOp::Imag)))
+            }
+            _ => None,
+        };
+        let users = (input..values.len()).filter(|&user| values[user].operands.contains(&input));
+        for (user, work) in users.map(part).collect::<Option<Vec<_>>>().unwrap_or_default() {
+            (values[user].work, values[user].operands) = (work, ArrayVec::new());
+        }
+    }
 }

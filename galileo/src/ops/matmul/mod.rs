@@ -5,6 +5,7 @@ mod options;
 mod pieces;
 mod plan;
 mod problem;
+mod residues;
 mod run;
 
 use std::borrow::Cow;
@@ -17,7 +18,7 @@ use self::problem::{Matrices, Problem};
 use super::operand::encode;
 use crate::error::ensure;
 use crate::tensor::Shape;
-use crate::{Queue, Result, Tensor};
+use crate::{Precision, Queue, Result, Tensor};
 
 /// Alpha, and beta unless it is 0, in the type of the sums.
 type Factors = (Number, Option<Number>);
@@ -128,6 +129,19 @@ impl Queue {
         }
     }
 
+    /// Whether a product of f64 that may do so runs as products of int8. A forced kernel is that of
+    /// those products, at any size.
+    fn splits_doubles(&self, call: &Call) -> bool {
+        let ([.., m, n], [true, true], [.., k]) =
+            (&call.shape[..], call.has_axes, call.inputs[0].shape())
+        else {
+            return false;
+        };
+        let (context, target) = (self.context(), self.context().target());
+        let is_forced = context.forced_matmul().is_some() && !target.is_cpu();
+        *k > 0 && (is_forced || residues::is_faster([*m, *n, *k], target))
+    }
+
     /// `out` has the type `read` or its widened one.
     fn multiply(&self, call: &Call, read: DType, factors: Factors, out: &Tensor) -> Result<()> {
         if out.count() == 0 {
@@ -135,6 +149,12 @@ impl Queue {
         }
         let [a, b] = call.inputs.map(|x| self.factor_for(x, read, out));
         let inputs = [&*a?, &*b?];
+        if read == DType::F64
+            && call.options.precision == Precision::Split
+            && self.splits_doubles(call)
+        {
+            return self.multiply_by_residues(inputs, factors, out);
+        }
         let limits = inputs.map(|x| match x.layout.may_overlap_itself() {
             true => pieces::copy_limit(x, out.count()),
             false => usize::MAX,

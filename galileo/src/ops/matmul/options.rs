@@ -12,7 +12,7 @@ pub struct MatmulOptions {
     pub alpha: Scalar,
     /// The factor of what `out` holds. By default 0, and then `out` is not read.
     pub beta: Scalar,
-    /// The arithmetic for f32 and complex64. By default IEEE f32.
+    /// The arithmetic for f32, complex64 and f64. By default IEEE.
     pub precision: Precision,
     /// The type of the product, which is as if both inputs were cast to it. By default the type
     /// that they promote to. f32 for 16-bit floats, and i32 for i8, need no cast.

@@ -31,7 +31,7 @@ impl Matrices {
 }
 
 /// Products of a `widths[0]` x `k` and a `k` x `widths[1]` matrix.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Problem {
     /// The kernels' type for the inputs.
     pub dtype: DType,

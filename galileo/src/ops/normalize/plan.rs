@@ -34,7 +34,8 @@ impl RowPlan {
             length % LANES == 0 && inputs().chain([out]).all(|each| each.offset() % LANES == 0);
         // Small teams exchange less, but must fill sectors of memory and keep the device busy.
         let rows = x.count() / length;
-        let coalescing = 2 * on.costs.sector_bytes / dtype.size() / if is_aligned { LANES } else { 1 };
+        let coalescing =
+            2 * on.costs.sector_bytes / dtype.size() / if is_aligned { LANES } else { 1 };
         let filling = on.compute_units * GPU_GROUP / rows;
         let wanted = coalescing.max(filling).min(length.div_ceil(LANES));
         let team = wanted.max(length.div_ceil(PER_THREAD)).next_power_of_two().min(GPU_GROUP);

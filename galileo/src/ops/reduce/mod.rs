@@ -67,6 +67,19 @@ fn reduced_count(sizes: &[usize], axes: AxisSet) -> usize {
     (0..sizes.len()).filter(|&d| axes.contains(d)).map(|d| sizes[d]).product()
 }
 
+/// The part of `x` whose mean centres a variance. That of an eighth of the elements lies within
+/// three deviations of the mean of all, so correcting for the distance loses at most three bits.
+fn sample_for_mean(x: &Tensor, axes: AxisSet) -> Tensor {
+    /// A smaller input is read again from a cache.
+    const FEWEST: usize = 1 << 20;
+    let is_long = |&d: &usize| axes.contains(d) && x.shape()[d] >= 64;
+    let outermost = (0..x.ndim()).filter(is_long).max_by_key(|&d| x.strides()[d].abs());
+    match outermost.filter(|_| x.count() >= FEWEST && x.dtype().parts() == 1) {
+        Some(d) => x.narrow(d, 0, x.shape()[d].div_ceil(8)),
+        None => x.clone(),
+    }
+}
+
 fn reduced_shape(sizes: &[usize], axes: AxisSet, keep_dims: bool) -> Shape {
     let size = |d: usize| if axes.contains(d) { keep_dims.then_some(1) } else { Some(sizes[d]) };
     (0..sizes.len()).filter_map(size).collect()
@@ -238,25 +251,30 @@ impl Queue {
             takes_root: op == ReduceOp::Std,
             ..Pass::of(reducer_for(op, dtype, order))
         };
-        let mean =
-            Pass { parameter: count as f64, ..Pass::of(reducer_for(ReduceOp::Mean, dtype, 0.0)) };
-        let centring = match pass.reducer {
-            _ if op == ReduceOp::Mean => return self.run_pass(mean, x, axes, out),
+        let mean = |count: usize| Pass {
+            parameter: count as f64,
+            ..Pass::of(reducer_for(ReduceOp::Mean, dtype, 0.0))
+        };
+        let (centring, sample) = match pass.reducer {
+            _ if op == ReduceOp::Mean => return self.run_pass(mean(count), x, axes, out),
             Reducer::Variance => {
                 let divisor = count as f64 - options.correction;
                 pass.parameter = if divisor > 0.0 { divisor } else { f64::NAN };
-                mean
+                pass.count = count;
+                let sample = sample_for_mean(x, axes);
+                (mean(reduced_count(sample.shape(), axes)), sample)
             }
             Reducer::Norm if order != 1.0 => {
                 pass.parameter = order;
-                Pass { reducer: Reducer::Extreme, ..pass }
+                (Pass { reducer: Reducer::Extreme, ..pass }, x.clone())
             }
             _ => return self.run_pass(pass, x, axes, out),
         };
 
         let computed = pass.reducer.compute_type(dtype, self.context().default_float());
         let centres = self.empty(computed, out.shape())?;
-        self.run_pass(centring, x, axes, &if is_norm { centres.real() } else { centres.clone() })?;
+        let written = if is_norm { centres.real() } else { centres.clone() };
+        self.run_pass(centring, &sample, axes, &written)?;
         self.run_pass(Pass { centres: Some(&centres), ..pass }, x, axes, out)
     }
 

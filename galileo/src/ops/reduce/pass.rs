@@ -2,6 +2,7 @@
 
 use galileo_kernels::families::reduce::{self, Reducer};
 use galileo_kernels::{DType, Kernel, Kind};
+use num_complex::Complex;
 
 use super::plan::{Partition, Problem, Step};
 use crate::ops::operand::encode;
@@ -18,6 +19,8 @@ pub(super) struct Pass<'a> {
     pub of_sizes: bool,
     pub takes_root: bool,
     pub parameter: f64,
+    /// The elements in each result, which a variance needs.
+    pub count: usize,
     /// One for each output, row-major, in the type that the reducer computes in.
     pub centres: Option<&'a Tensor>,
 }
@@ -31,6 +34,7 @@ impl Pass<'_> {
             of_sizes: false,
             takes_root: false,
             parameter: 1.0,
+            count: 0,
             centres: None,
         }
     }
@@ -57,7 +61,8 @@ impl<'a> PassPlan<'a> {
         let (reducer, has_centres) = (pass.reducer, pass.centres.is_some());
         let computed = reducer.compute_type(dtype, default_float);
         let parameter_type = if computed.kind() < Kind::Float { DType::F32 } else { computed };
-        let parameter = encode("the parameter", pass.parameter.into(), parameter_type)?;
+        let both = Complex::new(pass.parameter, pass.count as f64);
+        let parameter = encode("the parameter", both.into(), parameter_type.to_complex())?;
         let configure = |Step { job, .. }: &mut Step| {
             job.is_flipped = pass.is_flipped.into();
             job.of_sizes = pass.of_sizes.into();

@@ -44,11 +44,12 @@ impl Problem {
         Self { first, kept, reduced, is_scan }
     }
 
-    /// Lanes run along memory, unless that leaves most of them idle.
-    fn has_lanes_across(&self, lanes: i64) -> bool {
+    /// Lanes run along memory, unless that leaves most of them idle. Idle lanes cost a GPU less than
+    /// reading short rows once for each column would.
+    fn has_lanes_across(&self, lanes: i64, is_cpu: bool) -> bool {
         let (kept, reduced) = (self.kept[0], self.reduced[0]);
         if kept.stride[0] < reduced.stride[0].abs() {
-            kept.size > 1 && kept.size >= lanes.min(reduced.size)
+            kept.size > 1 && kept.size >= if is_cpu { lanes } else { lanes / 2 }.min(reduced.size)
         } else {
             reduced.size < lanes.min(kept.size)
         }
@@ -80,7 +81,7 @@ impl Partition {
     pub fn new(problem: &Problem, lanes: usize, target: &Target) -> Self {
         let Problem { first, kept, reduced, is_scan } = problem;
         let (is_cpu, cores) = (target.is_cpu(), target.compute_units);
-        let across = problem.has_lanes_across(lanes as i64);
+        let across = problem.has_lanes_across(lanes as i64, is_cpu);
         let (outputs, run) = (kept[0].size as usize, reduced[0].size as usize);
         let outer = |dims: &Dims| dims[1..].iter().map(|dim| dim.size as usize).product::<usize>();
         let (slot_width, steps_per_run) = match (across, is_cpu) {
@@ -121,7 +122,10 @@ impl Partition {
         };
         // Each split of a scan adds up all those before it.
         let splits = splits.min(if *is_scan { steps.isqrt() } else { steps }).max(1);
-        let steps_per_split = steps.div_ceil(splits).max(1).next_multiple_of(team);
+        let steps_per_split = steps
+            .div_ceil(splits)
+            .max(1)
+            .next_multiple_of(if *is_scan && !is_cpu { team * lanes } else { team });
         let splits = steps.div_ceil(steps_per_split).max(1);
         (job.steps_per_split, job.splits) = (steps_per_split as i64, splits as i64);
 
@@ -191,7 +195,7 @@ mod tests {
         let across =
             |shape: &[usize], axis| plan(shape, Some(&[axis]), PORTABLE_GPU).main.job.lanes_across;
         assert_eq!([across(&[900, 900], 0), across(&[900, 900], 1)], [1, 0]);
-        assert_eq!([across(&[900, 3], 0), across(&[900, 3], 1)], [0, 1]);
+        assert_eq!([across(&[900, 3], 0), across(&[900, 3], 1)], [1, 1]);
     }
 
     #[test]

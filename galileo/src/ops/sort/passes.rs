@@ -68,7 +68,8 @@ impl Queue {
         let (dtype, target) = (DType::U64, self.context().target());
         let (ordering, bits) = (Ordering::of(dtype, false), place_bits..place_bits + digit_bits);
         let radix = RadixPlan::new(target, dtype, rows_of(out), ordering, bits);
-        let words = if radix.as_ref().is_some_and(RadixPlan::starts_with_spare) { out } else { spare };
+        let words =
+            if radix.as_ref().is_some_and(RadixPlan::starts_with_spare) { out } else { spare };
         pack(words)?;
         let merging = SortPlan::new(target, dtype, rows_of(out), ordering);
         self.run_sort(merging, radix, (1 << place_bits) - 1, [out, spare, words])
@@ -105,7 +106,8 @@ impl Queue {
                 let digit_bits = most.min(key.bits - shift);
                 let sort = |earlier: Option<&Tensor>, spare: &Tensor, to: &Tensor| {
                     let digit = [shift, digit_bits, place_bits];
-                    let pack = |to: &Tensor| self.pack_words(&elements, ordering, digit, earlier, to);
+                    let pack =
+                        |to: &Tensor| self.pack_words(&elements, ordering, digit, earlier, to);
                     self.sort_words([digit_bits, place_bits], pack, spare, to)
                 };
                 done += 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use galileo_compiler::driver::{DriverError, ffi};
 use galileo_kernels::DType;
-use galileo_kernels::families::fft::Fixed;
+use galileo_kernels::families::fft::{Cosine, Fixed};
 
 use crate::Result;
 use crate::runtime::backend::RawEvent;
@@ -20,12 +20,14 @@ pub(crate) enum Table {
     /// The twiddles of a kernel for one length.
     Twiddles(Fixed),
     /// The passes, cells and twiddles of a scheduled transform, of whose sequences each has
-    /// `lanes` lines.
-    Schedule { points: usize, is_real: bool, lanes: usize },
+    /// `lanes` lines. It may use the largest radices if it `is_wide`.
+    Schedule { points: usize, is_real: bool, is_wide: bool, lanes: usize },
     /// The factors before and after Bluestein's convolution.
     Chirp { length: usize },
     /// The conjugate spectrum of that convolution's filter, on `points` points.
     Filter { length: usize, results: usize, points: usize },
+    /// The factors of the quads before or after the complex transform inside a cosine transform.
+    Quads { cosine: Cosine, length: usize, is_output: bool },
 }
 
 /// Keyed by a table and the type of its numbers.

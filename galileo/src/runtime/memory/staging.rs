@@ -1,13 +1,15 @@
 //! Pinned host memory through which transfers to and from a discrete GPU pass. Its copy engine
 //! reads and writes pinned memory several times faster than pageable memory, and starts sooner.
 
-use std::sync::Mutex;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use galileo_compiler::driver::{self, DriverError};
 
 use crate::Result;
 use crate::runtime::backend::RawEvent;
+use crate::runtime::backend::native::{Call, Workers, Workspace};
 use crate::runtime::queue::interrupt;
 use crate::runtime::queue::polling::await_ends;
 use crate::runtime::{Context, PinnedBuffer, lock};
@@ -16,7 +18,10 @@ use crate::runtime::{Context, PinnedBuffer, lock};
 pub(in crate::runtime) const SLOT_BYTES: usize = 4 << 20;
 
 /// The most idle slots that a context keeps.
-pub(in crate::runtime) const MAX_SLOTS: usize = 16;
+const MAX_SLOTS: usize = 16;
+
+/// One core cannot copy as fast as the bus, and these many can.
+const MAX_COPIERS: usize = 8;
 
 /// Bytes in a slot for short transfers.
 pub(in crate::runtime) const SHORT_BYTES: usize = 256 << 10;
@@ -66,9 +71,20 @@ pub(in crate::runtime) struct Staging {
     idle: Mutex<Vec<Slot>>,
     short: Mutex<Vec<Slot>>,
     shorts_seen: AtomicUsize,
+    copiers: OnceLock<Workers>,
 }
 
 impl Staging {
+    /// Copies between a slot and the caller's memory, on several cores.
+    pub fn copy(&self, to: &mut [u8], from: &[u8]) -> Result<()> {
+        assert_eq!(to.len(), from.len());
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let copiers = self.copiers.get_or_init(|| Workers::new(cores().min(MAX_COPIERS)));
+        let call = Call::copy(to.as_mut_ptr(), from.as_ptr(), from.len(), copiers.threads);
+        // SAFETY: both ranges are borrowed until the copy has ended.
+        Ok(Workspace::with(|workspace| unsafe { copiers.run(&call, workspace) })?)
+    }
+
     /// The slot that has been idle longest, or a new one.
     pub fn take(&self, context: &Context) -> Result<Slot> {
         let mut idle = lock(&self.idle);

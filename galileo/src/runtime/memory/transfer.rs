@@ -2,12 +2,10 @@
 
 use std::ffi::c_void;
 use std::iter::once;
-use std::num::NonZero;
-use std::thread;
 
 use galileo_compiler::driver::ffi;
 
-use super::staging::{MAX_SLOTS, SHORT_BYTES, SLOT_BYTES, Slot};
+use super::staging::{SHORT_BYTES, SLOT_BYTES, Slot};
 use crate::Result;
 use crate::runtime::backend::RawEvent;
 use crate::runtime::backend::native::Call;
@@ -18,40 +16,16 @@ use crate::runtime::{Buffer, Event, Queue, WaitOptions};
 /// Below this size the driver's own copy has the same rate, and needs no pinned memory.
 const STAGING_THRESHOLD: usize = 1 << 20;
 
-/// One core cannot copy as fast as the bus, so each this many bytes get a thread.
-const BYTES_PER_THREAD: usize = SLOT_BYTES;
+/// The slots that one transfer takes turns with.
+const SLOTS: usize = 4;
 
 /// Runs when the driver has finished with the caller's memory.
 pub(crate) type Release = Box<dyn FnOnce() + Send>;
 
-/// Runs `work` on each item, the first on this thread and the others on their own.
-fn on_threads<T: Send>(
-    mut items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> Result<()> + Sync,
-) -> Result<()> {
-    thread::scope(|scope| {
-        let first = items.next();
-        let others: Vec<_> = items.map(|item| scope.spawn(|| work(item))).collect();
-        first.map_or(Ok(()), &work)?;
-        others.into_iter().try_for_each(|other| other.join().expect("transfers do not panic"))
-    })
-}
-
-/// The bytes that each thread of a staged transfer moves.
-fn share_of(bytes: usize) -> usize {
-    if bytes <= BYTES_PER_THREAD {
-        return bytes;
-    }
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    bytes
-        .div_ceil(bytes.div_ceil(BYTES_PER_THREAD).min(cores).min(MAX_SLOTS / 2))
-        .next_multiple_of(4096)
-}
-
 /// The bytes that pass through a slot at a time. A short transfer still needs several pieces, or
 /// the host's copy and the device's would not overlap.
 fn piece_of(bytes: usize) -> usize {
-    (bytes / 6).clamp(SLOT_BYTES / 8, SLOT_BYTES).next_multiple_of(4096)
+    (bytes / SLOTS).clamp(SLOT_BYTES / 8, SLOT_BYTES).next_multiple_of(4096)
 }
 
 impl Queue {
@@ -195,11 +169,12 @@ impl Queue {
         })
     }
 
-    /// Lends `work` two slots: one for the host to copy while the device copies the other.
-    fn with_slots(&self, work: impl FnOnce(&mut [Slot; 2]) -> Result<()>) -> Result<()> {
+    /// Lends `work` several slots, so that the host copies one while the device copies others.
+    fn with_slots(&self, work: impl FnOnce(&mut [Slot]) -> Result<()>) -> Result<()> {
         self.context().refuse_forked_child()?;
         let staging = &self.context().0.staging;
-        let mut slots = [staging.take(self.context())?, staging.take(self.context())?];
+        let mut slots: Vec<_> =
+            (0..SLOTS).map(|_| staging.take(self.context())).collect::<Result<_>>()?;
         let outcome = work(&mut slots);
         slots.into_iter().for_each(|slot| staging.give_back(slot));
         outcome
@@ -214,17 +189,14 @@ impl Queue {
             }?;
             return Event::new(self, copy).vouching_for(buffer).wait();
         }
-        let share = share_of(data.len());
-        let step = piece_of(share);
-        on_threads((offset..).step_by(share).zip(data.chunks(share)), |(start, part)| {
-            self.with_slots(|slots| {
-                for (i, piece) in part.chunks(step).enumerate() {
-                    let slot = &mut slots[i % 2];
-                    slot.idle_bytes()[..piece.len()].copy_from_slice(piece);
-                    self.start_staged(Mode::Write, buffer, start + i * step, slot, piece.len())?;
-                }
-                Ok(())
-            })
+        let (step, staging) = (piece_of(data.len()), &self.context().0.staging);
+        self.with_slots(|slots| {
+            for (i, piece) in data.chunks(step).enumerate() {
+                let slot = &mut slots[i % SLOTS];
+                staging.copy(&mut slot.idle_bytes()[..piece.len()], piece)?;
+                self.start_staged(Mode::Write, buffer, offset + i * step, slot, piece.len())?;
+            }
+            Ok(())
         })
     }
 
@@ -242,26 +214,27 @@ impl Queue {
             }?;
             return Event::new(self, copy).vouching_for(buffer).wait();
         }
-        let share = share_of(data.len());
-        let step = piece_of(share);
-        let parts = (offset..).step_by(share).zip(data.chunks_mut(share));
-        let copied = on_threads(parts, |(start, part)| {
-            self.with_slots(|slots| {
-                let total = part.len();
-                let fetch = |slot: &mut Slot, i: usize| -> Result<()> {
-                    let bytes = total.saturating_sub(i * step).min(step);
-                    if bytes > 0 {
-                        self.start_staged(Mode::Read, buffer, start + i * step, slot, bytes)?;
-                    }
-                    Ok(())
-                };
-                fetch(&mut slots[0], 0)?;
-                for (i, piece) in part.chunks_mut(step).enumerate() {
-                    fetch(&mut slots[(i + 1) % 2], i + 1)?;
-                    piece.copy_from_slice(&slots[i % 2].fetched_bytes()?[..piece.len()]);
+        let (total, step, staging) = (data.len(), piece_of(data.len()), &self.context().0.staging);
+        let copied = self.with_slots(|slots| {
+            let fetch = |slots: &mut [Slot], i: usize| -> Result<()> {
+                let bytes = total.saturating_sub(i * step).min(step);
+                if bytes > 0 {
+                    self.start_staged(
+                        Mode::Read,
+                        buffer,
+                        offset + i * step,
+                        &mut slots[i % SLOTS],
+                        bytes,
+                    )?;
                 }
                 Ok(())
-            })
+            };
+            (0..SLOTS).try_for_each(|i| fetch(slots, i))?;
+            for (i, piece) in data.chunks_mut(step).enumerate() {
+                staging.copy(piece, &slots[i % SLOTS].fetched_bytes()?[..piece.len()])?;
+                fetch(slots, i + SLOTS)?;
+            }
+            Ok(())
         });
         self.context().outcome(Some(&self.stream().fault), Some(&buffer.fault)).and(copied)
     }

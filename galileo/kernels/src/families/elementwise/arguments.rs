@@ -29,6 +29,7 @@ argument_struct! {
         pub tile_columns: i64,
         pub tile_rows: i64,
         pub tiles_per_item: i64,
+        pub inner_planes: i64,
         pub width_bits: i32,
         pub band_bits: i32,
         pub is_spread: i32,

@@ -18,6 +18,7 @@ pub enum Form {
     Plain = 0,
     Folded = 1,
     Hartley = 2,
+    Quads = 3,
 }
 
 argument_struct! {
@@ -39,6 +40,10 @@ argument_struct! {
         pub is_simple: i32,
         pub is_columnar: i32,
         pub row_points: i32,
+        pub point_bytes: i32,
+        pub opposite: i32,
+        pub quad_first: [i32; 4],
+        pub quad_step: [i32; 4],
     }
 }
 
@@ -60,6 +65,10 @@ argument_struct! {
         pub output as "out": Port,
         pub dim: [Lines; LINE_DIMS],
         pub pass: [Pass; MAX_PASSES],
+        pub reading: Sharing,
+        pub writing: Sharing,
+        pub prefetching: Sharing,
+        pub unused: i32,
         pub line_count: i64,
         pub first_place: i64,
         pub ndim: i32,
@@ -86,11 +95,33 @@ argument_struct! {
 argument_struct! {
     /// A pass of a schedule.
     pub struct Pass as "pass" {
+        pub shared: Sharing,
         pub radix: i32,
         pub first: i32,
         pub count: i32,
-        pub reciprocal: u32,
         pub stride: i32,
         pub twiddle_step: i32,
+    }
+}
+
+argument_struct! {
+    /// How a GPU's group numbers the pieces of work of its lines.
+    pub struct Sharing as "sharing" {
+        pub total: i32,
+        pub minor: i32,
+        pub reciprocal: u32,
+        pub is_columnar: i32,
+    }
+}
+
+impl Sharing {
+    pub fn new(lines: usize, per_line: usize, is_columnar: bool) -> Self {
+        let minor = if is_columnar { lines } else { per_line }.max(1);
+        Self {
+            total: (lines * per_line) as i32,
+            minor: minor as i32,
+            reciprocal: (1_u32 << 31).div_ceil(minor as u32),
+            is_columnar: is_columnar.into(),
+        }
     }
 }

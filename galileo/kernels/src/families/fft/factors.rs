@@ -4,13 +4,18 @@
 pub const PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
 
 /// Whether `n`, which is not 0, is a product of [`PRIMES`].
-pub fn is_smooth(mut n: usize) -> bool {
+pub fn is_smooth(n: usize) -> bool {
+    rough_part(n) == 1
+}
+
+/// What is left of `n`, which is not 0, without its factors among [`PRIMES`].
+pub fn rough_part(mut n: usize) -> usize {
     for prime in PRIMES {
         while n.is_multiple_of(prime) {
             n /= prime;
         }
     }
-    n == 1
+    n
 }
 
 /// The least product of `primes`, of which the first is 2, that is at least `target`.

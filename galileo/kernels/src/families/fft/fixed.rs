@@ -24,6 +24,7 @@ pub enum Role {
     RealForward,
     RealInverse,
     Chirp,
+    Cosine,
 }
 
 /// A kernel for one length.
@@ -62,6 +63,7 @@ impl Fixed {
             (Role::RealForward, 3..=14),
             (Role::RealInverse, 3..=14),
             (Role::Chirp, 5..=14),
+            (Role::Cosine, 4..=12),
         ];
         let powers = powers
             .into_iter()
@@ -123,7 +125,8 @@ impl Fixed {
         let needed = |is_split: bool| lines * (points + points / 16) * (size >> u8::from(is_split));
         // Splitting leaves more of the first-level cache, but costs a real transform more.
         let stays_whole = self.role == Role::RealForward && dtype == DType::Complex64;
-        let is_split = needed(false) > if stays_whole { most } else { usual };
+        let is_split =
+            self.role != Role::Cosine && needed(false) > if stays_whole { most } else { usual };
         let needs_large_local = needed(is_split) > usual;
         let fits = needed(is_split) <= most
             && (1..=max_group).contains(&(lines * team))
@@ -199,11 +202,17 @@ impl Fixed {
         // The points and as many registers again, unless the group could then not run at all.
         let group = (lines * team).next_multiple_of(128);
         let extra =
-            if matches!(self.role, Role::Chirp | Role::RealInverse) && group < 256 { 5 } else { 4 };
+            if matches!(self.role, Role::Chirp | Role::RealInverse | Role::Cosine) && group < 256 {
+                5
+            } else {
+                4
+            };
         let available = (Target::baseline(kernel_variant).vector_registers / group) & !7;
         let registers =
             ((most_points * dtype.size() / 2).clamp(64, 128) * extra / 4).min(available);
-        for role in ["rows", "columns", "transposing", "real_forward", "real_inverse", "chirp"] {
+        for role in
+            ["rows", "columns", "transposing", "real_forward", "real_inverse", "chirp", "cosine"]
+        {
             let flag = u8::from(self.role.to_string() == role);
             source.define(&[(&format!("IS_{}", role.to_uppercase()), &flag)]);
         }

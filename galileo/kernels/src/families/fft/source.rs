@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{
-    LARGE_LOCAL_BYTES, LINE_DIMS, MAX_PASSES, PRIMES, Variant, lanes, largest_radix, root,
+    LARGE_LOCAL_BYTES, LINE_DIMS, MAX_PASSES, PRIMES, Variant, has_wide_radices, is_smooth, lanes,
+    largest_radix, root, scheduled_registers,
 };
 use crate::family::Family;
 use crate::source::Source;
-use crate::{DType, KernelVariant, Target};
+use crate::{DType, Target};
 
 /// Instantiates the butterfly of `radix` after those that it is made of, unless it is `known`.
 fn include_butterfly(source: &mut Source, radix: usize, known: &mut BTreeSet<usize>) {
@@ -36,14 +37,11 @@ fn include_butterfly(source: &mut Source, radix: usize, known: &mut BTreeSet<usi
     );
 }
 
-fn include_scheduled(
-    source: &mut Source,
-    variant: Variant,
-    dtype: DType,
-    kernel_variant: KernelVariant,
-) {
-    let is_cpu = kernel_variant.is_cpu();
-    let radices: BTreeSet<_> = (2..=largest_radix(kernel_variant)).chain(PRIMES).collect();
+fn include_scheduled(source: &mut Source, variant: Variant, dtype: DType, target: &Target) {
+    let (is_cpu, kernel_variant) = (target.is_cpu(), target.kernel_variant);
+    let is_wide = variant != Variant::Any && has_wide_radices(dtype, target);
+    let radices = (2..=largest_radix(kernel_variant, is_wide)).filter(|&radix| is_smooth(radix));
+    let radices: BTreeSet<_> = radices.chain(PRIMES).collect();
     let cases: Vec<_> = radices.iter().map(|radix| format!("each({radix})")).collect();
     source.define(&[("FOR_EACH_RADIX(each)", &cases.join(" "))]);
     let mut known = BTreeSet::new();
@@ -61,7 +59,7 @@ fn include_scheduled(
     let fixed_bytes = if variant == Variant::AnyLarge { LARGE_LOCAL_BYTES } else { 0 };
     source.define(&[
         ("NAME", &variant.kernel_name(dtype)),
-        ("REGISTERS", &(8 * dtype.size())),
+        ("REGISTERS", &scheduled_registers(dtype, is_wide)),
         ("FIXED_CELLS", &(fixed_bytes / dtype.size())),
     ]);
     source.include("fft/cl/gpu.cl");
@@ -72,8 +70,8 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
     let mut source = Source::new(target, dtype, lanes(dtype, kernel_variant));
     source.define(&[("LINE_DIMS", &LINE_DIMS), ("MAX_PASSES", &MAX_PASSES)]);
     match variant {
-        Variant::Any | Variant::AnyLarge => {
-            include_scheduled(&mut source, variant, dtype, kernel_variant)
+        Variant::Any | Variant::AnyWide | Variant::AnyLarge => {
+            include_scheduled(&mut source, variant, dtype, target)
         }
         Variant::Unfold | Variant::Chirp => {
             source.define(&[("IS_UNFOLD", &u8::from(variant == Variant::Unfold))]);

@@ -42,7 +42,6 @@ pub(super) fn source(kernel: Interpreter, compute_type: DType, target: &Target) 
             .map(|step| step.entry(compute_type))
             .collect()
     };
-    let quick = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply];
     source.define(&[
         ("FUSED_DIMS", &DIMS),
         ("FUSED_OPERANDS", &OPERANDS),
@@ -72,11 +71,18 @@ pub(super) fn source(kernel: Interpreter, compute_type: DType, target: &Target) 
         ("LOADS(X)", &DType::iter().filter(is_loaded).map(load).collect::<String>()),
         ("STORES(X)", &DType::iter().filter(is_held).map(store).collect::<String>()),
         ("REAL_OPS(X)", &ops(false, true)),
-        ("QUICK_OPS(X)", &quick.map(|op| Step::Binary(op, false).entry(compute_type)).concat()),
         ("RARE_REAL_OPS(X)", &ops(false, false)),
         ("COMPLEX_OPS(X)", &ops(true, true)),
         ("RARE_COMPLEX_OPS(X)", &ops(true, false)),
     ]);
+    if !is_cpu {
+        let number = |op| Step::Binary(op, false).number();
+        source.define(&[
+            ("OP_ADD", &number(BinaryOp::Add)),
+            ("OP_SUBTRACT", &number(BinaryOp::Subtract)),
+            ("OP_MULTIPLY", &number(BinaryOp::Multiply)),
+        ]);
+    }
     source.include(match (kernel, is_cpu) {
         (Interpreter::Tiles, true) => "fusion/cl/cpu.cl",
         (Interpreter::Tiles, false) => "fusion/cl/gpu.cl",

@@ -8,12 +8,15 @@ use std::fmt;
 
 pub use arguments::{Product, Strides};
 use strum::{Display, EnumIter, FromRepr, IntoEnumIterator};
-pub use tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
+pub use tiles::{
+    BATCHED_CELLS, BATCHED_SIDE, CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS,
+    ThinTile,
+};
 
 use crate::arguments::Layout;
 use crate::family::Family;
 use crate::source::Source;
-use crate::{DType, Features, KernelVariant, Target};
+use crate::{DType, Features, KernelVariant, Kind, Target};
 
 /// The types of the inputs that there are kernels for.
 pub const TYPES: &[DType] = &[
@@ -50,19 +53,20 @@ pub fn sum_type(dtype: DType) -> DType {
     }
 }
 
-/// The arithmetic that a product of f32 or complex64 may use. A device that lacks a mode uses the
+/// The arithmetic that a product of f32, complex64 or f64 may use. A device that lacks a mode uses the
 /// default, as do other types and the problems that the default does faster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumIter, FromRepr)]
 #[strum(serialize_all = "lowercase")]
 #[repr(i32)]
 #[non_exhaustive]
 pub enum Precision {
-    /// IEEE f32 multiply-adds.
+    /// IEEE multiply-adds.
     #[default]
     Default = 0,
     /// One pass on tensor cores, with the inputs rounded to 11 significant bits.
     Tf32 = 1,
     /// Three passes on tensor cores, with errors like the default's. An infinite input gives NaN.
+    /// f64 takes 14 passes of int8, with errors that are relative to the norms of rows and columns.
     Split = 2,
 }
 
@@ -82,6 +86,8 @@ pub enum Size {
 pub enum Method {
     /// One element at a time, for tiny matrices.
     Direct,
+    /// The CPU's kernel for many small matrices, one in each lane. It cannot be forced.
+    Batched,
     /// The CPU's register tiles.
     Packed,
     /// The CPU's kernel for few rows and a B that is dense along K. `GALILEO_MATMUL_KERNEL`
@@ -101,6 +107,9 @@ pub enum Method {
     /// Tensor cores, through [`Features::MATRIX`].
     #[strum(to_string = "mma_{0}")]
     Mma(Size),
+    /// The same with half of the small tile, for doubles that would not fill the device.
+    #[strum(to_string = "mma_tiny")]
+    MmaTiny,
     /// Tensor cores, through [`Features::GROUP_MATRIX`].
     #[strum(to_string = "wgmma_{0}")]
     Wgmma(Size),
@@ -112,12 +121,13 @@ pub enum Method {
 }
 
 impl Method {
-    /// Those that multiply.
+    /// Those that multiply matrices of any size.
     pub fn all() -> impl Iterator<Item = Self> {
         let sized = |size| [Self::Tiled(size), Self::Mma(size), Self::Wgmma(size)];
         [Self::Direct, Self::Packed, Self::GemvDot, Self::GemvAxpy, Self::Vector, Self::Skinny]
             .into_iter()
             .chain(Size::iter().flat_map(sized).filter(|&each| each != Self::Mma(Size::Medium)))
+            .chain([Self::MmaTiny])
     }
 }
 
@@ -149,7 +159,7 @@ impl Variant {
     fn all(dtype: DType) -> impl Iterator<Item = Self> {
         let targets = KernelVariant::ALL.map(Target::baseline);
         Method::all()
-            .chain([Method::Combine, Method::SplitTf32])
+            .chain([Method::Batched, Method::Combine, Method::SplitTf32])
             .flat_map(|method| Precision::iter().map(move |precision| Self { method, precision }))
             .filter(move |each| targets.iter().any(|on| each.instructions(dtype, on).is_some()))
     }
@@ -167,6 +177,9 @@ impl Variant {
         let exists = match self.method {
             Method::Direct | Method::Combine => is_default,
             Method::Packed | Method::GemvDot | Method::GemvAxpy => is_default && is_cpu,
+            Method::Batched => {
+                is_default && is_cpu && dtype.kind() >= Kind::Float && dtype == dtype.computed()
+            }
             Method::Vector | Method::Skinny => is_default && !is_cpu,
             // Matrix instructions take the large products of the types that they have.
             Method::Tiled(Size::Large) if target.has(Features::MATRIX) => {
@@ -175,6 +188,7 @@ impl Variant {
             Method::Tiled(_) => is_default && !is_cpu,
             // Doubles are faster with several small groups on a multiprocessor.
             Method::Mma(Size::Large) if is_double => false,
+            Method::MmaTiny => is_default && dtype == DType::F64,
             Method::Mma(_) if is_default => is_small_number || is_double,
             Method::Mma(_) => dtype.part() == DType::F32,
             Method::Wgmma(_) if is_default => is_small_number,
@@ -186,7 +200,8 @@ impl Variant {
         exists.then_some(match self.method {
             Method::Direct | Method::Packed | Method::GemvDot | Method::GemvAxpy => Features::NONE,
             Method::Vector | Method::Skinny | Method::Tiled(_) | Method::Combine => Features::NONE,
-            Method::Mma(_) => Features::MATRIX,
+            Method::Batched => Features::NONE,
+            Method::Mma(_) | Method::MmaTiny => Features::MATRIX,
             Method::Wgmma(_) | Method::SplitTf32 => Features::GROUP_MATRIX,
         })
     }

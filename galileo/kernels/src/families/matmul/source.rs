@@ -1,6 +1,9 @@
 //! Puts the source of each matrix kernel together.
 
-use super::tiles::{CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS, ThinTile};
+use super::tiles::{
+    BATCHED_CELLS, BATCHED_SIDE, CpuTile, GpuTile, SQUARE, SQUARE_GROUP, SWEPT_BYTES, THIN_ROWS,
+    ThinTile,
+};
 use super::{Method, Precision, Size, Variant, sum_type};
 use crate::family::Family;
 use crate::source::Source;
@@ -8,7 +11,10 @@ use crate::target::MatrixKernel;
 use crate::{DType, KernelVariant, Target};
 
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
-    let has_packets = matches!(variant.method, Method::Packed | Method::GemvDot | Method::GemvAxpy);
+    let has_packets = matches!(
+        variant.method,
+        Method::Batched | Method::Packed | Method::GemvDot | Method::GemvAxpy
+    );
     let cpu_tile = CpuTile::of(dtype, target);
     let mut source = if has_packets {
         Source::of_packets(target, dtype, sum_type(dtype), cpu_tile.lanes)
@@ -29,12 +35,20 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
     let thin = [("ROWS", &THIN_ROWS as _), ("SWEPT_BYTES", &SWEPT_BYTES as _)];
     match variant.method {
         Method::Direct => source.include("matmul/cl/direct.cl"),
+        Method::Batched => {
+            source.define(&[
+                ("LANE_LOOP", &"UNROLL"),
+                ("BATCHED_CELLS", &BATCHED_CELLS),
+                ("BATCHED_SIDE", &BATCHED_SIDE),
+            ]);
+            source.include("matmul/cl/cpu_batched.cl");
+        }
         Method::Packed => include_packed(&mut source, cpu_tile),
         Method::GemvDot => source.instantiate("matmul/cl/cpu_gemv_dot.cl", &thin),
         Method::GemvAxpy => source.instantiate("matmul/cl/cpu_gemv_axpy.cl", &thin),
         Method::Vector | Method::Skinny => include_thin(&mut source, variant.method, dtype),
         Method::Tiled(size) => include_register_tiles(&mut source, size, dtype, tile()),
-        Method::Mma(_) => {
+        Method::Mma(_) | Method::MmaTiny => {
             let kernel = MatrixKernel::Subgroup { dtype, share: tile().share };
             include_matrix_kernel(&mut source, kernel, variant.precision, target);
         }

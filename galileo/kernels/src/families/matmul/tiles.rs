@@ -9,6 +9,12 @@ pub const THIN_ROWS: usize = 8;
 /// The bytes of sums in a task of [`Method::GemvAxpy`].
 pub const SWEPT_BYTES: usize = 64 << 10;
 
+/// The longest side of a matrix of [`Method::Batched`].
+pub const BATCHED_SIDE: usize = 16;
+
+/// The most elements that both inputs of that method have together.
+pub const BATCHED_CELLS: usize = 288;
+
 /// The side of the squares that [`Method::SplitTf32`] copies.
 pub const SQUARE: usize = 32;
 
@@ -117,6 +123,7 @@ impl Variant {
                 };
                 tile([m, n, 64 / dtype.size()], share, stages, target.subgroup_width)
             }
+            Method::MmaTiny => tile([32, 64, 8], [32, 16], 6, target.subgroup_width),
             Method::Wgmma(extent) => {
                 let (m, n, stages) = match extent {
                     Size::Large => (128, 256, 4),
@@ -128,6 +135,7 @@ impl Variant {
                 GpuTile { group: workers.group + target.subgroup_width, ..workers }
             }
             Method::Direct | Method::Packed | Method::GemvDot | Method::GemvAxpy => return None,
+            Method::Batched => return None,
             Method::Vector | Method::Skinny | Method::Combine | Method::SplitTf32 => return None,
         })
     }

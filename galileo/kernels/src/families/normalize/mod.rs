@@ -97,7 +97,7 @@ impl Family for Instance {
         source.define(&[
             ("GROUP", &GPU_GROUP),
             ("PACKETS_PER_THREAD", &(PER_THREAD / LANES)),
-            ("REGISTERS", &(16 * dtype.computed().size())),
+            ("REGISTERS", &if dtype == DType::F64 { 128 } else { 80 }),
         ]);
         source.include("normalize/cl/gpu.cl");
         source

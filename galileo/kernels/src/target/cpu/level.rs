@@ -5,7 +5,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 use crate::{DeviceFacts, DeviceKind, KernelVariant};
 
 /// The local memory of the built-in CPU: room for the FFT's largest tile.
-pub const LOCAL_BYTES: usize = 512 << 10;
+pub const LOCAL_BYTES: usize = 1 << 20;
 
 /// An instruction set. Within an architecture, later ones are faster. It prints as its name in
 /// `GALILEO_TARGETS`.

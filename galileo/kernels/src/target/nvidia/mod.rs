@@ -23,7 +23,7 @@ pub(super) const TARGET: Target = Target {
     large_local_bytes: 160 << 10,
     vector_bytes: 16,
     vector_registers: 64 << 10,
-    features: Features::ASYNC_COPY.with(Features::MATRIX),
+    features: Features::ASYNC_COPY.with(Features::MATRIX).with(Features::REGISTER_LIMIT),
     quirks: Quirks::NONE,
     costs: &COSTS,
 };
@@ -40,7 +40,6 @@ static COSTS: Costs = Costs {
     least_streamed_bytes: 8 << 20,
     argument_local_bytes: 48 << 10,
     unit_local_bytes: 227 << 10,
-    unit_point_bytes: 8 << 10,
     f32_rate: 128.0,
     i64_rate: 16.0,
     other_rate: 64.0,
@@ -53,6 +52,7 @@ static COSTS: Costs = Costs {
     ],
     matrix_small: TileCost::new(0.3, 8.0, 1500.0),
     matrix_small_f64: TileCost::new(0.9, 8.0, 1500.0),
+    matrix_tiny_f64: TileCost::new(0.75, 8.0, 1200.0),
     matrix_large: TileCost::new(0.4, 8.0, 4000.0),
     group_matrix: [
         TileCost::new(0.4, 0.0, 1500.0),

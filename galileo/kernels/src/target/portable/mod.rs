@@ -31,7 +31,6 @@ pub(super) static COSTS: Costs = Costs {
     least_streamed_bytes: 8 << 20,
     argument_local_bytes: 48 << 10,
     unit_local_bytes: 227 << 10,
-    unit_point_bytes: 8 << 10,
     f32_rate: 128.0,
     i64_rate: 16.0,
     other_rate: 64.0,
@@ -44,6 +43,7 @@ pub(super) static COSTS: Costs = Costs {
     ],
     matrix_small: TileCost::new(0.3, 8.0, 1500.0),
     matrix_small_f64: TileCost::new(0.9, 8.0, 1500.0),
+    matrix_tiny_f64: TileCost::new(0.75, 8.0, 1200.0),
     matrix_large: TileCost::new(0.4, 8.0, 4000.0),
     group_matrix: [
         TileCost::new(0.4, 0.0, 1500.0),

@@ -65,11 +65,14 @@ impl Route {
             pieces,
             self.target.compute_units,
         );
-        step.local_bytes = together * tile_bytes;
+        let has_quads = stage.from.form == Form::Quads;
+        let reals =
+            if has_quads { stage.to.real_count * lanes * self.dtype.part().size() } else { 0 };
+        step.local_bytes = together * tile_bytes + reals;
         (job.together, job.groups) = (together as i32, step.grid.groups as i32);
         // Tiles that are dense on both sides are prefetched.
         let is_dense = |port: &Port, across: i64| {
-            port.stride == 2 && (across - 2 * stage.points as i64).abs() <= 2
+            port.stride == 2 - i64::from(has_quads) && (across - 2 * stage.points as i64).abs() <= 2
         };
         if is_dense(&job.input, job.dim[0].input)
             && is_dense(&job.output, job.dim[0].output)
@@ -80,7 +83,7 @@ impl Route {
 
         job.input.row_points = stage.row_points(&stage.from, &job.input, lanes) as i32;
         job.output.row_points = stage.row_points(&stage.to, &job.output, lanes) as i32;
-        (tile_bytes <= room).then_some(step)
+        (tile_bytes <= room && step.local_bytes <= self.target.local_bytes).then_some(step)
     }
 
     /// A CPU's step in which the lanes of a vector share a sequence, if `stage` can have one. Its
@@ -91,6 +94,7 @@ impl Route {
         let are_rows = !from.is_columnar() && !to.is_columnar();
         if !(are_rows
             && stage.folding == Folding::None
+            && from.form != Form::Quads
             && points * lanes == stage.points
             && points >= lanes)
         {
@@ -101,7 +105,7 @@ impl Route {
         let across = Lines { size: lanes as i64, input: from.stride, output: to.stride, place: 1 };
         let mut step =
             self.step(&Stage { lines: vec![across], ..Stage::new(points, &every, &results) })?;
-        step.tables[0] = Some(Table::Schedule { points, is_real: false, lanes });
+        step.tables[0] = Some(Table::Schedule { points, is_real: false, is_wide: false, lanes });
         let job = &mut step.job;
         let is_dense = from.stride == 2 && to.stride == 2 && step.local_bytes <= PREFETCHED_BYTES;
         job.ahead = if is_dense { job.dim[1].input.try_into().unwrap_or(0) } else { 0 };

@@ -31,11 +31,12 @@ impl Step {
         let [from, table, before, after] =
             reads.map(|slot| slot.map_or(Argument::Unused, Argument::Read));
         let (to, job) = (Argument::Write(self.to.slot()), Argument::value(job));
-        let arguments: &[_] = if matches!(self.variant, Variant::Any | Variant::AnyLarge) {
-            &[to, from, table, before, after, Argument::Local(self.local_bytes), job]
-        } else {
-            &[to, from, table, before, after, job]
-        };
+        let arguments: &[_] =
+            if matches!(self.variant, Variant::Any | Variant::AnyWide | Variant::AnyLarge) {
+                &[to, from, table, before, after, Argument::Local(self.local_bytes), job]
+            } else {
+                &[to, from, table, before, after, job]
+            };
         visit(Launch { kernel: Kernel::Fft(self.variant, dtype), grid: self.grid, arguments })
     }
 }

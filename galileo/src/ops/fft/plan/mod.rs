@@ -4,6 +4,7 @@
 //! axis into stages, and `cpu` and `gpu` find each stage's kernel and grid. `launches` lists the
 //! result for the executor.
 
+mod cosine;
 mod cpu;
 mod gpu;
 mod launches;
@@ -16,6 +17,7 @@ use galileo_kernels::families::fft::{Job, LINE_DIMS, Variant, lanes};
 use galileo_kernels::{DType, Kernel, Program, Target};
 pub(super) use launches::{ChirpPlan, PlacedPlan};
 
+pub(super) use self::cosine::CosineProblem;
 use self::route::{Domain, Route};
 use self::side::Side;
 use super::call::Call;
@@ -108,15 +110,25 @@ struct View {
 }
 
 impl Plan {
+    fn empty(dtype: DType) -> Self {
+        let (sweeps, scratch, tables, native_only) = Default::default();
+        Self { dtype, sweeps, scratch, tables, native_only }
+    }
+
+    /// Lists the tables and programs that its steps need.
+    fn with_needs(mut self, target: &Target) -> Self {
+        for table in self.sweeps.iter().flat_map(|sweep| &sweep.steps).flat_map(|step| step.tables)
+        {
+            self.tables.extend(table.filter(|table| !self.tables.contains(table)));
+        }
+        self.native_only =
+            self.programs().filter(|program| program.is_native_only(target)).collect();
+        self
+    }
+
     pub fn new(problem: &Problem) -> Self {
         let Problem { call, target, .. } = problem;
-        let mut plan = Self {
-            dtype: call.computed(),
-            sweeps: Vec::new(),
-            scratch: Vec::new(),
-            tables: Vec::new(),
-            native_only: Vec::new(),
-        };
+        let mut plan = Self::empty(call.computed());
         let output =
             View { memory: Memory::Output, dtype: call.dtype, layout: problem.output.clone() };
         let mut from = View {
@@ -174,13 +186,7 @@ impl Plan {
             }
             from = to;
         }
-        for table in plan.sweeps.iter().flat_map(|sweep| &sweep.steps).flat_map(|step| step.tables)
-        {
-            plan.tables.extend(table.filter(|table| !plan.tables.contains(table)));
-        }
-        plan.native_only =
-            plan.programs().filter(|program| program.is_native_only(target)).collect();
-        plan
+        plan.with_needs(target)
     }
 
     pub fn scratch_bytes(&self) -> usize {

@@ -1,7 +1,9 @@
 //! Breaks the transform along one axis into stages that kernels can run.
 
 use galileo_kernels::families::Dim;
-use galileo_kernels::families::fft::{Form, Lines, balanced, is_smooth, next_product};
+use galileo_kernels::families::fft::{
+    Form, Lines, Role, balanced, is_smooth, next_product, rough_part,
+};
 use galileo_kernels::{DType, Target};
 
 use super::side::{Side, UNLIMITED};
@@ -48,7 +50,7 @@ impl Route {
     }
 
     /// Adds `stage` if one launch can run it well.
-    fn try_whole(&mut self, stage: &Stage) -> bool {
+    pub fn try_whole(&mut self, stage: &Stage) -> bool {
         let step = is_smooth(stage.points).then(|| self.whole_step(stage)).flatten();
         self.steps.extend(step);
         step.is_some()
@@ -109,17 +111,31 @@ impl Route {
     }
 
     fn complex(&mut self, stage: Stage) {
-        if !is_smooth(stage.points) {
+        let (points, rough) = (stage.points, rough_part(stage.points));
+        let longest = self.longest_pass(points, [&stage.from, &stage.to]);
+        if rough == 1 {
+            if !self.try_whole(&stage) {
+                self.in_passes(stage, balanced(points, longest.min(points / 2)));
+            }
+        } else if self.splits_off(rough, points) {
+            self.in_passes(stage, [vec![rough], balanced(points / rough, longest)].concat());
+        } else {
             self.bluestein(stage);
-        } else if !self.try_whole(&stage) {
-            self.in_passes(stage);
         }
     }
 
+    /// Whether the factor `rough` of `points`, which has no butterflies, gets a pass of its own. That
+    /// beats one convolution that is too long for a group, or that is mostly padding.
+    fn splits_off(&self, rough: usize, points: usize) -> bool {
+        let [own, whole] = [rough, points].map(|length| (2 * length - 1).next_power_of_two());
+        let saves = whole > 4096 && 4 * own * (points / rough) <= 3 * whole;
+        rough < points && self.has_convolution(own) && (saves || !self.has_convolution(whole))
+    }
+
     /// Cooley and Tukey's algorithm over memory. The first pass reads columns and leaves the digits
-    /// of the input's positions in reverse order, so that all later ones work in place.
-    fn in_passes(&mut self, Stage { points, from, to, is_real, .. }: Stage) {
-        let factors = balanced(points, self.longest_pass(points, [&from, &to]).min(points / 2));
+    /// of the input's positions in reverse order, so that all later ones work in place. Only the
+    /// first of `factors` need not be smooth.
+    fn in_passes(&mut self, Stage { points, from, to, is_real, .. }: Stage, factors: Vec<usize>) {
         // Real input makes half of the first pass's results the conjugates of the others.
         let mut kept = factors.clone();
         kept[0] = if is_real { factors[0] / 2 + 1 } else { factors[0] };
@@ -132,8 +148,11 @@ impl Route {
             Lines { size, input: place * from.stride, output: in_work(digit), place }
         });
         let columns = Side { step: points / factors[0], ..from.clone() };
-        let first = Stage::new(factors[0], &columns, &work);
-        self.steps.push(self.pass_step(&Stage { is_real, lines: later.collect(), ..first }));
+        let first = Stage { lines: later.collect(), ..Stage::new(factors[0], &columns, &work) };
+        self.steps.push(match is_smooth(factors[0]) {
+            true => self.pass_step(&Stage { is_real, ..first }),
+            false => self.convolving_pass(first, kept[0]),
+        });
 
         for pass in 1..factors.len() {
             let (span, is_last) = (product(&factors[..pass]), pass + 1 == factors.len());
@@ -156,6 +175,21 @@ impl Route {
             }
             self.steps.push(self.pass_step(&stage));
         }
+    }
+
+    /// The first `results` of each line of `stage`, by Bluestein's algorithm in one launch.
+    fn convolving_pass(
+        &self,
+        Stage { points: length, from, to, lines, .. }: Stage,
+        results: usize,
+    ) -> Step {
+        let points = (length + results - 1).next_power_of_two();
+        let stage = Stage { lines, ..Stage::new(points, &from, &to.holding(results)) };
+        let mut step = self.fixed_step(&stage, Role::Chirp).expect("the split has its kernel");
+        let tables = [Table::Chirp { length }, Table::Filter { length, results, points }];
+        step.tables[1..].copy_from_slice(&tables.map(Some));
+        step.job.input.points = length as i32;
+        step
     }
 
     /// Bluestein's algorithm: a convolution with a chirp, through two smooth transforms.

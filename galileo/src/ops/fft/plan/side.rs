@@ -5,6 +5,7 @@ use galileo_kernels::{DType, Scalar};
 use num_complex::Complex;
 
 use super::Memory;
+use crate::ops::fft::cosine::Quads;
 use crate::runtime::Table;
 
 /// A count that no position reaches.
@@ -30,6 +31,7 @@ pub(super) struct Side {
     pub form: Form,
     pub mirror: usize,
     pub factors: Option<Table>,
+    pub quads: Quads,
 }
 
 impl Side {
@@ -59,6 +61,7 @@ impl Side {
             form: Form::Plain,
             mirror: 0,
             factors: None,
+            quads: Quads::default(),
         }
     }
 
@@ -128,6 +131,10 @@ impl Side {
             is_simple: self.is_simple().into(),
             is_columnar: (1..self.line_stride().abs()).contains(&line_distance.abs()).into(),
             row_points: 0,
+            point_bytes: 0,
+            opposite: self.quads.opposite as i32,
+            quad_first: self.quads.places.map(|(first, _)| first as i32),
+            quad_step: self.quads.places.map(|(_, step)| step as i32),
         }
     }
 }

@@ -182,11 +182,12 @@ impl Route {
             if points > 1 << 14 {
                 return None;
             }
-            let schedule = Schedule::new(points, is_real, self.dtype, &self.target);
+            let is_wide = self.takes_wide_radices(points);
+            let schedule = Schedule::new(points, is_real, is_wide, self.dtype, &self.target);
             let mut step = self.draft(
                 stage,
-                Variant::Any,
-                Some(Table::Schedule { points, is_real, lanes: 1 }),
+                if is_wide { Variant::AnyWide } else { Variant::Any },
+                Some(Table::Schedule { points, is_real, is_wide, lanes: 1 }),
             );
             schedule.describe(&mut step.job);
             if self.is_cpu() { self.cpu_step(stage, step) } else { self.gpu_step(stage, step) }

@@ -79,8 +79,7 @@ fn a_short_prime_takes_one_launch_and_no_scratch() {
 fn real_transforms_have_about_half_the_butterflies() {
     let work = |dtype, length| -> i64 {
         let plan = plan(GROUP_MATRIX_GPU, dtype, length, 1);
-        let scheduled =
-            plan.steps().filter(|step| matches!(step.variant, Variant::Any | Variant::AnyLarge));
+        let scheduled = plan.steps().filter(|step| step.job.passes > 0);
         let of_line =
             |job: &Job| job.pass.iter().map(|pass| i64::from(pass.count * pass.radix)).sum::<i64>();
         scheduled.map(|step| step.job.line_count * of_line(&step.job)).sum()

@@ -199,6 +199,25 @@ impl List {
         }
     }
 
+    /// Writes to `key` all that a plan depends on. Offsets count only through the views' overlaps.
+    pub fn describe(&self, visible: Views, key: &mut Vec<u64>) {
+        let halves = |views: Views| [views as u64, (views >> 64) as u64];
+        key.clear();
+        key.extend(halves(visible).into_iter().chain([self.ops.len() as u64]));
+        for Op { signature, inputs, out, reads, fit } in &self.ops {
+            let numbers = inputs.iter().filter(|x| matches!(x, Input::Number(_))).count();
+            let facts = [*out, numbers, fit.steps, signature.has_own_kernel().into()];
+            key.push(facts.iter().fold(fit.types.into(), |word, &fact| word << 8 | fact as u64));
+            key.extend(halves(*reads));
+        }
+        for view in &self.views {
+            let (shape, is_dense) = (&view.layout.shape, usize::from(view.has_dense_rows));
+            let kind = (shape.len() << 8 | view.dtype as usize) << 1 | is_dense;
+            key.extend([kind, view.bytes, view.rows].iter().chain(shape).map(|&fact| fact as u64));
+            key.extend([view.shares, view.aliases, view.clashes].map(halves).as_flattened());
+        }
+    }
+
     /// The elements that `op` writes.
     pub fn count(&self, op: &Op) -> usize {
         self.views[op.out].layout.count()

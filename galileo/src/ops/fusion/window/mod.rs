@@ -12,6 +12,7 @@ mod tests;
 mod translate;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use galileo_kernels::families::elementwise::{self, Function, Skeleton, copied_as};
@@ -23,20 +24,34 @@ use self::list::{Fit, List, View};
 use self::plan::{Fusion as FusedPass, Plan, Planner};
 use self::recipe::{Recipe, Signature};
 use self::translate::Operands;
-use crate::runtime::{self, Held, PendingOps};
+use crate::runtime::{self, Held, PendingOps, Recent};
 use crate::tensor::Input;
 use crate::{Backend, Context, Fusion, Queue, Result, Tensor};
 
 /// On the built-in CPU, a launch on fewer bytes costs less than waiting in the window does.
 const FEWEST_NATIVE_BYTES: usize = 128 << 10;
 
-#[derive(Default)]
+/// The plans that a queue keeps, and the fewest ops that take longer to plan than to look up.
+const MAX_PLANS: usize = 32;
+const FEWEST_CACHED_OPS: usize = 4;
+
 struct Pending {
     list: List,
+    /// By [`List::describe`], so that a loop is planned once.
+    plans: Recent<Vec<u64>, Arc<Plan>>,
+    /// Room for the latest description.
+    key: Vec<u64>,
     /// For each kind of op that has come, how it is fused, or `None` if it does not wait.
     fits: FxHashMap<Signature, Option<Fit>>,
     /// For each fusion kernel that has been wanted, whether it loads.
     loaded: FxHashMap<DType, bool>,
+}
+
+impl Default for Pending {
+    fn default() -> Self {
+        let (list, key, fits, loaded) = Default::default();
+        Self { list, plans: Recent::new(MAX_PLANS, 0), key, fits, loaded }
+    }
 }
 
 /// How the fusion kernels that `context` has at hand do the op, or `None` if it must not wait.
@@ -122,16 +137,22 @@ impl PendingOps for Pending {
         let is_visible = |view: &View| u128::from(!buffers[view.buffer].is_released());
         let visible = views.fold(0, |all, (number, view)| all | is_visible(view) << number);
         let is_eager = context.fusion() == Fusion::Always;
-        let plan = Planner::plan(&self.list, visible, context.target(), is_eager);
+        let new_plan = || Planner::plan(&self.list, visible, context.target(), is_eager);
+        let plan: &Plan = if self.list.ops.len() < FEWEST_CACHED_OPS {
+            &new_plan()
+        } else {
+            self.list.describe(visible, &mut self.key);
+            &self.plans.get_or_insert_with(&self.key, || Arc::new(new_plan()))
+        };
         let mut saved = self.list.ops.len() - plan.order.len();
         for pass in &plan.passes {
             let fusion = pass.fused.filter(|it| is_eager || self.loads(it.compute_type, context));
             let launch =
-                |fusion| self.launch_fused(queue, buffers, (&plan, pass.ops.clone()), fusion);
+                |fusion| self.launch_fused(queue, buffers, (plan, pass.ops.clone()), fusion);
             // Every result has its memory, so ops whose launch fails can still run one by one.
             match fusion.and_then(launch) {
                 Some(Ok(())) => saved += pass.ops.len() - 1,
-                _ => pass.ops.clone().for_each(|at| self.launch_alone(queue, buffers, &plan, at)),
+                _ => pass.ops.clone().for_each(|at| self.launch_alone(queue, buffers, plan, at)),
             }
         }
         self.list.clear();

@@ -1,7 +1,10 @@
 //! Chooses among the CPU's kernels.
 
 use galileo_kernels::Target;
-use galileo_kernels::families::matmul::{CpuTile, Method, SWEPT_BYTES, THIN_ROWS, sum_type};
+use galileo_kernels::families::Dim;
+use galileo_kernels::families::matmul::{
+    BATCHED_CELLS, BATCHED_SIDE, CpuTile, Method, Precision, SWEPT_BYTES, THIN_ROWS, sum_type,
+};
 
 use super::{Choice, Problem};
 use crate::runtime::Grid;
@@ -26,6 +29,30 @@ pub(super) fn grid(problem: &Problem, tasks: usize, cores: usize) -> Grid {
     // A core does some 32 multiply-adds in the time of an element, unless it waits for the inputs.
     let [m, n] = problem.widths;
     Grid::on_cpu(work / m.min(n).clamp(1, 32), tasks.min(work.div_ceil(WORK_PER_CORE)), cores)
+}
+
+/// The choice of [`Method::Batched`], if the matrices are small and many. It turns the columns of a
+/// shallow product with few rows into a batch, and puts the longest dimension of the batch first.
+pub(super) fn batched(problem: &mut Problem, target: &Target) -> Option<Choice> {
+    let ([m, n], k) = (problem.widths, problem.k);
+    let lanes = CpuTile::of(problem.dtype, target).lanes;
+    problem.variant(Method::Batched, Precision::Default, target).filter(|_| k > 0)?;
+    let is_small = m.max(n).max(k) <= BATCHED_SIDE && (m + n) * k <= BATCHED_CELLS;
+    let has_short_rows = problem.inputs[1].is_k_major() && m <= THIN_ROWS && k <= THIN_ROWS;
+    if has_short_rows && n >= 8 * lanes && !problem.batch.is_full() {
+        let stride = [problem.c.column_stride, 0, problem.inputs[1].row_stride, 0];
+        problem.batch.insert(0, Dim { size: n as i64, stride });
+        problem.widths[1] = 1;
+    } else {
+        let is_long = |dim: &Dim| dim.size as usize >= lanes;
+        let d = problem.batch.iter().position(is_long).filter(|_| is_small)?;
+        problem.batch[..=d].rotate_right(1);
+    }
+    let (each, across) =
+        (problem.widths[0] * problem.widths[1] * k, problem.batch[0].size as usize);
+    let block = [1, (WORK_PER_CORE / 8 / each).next_multiple_of(lanes)];
+    let tasks = problem.matrices() / across * across.div_ceil(block[1]);
+    Some(Choice::unpacked(Method::Batched, block, k, grid(problem, tasks, target.compute_units)))
 }
 
 pub(super) fn choose(problem: &Problem, forced: Option<Method>, target: &Target) -> Choice {

@@ -121,6 +121,7 @@ fn speed(variant: Variant, dtype: DType, tile: GpuTile, target: &Target) -> Spee
         / passes;
     let (peak, cost) = match variant.method {
         Method::Tiled(size) => (plain, costs.tiled[size as usize]),
+        Method::MmaTiny => (tensor, costs.matrix_tiny_f64),
         Method::Mma(Size::Large) => (tensor, costs.matrix_large),
         Method::Mma(_) if dtype.needs_fp64() => (tensor, costs.matrix_small_f64),
         Method::Mma(_) => (tensor, costs.matrix_small),

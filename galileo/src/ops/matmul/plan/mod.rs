@@ -15,13 +15,16 @@ use galileo_kernels::{KernelVariant, Target};
 pub(super) use self::launches::ProductPlan;
 use self::packing::Form;
 use super::problem::Problem;
-use crate::runtime::Grid;
+use crate::runtime::{Grid, Recent};
 
 /// One work-item adds up all the slices of an element.
 const MAX_SLICES: usize = 512;
 
+/// Choosing a tile takes a search, so the last choices are kept. Thin products need none.
+static CHOICES: Recent<(Problem, Precision, Option<Method>, Target), Choice> = Recent::new(64, 0);
+
 /// The kernel that multiplies, and how its work is shared out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Choice {
     pub variant: Variant,
     /// The form that each input must first be copied to, if any.
@@ -79,13 +82,24 @@ impl Choice {
         if is_better_transposed {
             problem.transpose();
         }
-        if problem.k == 0 {
-            Self::direct(problem, target)
-        } else if target.is_cpu() {
-            cpu::choose(problem, forced, target)
-        } else {
-            gpu::choose(problem, precision, forced, target)
+        if target.is_cpu()
+            && forced.is_none()
+            && let Some(choice) = cpu::batched(problem, target)
+        {
+            return choice;
         }
+        let choose = |problem: &Problem| match target.is_cpu() {
+            _ if problem.k == 0 => Self::direct(problem, target),
+            true => cpu::choose(problem, forced, target),
+            false => gpu::choose(problem, precision, forced, target),
+        };
+        if is_thin {
+            return choose(problem);
+        }
+        // Only the alignment of an offset matters to a choice.
+        let mut key = (problem.clone(), precision, forced, *target);
+        key.0.inputs.iter_mut().chain([&mut key.0.c]).for_each(|each| each.offset %= 16);
+        CHOICES.get_or_insert_with(&key, || choose(&key.0))
     }
 
     /// The choice of [`Method::Direct`].

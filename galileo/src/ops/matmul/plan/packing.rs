@@ -1,5 +1,6 @@
 //! Which inputs a tiled GPU kernel cannot read as they are, and the copies that it reads instead.
 
+use galileo_kernels::DType;
 use galileo_kernels::families::Dim;
 use galileo_kernels::families::matmul::{GpuTile, Method, Precision, Strides, Variant};
 
@@ -59,7 +60,10 @@ impl Problem {
                     Form::MnMajor(tile.m.min(tile.n)),
                 )
             }
-            Method::Mma(_) => (fits_k_major, Form::KMajor(tile.k)),
+            Method::Mma(_) | Method::MmaTiny => {
+                let takes_both = self.dtype == DType::F64;
+                (fits_k_major || (takes_both && fits_mn_major), Form::KMajor(tile.k))
+            }
             _ => {
                 let shorter = width.min(self.k);
                 let padded_bytes = (self.input_bytes(i) / shorter).saturating_mul(shorter + tile.k);

@@ -48,17 +48,24 @@ INLINE void place(global element *out, long at, long index, lookup axis, element
 #if IS_CPU
 // Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
 kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_base,
-                                   global const long *indices, walk w, lookup axis) {
+                                   global const long *indices, walk w, lookup given) {
     global element *out = out_base;
     global const element *x = x_base;
+    // A store could change the argument, for all that the compiler knows.
+    const lookup axis = given;
     const long first = get_group_id(0) * w.tiles_per_item;
     ROLLED for (long number = first; number < min(first + w.tiles_per_item, w.tiles); number++) {
         const tile t = find_tile(&w, number);
-        ROLLED for (int row = 0; row < t.rows; row++) {
-            position p = advance(t.corner, &w.dim[1], row);
-            for (int column = 0; column < t.columns; column++, p = advance(p, &w.dim[0], 1)) {
-                if (axis.places) place(out, p.at[1], indices[p.at[2]], axis, x[p.at[0]]);
-                else out[p.at[0]] = look_up(x, p.at[1], indices[p.at[2]], axis);
+        const bool is_narrow = t.columns < SHORT_RUN && t.columns < t.rows;
+        const int lines = is_narrow ? t.columns : t.rows, length = is_narrow ? t.rows : t.columns;
+        const dimension along = is_narrow ? w.dim[1] : w.dim[0];
+        ROLLED for (int line = 0; line < lines; line++) {
+            position p = advance(t.corner, is_narrow ? &w.dim[0] : &w.dim[1], line);
+            for (int i = 0; axis.places && i < length; i++, p = advance(p, &along, 1)) {
+                place(out, p.at[1], indices[p.at[2]], axis, x[p.at[0]]);
+            }
+            for (int i = 0; !axis.places && i < length; i++, p = advance(p, &along, 1)) {
+                out[p.at[0]] = look_up(x, p.at[1], indices[p.at[2]], axis);
             }
         }
     }

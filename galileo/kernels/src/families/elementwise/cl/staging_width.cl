@@ -20,10 +20,11 @@ INLINE void SIZED(move)(SCRATCH ELEMENT *copy, global ELEMENT *memory, const boo
     else *memory = *copy;
 }
 
-// Copies a tile in or out, in memory's order.
+// Copies a tile in or out, in memory's order unless that makes short runs.
 INLINE void SIZED(move_tile)(SCRATCH ELEMENT *copy, global ELEMENT *memory, int columns, int rows,
                              long column_stride, long row_stride, const bool is_in) {
-    if (column_stride == 1) {
+    const bool is_narrow = columns < SHORT_RUN && columns < rows;
+    if (column_stride == 1 && !is_narrow) {
         ROLLED for (int row = 0; row < rows; row++, memory += row_stride, copy += columns) {
             int i = 0;
             ROLLED for (; i + 16 / WIDTH <= columns; i += 16 / WIDTH) {
@@ -39,7 +40,8 @@ INLINE void SIZED(move_tile)(SCRATCH ELEMENT *copy, global ELEMENT *memory, int 
         }
         return;
     }
-    const bool by_columns = rows > 1 && row_stride != 0 && abs(row_stride) < abs(column_stride);
+    const bool by_columns = is_narrow || (rows >= min(columns, SHORT_RUN) && row_stride != 0 &&
+                                          abs(row_stride) < abs(column_stride));
     const int lines = by_columns ? columns : rows, length = by_columns ? rows : columns;
     const int copy_step = by_columns ? columns : 1, copy_pitch = by_columns ? 1 : columns;
     const long step = by_columns ? row_stride : column_stride;
@@ -80,7 +82,7 @@ OUTLINE void SIZED(stage)(SCRATCH void *to, global const void *base, long at, in
     global ELEMENT *memory = (global ELEMENT *)base + at;
     SCRATCH ELEMENT *copy = to;
     ROLLED for (int i = columns * rows; i % LANES != 0; i++) copy[i] = *memory;
-    if (column_stride == 0) {
+    if (column_stride == 0 && columns >= SHORT_RUN) {
         ROLLED for (int row = 0; row < rows; row++) {
             SIZED(fill)(copy + row * columns, columns, memory[row * row_stride]);
         }

@@ -26,6 +26,7 @@ typedef struct {
     long tiles, tiles_across, bands;
     long tile_columns, tile_rows;
     long tiles_per_item;  // on a CPU
+    long inner_planes;    // on a CPU: the planes whose tiles at one place are done together, or 0
     int width_bits;       // on a GPU: log2 of the work-items across a tile
     int band_bits;        // on a CPU: log2 of the tiles that are done downwards before moving right
     int is_spread;        // on a GPU: whether neighbouring work-items take neighbouring elements
@@ -44,12 +45,14 @@ typedef struct {
 } tile;
 
 INLINE tile find_tile(const walk *w, ulong number) {
+    const ulong planes = w->inner_planes, inner = planes ? number % planes : 0;
+    number = planes ? number / planes : number;
     const ulong strip = number >> w->band_bits, in_band = number - (strip << w->band_bits);
     const ulong band = strip / (ulong)w->tiles_across, plane = band / (ulong)w->bands;
     const long column = (strip - band * w->tiles_across) * w->tile_columns;
     const long row = (((band - plane * w->bands) << w->band_bits) + in_band) * w->tile_rows;
     const position corner = advance(advance(w->in.first, &w->dim[0], column), &w->dim[1], row);
-    tile t = {locate(corner, w->dim, 2, w->ndim, plane),
+    tile t = {locate(corner, w->dim, 2, w->ndim, planes ? plane * planes + inner : plane),
               (int)min(w->tile_columns, w->in.columns - column),
               (int)min(w->tile_rows, w->dim[1].size - row)};
     return t;

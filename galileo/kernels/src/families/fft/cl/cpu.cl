@@ -3,6 +3,7 @@
 // are neighbours in memory.
 
 #pragma once
+#include "cpu_quads.cl"
 #include "cpu_tiles.cl"
 
 // Multiplies point j of each line by exp(-2 pi i j place / period).
@@ -45,6 +46,8 @@ kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
     const pass last = job.pass[max(job.passes - 1, 0)];
     const int prefetched_bytes = job.ahead ? points * sizeof(pair) : 0;
     const int each = prefetched_bytes / max(last.first + last.count, 1) + 1;
+    const bool has_quads = job.in.form == QUADS;
+    local lanes *reals = (local lanes *)(cells + job.together * job.pitch);
 
     for (long turn = turns * item / job.groups; turn < turns * (item + 1) / job.groups; turn++) {
         const long first = turn % turns_per_row * width;
@@ -56,13 +59,16 @@ kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
         const run to = {line.out + first * first_dim.out, first_dim.out, place, place_stride,
                         count};
 
-        read_tiles(&job.in, in, in_factors, from, points + job.has_input_bins, cells, job.pitch,
-                   s.entries);
+        if (!has_quads) {
+            read_tiles(&job.in, in, in_factors, from, points + job.has_input_bins, cells, job.pitch,
+                       s.entries);
+        }
         for (int t = 0; t * LANES < count; t++) {
             local pair *tile = cells + t * job.pitch;
             prefetcher pending = {(global const char *)(in + tile_of(from, t).at + job.ahead),
                                   (global const char *)(out + tile_of(to, t).at), prefetched_bytes,
                                   each};
+            if (has_quads) read_quads(&job.in, &s, in, in_factors, tile_of(from, t), tile, reals);
             if (job.period) twiddle_tile(tile, s.entries, points, tile_of(from, t), job.period);
             if (job.has_input_bins) fold_tile(&job, &s, tile, true);
             for (int i = 0; i < job.passes; i++) {
@@ -70,11 +76,12 @@ kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
                 switch (p.radix) { FOR_EACH_RADIX(PASS_OF) }
             }
             if (job.has_output_bins) fold_tile(&job, &s, tile, false);
+            if (has_quads) write_quads(&job, &s, out, out_factors, tile_of(to, t), tile, reals);
         }
         if (job.is_wide) {
             write_wide(&job.out, out, out_factors, to, points, cells, s.exits,
                        (global const pair *)s.last_twiddles);
-        } else {
+        } else if (!has_quads) {
             write_tiles(&job.out, out, out_factors, to, cells, job.pitch, s.exits);
         }
     }

@@ -18,6 +18,11 @@ INLINE bool is_bare(const port *p) {
     return !p->is_half && p->imaginary == 1 && p->form == PLAIN && !p->mirror;
 }
 
+OUTLINE pair read_any(const port *p, global const PART *in, global const PART *factors, run start,
+                      int j) {
+    return read_point(p, in, factors, start, j);
+}
+
 OUTLINE void write_any(const port *p, global PART *out, global const PART *factors, run start,
                        int k, pair z) {
     write_point(p, out, factors, start, k, z);
@@ -36,6 +41,24 @@ INLINE void prefetch_lines(global const PART *first, int count) {
     for (int i = 0; i < 2 * count; i += 64 / PART_BYTES) PREFETCH(first + i);
 }
 
+// As read_point, for a tile of FOLDED points that are neighbours in memory, as their mirrors are.
+// Gives the first point that it leaves out, and leaves out point 0, which may have bin 0.
+OUTLINE int read_folded(const port *given, global const PART *in, run r, local pair *restrict cells,
+                        global const ushort *restrict entries) {
+    const port p = *given;
+    const bool has_vectors = !p.is_half && p.imaginary == 1 && p.stride == 2 && !p.has_factors &&
+                             r.count == LANES && r.line_stride == 2 && r.place_stride == 1;
+    int j = 1;
+    for (; has_vectors && p.real_count > p.end && r.position + j * p.step + LANES <= p.end; j++) {
+        const run own = {r.at + 2L * j * p.step, 2, r.position + j * p.step, 1, LANES};
+        const pair z = signed_input(&p, load_pair(in + own.at, 1, LANES));
+        const long opposite = mirrored(&p, own, p.end).at - 2 * (LANES - 1);
+        const pair mirror = signed_input(&p, reversed_pair(load_pair(in + opposite, 1, LANES)));
+        cells[entries[j]] = fold(z, mirror, unit_root(positions_of(own), 2 * p.end)).plus;
+    }
+    return j;
+}
+
 OUTLINE void read_tiles(const port *p, global const PART *in, global const PART *factors, run r,
                         int points, local pair *restrict cells, int pitch,
                         global const ushort *restrict entries) {
@@ -46,6 +69,14 @@ OUTLINE void read_tiles(const port *p, global const PART *in, global const PART 
         for (int j = present; j < points; j++) tile[entries[j]] = splat_pair(0, 0);
     }
     if (p->row_points >= present) return;
+    for (int t = 0; t < tiles && p->form == FOLDED; t++) {
+        local pair *tile = cells + t * pitch;
+        const int done = read_folded(p, in, tile_of(r, t), tile, entries);
+        for (int j = 0; j < present; j = j ? j + 1 : done) {
+            tile[entries[j]] = read_any(p, in, factors, tile_of(r, t), j);
+        }
+    }
+    if (p->form == FOLDED) return;
 
     const int columns = points_in_columns(p, r), step = p->step;
     const long stride = step * p->stride;
@@ -72,7 +103,7 @@ OUTLINE void read_tiles(const port *p, global const PART *in, global const PART 
             if (has_factors) z = pair_multiply(z, load_pair(factors + 2 * position, 1, LANES));
             cell[t * pitch] = z;
         }
-        for (; t < tiles; t++) cell[t * pitch] = read_point(p, in, factors, tile_of(r, t), j);
+        for (; t < tiles; t++) cell[t * pitch] = read_any(p, in, factors, tile_of(r, t), j);
     }
 }
 

@@ -45,6 +45,7 @@
 #define IS_REAL_FORWARD 0  // rows, whose results are unfolded into bins
 #define IS_REAL_INVERSE 0  // rows of bins, which are folded first
 #define IS_CHIRP 0         // Bluestein's algorithm: two transforms with a filter between them
+#define IS_COSINE 0        // rows of quads
 
 // One of its passes. NEXT_RADIX is 0 for the last. To avoid bank conflicts, PAD cells are left out
 // after every PERIOD on the way to the next pass.

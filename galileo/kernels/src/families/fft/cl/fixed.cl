@@ -3,6 +3,9 @@
 #pragma once
 #include "fixed_layout.cl"
 #include "ports.cl"
+#if IS_COSINE
+#include "fixed_quads.cl"
+#endif
 #include "fft_instructions.cl"
 #include "registers.cl"
 
@@ -52,7 +55,7 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     const int present = group + first.line < job.line_count ? job.in.real_count - place : 0;
     const long in_stride = IS_STRIDED ? job.in.stride * step : 2;
     global const PART *x = in + from.in + first.rank * in_stride;
-    if (!IS_CHIRP || job.in.is_simple) {
+    if (!IS_COSINE && (!IS_CHIRP || job.in.is_simple)) {
         FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
             const int offset = offset_of(FIRST_RADIX, i);
             v[i] = splat_pair(0, 0);
@@ -74,6 +77,9 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
 
 #if IS_COLUMNS
     if (job.period) twiddle_points(v, first.rank, present ? place : 0, job.period);
+#elif IS_COSINE
+    local cell *own_cells = cells + first.line * PITCH;
+    read_quads(&job.in, in + from.in, in_factors, present, own_cells, first.rank, v);
 #elif IS_REAL_INVERSE
     FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
         const int k = first.rank + offset_of(FIRST_RADIX, i);
@@ -85,7 +91,7 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     }
 #elif IS_CHIRP
     if (!job.in.is_simple) {
-        const run start = {from.in, 0, 0, 0, present > 0};
+        const run start = {from.in, 0, place, 0, group + first.line < job.line_count};
         FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
             const int j = first.rank + offset_of(FIRST_RADIX, i);
             v[i] = read_point(&job.in, in, in_factors, start, j);
@@ -93,7 +99,7 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
     }
     FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
         const int j = first.rank + offset_of(FIRST_RADIX, i);
-        if (j < job.in.end) v[i] = pair_multiply(v[i], pair_at(in_factors, j));
+        if (j < job.in.points) v[i] = pair_multiply(v[i], pair_at(in_factors, j));
     }
     PASSES;
 
@@ -119,8 +125,10 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
 #if IS_REAL_FORWARD
     pair mirrors[POINTS_PER_THREAD];
     find_mirrors(v, mirrors, cells, last);
+#elif IS_COSINE
+    write_quads(&job.out, out + from.out, out_factors, present, own_cells, first.rank, v);
 #endif
-    if (group + last.line >= job.line_count) return;
+    if (IS_COSINE || group + last.line >= job.line_count) return;
     const lines to = IS_TRANSPOSING ? line_at(&job, 0, group + last.line) : from;
     const long out_stride = IS_COLUMNS || IS_CHIRP ? job.out.stride * job.out.step : 2;
     global PART *y = out + to.out + last.rank * out_stride;

@@ -15,6 +15,8 @@
 // Memory has half of a spectrum, of which a transform takes re + im, or the real samples that are
 // re - im of its results. That turns an inverse real transform into a forward one.
 #define HARTLEY 2
+// Memory has the real numbers of a cosine or sine transform: see quads.cl.
+#define QUADS 3
 
 // The input or the output. Mirrors `Port` in arguments.rs.
 typedef struct {
@@ -33,6 +35,10 @@ typedef struct {
     int is_simple;        // whether memory has plain, aligned complex numbers, with no factors
     int is_columnar;        // whether neighbouring lines lie closer than a line's points
     int row_points;       // how many points at the start of each line a CPU may move as rows
+    int point_bytes;      // if not 0, a GPU may move every point unchecked, at this distance
+    int opposite;         // for QUADS, what the numbers of a quad's two points add up to
+    int quad_first[4];    // the positions of the first quad, and what each later one adds
+    int quad_step[4];
 } port;
 
 // A dimension of the lines, or with `size` unused the start of one line. Mirrors `Lines`.
@@ -40,11 +46,19 @@ typedef struct {
     long size, in, out, place;
 } lines;
 
+// How a GPU's group numbers the pieces of work of its lines. Mirrors `Sharing`.
+typedef struct {
+    int total;
+    int minor;            // how many pieces run along a line or, if `is_columnar`, across the lines
+    uint reciprocal;      // 2^31 / minor, rounded up
+    int is_columnar;
+} sharing;
+
 // A pass of a schedule. Mirrors `Pass`.
 typedef struct {
+    sharing shared;
     int radix;
     int first, count;     // its butterflies in the list
-    uint reciprocal;      // 2^31 / count, rounded up
     int stride;           // the cells between a butterfly's points
     int twiddle_step;     // the distance between a butterfly's twiddles, or 0 if there are none
 } pass;
@@ -54,6 +68,10 @@ typedef struct {
     port in, out;
     lines dim[LINE_DIMS];
     pass pass[MAX_PASSES];
+    sharing reading;      // of a GPU's moves from memory to cells, and back
+    sharing writing;
+    sharing prefetching;  // of the cache lines that it requests ahead
+    int unused;
     long line_count, first_place;
     int ndim, points;
     int period;           // if not 0, point j is first multiplied by exp(-2 pi i j place / period)

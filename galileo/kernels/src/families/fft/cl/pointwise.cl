@@ -22,6 +22,29 @@ INLINE void runs_at(const fft_job *job, long first, run *from, run *to) {
 #endif
 
 #if IS_UNFOLD
+#if IS_CPU
+// Takes up to `count` positions from those of `from` on, in whole vectors that lie apart from their
+// mirrors, if both ports have plain rows. Gives how many that is.
+INLINE long unfold_vectors(const fft_job *job, global const PART *in, global PART *out, run from,
+                           run to, long count) {
+    const int points = job->points;
+    const number scale = job->out.scale;
+    const bool are_rows = job->in.is_simple && job->out.is_simple && from.line_stride == 2 &&
+                          to.line_stride == 2 && from.place_stride == 1 && job->out.end > points;
+    count = are_rows && from.position > 0 ? min(count, (long)points / 2 - from.position) : 0;
+    long done = 0;
+    for (; done + LANES <= count; done += LANES, from.position += LANES) {
+        const long own = 2 * done, opposite = own + 2L * (points - 2 * from.position - (LANES - 1));
+        const pair z = load_pair(in + from.at + own, 1, LANES);
+        const pair mirror = reversed_pair(load_pair(in + from.at + opposite, 1, LANES));
+        const folded both = fold(z, mirror, unit_root(positions_of(from), 2 * points));
+        store_pair(out + to.at + opposite, 1, LANES, reversed_pair(scaled(conjugate(both.plus), scale)));
+        store_pair(out + to.at + own, 1, LANES, scaled(both.minus, scale));
+    }
+    return done;
+}
+#endif
+
 // Unfolds the results of a long transform of real samples, in place or not. Position k, up to half
 // of `points`, makes bins k and `points - k`.
 POINTWISE void fft_unfold(PARAMETERS, fft_job job) {
@@ -29,6 +52,11 @@ POINTWISE void fft_unfold(PARAMETERS, fft_job job) {
     for (long first = FIRST_LINE(get_global_id(0)); first < end;) {
         run from, to;
         runs_at(&job, first, &from, &to);
+#if IS_CPU
+        const long done = unfold_vectors(&job, in, out, from, to, end - first);
+        first += done;
+        if (done) continue;
+#endif
         from.count = to.count = (int)min(end - first, (long)from.count);
         first += from.count;
 

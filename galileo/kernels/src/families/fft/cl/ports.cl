@@ -104,6 +104,8 @@ INLINE lanes reversed(lanes x) {
     return to.all;
 }
 
+INLINE pair reversed_pair(pair z) { return make_pair(reversed(z.re), reversed(z.im)); }
+
 // How many parts memory has for every lane of a full run: 0, 1 or 2, or -1 if lanes differ.
 INLINE int parts_of(const port *p, run r) {
     const int last = r.position + r.place_stride * (LANES - 1);
@@ -122,8 +124,7 @@ INLINE pair read_run(const port *p, global const PART *memory, run r) {
     if (parts == 1) return make_pair(load_real(x, r.line_stride, LANES), 0);
     if (p->imaginary == 1 && r.line_stride == 2) return load_pair(x, 1, LANES);
     if (p->imaginary == 1 && r.line_stride == -2) {
-        const pair z = load_pair(x - 2 * (LANES - 1), 1, LANES);
-        return make_pair(reversed(z.re), reversed(z.im));
+        return reversed_pair(load_pair(x - 2 * (LANES - 1), 1, LANES));
     }
     return make_pair(load_gather(x, r.line_stride, LANES),
                      load_gather(x + p->imaginary, r.line_stride, LANES));
@@ -137,7 +138,7 @@ INLINE void write_run(const port *p, global PART *memory, run r, pair z) {
     } else if (parts == 2 && p->imaginary == 1 && r.line_stride == 2) {
         store_pair(y, 1, LANES, z);
     } else if (parts == 2 && p->imaginary == 1 && r.line_stride == -2) {
-        store_pair(y - 2 * (LANES - 1), 1, LANES, make_pair(reversed(z.re), reversed(z.im)));
+        store_pair(y - 2 * (LANES - 1), 1, LANES, reversed_pair(z));
     } else if (parts > 0) {
         store_real(y, r.line_stride, LANES, z.re);
         if (parts == 2) store_scatter(y + p->imaginary, r.line_stride, LANES, z.im);

@@ -2,7 +2,7 @@
 // passes decimate in frequency and work in place, in cells of local memory.
 
 #pragma once
-#include "job.cl"
+#include "quads.cl"
 
 // A butterfly's first cell and its first twiddle.
 typedef ushort2 butterfly;
@@ -52,4 +52,17 @@ INLINE folded from_bins(const fft_job *job, const schedule *s, int k, pair z, pa
 INLINE folded to_bins(const schedule *s, int k, pair z, pair mirror) {
     const folded both = fold(z, mirror, pair_at(s->last_twiddles, k));
     return (folded){conjugate(both.plus), both.minus};
+}
+
+// Where both are the same point, `own` counts.
+INLINE void put_quad(const port *p, const schedule *s, local cell *cells, int k, quad q) {
+    cells[s->entries[p->opposite - k]] = to_cell(q.other);
+    cells[s->entries[k]] = to_cell(q.own);
+}
+
+// The point after the last is the first again.
+INLINE quad get_quad(const fft_job *job, const schedule *s, local const cell *cells, int k) {
+    const int other = job->out.opposite - k;
+    return (quad){from_cell(cells[s->exits[k]]),
+                  from_cell(cells[s->exits[other < job->points ? other : 0]])};
 }

@@ -9,12 +9,15 @@
 #define MOST_SLOTS 12
 #define CONSTANT_BYTES 128
 
-// The fields of an instruction, and the numbers of those that are no ops.
+// The fields of an instruction, and the numbers of those that the skeletons name.
 #define OP_BITS 10
 #define OP_MASK 255
 #define PREVIOUS 63
 #define NO_SLOT 15
 #define FIRST_BINARY 128
+#define OP_ADD 128
+#define OP_SUBTRACT 130
+#define OP_MULTIPLY 132
 #define OP_WHERE 250
 #define OP_STORE 251
 #define OP_FOLD 252
@@ -38,9 +41,8 @@
 #define STORES(X) X(0, 4, encode_f32(x))
 
 // The rows of the op tables, as X(number, whether the result is real, formula). The rare ones have
-// long formulas, and QUICK_OPS repeats the cheapest of REAL_OPS.
+// long formulas.
 #define REAL_OPS(X) X(128, 1, a + b)
-#define QUICK_OPS(X) X(128, 1, a + b)
 #define RARE_REAL_OPS(X) X(1, 1, real_exp(a))
 #define COMPLEX_OPS(X)
 #define RARE_COMPLEX_OPS(X)

@@ -37,7 +37,13 @@ kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
         if (slot == NO_SLOT) continue;
         EACH(i) write_slot(cells, slot, i, previous[i]);
         const uint k = field_of(word, 2);
-        if (op_of(word) == OP_STORE) store_rows(&j, k, POINTER(k), t, cells, slot);
+        if (op_of(word) == OP_STORE && has_runs(&j, k)) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            move_runs(&j, k, POINTER(k), t, cells, slot, false);
+            barrier(CLK_LOCAL_MEM_FENCE);
+        } else if (op_of(word) == OP_STORE) {
+            store_rows(&j, k, POINTER(k), t, cells, slot);
+        }
 #if IS_FLOAT
         if (op_of(word) == OP_FOLD)
             fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, cell_at(cells, slot, 0), tree);

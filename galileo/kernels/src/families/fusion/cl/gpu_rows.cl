@@ -47,6 +47,7 @@ kernel GROUP_OF(GROUP) void fusion_rows(POINTERS, job j, local packet *cells) {
         const uint source = field_of(word, 0), slot = field_of(word, 3);
         if (op == OP_PHASE) {
             p.phase = step, t = find_tile(&j, get_group_id(0) * j.pieces + p.piece);
+            barrier(CLK_LOCAL_MEM_FENCE);
             load_inputs(&j, inputs_of(word), t, cells, EACH_POINTER);
         } else if (op == OP_SPREAD) {
             spread(&j, cell_at(cells, source, 0), previous);

@@ -1,9 +1,9 @@
 // The instructions of job.cl on a GPU. A group takes one tile, and a work-item a few packets of it.
-// The previous result stays in registers. The slots are local memory in which, but for folds, each
-// work-item touches only its own packets, so there are no barriers.
+// The previous result stays in registers. The slots are local memory in which, but for folds and the
+// moves of gpu_runs.cl, each work-item touches only its own packets, so ops need no barriers.
 
 #pragma once
-#include "gpu_slots.cl"
+#include "gpu_runs.cl"
 #if IS_FLOAT
 #include "folds.cl"
 #endif
@@ -43,11 +43,13 @@ INLINE void load_inputs(const job *j, uint inputs, tile t, local packet *cells, 
 #if HAS_ASYNC_COPY && LANES * BYTES >= 16
         if (start_input(j, k, base, t, cells)) continue;
 #endif
-        load_input(j, k, base, t, cells);
+        if (has_runs(j, k)) move_runs(j, k, (global void *)base, t, cells, k, true);
+        else load_input(j, k, base, t, cells);
     }
 #if HAS_ASYNC_COPY
     async_wait_all();
 #endif
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 #define KEEP_1(to, formula) RE(to) = formula
@@ -67,22 +69,28 @@ INLINE void load_inputs(const job *j, uint inputs, tile t, local packet *cells, 
 #define RARE_COMPLEX_CASE(number, is_real, formula)                                                \
     RARE_CASE(COMPLEX_OPERANDS, number, is_real, formula)
 
-#define OR_IS(number, is_real, formula) | (op == number)
-
 INLINE void run_step(const job *j, uint word, tile t, local packet *cells, value *previous,
                      POINTERS) {
     const uint op = op_of(word), k = field_of(word, 2);
     const uint first = field_of(word, 0), second = field_of(word, 1);
     value other[PACKETS_PER_THREAD];
     // These take less time than the search among all ops, or the spreading of a constant.
-    if ((0 QUICK_OPS(OR_IS)) & (second != PREVIOUS)) {
+    const bool multiplies = op == OP_MULTIPLY, subtracts = op == OP_SUBTRACT;
+    if ((multiplies | subtracts | (op == OP_ADD)) & (second != PREVIOUS)) {
         if (first != PREVIOUS) fetch_source(j, cells, first, previous);
-        if (second < MOST_SLOTS) {
-            EACH(i) other[i] = read_slot(cells, second, i);
-            switch (op) { default: QUICK_OPS(REAL_CASE) }
+        // A product with 1 and a sum with -0 are exact, so one formula serves several ops.
+        if (second >= MOST_SLOTS) {
+            const lanes number = RE(constant_of(j, second)), factor = multiplies ? number : ONE;
+            const lanes term = multiplies ? -ZERO : subtracts ? -number : number;
+            EACH(i) RE(previous[i]) = RE(previous[i]) * factor + term;
+            return;
+        }
+        EACH(i) other[i] = read_slot(cells, second, i);
+        if (multiplies) {
+            EACH(i) RE(previous[i]) *= RE(other[i]);
         } else {
-            EACH(i) other[i] = constant_of(j, second);
-            switch (op) { default: QUICK_OPS(REAL_CASE) }
+            const lanes sign = subtracts ? -ONE : ONE;
+            EACH(i) RE(previous[i]) = RE(other[i]) * sign + RE(previous[i]);
         }
         return;
     }

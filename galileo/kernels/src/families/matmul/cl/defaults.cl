@@ -38,3 +38,7 @@
 
 // The kernels whose tiles do not decide it have this many work-items in a group.
 #define GROUP_SIZE 256
+
+// The most elements of both inputs of a batched product on a CPU, and its longest side.
+#define BATCHED_CELLS 288
+#define BATCHED_SIDE 16

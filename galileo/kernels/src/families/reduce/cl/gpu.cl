@@ -27,10 +27,10 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
         long step = m.split * r->steps_per_split + m.rank;
         const long end = min((m.split + 1) * r->steps_per_split, r->steps);
 
-        // Full contiguous packets of a single run. Each is fetched several turns early: ptxas moves
+        // Contiguous packets of a single run. Each is fetched several turns early: ptxas moves
         // a load down to its use, unless that is in a later iteration.
-        if (bins == 1 && r->ndim == r->kept_end && lane_stride(r, 0) == 1 &&
-            own.outputs == r->slot_width) {
+        if (bins == 1 && r->ndim == r->kept_end && lane_stride(r, 0) == 1) {
+            const int count = r->lanes_across ? own.outputs : LANES;
             const int stride = r->lanes_across ? team : team * LANES;
             const long pitch = stride * r->dim[1].stride[0];
             const long full_steps = r->lanes_across ? r->steps : r->dim[1].size / LANES;
@@ -38,16 +38,18 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
             position p = advance(own.first, &r->dim[1], step * (r->lanes_across ? 1 : LANES));
             step += (long)turns * team;
 
+            long next = p.at[0];
+            const bool is_whole = count == LANES && is_packet_aligned(x, next) && pitch % LANES == 0;
             bits stored[IN_FLIGHT];
-            UNROLL for (int i = 0; i < IN_FLIGHT; i++) {
-                if (i < turns) stored[i] = fetch(x, p.at[0] + i * pitch, 1, LANES);
+            UNROLL for (int i = 0; i < IN_FLIGHT; i++, next += pitch) {
+                if (i < turns) stored[i] = fetch_run(x, next, count, is_whole);
             }
             ROLLED for (; turns > 0; turns -= IN_FLIGHT) {
-                UNROLL for (int i = 0; i < IN_FLIGHT; i++, p = advance(p, &r->dim[1], stride)) {
+                UNROLL for (int i = 0; i < IN_FLIGHT; i++, next += pitch) {
                     if (i < turns)
                         s[0] = combine(s[0], state_of(r, stored[i], p, LANES, centre, 0, 1));
-                    if (i + IN_FLIGHT < turns)
-                        stored[i] = fetch(x, p.at[0] + IN_FLIGHT * pitch, 1, LANES);
+                    if (i + IN_FLIGHT < turns) stored[i] = fetch_run(x, next, count, is_whole);
+                    p = advance(p, &r->dim[1], stride);
                 }
             }
         }
@@ -101,6 +103,10 @@ kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 #else
+    // More groups keep more loads under way.
+#if BYTES < 16
+    AT_MOST_REGISTERS(80);
+#endif
     ATTEMPT(1);
 #endif
 #undef ATTEMPT

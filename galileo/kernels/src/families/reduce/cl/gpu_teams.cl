@@ -22,6 +22,25 @@ INLINE member find_member(const reduction *r) {
     return m;
 }
 
+// The first `count` elements from `at` on, which are a whole aligned packet if `is_whole`. Unlike
+// `fetch`, it needs no address but the first.
+INLINE bits fetch_run(global const void *x, long at, int count, bool is_whole) {
+#if BYTES == 16
+    return is_whole ? fetch_whole_16(x, at) : fetch(x, at, 1, count);
+#else
+    if (is_whole) return PASTE(fetch_whole_, BYTES)(x, at);
+    UNSIGNED(BYTES) each[LANES];
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
+        each[lane] = lane < count ? ((global const UNSIGNED(BYTES) *)x)[at + lane] : 0;
+    }
+    return VECTOR(vload)(0, each);
+#endif
+}
+
+INLINE bool is_packet_aligned(global const void *x, long at) {
+    return ((size_t)x + at * BYTES) % (LANES * BYTES) == 0;
+}
+
 // The attempt with bins must spill, rather than take registers from the usual one.
 #if LANES * PARTS * PART_BYTES <= 16
 #define LIMIT_REGISTERS AT_MOST_REGISTERS(64)

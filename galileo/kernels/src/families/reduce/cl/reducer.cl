@@ -23,7 +23,9 @@
 #define centre_of PASTE(NAME, _centre_of)
 #define emit PASTE(NAME, _emit)
 #define prefixes PASTE(NAME, _prefixes)
-#define last_lane PASTE(NAME, _last_lane)
+#define lane_of PASTE(NAME, _lane_of)
+
+#define last_lane(s) lane_of(s, LANES - 1)
 
 #define DECLARE_FIELD(P, bytes, name) VECTOR(P) name;
 #define DEFINE_STATE                                                                               \
@@ -45,11 +47,11 @@
         earlier.name = LOAD_RUN(private, P, LANES, to);                                            \
     }
 
-#define LAST_OF_FIELD(P, bytes, name)                                                              \
+#define LANE_OF_FIELD(P, bytes, name)                                                              \
     {                                                                                              \
         P cells[LANES];                                                                            \
         STORE_RUN(private, P, LANES, cells, s.name);                                               \
-        s.name = (VECTOR(P))cells[LANES - 1];                                                      \
+        s.name = (VECTOR(P))cells[lane];                                                           \
     }
 
 #if IS_FLOAT

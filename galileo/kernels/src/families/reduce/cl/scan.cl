@@ -25,8 +25,9 @@ INLINE state prefixes(state s) {
 }
 #undef COMBINE_LANES
 
-INLINE state last_lane(state s) {
-    FIELDS(LAST_OF_FIELD)
+// That lane in every lane.
+INLINE state lane_of(state s, const int lane) {
+    FIELDS(LANE_OF_FIELD)
     return s;
 }
 
@@ -132,7 +133,34 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
     // This counts, since an assembler has inverted a bool that this loop carried.
     int repeats = 0;
     const long end = min((m.split + 1) * r->steps_per_split, r->steps);
-    ROLLED for (long first = m.split * r->steps_per_split; first < end; first += team * SCAN_STEPS) {
+    long first = m.split * r->steps_per_split;
+
+    // In a dense row, neighbours take neighbouring packets, of LANES pieces of the row at once. The
+    // team's exchange has the sums of each piece in a lane.
+    const bool is_dense = bins == 1 && !r->lanes_across && r->dim[1].stride[0] == 1 && r->dim[1].stride[1] == 1;
+    ROLLED for (; is_dense && first + team * LANES <= min(end, r->dim[1].size / LANES); first += team * LANES) {
+        const position p = advance(own.first, &r->dim[1], (first + m.rank) * LANES);
+        const bool is_whole = is_packet_aligned(x, p.at[0]);
+        bits stored[LANES];
+        UNROLL for (int i = 0; i < LANES; i++) {
+            stored[i] = fetch_run(x, p.at[0] + i * team * LANES, LANES, is_whole);
+        }
+        state totals = identity();
+        UNROLL for (int i = 0; i < LANES; i++) {
+            totals = blend(totals, lane_of(fold(state_of(r, stored[i], p, LANES, none, 0, 1)), 0), i);
+        }
+        PASTE(NAME, _team)(shared, totals, m, team);
+        UNROLL for (int i = 0; i < LANES; i++) {
+            state sum = carry[0];
+            if (m.rank > 0) sum = combine(sum, lane_of(shared[item - 1], i));
+            sum = combine(lane_of(sum, 0), prefixes(state_of(r, stored[i], p, LANES, none, 0, 1)));
+            if (is_active) emit(r, out, p.at[1] + i * team * LANES, 1, LANES, &sum, none, 1);
+            repeats += any_lane(needs_bins(sum));
+            carry[0] = lane_of(combine(carry[0], lane_of(shared[last_member], i)), 0);
+        }
+    }
+
+    ROLLED for (; first < end; first += team * SCAN_STEPS) {
         // A work-item adds up its neighbouring steps, learns from its team what comes before them,
         // and reads them again from the cache.
         const long own_first = first + m.rank * SCAN_STEPS;

@@ -2,11 +2,18 @@
 //
 // With IS_POWER, the norm of any order. Its centre is the absolute value that dominates, by which
 // all are divided so that no power overflows; order 1 needs none. Otherwise, the variance or the
-// deviation about the mean.
+// deviation. Its centre is the mean or, for real numbers, an estimate that the sum of the distances
+// corrects.
 
 #include "reducer.cl"
 
+#if IS_POWER || PARTS == 2
 #define FIELDS(X) X(PART, PART_BYTES, sum) X(PART, PART_BYTES, error)
+#else
+#define FIELDS(X)                                                                                  \
+    X(PART, PART_BYTES, sum) X(PART, PART_BYTES, error)                                            \
+    X(PART, PART_BYTES, drift) X(PART, PART_BYTES, drift_error)
+#endif
 DEFINE_STATE
 
 INLINE state identity(void) { return (state){ZERO, ZERO}; }
@@ -14,6 +21,10 @@ INLINE state identity(void) { return (state){ZERO, ZERO}; }
 INLINE state combine(state a, state b) {
     a.error += b.error;
     ADD_EXACTLY(lanes, a.sum, a.error, b.sum)
+#if !IS_POWER && PARTS == 1
+    a.drift_error += b.drift_error;
+    ADD_EXACTLY(lanes, a.drift, a.drift_error, b.drift)
+#endif
     return a;
 }
 
@@ -57,11 +68,22 @@ INLINE lanes finish(const reduction *r, state s, value centre) {
 #else
 
 INLINE state lift(const reduction *r, value x, indices index, value centre) {
+#if PARTS == 2
     return (state){squared_size(difference(x, centre)), -ZERO};
+#else
+    return (state){squared_size(x - centre), -ZERO, x - centre, -ZERO};
+#endif
 }
 
 INLINE lanes finish(const reduction *r, state s, value centre) {
-    const lanes variance = corrected(s.sum, s.error) / r->parameter.part[0];
+    lanes squares = corrected(s.sum, s.error);
+#if PARTS == 1
+    // An infinite element gives NaN, as its distance from the true mean would.
+    const lanes drift = corrected(s.drift, s.drift_error), excess = drift / r->parameter.part[1] * drift;
+    const lanes overflowed = is_finite(drift) ? squares : UNDEFINED;
+    squares = is_finite(squares) ? at_least(squares - excess, ZERO) : overflowed;
+#endif
+    const lanes variance = squares / r->parameter.part[0];
     return r->takes_root ? sqrt(variance) : variance;
 }
 

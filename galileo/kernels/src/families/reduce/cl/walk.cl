@@ -29,7 +29,7 @@ typedef struct {
     int takes_root;
     int stores_wide;      // whether a result of a 16-bit float type is stored as f32
     int has_centre;
-    number parameter;     // a divisor, or the order of a norm
+    number parameter;     // a divisor or the order of a norm, and then the elements of a result
     dimension dim[MAX_DIMS + 1];
 } reduction;
 

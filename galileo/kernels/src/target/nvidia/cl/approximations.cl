@@ -9,12 +9,12 @@
 #define REGISTER "+f"
 #endif
 
-#define DEFINE_INSTRUCTION(name, instruction)                                                      \
+#define DEFINE_INSTRUCTION(name, instruction) DEFINE_STATEMENT(name, instruction " %0, %0;")
+#define DEFINE_STATEMENT(name, statement)                                                          \
     INLINE lanes name(lanes x) {                                                                   \
         PART each[LANES];                                                                          \
         VECTOR(vstore)(x, 0, each);                                                                \
-        UNROLL for (int i = 0; i < LANES; i++)                                                     \
-            __asm__(instruction " %0, %0;" : REGISTER(each[i]));                                   \
+        UNROLL for (int i = 0; i < LANES; i++) __asm__(statement : REGISTER(each[i]));             \
         return VECTOR(vload)(0, each);                                                             \
     }
 
@@ -50,4 +50,11 @@ INLINE lanes quotient(lanes a, lanes b) {
 DEFINE_INSTRUCTION(real_rsqrt, "rsqrt.approx.f64")
 #else
 DEFINE_INSTRUCTION(real_rsqrt, "rsqrt.approx.f32")
+#endif
+
+// The instruction that negates may put another NaN in place of one.
+#if PART_BYTES == 8
+DEFINE_STATEMENT(sign_flipped, "xor.b64 %0, %0, 0x8000000000000000;")
+#else
+DEFINE_STATEMENT(sign_flipped, "xor.b32 %0, %0, 0x80000000;")
 #endif

@@ -1,9 +1,15 @@
-// Copies of 16 bytes from global to local memory, which cp.async does with no register in between.
+// Copies from global to local memory, which cp.async does with no register in between.
 
 #pragma once
 #include "prelude.cl"
 
-// Starts the copy of the bytes at `offset`.
+// Starts the copy of an element of 4, 8 or 16 bytes, through the first-level cache.
+#define ASYNC_COPY_ELEMENT(to, from)                                                               \
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((uint)(size_t)(to)),        \
+                     "l"((size_t)(from)), "n"(sizeof(*(from)))                                     \
+                     : "memory")
+
+// Starts the copy of the 16 bytes at `offset`.
 INLINE void async_copy(local void *to, global const void *from, int offset) {
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
                      :

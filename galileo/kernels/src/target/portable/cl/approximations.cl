@@ -13,3 +13,6 @@ INLINE lanes quotient(lanes a, lanes b) { return a / b; }
 // These take any argument. The first is correctly rounded once it is in the program's type.
 #define real_sqrt sqrt
 INLINE lanes real_rsqrt(lanes x) { return (lanes)1 / sqrt(x); }
+
+// -x, with all other bits of a NaN kept.
+INLINE lanes sign_flipped(lanes x) { return -x; }

@@ -1,12 +1,27 @@
-//! Convolution and correlation through Fourier transforms.
+//! Convolution, correlation and resampling. Short filters run directly, and long ones through
+//! Fourier transforms.
 
-use galileo_kernels::families::fft::next_product;
-use galileo_kernels::{BinaryOp, Kind, UnaryOp};
+mod direct;
+mod resample;
+mod transforms;
+mod vectors;
+
+use galileo_kernels::{Kind, UnaryOp};
 
 use super::destination::{Destination, New};
 use crate::error::ensure;
 use crate::tensor::{AxisSet, Shape, tuple};
-use crate::{FftKind, FftOptions, Queue, Result, Tensor};
+use crate::{Queue, Result, Tensor};
+
+/// A part of the full convolution of two tensors with the same number of dimensions.
+struct Convolution<'a> {
+    signal: &'a Tensor,
+    taps: &'a Tensor,
+    /// The axes along which both have several elements. Along the others, they broadcast.
+    axes: Shape,
+    /// Where the part starts along each dimension.
+    starts: &'a [usize],
+}
 
 /// Which part of a convolution to give. The numbers are part of the C ABI.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr)]
@@ -88,7 +103,7 @@ fn window(
 
 impl Queue {
     /// The convolution of `a` and `b`, which have the same number of dimensions, in their promoted
-    /// float type. Its error is relative to the largest results, not to each.
+    /// float type. Unless the filter is short, its error is relative to the largest results.
     pub fn convolve(&self, a: &Tensor, b: &Tensor, options: &ConvolveOptions) -> Result<Tensor> {
         self.filter("convolve", a, b, options, New)
     }
@@ -130,18 +145,6 @@ impl Queue {
         }
     }
 
-    /// An even length from `target` on. A GPU's kernels for powers of two are worth some padding.
-    fn padded_length(&self, target: usize) -> usize {
-        let (power, is_cpu) = (target.next_power_of_two(), self.context().target().is_cpu());
-        if target > FftOptions::MAX_LENGTH {
-            target
-        } else if !is_cpu && 2 * power <= 3 * target {
-            power
-        } else {
-            2 * next_product(target.div_ceil(2), &[2, 3, 5, 7])
-        }
-    }
-
     fn filter<D: Destination>(
         &self,
         op: &str,
@@ -163,29 +166,21 @@ impl Queue {
         let [shape, starts] = window(op, a.shape(), b.shape(), axes, options.mode)?;
         let dtype = self.transformed_type(op, a.dtype().promote(b.dtype()))?;
 
-        // Along an axis of one element the convolution is a product. Along the others, what wraps
-        // round need only miss the part that is kept.
-        let (mut dims, mut lengths) = (Vec::new(), Vec::new());
-        for d in (0..ndim).filter(|&d| axes.contains(d)) {
-            let (m, n) = (a.shape()[d], b.shape()[d]);
-            if m > 1 && n > 1 {
-                dims.push(d as isize);
-                lengths.push(self.padded_length((m + n - 1 - starts[d]).max(starts[d] + shape[d])));
+        // Along an axis of one element the convolution is a product.
+        let is_long = |&d: &usize| axes.contains(d) && a.shape()[d].min(b.shape()[d]) > 1;
+        let axes: Shape = (0..ndim).filter(is_long).collect();
+        let size = |x: &Tensor| axes.iter().map(|&d| x.shape()[d]).product::<usize>();
+        let [a, b] = [a, b].map(|x| {
+            let is_product = |&d: &usize| !axes.contains(&d) && x.shape()[d] > 1;
+            (0..ndim).filter(is_product).fold(x.clone(), |x, d| x.narrow(d, starts[d], shape[d]))
+        });
+        let (signal, taps) = if size(&a) < size(&b) { (&b, &a) } else { (&a, &b) };
+        to.write(self, op, &shape, dtype, &[signal, taps], |out| {
+            let convolution = Convolution { signal, taps, axes: axes.clone(), starts: &starts };
+            if out.count() == 0 || self.convolve_directly(&convolution, out)? {
+                return Ok(());
             }
-        }
-        let kinds = match dtype.kind() {
-            Kind::Complex => [FftKind::Forward, FftKind::Inverse],
-            _ => [FftKind::RealForward, FftKind::RealInverse],
-        };
-        let options = FftOptions::default().axes(&dims).lengths(&lengths);
-        let transform = |kind: FftKind, x: &Tensor| {
-            if dims.is_empty() { Ok(x.clone()) } else { self.fft(kind, x, &options) }
-        };
-        let spectrum = |x: &Tensor| transform(kinds[0], &*self.in_type(x, dtype.computed())?);
-        to.write(self, op, &shape, dtype, &[], |out| {
-            let product = self.binary(BinaryOp::Multiply, &spectrum(a)?, &spectrum(b)?)?;
-            let whole = transform(kinds[1], &product)?;
-            self.convert(&(0..ndim).fold(whole, |x, d| x.narrow(d, starts[d], shape[d])), out)
+            self.convolve_by_transforms(&convolution, out)
         })
     }
 }

@@ -1,10 +1,12 @@
 //! The convolution and correlation of two vectors, as NumPy defines them.
 //!
 //! The longer vector is the signal, and the shorter one holds the taps. A result is the product of
-//! the taps with a window of the signal, so the matrix kernels do the work, in any type.
+//! the taps with a window of the signal, so the matrix kernels take what the direct filter does not:
+//! integers, and longer filters.
 
 use galileo_kernels::{BinaryOp, DType, Kind, ReduceOp, UnaryOp};
 
+use super::Convolution;
 use crate::error::ensure;
 use crate::ops::destination::{Destination, New};
 use crate::tensor::{Layout, tuple};
@@ -104,6 +106,11 @@ impl Queue {
                 _ => b.flip(None)?,
             };
             let (signal, taps) = if is_swapped { (&b, a) } else { (a, &b) };
+            let convolution =
+                Convolution { signal, taps, axes: [0].into_iter().collect(), starts: &[start] };
+            if dtype.kind() >= Kind::Float && self.convolve_directly(&convolution, out)? {
+                return Ok(());
+            }
             let part = Part { start, length };
             match self.type_to_transform([signal, taps], length)? {
                 Some(wide) => self.filter_by_transforms([signal, taps], wide, part, out),
