@@ -21,15 +21,20 @@ vpath %.cl $(KERNEL_FOLDERS)
 # These reach the programs that read them through the environment, so the shell never parses them.
 export WAV PNG
 
+# CDNA 2 and 3, and RDNA 2 to 4.
+AMD_TARGETS := gfx90a,gfx942,gfx10-3-generic,gfx11-generic,gfx12-generic
+
 # What `make dist` builds for: every level of this architecture, with the glibc that zig links against.
 DIST_TRIPLE := $(shell uname -m)-unknown-linux-gnu
 DIST_LEVELS := $(if $(filter x86_64-%,$(DIST_TRIPLE)),x86-64-v2 x86-64-v3 x86-64-v4,aarch64)
-DIST_TARGETS := $(shell echo $(DIST_LEVELS) sm_80 sm_90a sm_100 sm_120 ptx | tr ' ' ,)
+DIST_GPUS := sm_75 sm_80 sm_90a sm_100 sm_120 ptx $(AMD_TARGETS) intel-acm-g10
+DIST_TARGETS := $(shell echo $(DIST_LEVELS) $(DIST_GPUS) | tr ' ' ,)
 
-# The ptxas that `make nvidia` installs, after any that the machine has.
-export PATH := $(PATH):$(VENV)/nvidia-bin
+# The ptxas and ocloc that `make nvidia` and `make intel` install, after any that the machine has.
+export PATH := $(PATH):$(VENV)/nvidia-bin:$(VENV)/ocloc
+export GALILEO_ROCM_LIBS ?= $(VENV)/rocm/lib/amdgcn/bitcode
 
-.PHONY: build modules demo test test-full test-whole lint generate bench nvidia dist install clean help
+.PHONY: build modules demo test test-full test-whole lint generate bench nvidia amd intel dist install clean help
 .NOTPARALLEL:
 
 build: ## Build the library and the command into build/
@@ -60,7 +65,7 @@ test: modules ## Run the tests
 	$(PYTHON) -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-full: modules ## Run the slow checks: packages, sanitizers, other drivers and targets
-	@$(SETUP) test test-full libraries nvidia spirv dist pocl7 torch cross
+	@$(SETUP) test test-full libraries nvidia rocm ocloc intel spirv dist pocl7 torch cross
 	$(PYTHON) -m pytest -m "slow and not whole"
 
 test-whole: test-full ## Also run the whole of what test-full samples, and each CPU level
@@ -88,8 +93,16 @@ nvidia: ## Install the NVIDIA tools, and build with cubins for Hopper and PTX fo
 	@$(SETUP) build nvidia
 	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-host,native,sm_90a,ptx}"
 
-dist: ## Make a wheel and a C archive in dist/ for any Linux with glibc 2.28, and NVIDIA since Ampere
-	@$(SETUP) build nvidia dist
+amd: ## Install ROCm's device libraries, and build with code objects for CDNA 2 and 3 and RDNA 2 to 4
+	@$(SETUP) build rocm
+	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-native,$(AMD_TARGETS)}"
+
+intel: ## Install ocloc, and build with binaries for Arc A750 and A770 and for Tiger Lake
+	@$(SETUP) build ocloc
+	@$(MAKE) --no-print-directory modules GALILEO_TARGETS="$${GALILEO_TARGETS:-native,intel-acm-g10,intel-tgllp}"
+
+dist: ## Make a wheel and a C archive in dist/ for any Linux with glibc 2.28, and the usual GPUs
+	@$(SETUP) build nvidia rocm ocloc dist
 	@PATH="$(VENV)/bin:$$PATH" CARGO_ENCODED_RUSTFLAGS="-L$(CURDIR)/packaging/no_loader" \
 		$(MAKE) --no-print-directory build \
 		GALILEO_TARGETS="$${GALILEO_TARGETS:-$(DIST_TARGETS)}" \

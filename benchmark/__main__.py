@@ -102,6 +102,10 @@ def main() -> None:
     # Saving after each class keeps what has been measured if a later one fails.
     stem = arguments.output / device.kind
     record.save(stem)
+    for number, kind in enumerate(kinds):
+        if any(is_wanted(kind, problem) for problem in kind.named):
+            record.classes.append(time_class(kind, np.random.default_rng([arguments.seed, number])))
+            record.save(stem)
     with context:
         record.loops += (
             loops.measure(is_gpu, arguments.speech) if arguments.only.search("loops") else ()
@@ -119,10 +123,6 @@ def main() -> None:
     for name, results in comparisons.items():
         for each in results if arguments.only.search(name) else ():
             record.programs.append(each)
-            record.save(stem)
-    for number, kind in enumerate(kinds):
-        if any(is_wanted(kind, problem) for problem in kind.named):
-            record.classes.append(time_class(kind, np.random.default_rng([arguments.seed, number])))
             record.save(stem)
     print(record.markdown())
     if record.classes:

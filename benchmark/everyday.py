@@ -110,7 +110,10 @@ def _gpu_cases(drawn: int, rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _cpu_cases() -> Iterator[Case]:
-    calls = [f"xp.{name}(x)" for name in ["exp", "log", "sin", "cos", "tan", "tanh", "atan", "log1p", "expm1", "sinh"]]
+    calls = [
+        f"xp.{name}(x)"
+        for name in ["exp", "log", "sin", "cos", "tan", "tanh", "atan", "log1p", "expm1", "sinh"]
+    ]
     for dtype, source in itertools.product(["float32", "float64"], [*calls, "xp.pow(x, x)"]):
         yield _of_source(MATH, source, dtype, (2**22,))
     for width in (2, 3):

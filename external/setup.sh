@@ -62,6 +62,20 @@ install_conda_packages() {
     touch "$venv/installed-$1"
 }
 
+# Installing its package would also register a driver for the whole machine.
+unpack_ocloc() {
+    [[ -x $venv/ocloc/ocloc ]] && return 0
+    echo "Unpacking ocloc from the package intel-opencl-icd in $venv/ocloc"
+    mkdir -p "$venv/ocloc"
+    (cd "$venv/ocloc" && apt-get download -qq intel-opencl-icd && dpkg -x ./*.deb . && rm ./*.deb)
+    cat >"$venv/ocloc/ocloc" <<'END'
+#!/bin/sh
+usr=$(dirname "$0")/usr
+LD_LIBRARY_PATH=$usr/lib/x86_64-linux-gnu exec "$usr/bin/ocloc" "$@"
+END
+    chmod +x "$venv/ocloc/ocloc"
+}
+
 if ! command -v cargo >/dev/null; then
     echo "Galileo is built with Rust, and cargo is not on PATH: install it from https://rustup.rs" >&2
     exit 1
@@ -70,4 +84,5 @@ install_system_packages "$@"
 for group in "$@"; do
     install_python_packages "$group"
     install_conda_packages "$group"
+    [[ $group != ocloc ]] || unpack_ocloc
 done

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from . import _runtime
 from ._cupy import is_available
+from ._functions.creation import zeros
 from ._runtime import Queue, context_of, queue_in_use
 
 __all__ = ["Device", "Event", "Stream", "get_current_stream", "get_elapsed_time", "is_available"]
@@ -101,7 +102,12 @@ class Event:
         """Move it to the end of the work that `stream`, or the current one, has so far."""
         queue = (stream or get_current_stream())._queue
         # Only a queue that was made for timing has a clock, so one of those follows the stream.
-        self._marker = Queue(queue.device, timing=True).barrier(queue.record())
+        # NVIDIA's driver may give a marker the time 0 unless a kernel has come before it.
+        timed = Queue(queue.device, timing=True)
+        timed.wait_for(queue.record())
+        with timed:
+            self._written = zeros(1, dtype="u1")
+        self._marker = timed.record()
 
     @property
     def done(self) -> bool:

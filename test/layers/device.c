@@ -5,15 +5,24 @@
  *   LAYER_DISCRETE   say that the device has its own memory
  *   LAYER_NO_FP64    hide cl_khr_fp64
  *   LAYER_GROUP      allow only so many work-items in a group
+ *   LAYER_KERNEL     allow each kernel only so many, while the device reports its own limit
  *   LAYER_LOCAL      allow only so many bytes of local memory
  *   LAYER_BUFFER     allow only so many bytes in a buffer
  *   LAYER_VERSION    give this text as the version of the platform, the device and the driver
  *   LAYER_NO_BINARY  refuse every program binary
+ *   LAYER_GPU        say that the device is a GPU with this name
+ *   LAYER_VENDOR     give this number as its vendor's, and hide NVIDIA's attributes
+ *   LAYER_FLUSHES    say that it flushes subnormal numbers
+ *   LAYER_PROBE      compile this file in place of the probe's code object
+ *   LAYER_PARTS      make two launches of each, of which the second has an offset
+ *   LAYER_CORRUPT    change the first output of each kernel whose name starts with this text
  *
  * It prints a line to standard error for each call that a test wants to see.
  */
+#define _GNU_SOURCE
 #include "layer.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -52,10 +61,24 @@ static cl_int device_info(cl_device_id id, cl_device_info fact, size_t room, voi
         next->clGetDeviceInfo(id, fact, sizeof names - 32, names, NULL);
         if (on_chip) strcat(names, " cl_ti_msmc_buffers");
         if (setting("LAYER_NO_FP64")) memset(strstr(names, "cl_khr_fp64"), ' ', 11);
+        char *attributes = strstr(names, "cl_nv_device_attribute_query");
+        if (attributes && setting("LAYER_VENDOR")) memset(attributes, ' ', 28);
         return answer(names, strlen(names) + 1, room, to, size);
     }
     if ((fact == CL_DEVICE_VERSION || fact == CL_DRIVER_VERSION) && version) {
         return answer(version, strlen(version) + 1, room, to, size);
+    }
+    const char *gpu = getenv("LAYER_GPU");
+    if (fact == CL_DEVICE_NAME && gpu) return answer(gpu, strlen(gpu) + 1, room, to, size);
+    if (fact == CL_DEVICE_TYPE && gpu) {
+        return answer(&(cl_device_type){CL_DEVICE_TYPE_GPU}, sizeof(cl_device_type), room, to, size);
+    }
+    if (fact == CL_DEVICE_VENDOR_ID && setting("LAYER_VENDOR")) {
+        return answer(&(cl_uint){setting("LAYER_VENDOR")}, sizeof(cl_uint), room, to, size);
+    }
+    if (fact == CL_DEVICE_SINGLE_FP_CONFIG && setting("LAYER_FLUSHES")) {
+        const cl_device_fp_config least = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+        return answer(&least, sizeof least, room, to, size);
     }
     const cl_ulong limit = fact == CL_DEVICE_MAX_WORK_GROUP_SIZE  ? setting("LAYER_GROUP")
                            : fact == CL_DEVICE_LOCAL_MEM_SIZE     ? setting("LAYER_LOCAL")
@@ -124,20 +147,41 @@ static cl_program from_binary(cl_context context, cl_uint count, const cl_device
                               const size_t *sizes, const unsigned char **binaries, cl_int *statuses,
                               cl_int *code) {
     if (setting("LAYER_NO_BINARY")) return *code = CL_INVALID_BINARY, NULL;
+    const Elf64_Ehdr *header = (const void *)binaries[0];
+    if (!memcmp(header, ELFMAG, SELFMAG) && header->e_machine == EM_AMDGPU) {
+        fputs("code object\n", stderr);
+        if (!getenv("LAYER_PROBE") || !memmem(header, sizes[0], "known_answer", 12)) {
+            return *code = CL_INVALID_BINARY, NULL;
+        }
+        char text[4096];
+        snprintf(text, sizeof text, "#include \"%s\"", getenv("LAYER_PROBE"));
+        if (statuses) statuses[0] = CL_SUCCESS;
+        return next->clCreateProgramWithSource(context, 1, &(const char *){text}, NULL, code);
+    }
     return next->clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
                                            code);
 }
 
 static cl_int kernel_info(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info fact,
                           size_t room, void *to, size_t *size) {
-    const size_t group = setting("LAYER_GROUP");
+    const size_t group = setting(getenv("LAYER_KERNEL") ? "LAYER_KERNEL" : "LAYER_GROUP");
     if (fact == CL_KERNEL_WORK_GROUP_SIZE && group) {
         return answer(&group, sizeof group, room, to, size);
     }
     return next->clGetKernelWorkGroupInfo(kernel, id, fact, room, to, size);
 }
 
+static int is_corrupted(cl_kernel kernel) {
+    const char *start = getenv("LAYER_CORRUPT");
+    char name[256] = "";
+    if (start) next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    return start && !strncmp(name, start, strlen(start));
+}
+
+static cl_mem corrupted_output;
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
+    if (index == 0 && is_corrupted(kernel)) corrupted_output = *(const cl_mem *)value;
     if (!value && exceeds(bytes, "LAYER_LOCAL")) return CL_OUT_OF_RESOURCES;
     return next->clSetKernelArg(kernel, index, bytes, value);
 }
@@ -147,9 +191,21 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, con
                      cl_event *out) {
     size_t items = 1;
     for (cl_uint d = 0; group && d < dims; d++) items *= group[d];
-    if (exceeds(items, "LAYER_GROUP")) return CL_INVALID_WORK_GROUP_SIZE;
-    return next->clEnqueueNDRangeKernel(queue, kernel, dims, offset, range, group, count, waits,
-                                        out);
+    if (exceeds(items, "LAYER_GROUP") || exceeds(items, "LAYER_KERNEL")) {
+        return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    if (range[0] >> 32) return CL_INVALID_GLOBAL_WORK_SIZE;
+    if (setting("LAYER_PARTS") && range[0] > items) {
+        const size_t rest = range[0] - items;
+        next->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, group, group, count, waits, NULL);
+        return next->clEnqueueNDRangeKernel(queue, kernel, 1, group, &rest, group, 0, NULL, out);
+    }
+    const cl_int code =
+        next->clEnqueueNDRangeKernel(queue, kernel, dims, offset, range, group, count, waits, out);
+    if (is_corrupted(kernel)) {
+        next->clEnqueueFillBuffer(queue, corrupted_output, &(float){77}, 4, 0, 4, 0, NULL, NULL);
+    }
+    return code;
 }
 
 static void install(void) {

@@ -42,7 +42,8 @@ def assert_all_same(got, expected):
     xp.add(x, 1, xp.empty_like(x)); xp.add(x, 1, out=(x.copy(),)); xp.sqrt(abs(x), dtype='f8')
     xp.divide(1, x, out=xp.zeros_like(x), where=x > 0); xp.matmul(x, x.T, xp.empty((3, 3)))
     xp.add.reduce(x, 1, None, None, True); xp.multiply.accumulate(x, 1); xp.divmod(x, 2)
-    xp.subtract.outer(x[0], x[1]); getattr(xp, "row_stack", xp.vstack)([x, x]); xp.hstack((x[0], 1, [2, 3]))
+    xp.subtract.outer(x[0], x[1]); xp.hstack((x[0], 1, [2, 3]))
+    getattr(xp, "row_stack", xp.vstack)([x, x])
     xp.mgrid[1:4]; xp.mgrid[0:2, 1:7:2]; xp.mgrid[-1:1:5j, :2]; xp.mgrid[0:1:0.25, 3:0:-1]
     xp.ogrid[0:2, 0:1:3j]; xp.ogrid[:3]; xp.ogrid[:2, :3, :4]; x[xp.s_[1:, ::2]]
     xp.r_[0, x[0], 1:4]; xp.r_[0:1:3j, 7]; xp.r_[1, 2]; xp.r_[x, x]; xp.r_['1', x, x]

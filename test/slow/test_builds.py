@@ -65,8 +65,13 @@ def test_without_clang_the_default_warns_and_native_fails():
 def test_the_default_targets_of_make_dist():
     recipe = run("make", "-n", "dist", "MAKE=:").stdout
     (targets,) = re.findall(r"GALILEO_TARGETS:-([\w,-]+)", recipe)
-    assert targets == "x86-64-v2,x86-64-v3,x86-64-v4,sm_80,sm_90a,sm_100,sm_120,ptx"
-    assert int(re.search(r"in (\d+) programs", precompile(targets, "unary,f32").stdout)[1]) == 8 * 6
+    assert targets.split(",") == [
+        *("x86-64-v2", "x86-64-v3", "x86-64-v4"),
+        *("sm_75", "sm_80", "sm_90a", "sm_100", "sm_120", "ptx"),
+        *("gfx90a", "gfx942", "gfx10-3-generic", "gfx11-generic", "gfx12-generic", "intel-acm-g10"),
+    ]
+    # Each GPU has the probe too.
+    assert f"in {15 + 12} programs" in precompile(targets, "copy,f32").stdout
 
 
 def test_without_a_device_the_default_is_native_and_host_fails(tmp_path):

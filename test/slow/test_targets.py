@@ -29,6 +29,7 @@ def compile_for(target, name, output):
         ("llvm-bc", "sm_80", b"BC\xc0\xde"),
         ("llvm-ir", None, b"define "),
         ("asm", "host", b"add:"),
+        ("asm", "gfx90a", b".amdhsa_kernel add"),
         ("asm", "spirv", b"OpEntryPoint Kernel"),
     ],
 )
@@ -41,6 +42,12 @@ def test_plain_forms(tmp_path, form, target, mark):
     assert files[0].read_bytes() != files[1].read_bytes()
     if form == "spirv":
         run("spirv-val", "--target-env", "opencl2.1", files[0])
+
+
+def test_ptx_is_old_enough_for_driver_535():
+    """That driver takes versions up to 8.2."""
+    ptx = run(COMMAND, "compile", KERNELS / "ranges.cl", "--emit=ptx", "--target=ptx", "-o-").stdout
+    assert ".version 7.8" in ptx
 
 
 def test_a_form_needs_a_target_that_has_it():

@@ -36,7 +36,11 @@ pub fn command() -> Command {
         option("output", "FILE", "By default SOURCE's name with .gmod; - is standard output")
             .short('o')
             .value_parser(path()),
-        list(option("target", "LIST", "host, sm_90a or another sm_*, ptx, spirv, none")),
+        list(option(
+            "target",
+            "LIST",
+            "host, ptx, spirv, none, or GPUs: sm_90a, gfx1100, intel-acm-g10",
+        )),
         list(option("types", "LIST", "What T stands for, such as f32,f16,complex64"))
             .value_parser(parse_type),
         option("define", "NAME[=VALUE]", "Define a macro").short('D').action(ArgAction::Append),

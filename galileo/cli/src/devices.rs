@@ -1,7 +1,7 @@
 //! `galileo devices`
 
-use clap::Command;
-use galileo::{Device, DeviceChoice, DeviceFacts, EmbeddedTarget};
+use clap::{Arg, ArgMatches, Command};
+use galileo::{Context, ContextOptions, Device, DeviceChoice, DeviceFacts, EmbeddedTarget};
 
 use crate::Outcome;
 
@@ -12,6 +12,7 @@ fn features(device: Device) -> String {
         format!("{:.1} GiB", facts.memory_bytes as f64 / f64::from(1 << 30)),
         if facts.has_fp64 { "fp64" } else { "no fp64" }.into(),
     ];
+    features.extend((!facts.has_subnormals).then(|| "flushes f32 subnormals".into()));
     features.extend(facts.unified_memory.then(|| "shares host memory".into()));
     features.extend(facts.takes_spirv.then(|| "takes SPIR-V".into()));
     features.extend(
@@ -36,7 +37,7 @@ fn verdict(target: &EmbeddedTarget, programs: usize) -> String {
     }
 }
 
-fn describe(device: Device, is_default: bool) -> String {
+pub fn describe(device: Device, is_default: bool) -> String {
     let (facts, programs, targets) =
         (device.facts(), device.program_count(), device.embedded_targets());
     let mut lines = vec![
@@ -64,6 +65,18 @@ fn describe(device: Device, is_default: bool) -> String {
         lines.push("  what is not embedded is compiled from source at first use".into());
     }
     lines.join("\n") + "\n"
+}
+
+/// The option by which other commands are given a device.
+pub fn option() -> Arg {
+    Arg::new("device").long("device").value_name("NAME").help("cpu, gpu or gpu:N")
+}
+
+/// A context on the device that [`option`] names, or on the default one.
+pub fn open(given: &ArgMatches) -> galileo::Result<Context> {
+    let device = given.get_one::<String>("device").map(|name| Device::named(name));
+    let device = device.unwrap_or_else(|| Device::choose(DeviceChoice::Auto))?;
+    Context::new(device, &ContextOptions::default())
 }
 
 pub fn command() -> Command {

@@ -1,10 +1,13 @@
 //! The `galileo` command.
 
+mod check;
 mod compile;
 mod devices;
 mod embed;
 mod inspect;
 mod precompile;
+mod progress;
+mod tune;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -31,12 +34,16 @@ fn main() -> ExitCode {
             compile::command(),
             inspect::command(),
             precompile::command(),
+            check::command(),
+            tune::command(),
         ]);
     let outcome = match command.get_matches().subcommand() {
         Some(("devices", _)) => devices::run(),
         Some(("compile", given)) => compile::run(given),
         Some(("inspect", given)) => inspect::run(given),
         Some(("precompile", given)) => precompile::run(given),
+        Some(("check", given)) => check::run(given),
+        Some(("tune", given)) => tune::run(given),
         _ => unreachable!("clap requires a known subcommand"),
     };
     outcome

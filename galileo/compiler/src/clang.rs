@@ -15,6 +15,8 @@ pub(crate) const VARIABLE: &str = "GALILEO_CLANG";
 pub(crate) enum Product {
     Preprocessed,
     Object,
+    /// An object that has been through the linker.
+    Linked,
     Assembly,
     Bitcode,
     Ir,
@@ -61,6 +63,7 @@ impl Clang {
         command.args(match product {
             Product::Preprocessed => &["-E"][..],
             Product::Object => &["-c"],
+            Product::Linked => &[],
             Product::Assembly => &["-S"],
             Product::Bitcode => &["-c", "-emit-llvm"],
             Product::Ir => &["-S", "-emit-llvm"],

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::{env, ptr};
 
 use galileo_kernels::Program;
+use galileo_kernels::families::probe::Probe;
 use galileo_kernels::pack::{PackWriter, seal, unseal};
 use galileo_kernels::target::cpu::Level;
 
@@ -173,8 +174,9 @@ pub fn first_target_source(program: Program) -> Result<Option<String>, Error> {
 
 /// Builds what `GALILEO_TARGETS` and `GALILEO_KERNELS` ask for, for a library of the target `triple`.
 pub fn build_pack(triple: &str, report: impl Fn(Progress)) -> Result<BuiltPack, Error> {
-    let programs = selection::select(&setting(selection::VARIABLE))
+    let mut programs = selection::select(&setting(selection::VARIABLE))
         .map_err(|entry| Error::Setting(selection::VARIABLE, entry))?;
+    programs.extend((!programs.contains(&Probe::program())).then(Probe::program));
     let wanted = setting(target::VARIABLE);
     let targets = targets()?;
     let mut warnings = Vec::new();

@@ -51,7 +51,8 @@ fn succeeding(name: &str, command: &mut Command) -> Result<Output, Error> {
     if output.status.success() {
         return Ok(output);
     }
-    let mut text = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
+    let printed = if output.stderr.is_empty() { &output.stdout } else { &output.stderr };
+    let mut text = String::from_utf8_lossy(printed).trim_end().to_owned();
     if text.is_empty() || output.status.code().is_none() {
         text += &format!("\n{}", output.status);
     }

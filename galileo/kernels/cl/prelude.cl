@@ -7,12 +7,34 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#if IS_CPU
+#else
+#if IS_MODULE
+#else
+#include "compilers.cl"
+#endif
+#endif
+
+// A kernel that indexes an array in its last argument declares that as GIVEN(type, name), and starts
+// with TAKE(type, name), which points `name` at it. Some compilers would otherwise copy it to
+// memory for each work-item.
+#define GIVEN(type, name) type name##_given
+#ifndef TAKE
+#define TAKE(type, name) const type *const name = &name##_given
+#endif
+
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #endif
+#ifndef OUTLINE
 #define OUTLINE static __attribute__((noinline))
+#endif
+// Asks the compiler to have computed `x` by this point.
+#ifndef SETTLE
+#define SETTLE(x)
+#endif
 #define ROLLED _Pragma("unroll 1")
 #define UNROLL _Pragma("unroll")
 #define GROUP_OF(items) __attribute__((reqd_work_group_size(items, 1, 1)))

@@ -8,7 +8,7 @@
 #define SHARERS 1
 #define SHARER 0
 #else
-#define SHARERS 256
+#define SHARERS GPU_GROUP
 #define SHARER ((int)get_local_id(0))
 #endif
 

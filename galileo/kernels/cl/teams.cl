@@ -4,9 +4,25 @@
 #pragma once
 #include "subgroups.cl"
 
+// Replaces `x`, of any type that is whole words, by that of a work-item in the same subgroup.
+#define SHUFFLE(type, x, distance)                                                                 \
+    {                                                                                              \
+        union {                                                                                    \
+            type whole;                                                                            \
+            uint words[(sizeof(type) + 3) / 4];                                                    \
+        } own = {x};                                                                               \
+        UNROLL for (int i = 0; 4 * i < sizeof(type); i++) {                                        \
+            own.words[i] = subgroup_word(own.words[i], distance);                                  \
+        }                                                                                          \
+        x = own.whole;                                                                             \
+    }
+
 // The `x` of the work-item whose number differs in the bits of `distance`.
 INLINE PART from_partner(PART x, int distance, local PART *cells) {
-    if (distance < SUBGROUP) return subgroup_partner(x, distance, cells);
+    if (distance < SHUFFLE_WIDTH) {
+        SHUFFLE(PART, x, distance)
+        return x;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     cells[get_local_id(0)] = x;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -47,6 +47,16 @@ pub struct DeviceFacts {
     pub exact_divide_sqrt: bool,
     /// Whether it shares the host's memory.
     pub unified_memory: bool,
+    /// Whether its kernels and the host see each other's writes to that memory without a map.
+    pub has_coherent_host_memory: bool,
+    /// Whether it computes with subnormal f32 numbers, and does not flush them to zero.
+    pub has_subnormals: bool,
+    /// Its highest clock rate in MHz, or 0 if that is unknown.
+    pub clock_mhz: u32,
+    /// Its vendor's PCI or Khronos number.
+    pub vendor_id: u32,
+    /// The version of its design, where its vendor's driver tells that, and otherwise 0.
+    pub design_version: u32,
     /// Whether its driver takes SPIR-V.
     pub takes_spirv: bool,
     /// Bytes of global memory on the chip itself, from `cl_ti_msmc_buffers`.
@@ -75,6 +85,11 @@ impl DeviceFacts {
             has_fp64: false,
             exact_divide_sqrt: false,
             unified_memory: false,
+            has_coherent_host_memory: false,
+            has_subnormals: false,
+            clock_mhz: 0,
+            vendor_id: 0,
+            design_version: 0,
             takes_spirv: false,
             on_chip_bytes: 0,
             compute_capability: None,
@@ -85,7 +100,7 @@ impl DeviceFacts {
     #[doc(hidden)]
     #[inline]
     pub fn is_the_host(&self) -> bool {
-        self.kind == DeviceKind::Cpu && self.unified_memory
+        self.kind == DeviceKind::Cpu && self.has_coherent_host_memory
     }
 
     /// The options with which this device's driver builds a program.

@@ -121,6 +121,7 @@ list_families! {
     Residues(families::residues::Step),
     Random(families::random::Sampler),
     Normalize(families::normalize::Instance),
+    Probe(families::probe::Probe),
 }
 
 /// One group of a family's kernels for one type: the unit that is compiled, stored and loaded.

@@ -34,6 +34,7 @@ impl Source {
         source.define(&[
             ("IS_CPU", &u8::from(target.is_cpu())),
             ("IS_MODULE", &0),
+            ("GPU_GROUP", &target.group()),
             ("HAS_ASYNC_COPY", &u8::from(target.has(Features::ASYNC_COPY))),
             ("PART", &part.facts().cl_part),
             ("PART_BYTES", &part.size()),

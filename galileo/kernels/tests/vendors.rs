@@ -18,7 +18,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("galileo/kernels/src/device.rs", "compute_capability: None,"),
     ("galileo/cli/src/devices.rs", ".compute_capability"),
     ("galileo/cli/src/devices.rs", "compute capability {major}.{minor}"),
-    ("galileo/cli/src/compile.rs", "sm_90a or another sm_*, ptx"),
+    ("galileo/cli/src/compile.rs", "ptx, spirv, none, or GPUs: sm_90a, gfx1100, intel-acm-g10"),
     ("galileo/cli/src/compile.rs", "launches on PoCL will use"),
     ("galileo/cli/src/inspect.rs", "(ready for PoCL)"),
     ("galileo/compiler/src/driver/device.rs", "pocl-opencl-icd"),

@@ -1,6 +1,6 @@
 //! The elements that a mask chooses. Each op here waits once, to learn their number.
 
-use galileo_kernels::families::compact::{Compaction, GPU_TILE, Instance};
+use galileo_kernels::families::compact::{Compaction, Instance, gpu_tile};
 use galileo_kernels::families::elementwise::copied_as;
 use galileo_kernels::{BinaryOp, CumulativeOp, DType, Kernel, Kind, ReduceOp};
 
@@ -25,7 +25,12 @@ impl Counted {
     fn new(queue: &Queue, mask: &Tensor) -> Result<Self> {
         queue.check_cast(mask.dtype(), DType::Bool)?;
         let bools = queue.packed(&*queue.in_type(mask, DType::Bool)?)?;
-        let (grid, per_group) = share_out(queue.context().target(), bools.count(), 1, GPU_TILE);
+        let (grid, per_group) = share_out(
+            queue.context().target(),
+            bools.count(),
+            1,
+            gpu_tile(queue.context().target()),
+        );
         let job = Compaction {
             mask_first: bools.offset() as i64,
             x_first: 0,

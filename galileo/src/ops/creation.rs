@@ -1,6 +1,6 @@
 //! Tensors that are made on the device from a few numbers.
 
-use galileo_kernels::families::elementwise::{self, Function, GPU_GROUP, Sequence, has_sequences};
+use galileo_kernels::families::elementwise::{self, Function, Sequence, has_sequences};
 use galileo_kernels::{DType, Kernel, Kind, Scalar, Target};
 use num_complex::Complex;
 
@@ -56,7 +56,7 @@ fn share_out(count: usize, dtype: DType, target: &Target) -> (Grid, usize) {
     let grid = if target.is_cpu() {
         Grid::on_cpu(count, count / ELEMENTS_PER_CPU_ITEM, target.compute_units)
     } else {
-        Grid::new(packets.div_ceil(GPU_GROUP), GPU_GROUP)
+        Grid::new(packets.div_ceil(target.group()), target.group())
     };
     (grid, packets.div_ceil(grid.groups * grid.group_size))
 }

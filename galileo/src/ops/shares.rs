@@ -6,14 +6,11 @@ use crate::runtime::Grid;
 use crate::tensor::ELEMENTS_PER_CPU_ITEM;
 use crate::{Queue, Result, Tensor};
 
-/// Work-items in a GPU's group.
-pub(super) const SHARERS: usize = 256;
-
 /// The grid for `count` elements, and how many each group has. One costs a CPU as much as `cost`
 /// elements of a simple op, and a GPU's group takes `on_gpu` of them.
 pub(super) fn share_out(target: &Target, count: usize, cost: usize, on_gpu: usize) -> (Grid, i64) {
     if !target.is_cpu() {
-        return (Grid::new(count.div_ceil(on_gpu), SHARERS), on_gpu as i64);
+        return (Grid::new(count.div_ceil(on_gpu), target.group()), on_gpu as i64);
     }
     let work = count.saturating_mul(cost);
     let grid = Grid::on_cpu(work, work / ELEMENTS_PER_CPU_ITEM, target.compute_units);

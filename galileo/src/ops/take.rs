@@ -108,8 +108,8 @@ impl<'a> Indexed<'a> {
             Argument::Write(Slot::Operand(0)),
             Argument::Read(Slot::Operand(1)),
             Argument::Read(Slot::Operand(2)),
-            Argument::value(&walk),
             Argument::value(&axis),
+            Argument::value(&walk),
         ];
         let launch = Launch {
             kernel: Kernel::Elementwise(elementwise::Instance::Take, dtype),

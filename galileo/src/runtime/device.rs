@@ -73,10 +73,11 @@ impl fmt::Display for Listed<'_> {
     }
 }
 
-/// The index of the strongest usable device of `kind`: one with its own memory first, then by size.
+/// The index of the strongest usable device of `kind`: one with its own memory first, then by speed.
 fn best(devices: &[Listed], kind: DeviceKind) -> Option<usize> {
-    let strength =
-        |facts: &DeviceFacts| (!facts.unified_memory, facts.compute_units, facts.memory_bytes);
+    let strength = |facts: &DeviceFacts| {
+        (!facts.unified_memory, facts.estimated_speed() as u64, facts.memory_bytes)
+    };
     // `max_by_key` keeps the last of equals, and the first is wanted.
     (0..devices.len())
         .rev()

@@ -213,7 +213,7 @@ impl ContextOptions {
         match choice(self.style, "GALILEO_KERNEL_STYLE")? {
             KernelStyle::Auto => Ok(device.kernel_variant()),
             KernelStyle::Cpu => Ok(device.cpu_variant()),
-            KernelStyle::Gpu => device.gpu_variant().map(|_| KernelVariant::Gpu).ok_or_else(|| {
+            KernelStyle::Gpu => device.portable_variant(device.max_group).ok_or_else(|| {
                 error!(
                     Unsupported,
                     "the work-groups of {} are too small for the gpu style", device.name

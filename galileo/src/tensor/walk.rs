@@ -1,7 +1,7 @@
 //! Plans how an elementwise kernel walks its operands. Pure: no device is involved.
 
 use galileo_kernels::families::elementwise::{
-    self, CPU_TILE_BYTES, Function, GPU_GROUP, GPU_PACKETS, Skeleton, Walk,
+    self, CPU_TILE_BYTES, Function, GPU_PACKETS, Skeleton, Walk,
 };
 use galileo_kernels::families::{Dim, OPERANDS};
 use galileo_kernels::{DType, MAX_DIMS, Target};
@@ -197,13 +197,14 @@ impl<'a> Walker<'a> {
             (false, _) => 32,
         };
         let packets = columns.div_ceil(GPU_PACKETS * self.lanes).next_power_of_two();
-        let width = packets.min(widest).max(GPU_GROUP / rows.next_power_of_two());
-        let (tile_columns, tile_rows) = (width * GPU_PACKETS * self.lanes, GPU_GROUP / width);
+        let width = packets.min(widest).max(self.target.group() / rows.next_power_of_two());
+        let (tile_columns, tile_rows) =
+            (width * GPU_PACKETS * self.lanes, self.target.group() / width);
         let (across, down) = (columns.div_ceil(tile_columns), rows.div_ceil(tile_rows));
         (walk.tile_columns, walk.tile_rows) = (tile_columns as i64, tile_rows as i64);
         walk.width_bits = width.ilog2() as i32;
         walk.tiles_across = across as i64;
-        Grid::new(across * down, GPU_GROUP)
+        Grid::new(across * down, self.target.group())
     }
 }
 

@@ -174,6 +174,10 @@ fn facts(platform: ffi::cl_platform_id, id: ffi::cl_device_id) -> DeviceFacts {
         & ffi::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
         != 0;
     facts.unified_memory = number::<u32>(id, ffi::CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    facts.has_subnormals =
+        number::<u64>(id, ffi::CL_DEVICE_SINGLE_FP_CONFIG) & ffi::CL_FP_DENORM != 0;
+    facts.clock_mhz = number(id, ffi::CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    facts.vendor_id = number(id, ffi::CL_DEVICE_VENDOR_ID);
     facts.takes_spirv = of_device(IL_VERSION).contains("SPIR-V");
     if has("cl_ti_msmc_buffers") {
         facts.on_chip_bytes = number(id, MSMC_MEM_SIZE_TI);

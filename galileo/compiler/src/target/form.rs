@@ -24,6 +24,10 @@ pub enum Form {
     LlvmIr,
     /// The target's assembly text.
     Asm,
+    /// AMD's machine code: a linked HSA code object.
+    Hsaco,
+    /// Intel's machine code.
+    Zebin,
 }
 
 impl Form {
@@ -36,6 +40,8 @@ impl Form {
             Self::LlvmBc => "bc",
             Self::LlvmIr => "ll",
             Self::Asm => "s",
+            Self::Hsaco => "hsaco",
+            Self::Zebin => "zebin",
         }
     }
 
@@ -51,14 +57,21 @@ impl Form {
     /// Refuses a target that has no such form.
     pub(crate) fn check(self, target: &BuildTarget) -> Result<(), Error> {
         let needed = match (self, target) {
-            (Self::Ptx, BuildTarget::Driver { .. } | BuildTarget::Spirv(_)) => {
-                "ptx, or one such as sm_90a"
-            }
+            (Self::Ptx, BuildTarget::Nvidia(_))
+            | (Self::Spirv, BuildTarget::Spirv(_))
+            | (Self::Hsaco, BuildTarget::Amd(_))
+            | (Self::Zebin, BuildTarget::Intel(_)) => return Ok(()),
+            (Self::Ptx, _) => "ptx, or one such as sm_90a",
             (Self::Cubin, BuildTarget::Nvidia(tools)) if tools.binary_target().is_native() => {
                 return Ok(());
             }
             (Self::Cubin, _) => "one such as sm_90a",
-            (Self::Spirv, BuildTarget::Driver { .. } | BuildTarget::Nvidia(_)) => "spirv",
+            (Self::Spirv, _) => "spirv",
+            (Self::Hsaco, _) => "one such as gfx1100",
+            (Self::Zebin, _) => "one such as intel-acm-g10",
+            (Self::Asm | Self::LlvmBc | Self::LlvmIr, BuildTarget::Intel(_)) => {
+                "one that clang compiles for"
+            }
             _ => return Ok(()),
         };
         let name = target.name();
@@ -72,7 +85,9 @@ impl Form {
         settings: &Settings,
     ) -> Result<Vec<u8>, Error> {
         let product = match (self, target) {
-            (Self::Cubin | Self::Spirv, _) => return target.compile(source, settings),
+            (Self::Cubin | Self::Spirv | Self::Hsaco | Self::Zebin, _) => {
+                return target.compile(source, settings);
+            }
             (Self::Ptx | Self::Asm, BuildTarget::Nvidia(tools)) => {
                 return nvidia::Toolchain::ptx(tools, source, settings).map(String::into_bytes);
             }

@@ -1,7 +1,9 @@
 //! `GALILEO_TARGETS`: what programs are compiled for. Only this folder names a vendor.
 
+mod amd;
 mod drivers;
 mod form;
+mod intel;
 pub(crate) mod native;
 mod nvidia;
 mod pocl;
@@ -33,6 +35,8 @@ pub const BUILD_VARIABLES: &[&str] = &[
     spirv::TRANSLATOR_VARIABLE,
     nvidia::LIBCLC_VARIABLE,
     nvidia::PTXAS_VARIABLE,
+    amd::LIBRARIES_VARIABLE,
+    intel::OCLOC_VARIABLE,
     "OCL_ICD_VENDORS",
     "OCL_ICD_FILENAMES",
 ];
@@ -45,6 +49,10 @@ pub(crate) enum BuildTarget {
     Nvidia(Toolchain),
     /// SPIR-V.
     Spirv(spirv::Toolchain),
+    /// Code objects for ROCm.
+    Amd(amd::Toolchain),
+    /// Binaries for Intel's GPU driver.
+    Intel(intel::Toolchain),
 }
 
 impl BuildTarget {
@@ -53,6 +61,8 @@ impl BuildTarget {
             Self::Driver { device, .. } => format!("host ({})", device.facts.name),
             Self::Nvidia(toolchain) => toolchain.target_name(),
             Self::Spirv(toolchain) => toolchain.target_name(),
+            Self::Amd(toolchain) => toolchain.processor.clone(),
+            Self::Intel(toolchain) => toolchain.target_name(),
         }
     }
 
@@ -61,20 +71,23 @@ impl BuildTarget {
             Self::Driver { device, .. } => device.facts.kernel_variant(),
             Self::Nvidia(toolchain) => target::nvidia::kernel_variant(toolchain.architecture.major),
             Self::Spirv(toolchain) => toolchain.kernel_variant.unwrap_or(KernelVariant::Gpu),
+            Self::Amd(_) | Self::Intel(_) => KernelVariant::Gpu,
         }
     }
 
     pub fn has_fp64(&self) -> bool {
         match self {
             Self::Driver { device, .. } => device.facts.has_fp64,
-            Self::Nvidia(_) | Self::Spirv(_) => true,
+            Self::Nvidia(_) | Self::Amd(_) => true,
+            Self::Spirv(toolchain) => toolchain.has_fp64,
+            Self::Intel(toolchain) => toolchain.has_fp64,
         }
     }
 
     pub fn has(&self, program: Program) -> bool {
         let own = match self {
             Self::Nvidia(toolchain) => toolchain.features(),
-            Self::Driver { .. } | Self::Spirv(_) => Features::NONE,
+            Self::Driver { .. } | Self::Spirv(_) | Self::Amd(_) | Self::Intel(_) => Features::NONE,
         };
         let added = own.with(Features::FP64.when(self.has_fp64()));
         program.runs_on(&Target::baseline(self.kernel_variant()).with(added))
@@ -84,7 +97,7 @@ impl BuildTarget {
     pub fn warning(&self) -> Option<&'static str> {
         match self {
             Self::Nvidia(toolchain) => toolchain.warning(),
-            Self::Driver { .. } | Self::Spirv(_) => None,
+            Self::Driver { .. } | Self::Spirv(_) | Self::Amd(_) | Self::Intel(_) => None,
         }
     }
 
@@ -94,9 +107,14 @@ impl BuildTarget {
                 fingerprint: device.facts.fingerprint(self.kernel_variant()),
             },
             Self::Nvidia(toolchain) => toolchain.binary_target(),
+            Self::Spirv(toolchain) if !toolchain.has_fp64 => BinaryTarget::SpirvWithoutFp64,
             Self::Spirv(toolchain) => {
                 BinaryTarget::Spirv { kernel_variant: toolchain.kernel_variant }
             }
+            Self::Amd(toolchain) => {
+                BinaryTarget::CodeObject { processor: toolchain.processor.clone() }
+            }
+            Self::Intel(toolchain) => toolchain.binary_target(),
         }
     }
 
@@ -106,13 +124,16 @@ impl BuildTarget {
             Self::Driver { device, .. } => worker::identity(&device.facts),
             Self::Nvidia(toolchain) => toolchain.identity(),
             Self::Spirv(toolchain) => toolchain.identity(),
+            Self::Amd(toolchain) => toolchain.identity(),
+            Self::Intel(toolchain) => toolchain.identity(),
         }
     }
 
-    /// The clang that is its first stage, unless a driver compiles for it.
+    /// The clang that is its first stage, unless a driver or its compiler is that.
     pub fn clang(&self) -> Option<&Clang> {
         match self {
-            Self::Driver { .. } => None,
+            Self::Driver { .. } | Self::Intel(_) => None,
+            Self::Amd(toolchain) => Some(&toolchain.clang),
             Self::Nvidia(toolchain) => Some(&toolchain.clang),
             Self::Spirv(toolchain) => Some(&toolchain.clang),
         }
@@ -125,7 +146,9 @@ impl BuildTarget {
         [KernelVariant::Gpu]
             .into_iter()
             .chain(cpus)
-            .map(|s| Self::Spirv(toolchain.in_variant(s)))
+            .map(|kernel_variant| toolchain.in_variant(kernel_variant))
+            .chain([toolchain.without_fp64()])
+            .map(Self::Spirv)
             .collect()
     }
 
@@ -134,6 +157,8 @@ impl BuildTarget {
             Self::Driver { index, .. } => worker::compile(*index, source, settings),
             Self::Nvidia(toolchain) => toolchain.compile(source, settings),
             Self::Spirv(toolchain) => toolchain.compile(source, settings),
+            Self::Amd(toolchain) => toolchain.compile(source, settings),
+            Self::Intel(toolchain) => toolchain.compile(source, settings),
         }
     }
 }
@@ -144,9 +169,13 @@ pub(crate) fn source_for(target: Option<&BuildTarget>, dtype: Option<DType>, tex
         Some(own @ BuildTarget::Nvidia(_)) => {
             (own.kernel_variant(), &[target::nvidia::LIBCLC_HEADER][..])
         }
-        Some(BuildTarget::Driver { .. } | BuildTarget::Spirv(_)) | None => {
-            (KernelVariant::Gpu, &[][..])
-        }
+        Some(
+            BuildTarget::Driver { .. }
+            | BuildTarget::Spirv(_)
+            | BuildTarget::Amd(_)
+            | BuildTarget::Intel(_),
+        )
+        | None => (KernelVariant::Gpu, &[][..]),
     };
     galileo_kernels::module::prelude(kernel_variant, headers, dtype, text) + text
 }
@@ -209,13 +238,21 @@ pub(crate) fn listed(name: &'static str, list: &str) -> Result<Vec<BuildTarget>,
             "host" => wanted.extend(host_targets()),
             "ptx" => wanted.push(BuildTarget::Nvidia(Toolchain::for_ptx()?)),
             "spirv" => wanted.push(BuildTarget::Spirv(spirv::Toolchain::find()?)),
+            _ if amd::is_processor(entry) => {
+                wanted.push(BuildTarget::Amd(amd::Toolchain::find(entry)?))
+            }
+            _ if entry.starts_with(intel::PREFIX) => {
+                wanted.push(BuildTarget::Intel(intel::Toolchain::find(
+                    &entry[intel::PREFIX.len()..],
+                )?));
+            }
             _ => {
                 let architecture = Architecture::parse(entry).ok_or_else(|| {
                     let expected = if name == VARIABLE {
                         "host, native, x86-64-v2 to x86-64-v4, aarch64, ptx, spirv, none and \
-                         NVIDIA architectures such as sm_90a"
+                         GPUs such as sm_90a, gfx1100 and intel-acm-g10"
                     } else {
-                        "host, ptx, spirv, none and NVIDIA architectures such as sm_90a"
+                        "host, ptx, spirv, none and GPUs such as sm_90a, gfx1100 and intel-acm-g10"
                     };
                     Error::Setting(name, UnknownEntry { entry: entry.into(), expected })
                 })?;

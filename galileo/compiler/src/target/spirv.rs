@@ -31,6 +31,7 @@ pub(crate) struct Toolchain {
     pub clang: Clang,
     /// The variant of built-in kernels that it is for.
     pub kernel_variant: Option<KernelVariant>,
+    pub has_fp64: bool,
     translator: PathBuf,
     validator: PathBuf,
     versions: String,
@@ -55,6 +56,7 @@ impl Toolchain {
         Ok(Self {
             clang,
             kernel_variant: None,
+            has_fp64: true,
             translator,
             validator: find_tool("spirv-val")?,
             versions,
@@ -70,9 +72,17 @@ impl Toolchain {
         tools
     }
 
+    /// For the portable GPU kernels, on a device that must see no double.
+    pub fn without_fp64(&self) -> Self {
+        let mut tools = Self { has_fp64: false, ..self.in_variant(KernelVariant::Gpu) };
+        tools.clang.flags.extend(["-Xclang", "-cl-ext=-cl_khr_fp16,-cl_khr_fp64"].map(Into::into));
+        tools
+    }
+
     pub fn target_name(&self) -> String {
+        let lack = if self.has_fp64 { "" } else { ", no fp64" };
         self.kernel_variant
-            .map_or("spirv".into(), |kernel_variant| format!("spirv ({kernel_variant})"))
+            .map_or("spirv".into(), |kernel_variant| format!("spirv ({kernel_variant}{lack})"))
     }
 
     pub fn identity(&self) -> String {

@@ -29,6 +29,7 @@
 
 #define IS_BOOL 0
 #define IS_NARROW 0  // whether it computes in a wider type
+#define GPU_GROUP 256  // the usual work-items in a group
 #define MAX_DIMS 16
 #define HAS_FP64 1
 

@@ -8,6 +8,7 @@ pub mod filter;
 pub mod fusion;
 pub mod matmul;
 pub mod normalize;
+pub mod probe;
 pub mod random;
 pub mod reduce;
 pub mod residues;

@@ -57,10 +57,14 @@ pub struct Costs {
     pub f32_rate: f64,
     /// The same for 64-bit integers.
     pub i64_rate: f64,
-    /// The same for f64 and the other integers.
-    pub other_rate: f64,
+    /// The same for the other integers.
+    pub i32_rate: f64,
+    /// The same for f64.
+    pub f64_rate: f64,
     /// The same for f64 with matrix instructions.
     pub matrix_f64_rate: f64,
+    /// The same for int8 with matrix instructions.
+    pub matrix_i8_rate: f64,
     /// The same for other types with matrix instructions, times the bytes of one number.
     pub matrix_byte_rate: f64,
     /// The small, medium and large register tiles.
@@ -77,6 +81,8 @@ pub struct Costs {
     pub group_matrix: [TileCost; 3],
     /// The fusion kernels.
     pub fusion: FusionCost,
+    /// What has been measured of the matrix kernels on this very device, if anything.
+    pub samples: &'static [super::Sample],
 }
 
 impl PartialEq for Costs {

@@ -74,6 +74,8 @@ pub struct Quirks {
     pub understates_local_memory: bool,
     /// It puts [`super::RENAME_PREFIX`] before a kernel's name if a built-in function has that too.
     pub renames_kernels: bool,
+    /// The build options that the built-in GPU programs need there.
+    pub gpu_options: &'static str,
 }
 
 impl Quirks {
@@ -86,5 +88,6 @@ impl Quirks {
         has_32_bit_ids: false,
         understates_local_memory: false,
         renames_kernels: false,
+        gpu_options: "",
     };
 }

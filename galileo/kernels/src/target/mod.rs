@@ -2,23 +2,30 @@
 //!
 //! Each kind of device describes itself in a module of its own. Only this folder names vendors.
 
+pub mod amd;
 mod binary;
 mod costs;
 pub mod cpu;
 mod features;
 mod headers;
+pub mod intel;
+mod mobile;
 pub mod nvidia;
 pub mod pocl;
 mod portable;
+mod profile;
 pub mod samples;
+mod tuning;
 mod variant;
 
 pub use binary::BinaryTarget;
 pub use costs::{Costs, FusionCost, TileCost};
 pub use features::{Features, Quirks};
 pub(crate) use headers::{Headers, MatrixKernel, MatrixSource};
+pub use tuning::{Sample, Tuning};
 pub use variant::KernelVariant;
 
+use self::profile::Profile;
 use crate::DeviceFacts;
 
 /// What drivers need before a user's source. Each header tests for its own driver.
@@ -35,6 +42,11 @@ pub fn read_vendor_facts(
     number: &dyn Fn(u32) -> u32,
 ) {
     nvidia::read_facts(device, has, number);
+    intel::read_facts(device, has, number);
+    // OpenCL promises it only after a map. These drivers' CPUs work on the host's pointer itself.
+    device.has_coherent_host_memory = device.unified_memory
+        && device.kind == crate::DeviceKind::Cpu
+        && (pocl::drives(device) || intel::drives(device));
 }
 
 /// How kernels share out their work.
@@ -82,6 +94,7 @@ impl Target {
         match kernel_variant {
             KernelVariant::Cpu { vector_bytes } => cpu::target(vector_bytes),
             KernelVariant::Gpu => portable::TARGET,
+            KernelVariant::SmallGpu => portable::SMALL_TARGET,
             KernelVariant::Nvidia => nvidia::TARGET,
             KernelVariant::Neon => cpu::NEON,
         }
@@ -89,10 +102,15 @@ impl Target {
 
     /// `device`, when it runs the kernels of `kernel_variant`.
     pub fn new(device: &DeviceFacts, kernel_variant: KernelVariant) -> Self {
-        let baseline = Self::baseline(kernel_variant);
+        let mut baseline =
+            Self { compute_units: device.compute_units, ..Self::baseline(kernel_variant) };
+        if !baseline.is_cpu() {
+            let profile @ Profile { subgroup_width, costs, .. } = Profile::of(device);
+            baseline =
+                Self { compute_units: profile.cores(device), subgroup_width, costs, ..baseline };
+        }
         let fp64 = Features::FP64.when(device.has_fp64);
         Self {
-            compute_units: device.compute_units,
             local_bytes: device.local_bytes as usize,
             features: baseline.features.with(fp64).with(nvidia::features(device, kernel_variant)),
             quirks: Quirks::of(device),
@@ -103,9 +121,10 @@ impl Target {
     /// The templates that hold its own instructions.
     pub(crate) fn headers(&self) -> &'static Headers {
         match self.kernel_variant {
-            KernelVariant::Cpu { .. } | KernelVariant::Gpu | KernelVariant::Neon => {
-                &portable::HEADERS
-            }
+            KernelVariant::Cpu { .. }
+            | KernelVariant::Gpu
+            | KernelVariant::SmallGpu
+            | KernelVariant::Neon => &portable::HEADERS,
             KernelVariant::Nvidia => &nvidia::HEADERS,
         }
     }
@@ -114,6 +133,17 @@ impl Target {
     #[inline]
     pub const fn with(self, features: Features) -> Self {
         Self { features: self.features.with(features), ..self }
+    }
+
+    /// The usual work-items in a group of a built-in kernel.
+    #[inline]
+    pub fn group(&self) -> usize {
+        self.max_group.min(portable::TARGET.max_group)
+    }
+
+    /// The local memory that a driver, or a copy of a kernel's last argument, may take for itself.
+    pub fn reserved_local_bytes(&self) -> usize {
+        if self.quirks.gpu_options.is_empty() { 64 } else { 1024 }
     }
 
     /// Whether its kernels have the CPU skeleton.
@@ -138,7 +168,11 @@ impl Target {
 impl Quirks {
     /// Those of the driver of `device`.
     pub fn of(device: &DeviceFacts) -> Self {
-        nvidia::quirks(device).or_else(|| pocl::quirks(device)).unwrap_or(Self::NONE)
+        nvidia::quirks(device)
+            .or_else(|| pocl::quirks(device))
+            .or_else(|| intel::quirks(device))
+            .or_else(|| amd::quirks(device))
+            .unwrap_or(Self::NONE)
     }
 }
 

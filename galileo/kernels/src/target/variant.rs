@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Target, nvidia, portable};
+use super::{Target, mobile, nvidia, portable};
 use crate::{DeviceFacts, DeviceKind};
 
 /// Which skeletons and tile sizes a program is made from. Module files store this, so new
@@ -20,21 +20,21 @@ pub enum KernelVariant {
     Nvidia,
     /// The CPU skeletons for 32 registers of 16 bytes, on the built-in CPU.
     Neon,
+    /// The portable GPU skeletons with groups of 64 work-items and 16 KiB of local memory.
+    SmallGpu,
 }
 
 impl KernelVariant {
     /// Every one that a device can have.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Cpu { vector_bytes: 16 },
         Self::Cpu { vector_bytes: 32 },
         Self::Cpu { vector_bytes: 64 },
         Self::Gpu,
         Self::Nvidia,
         Self::Neon,
+        Self::SmallGpu,
     ];
-
-    /// The usual size of a group in the GPU skeletons, which every GPU target allows.
-    pub const GPU_GROUP: usize = portable::TARGET.max_group;
 
     /// The width of its vector registers, if it has the CPU skeleton.
     #[inline]
@@ -55,6 +55,7 @@ impl fmt::Display for KernelVariant {
         match self {
             Self::Cpu { vector_bytes } => write!(f, "cpu, {}-bit vectors", vector_bytes * 8),
             Self::Gpu => f.write_str("gpu, portable"),
+            Self::SmallGpu => f.write_str("gpu, portable, small groups"),
             Self::Nvidia => f.write_str("gpu, inline PTX"),
             Self::Neon => f.write_str("cpu, 32 128-bit vectors"),
         }
@@ -80,13 +81,28 @@ impl DeviceFacts {
     /// The best GPU variant, if the device's groups are large enough for one.
     #[doc(hidden)]
     pub fn gpu_variant(&self) -> Option<KernelVariant> {
-        let least = &portable::TARGET;
-        let fits =
-            self.max_group >= least.max_group && self.local_bytes >= least.local_bytes as u64;
-        fits.then(|| {
+        let portable = self.portable_variant(self.max_group)?;
+        let is_own = portable == KernelVariant::Gpu;
+        Some(
             self.compute_capability
-                .map_or(KernelVariant::Gpu, |(major, _)| nvidia::kernel_variant(major))
-        })
+                .filter(|_| is_own)
+                .map_or(portable, |(major, _)| nvidia::kernel_variant(major)),
+        )
+    }
+
+    /// The best portable GPU variant, if each kernel can have `items` work-items in a group.
+    #[doc(hidden)]
+    pub fn portable_variant(&self, items: usize) -> Option<KernelVariant> {
+        let items = if mobile::profile(self).is_some() {
+            items.min(portable::SMALL_TARGET.max_group)
+        } else {
+            items
+        };
+        let fits = |it: &Target| items >= it.max_group && self.local_bytes >= it.local_bytes as u64;
+        [portable::TARGET, portable::SMALL_TARGET]
+            .into_iter()
+            .find(fits)
+            .map(|it| it.kernel_variant)
     }
 
     /// A hash of all that decides whether a driver's binary of `kernel_variant` suits this device.
@@ -113,7 +129,13 @@ mod tests {
     }
 
     #[test]
-    fn a_gpu_with_small_groups_runs_the_cpu_skeletons() {
+    fn only_a_gpu_with_tiny_groups_runs_the_cpu_skeletons() {
+        for small in [
+            DeviceFacts { max_group: 128, ..gpu() },
+            DeviceFacts { local_bytes: 16 << 10, ..gpu() },
+        ] {
+            assert_eq!(small.kernel_variant(), KernelVariant::SmallGpu);
+        }
         assert_eq!(gpu().kernel_variant(), KernelVariant::Gpu);
         assert_eq!(
             DeviceFacts { max_group: 1, ..gpu() }.kernel_variant(),

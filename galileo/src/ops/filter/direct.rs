@@ -16,9 +16,6 @@ use crate::{Queue, Result, Tensor};
 const CPU_TAPS: usize = 160;
 const GPU_TAPS: usize = 256;
 
-/// The work-items of a GPU's group, unless the device has fewer.
-pub(super) const GPU_GROUP: usize = 256;
-
 /// An axis of one element.
 pub(super) const NO_AXIS: FilterAxis =
     FilterAxis { dim: Dim { size: 1, stride: [0; 4] }, length: 1, start: 0, tiles: 1, taps: 1 };
@@ -62,7 +59,7 @@ impl FilterPlan {
             let pieces = (work / ELEMENTS_PER_CPU_ITEM).min(job.tasks as usize);
             Grid::on_cpu(work, pieces, on.compute_units)
         } else {
-            Grid::new(job.tasks as usize, GPU_GROUP.min(on.max_group))
+            Grid::new(job.tasks as usize, on.group())
         };
         job.groups = grid.groups as i32;
         Self { kernel, grid, job, local_bytes: None }
@@ -71,8 +68,9 @@ impl FilterPlan {
 
 /// Shapes a GPU's tile so that the least is copied to local memory, and gives the bytes of that.
 fn choose_tile(job: &mut Filtering, dtype: DType, target: &Target) -> Option<usize> {
-    let (group, run) = (GPU_GROUP.min(target.max_group), gpu_run(dtype));
-    let room = target.local_bytes.min(target.costs.argument_local_bytes) - 64;
+    let (group, run) = (target.group(), gpu_run(dtype));
+    let room =
+        target.local_bytes.min(target.costs.argument_local_bytes) - target.reserved_local_bytes();
     let [tap_columns, tap_rows] = [job.columns.taps, job.rows.taps].map(|taps| taps as usize);
     let tiles = (0..=group.ilog2()).filter_map(|bits| {
         let (across, height) = (1_usize << bits, group >> bits);

@@ -92,9 +92,10 @@ impl Plan for StagePlan<'_> {
             slots * fusion::tile(compute_type, self.target.kernel_variant) * compute_type.size();
         let mut arguments = [Argument::Local(local_bytes); OPERANDS + 2];
         arguments[..OPERANDS].copy_from_slice(&self.pointers);
-        arguments[OPERANDS] = Argument::value(&self.job);
         // Only a GPU's kernel takes its slots as an argument.
-        let arguments = &arguments[..OPERANDS + 1 + usize::from(!self.target.is_cpu())];
+        let last = OPERANDS + usize::from(!self.target.is_cpu());
+        arguments[last] = Argument::value(&self.job);
+        let arguments = &arguments[..=last];
         visit(Launch { kernel: Kernel::Fusion(kernel, compute_type), grid: self.grid, arguments })
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use galileo_kernels::families::elementwise::{GPU_GROUP, Instance, JOINED, Pieces, copied_as};
+use galileo_kernels::families::elementwise::{Instance, JOINED, Pieces, copied_as};
 use galileo_kernels::{Kernel, Target};
 
 use crate::runtime::{Argument, Grid, Launch, Slot};
@@ -48,8 +48,8 @@ impl Queue {
                 Grid::on_cpu(width * rows, shares, target.compute_units)
             } else {
                 Grid::new(
-                    chunk.len() * largest.div_ceil(GPU_GROUP * ELEMENTS_PER_THREAD),
-                    GPU_GROUP,
+                    chunk.len() * largest.div_ceil(target.group() * ELEMENTS_PER_THREAD),
+                    target.group(),
                 )
             };
             arguments[0] = Argument::Write(Slot::Operand(0));

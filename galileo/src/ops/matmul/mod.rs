@@ -7,6 +7,7 @@ mod plan;
 mod problem;
 mod residues;
 mod run;
+mod tune;
 
 use std::borrow::Cow;
 

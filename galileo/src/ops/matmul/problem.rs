@@ -93,6 +93,15 @@ impl Problem {
         problem
     }
 
+    /// `matrices` products of row-major inputs, of which B is transposed if it `is_k_major`.
+    pub fn dense(dtype: DType, [matrices, m, n, k]: [usize; 4], is_k_major: bool) -> Self {
+        let layout =
+            |rows, columns| Layout::row_major(&[matrices, rows, columns]).expect("it is small");
+        let b = if is_k_major { layout(n, k).with_last(1) } else { layout(k, n) };
+        let [a, b, c] = [layout(m, k), b, layout(m, n)].map(|each| Matrices::of(&each, true, true));
+        Self::new(dtype, a, b, c, [false; 2])
+    }
+
     /// Makes the batch dimensions that share B part of M, where the strides allow it.
     fn fold_batch(&mut self) {
         let ([m, _], [a, _], c) = (&mut self.widths, &mut self.inputs, &mut self.c);

@@ -1,32 +1,35 @@
 //! Products of f64 from exact products of int8: see the family `residues`.
 
 use galileo_kernels::families::Number;
+use galileo_kernels::families::matmul::{Precision, THIN_ROWS};
 use galileo_kernels::families::residues::{Block, MODULI, Rows, Step, TILE_DEPTH, TILE_ROWS};
 use galileo_kernels::{DType, Features, Kernel, ReduceOp, Target};
 
+use super::plan::Choice;
+use super::problem::Problem;
 use super::{Factors, unit};
 use crate::runtime::{Argument, Grid, Launch, Slot};
-use crate::{MatmulOptions, Queue, ReduceOptions, Result, Tensor};
+use crate::{Context, MatmulOptions, Queue, ReduceOptions, Result, Tensor};
 
 /// The most rows, columns and steps along K of a block. They hold the workspace to 2.2 GB.
 const BLOCK: [usize; 3] = [2048, 8192, 8192];
 
-/// The work-items of a group, unless the device has fewer.
-const GROUP: usize = 256;
-
 /// Whether a product of these rows, columns and steps along K is faster that way.
 pub(super) fn is_faster([m, n, k]: [usize; 3], target: &Target) -> bool {
-    let (costs, moduli) = (target.costs, MODULI.len() as f64);
-    let [m, n, k] = [m.min(BLOCK[1]), n.min(BLOCK[1]), k.min(BLOCK[2])].map(|size| size as f64);
-    let tile =
-        if target.has(Features::GROUP_MATRIX) { costs.group_matrix[2] } else { costs.matrix_large };
-    let bytes = (m + n) * k * (16.0 + moduli) + m * n * (8.0 + 8.0 * moduli);
-    let cycles = m * n * k * moduli / (costs.matrix_byte_rate * tile.efficiency)
-        + bytes / costs.bytes_per_cycle
-        + 6.0 * costs.launch_cycles * target.compute_units as f64;
-    let usual = m * n * k / (costs.matrix_f64_rate * costs.matrix_small_f64.efficiency);
+    let [m, n, k] = [m.min(BLOCK[1]), n.min(BLOCK[1]), k.min(BLOCK[2])];
     // Below that depth the default's errors are smaller than those of the rounded inputs.
-    target.has(Features::MATRIX) && k >= 256.0 && cycles < usual
+    if !target.has(Features::MATRIX) || k < 256 || m.min(n) <= THIN_ROWS {
+        return false;
+    }
+    let cycles = |dtype, sizes| {
+        Choice::new(&mut Problem::dense(dtype, sizes, true), Precision::Default, None, target)
+            .cycles
+    };
+    let (costs, moduli) = (target.costs, MODULI.len());
+    let bytes = (m + n) * k * (16 + moduli) + m * n * (8 + 8 * moduli);
+    let moving = bytes as f64 / costs.bytes_per_cycle / target.compute_units as f64;
+    let products = cycles(DType::I8, [moduli, m, n, k.next_multiple_of(TILE_DEPTH)]);
+    products + moving + 5.0 * costs.launch_cycles < cycles(DType::F64, [1, m, n, k])
 }
 
 fn rows_of(x: &Tensor) -> Rows {
@@ -50,6 +53,14 @@ struct Split {
     rows: Tensor,
     norms: Tensor,
     residues: Tensor,
+}
+
+impl Context {
+    /// Whether [`Precision::Split`] changes how it computes an f64 product of these sizes.
+    #[doc(hidden)]
+    pub fn splits_doubles(&self, sizes: [usize; 3]) -> bool {
+        is_faster(sizes, self.target())
+    }
 }
 
 impl Queue {
@@ -103,7 +114,7 @@ impl Queue {
         let groups = count.div_ceil(TILE_ROWS) * depth.div_ceil(TILE_DEPTH);
         let launch = Launch {
             kernel: Kernel::Residues(Step::Split, DType::F64),
-            grid: Grid::new(groups, GROUP.min(self.context().target().max_group)),
+            grid: Grid::new(groups, self.context().target().group()),
             arguments: &[Argument::Write(Slot::Operand(0)), x, of_norms, Argument::value(&job)],
         };
         self.execute(&launch, &[&residues.buffer, &rows.buffer, &norms.buffer])?;
@@ -120,7 +131,7 @@ impl Queue {
         let depth = a.rows.shape()[1] as i64;
         let job =
             Block { a: rows_of(&a.rows), b: rows_of(&b.rows), c: rows_of(c), depth, alpha, beta };
-        let group = GROUP.min(self.context().target().max_group);
+        let group = self.context().target().group();
         let arguments: [_; 7] = std::array::from_fn(|i| match i {
             0 => Argument::Write(Slot::Operand(0)),
             6 => Argument::value(&job),
@@ -130,5 +141,29 @@ impl Queue {
             (Kernel::Residues(Step::Join, DType::F64), Grid::new(c.count().div_ceil(group), group));
         let operands = [c, sums, &a.rows, &b.rows, &a.norms, &b.norms].map(|x| &*x.buffer);
         self.execute(&Launch { kernel, grid, arguments: &arguments }, &operands)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use galileo_kernels::families::matmul::Method;
+    use galileo_kernels::target::samples::{CONSUMER_GPU, GROUP_MATRIX_GPU, PORTABLE_GPU};
+
+    use super::*;
+
+    #[test]
+    fn each_split_is_taken_only_where_it_is_faster() {
+        let on = |target: Target| [1024, 8192].map(|side| is_faster([side; 3], &target));
+        assert_eq!(
+            [GROUP_MATRIX_GPU, CONSUMER_GPU, PORTABLE_GPU].map(on),
+            [[false, true], [true; 2], [false; 2]]
+        );
+
+        let of_singles = |target: Target| {
+            let mut problem = Problem::dense(DType::F32, [1, 4096, 4096, 4096], false);
+            Choice::new(&mut problem, Precision::Split, None, &target).variant
+        };
+        assert_eq!(of_singles(GROUP_MATRIX_GPU).precision, Precision::Split);
+        assert!(matches!(of_singles(CONSUMER_GPU).method, Method::Tiled(_)));
     }
 }

@@ -1,8 +1,6 @@
 //! Plans the launch of a GPU's kernel for rows.
 
-use galileo_kernels::families::normalize::{
-    GPU_GROUP, Instance, LANES, Normalizing, PER_THREAD, RowOp,
-};
+use galileo_kernels::families::normalize::{Instance, LANES, Normalizing, PER_THREAD, RowOp};
 use galileo_kernels::{Kernel, Scalar, Target};
 
 use super::Affine;
@@ -26,7 +24,7 @@ impl RowPlan {
         let is_safe = |each: &Tensor| {
             !each.may_overlap(out) || (std::ptr::eq(each, x) && x.coincides_with(out))
         };
-        let fits = !on.is_cpu() && length <= GPU_GROUP * PER_THREAD;
+        let fits = !on.is_cpu() && length <= on.group() * PER_THREAD;
         (fits && is_plain(out) && inputs().all(|each| is_plain(each) && is_safe(each)))
             .then_some(())?;
 
@@ -36,9 +34,9 @@ impl RowPlan {
         let rows = x.count() / length;
         let coalescing =
             2 * on.costs.sector_bytes / dtype.size() / if is_aligned { LANES } else { 1 };
-        let filling = on.compute_units * GPU_GROUP / rows;
+        let filling = on.compute_units * on.group() / rows;
         let wanted = coalescing.max(filling).min(length.div_ceil(LANES));
-        let team = wanted.max(length.div_ceil(PER_THREAD)).next_power_of_two().min(GPU_GROUP);
+        let team = wanted.max(length.div_ceil(PER_THREAD)).next_power_of_two().min(on.group());
         let first = |each: Option<&Tensor>| each.map_or(0, Tensor::offset) as i64;
         let job = Normalizing {
             out_first: first(Some(out)),
@@ -55,7 +53,7 @@ impl RowPlan {
             unused: 0,
         };
         let instance = if is_aligned { Instance::AlignedRows } else { Instance::UnalignedRows };
-        let grid = Grid::new(rows.div_ceil(GPU_GROUP / team), GPU_GROUP);
+        let grid = Grid::new(rows.div_ceil(on.group() / team), on.group());
         Some(Self { kernel: Kernel::Normalize(instance, dtype), grid, job })
     }
 }

@@ -1,7 +1,7 @@
 //! The launch of a random kernel.
 
 use galileo_kernels::families::Number;
-use galileo_kernels::families::random::{BLOCK_BYTES, Draws, GPU_GROUP, Sampler, lanes};
+use galileo_kernels::families::random::{BLOCK_BYTES, Draws, Sampler, lanes};
 use galileo_kernels::{DType, Kernel, Target};
 
 use super::Generator;
@@ -19,7 +19,7 @@ fn cost(sampler: Sampler) -> usize {
 fn share_out(sampler: Sampler, blocks: usize, target: &Target) -> (Grid, usize) {
     let packets = blocks.div_ceil(lanes(target.kernel_variant));
     if !target.is_cpu() {
-        return (Grid::new(packets.div_ceil(GPU_GROUP), GPU_GROUP), 1);
+        return (Grid::new(packets.div_ceil(target.group()), target.group()), 1);
     }
     let work = blocks.saturating_mul(cost(sampler));
     let grid = Grid::on_cpu(work, work / ELEMENTS_PER_CPU_ITEM, target.compute_units);

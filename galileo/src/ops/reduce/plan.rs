@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use galileo_kernels::Target;
-use galileo_kernels::families::reduce::{CPU_SLOT_WIDTH, GPU_GROUP, Reduction, STATE_BYTES, Stage};
+use galileo_kernels::families::reduce::{CPU_SLOT_WIDTH, Reduction, STATE_BYTES, Stage};
 use galileo_kernels::families::{Dim, OPERANDS};
 
 use crate::runtime::Grid;
@@ -116,8 +116,9 @@ impl Partition {
             (1, if *is_scan && slots >= cores { 1 } else { wanted.div_ceil(slots) })
         } else {
             // A scan pays for the size of its team at every step, but a group must have work.
-            let fills_group = GPU_GROUP / power_of_two_below(slots).min(GPU_GROUP);
-            let limit = if *is_scan { target.subgroup_width.max(fills_group) } else { GPU_GROUP };
+            let fills_group = target.group() / power_of_two_below(slots).min(target.group());
+            let limit =
+                if *is_scan { target.subgroup_width.max(fills_group) } else { target.group() };
             Self::teams(slots, steps, across, limit, target)
         };
         // Each split of a scan adds up all those before it.
@@ -132,7 +133,7 @@ impl Partition {
         let launch = |stage: Stage, team: usize, splits: usize, elements: usize| {
             let grid = match is_cpu {
                 true => on_cpu(elements),
-                false => Grid::new(slots.div_ceil(GPU_GROUP / team) * splits, GPU_GROUP),
+                false => Grid::new(slots.div_ceil(target.group() / team) * splits, target.group()),
             };
             let mut job = job;
             job.units_per_item = (slots * splits).div_ceil(grid.groups) as i64;
@@ -143,7 +144,7 @@ impl Partition {
             return Self { main: launch(Stage::Whole, team, 1, elements), merge: None };
         }
         let states = slots * splits * slot_width.next_multiple_of(lanes);
-        let merging_team = power_of_two_below(splits / 2).min(GPU_GROUP);
+        let merging_team = power_of_two_below(splits / 2).min(target.group());
         Self {
             main: launch(Stage::Partial, team, splits, elements),
             merge: Some((launch(Stage::Merge, merging_team, 1, states), states * STATE_BYTES)),
@@ -162,12 +163,12 @@ impl Partition {
         let largest = power_of_two_below(steps / 4).min(limit);
         // A warp's loads coalesce across slots or across a team, whichever runs along memory.
         let (smallest, largest) = match across {
-            true => (1, largest.min(GPU_GROUP / slots.next_power_of_two().min(warp))),
+            true => (1, largest.min(target.group() / slots.next_power_of_two().min(warp))),
             false => (largest.min(warp), largest),
         };
-        let fills_device = (wanted_groups * GPU_GROUP).div_ceil(slots).next_power_of_two();
+        let fills_device = (wanted_groups * target.group()).div_ceil(slots).next_power_of_two();
         let team = fills_device.max(power_of_two_below(steps / 64)).clamp(smallest, largest);
-        let splits = wanted_groups / slots.div_ceil(GPU_GROUP / team);
+        let splits = wanted_groups / slots.div_ceil(target.group() / team);
         (team, splits.min(steps / (8 * team)))
     }
 }

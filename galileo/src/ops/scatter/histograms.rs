@@ -1,11 +1,11 @@
 //! Counts, or sums of weights, by bin.
 
-use galileo_kernels::families::scatter::{Binning, Instance, LOCAL_BINS, Update};
+use galileo_kernels::families::scatter::{Binning, Instance, Update, local_bins};
 use galileo_kernels::{DType, Kernel, Kind, ReduceOp};
 
 use super::Bins;
 use crate::error::{ensure, error};
-use crate::ops::shares::{SHARERS, share_out};
+use crate::ops::shares::share_out;
 use crate::runtime::{Argument, Grid, Launch, Slot};
 use crate::tensor::{ELEMENTS_PER_CPU_ITEM, checked_shape, tuple};
 use crate::{Operand, Queue, ReduceOptions, Result, Tensor};
@@ -74,7 +74,8 @@ impl Binned {
             return queue.in_type(&self.elements, DType::I64)?.reshape(&[count]);
         }
         let out = queue.empty(DType::I64, &[count])?;
-        let shares = share_out(queue.context().target(), count, 8, 4 * SHARERS);
+        let shares =
+            share_out(queue.context().target(), count, 8, 4 * queue.context().target().group());
         self.launch(queue, Instance::FindBins, shares, 1, &out)?;
         Ok(out)
     }
@@ -114,9 +115,11 @@ impl Binned {
             } else {
                 // A group's elements must outweigh the emptying of its local table.
                 let filling = (count / (16 * target.compute_units)).next_power_of_two();
-                let least = (4 * self.bins.min(LOCAL_BINS)).max(4 * SHARERS).next_power_of_two();
+                let least = (4 * self.bins.min(local_bins(target)))
+                    .max(4 * target.group())
+                    .next_power_of_two();
                 let per_group = filling.clamp(least, MOST_COUNTED);
-                (per_group, MOST_COUNTED / per_group, SHARERS)
+                (per_group, MOST_COUNTED / per_group, target.group())
             };
             let grid = Grid { groups: count.div_ceil(per_group), group_size, work: 4 * count };
             let tables = zeros(DType::U32, &[grid.groups.div_ceil(groups_per_table), self.bins])?;

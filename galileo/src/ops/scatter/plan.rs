@@ -4,7 +4,6 @@ use galileo_kernels::families::scatter::{Instance, RUN_CHUNK, Scattering};
 use galileo_kernels::{DType, Kernel, Target};
 
 use crate::Result;
-use crate::ops::shares::SHARERS;
 use crate::runtime::{Argument, Grid, Launch, Plan, Slot};
 
 /// A CPU's work-item takes at least so many columns, since it reads every index.
@@ -14,6 +13,7 @@ const LEAST_COLUMNS: usize = 64;
 pub(super) struct ScatterPlan {
     kernel: Kernel,
     job: Scattering,
+    group: usize,
     /// The one launch of a CPU.
     cpu_grid: Option<Grid>,
     /// On a GPU, the indices and the values that each launch leaves for the next, twice over.
@@ -35,7 +35,13 @@ impl ScatterPlan {
         let first = entries.div_ceil(RUN_CHUNK);
         let (second, row) = (first.div_ceil(RUN_CHUNK), width * dtype.size());
         let scratch = [8 * first, row * first, 8 * second, row * second];
-        Self { kernel: Kernel::Scatter(Instance::Scatter, dtype), job, cpu_grid, scratch }
+        Self {
+            kernel: Kernel::Scatter(Instance::Scatter, dtype),
+            job,
+            group: target.group(),
+            cpu_grid,
+            scratch,
+        }
     }
 }
 
@@ -58,7 +64,7 @@ impl Plan for ScatterPlan {
             let [indices, values] = left.map(Argument::Write);
             let arguments =
                 &[out, inputs[0], inputs[1], inputs[2], indices, values, Argument::value(&job)];
-            let grid = Grid::new((chunks * job.width as usize).div_ceil(SHARERS), SHARERS);
+            let grid = Grid::new((chunks * job.width as usize).div_ceil(self.group), self.group);
             visit(Launch { kernel, grid, arguments })?;
             if chunks == 1 {
                 break;

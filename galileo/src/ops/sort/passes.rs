@@ -6,7 +6,7 @@ use galileo_kernels::{DType, Kernel};
 use super::SortOrder;
 use super::plan::SortPlan;
 use super::radix::RadixPlan;
-use crate::ops::shares::{SHARERS, share_out};
+use crate::ops::shares::share_out;
 use crate::runtime::{Argument, Launch, Slot};
 use crate::{Queue, Result, Tensor};
 
@@ -136,7 +136,8 @@ impl Queue {
         earlier: Option<&Tensor>,
         out: &Tensor,
     ) -> Result<()> {
-        let (grid, per_group) = share_out(self.context().target(), x.count(), 2, 4 * SHARERS);
+        let (grid, per_group) =
+            share_out(self.context().target(), x.count(), 2, 4 * self.context().target().group());
         let operands = [out, x, earlier.unwrap_or(x)];
         let job = Packing {
             first: operands.map(|each| each.offset() as i64),

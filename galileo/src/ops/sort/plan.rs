@@ -1,6 +1,6 @@
 //! Plans a merge sort of rows that lie one after another. Pure: no device is involved.
 
-use galileo_kernels::families::sort::{GPU_GROUP, Instance, Ordering, Sorting, sorted_as, tile};
+use galileo_kernels::families::sort::{Instance, Ordering, Sorting, sorted_as, tile};
 use galileo_kernels::{DType, Kernel, Kind, Target};
 
 use crate::Result;
@@ -28,7 +28,7 @@ pub(super) struct SortPlan {
 impl SortPlan {
     /// There is at least one element.
     pub fn new(target: &Target, dtype: DType, [rows, length]: [usize; 2], order: Ordering) -> Self {
-        let (tile, whole) = (tile(dtype), length.next_power_of_two());
+        let (tile, whole) = (tile(dtype, target), length.next_power_of_two());
         let run = if target.is_cpu() {
             // A work-item merges its run while that is in cache, so runs are as long as they can be
             // with work for each core.
@@ -36,7 +36,7 @@ impl SortPlan {
             let runs = if target.compute_units == 1 { 1 } else { runs.next_power_of_two() };
             (whole / runs).max(whole.min(4 * tile)).max(tile)
         } else {
-            whole.clamp(tile / GPU_GROUP, tile)
+            whole.clamp(tile / target.group(), tile)
         };
         let passes = (whole / run).max(1).ilog2();
         let job = Sorting {
@@ -55,7 +55,7 @@ impl SortPlan {
 
     /// Whether it uses the spare operand.
     pub fn merges(&self) -> bool {
-        self.job.length as usize > tile(self.dtype)
+        self.job.length as usize > tile(self.dtype, &self.target)
     }
 
     /// The same for operands that start at `offsets`, and a result of which only the bits of `kept`
@@ -79,7 +79,7 @@ impl Plan for SortPlan {
         let (read, write) =
             (|i| Argument::Read(Slot::Operand(i)), |i| Argument::Write(Slot::Operand(i)));
         let [rows, length, run] = [job.rows, job.length, job.run].map(|size| size as usize);
-        let (tile, runs) = (tile(*dtype), length.div_ceil(run));
+        let (tile, runs) = (tile(*dtype, target), length.div_ceil(run));
 
         let (grid, per_group) =
             share_out(target, rows * runs, COST * run.min(length), tile / run.min(tile));
@@ -97,10 +97,10 @@ impl Plan for SortPlan {
                 launch(Instance::MergeRuns, grid, &[write(to), read(from)], job)?;
             } else {
                 let (splits, tiles) = (Slot::Scratch(0), rows * runs);
-                let grid = Grid::new(tiles.div_ceil(GPU_GROUP), GPU_GROUP);
+                let grid = Grid::new(tiles.div_ceil(target.group()), target.group());
                 launch(Instance::SplitRuns, grid, &[Argument::Write(splits), read(from)], job)?;
                 let buffers = [write(to), read(from), Argument::Read(splits)];
-                launch(Instance::MergeRuns, Grid::new(tiles, GPU_GROUP), &buffers, job)?;
+                launch(Instance::MergeRuns, Grid::new(tiles, target.group()), &buffers, job)?;
             }
         }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use galileo_kernels::families::sort::{
-    DIGITS, Digits, GPU_GROUP, Instance, Ordering, SUMMED, radix_tile, sorted_as, tile,
+    DIGITS, Digits, Instance, Ordering, SUMMED, has_radix_sort, radix_tile, sorted_as, tile,
 };
 use galileo_kernels::{DType, Kernel, Target};
 
@@ -37,9 +37,9 @@ impl RadixPlan {
         bits: Range<u32>,
     ) -> Option<Self> {
         let (passes, tiles) = (bits.len().div_ceil(8), length.div_ceil(radix_tile(dtype)));
-        let merges = length.div_ceil(tile(dtype)).next_power_of_two().ilog2() as usize;
+        let merges = length.div_ceil(tile(dtype, target)).next_power_of_two().ilog2() as usize;
         let is_faster = merges > 1 && PASS_COST * passes < merges + TILE_COST;
-        (!target.is_cpu() && is_faster && passes > 0 && u32::try_from(length).is_ok())
+        (has_radix_sort(target) && is_faster && passes > 0 && u32::try_from(length).is_ok())
             .then_some(())?;
         let tiles_per_chunk = (rows * tiles / (16 * target.compute_units)).clamp(1, tiles);
         let chunks = tiles.div_ceil(tiles_per_chunk);
@@ -93,7 +93,7 @@ impl Plan for RadixPlan {
             };
             let mut launch = |instance, per_row: usize, arguments: &[Argument<Slot>]| {
                 let kernel = Kernel::Sort(instance, sorted_as(self.dtype));
-                visit(Launch { kernel, grid: Grid::new(self.rows * per_row, GPU_GROUP), arguments })
+                visit(Launch { kernel, grid: Grid::new(self.rows * per_row, DIGITS), arguments })
             };
             let (x, value) = (Argument::Read(Slot::Operand(from)), Argument::value(&job));
             let counted = [Argument::Write(tables), x, value];

@@ -6,7 +6,7 @@ use strum::FromRepr;
 
 use crate::error::ensure;
 use crate::ops::destination::{Destination, New};
-use crate::ops::shares::{SHARERS, share_out};
+use crate::ops::shares::share_out;
 use crate::runtime::{Argument, Launch, Slot};
 use crate::tensor::tuple;
 use crate::{Operand, Queue, Result, Tensor};
@@ -70,7 +70,7 @@ impl Queue {
             let values = self.packed(&*self.in_type(values, dtype)?)?;
             let (target, cost) =
                 (self.context().target(), 4 * (sorted.count().ilog2() as usize + 1));
-            let (grid, per_group) = share_out(target, values.count(), cost, 4 * SHARERS);
+            let (grid, per_group) = share_out(target, values.count(), cost, 4 * target.group());
             self.through_packed(out, |out| {
                 let operands = [out, &sorted, &values];
                 let job = Search {

@@ -4,7 +4,7 @@ use std::ptr::null;
 use std::sync::Arc;
 
 use galileo_compiler::driver::{self, DriverError, ffi};
-use galileo_kernels::Target;
+use galileo_kernels::{KernelVariant, Target};
 use once_cell::sync::OnceCell;
 
 use super::{RawEvent, native};
@@ -44,6 +44,19 @@ impl OpenCl {
             side_queue: OnceCell::new(),
             raw: Arc::new(raw.map_or_else(|| device.create_context(), Ok)?),
         })
+    }
+
+    /// Changes to kernels with smaller groups, if the driver allows some portable ones less than the
+    /// device's own limit.
+    pub fn fit_group_limit(&mut self, settings: ProgramSettings) {
+        let (facts, is_portable) =
+            (&self.device.facts, self.target.kernel_variant == KernelVariant::Gpu);
+        let limit = is_portable.then(|| self.programs.group_limit(&self.raw)).flatten();
+        if let Some(items) = limit.filter(|&items| items < self.target.max_group) {
+            let kernel_variant = facts.portable_variant(items).unwrap_or(facts.cpu_variant());
+            self.target = Target::new(facts, kernel_variant);
+            self.programs = Programs::new(self.device, kernel_variant, settings);
+        }
     }
 
     pub fn create_queue(&self, is_timed: bool) -> Result<driver::Queue, DriverError> {

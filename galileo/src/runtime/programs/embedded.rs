@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use galileo_kernels::pack::{Pack, Section};
-use galileo_kernels::target::BinaryTarget;
 use galileo_kernels::target::cpu::Level;
+use galileo_kernels::target::{BinaryTarget, Quirks};
 use galileo_kernels::{DeviceFacts, KernelVariant, Program};
 
 use crate::Result;
@@ -82,6 +82,10 @@ impl Recipe for BuiltIn {
 
     fn source(&self) -> Result<String> {
         Ok(self.program.source(self.kernel_variant, self.device.has_fp64))
+    }
+
+    fn options(&self) -> &'static str {
+        if self.kernel_variant.is_cpu() { "" } else { Quirks::of(self.device).gpu_options }
     }
 
     fn kernel_count(&self) -> usize {

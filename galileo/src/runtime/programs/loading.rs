@@ -78,6 +78,18 @@ impl Context {
         opencl.map_or_else(|| self.has_linked(program), |it| it.programs.has_machine_code(program))
     }
 
+    /// How many kinds of embedded binary have failed their probe, and are not used.
+    #[doc(hidden)]
+    pub fn distrusted_targets(&self) -> usize {
+        self.0.opencl.get().map_or(0, |opencl| opencl.programs.distrusted())
+    }
+
+    /// The variant of the built-in kernels that it runs.
+    #[doc(hidden)]
+    pub fn kernel_variant(&self) -> galileo_kernels::KernelVariant {
+        self.target().kernel_variant
+    }
+
     /// Where its programs have come from.
     pub fn program_stats(&self) -> ProgramStats {
         self.drain_windows();

@@ -4,6 +4,8 @@
 pub(super) mod embedded;
 mod loading;
 pub(super) mod precompile;
+mod probe;
+pub(super) mod tuning;
 pub(super) mod user_kernel;
 
 use std::collections::HashMap;
@@ -91,6 +93,8 @@ pub(super) struct Programs {
     cache: Option<Cache>,
     loaded: HashMap<Program, OnceCell<driver::Program>>,
     stats: Mutex<ProgramStats>,
+    /// Whether each kind of binary that has been probed is trusted.
+    verdicts: Mutex<Vec<(BinaryTarget, bool)>>,
 }
 
 impl Programs {
@@ -100,8 +104,8 @@ impl Programs {
         ProgramSettings { allows_jit, embedded_use, cache }: ProgramSettings,
     ) -> Self {
         let loaded = Program::all().map(|program| (program, OnceCell::new())).collect();
-        let stats = Mutex::default();
-        Self { device, kernel_variant, allows_jit, embedded_use, cache, loaded, stats }
+        let (stats, verdicts) = Default::default();
+        Self { device, kernel_variant, allows_jit, embedded_use, cache, loaded, stats, verdicts }
     }
 
     pub fn stats(&self) -> ProgramStats {
@@ -148,9 +152,14 @@ impl Programs {
     }
 
     /// The native binaries of `recipe` that may be used.
-    pub fn native_binaries(&self, recipe: &impl Recipe) -> impl Iterator<Item = Vec<u8>> {
+    pub fn native_binaries(
+        &self,
+        context: &driver::Context,
+        recipe: &impl Recipe,
+    ) -> impl Iterator<Item = Vec<u8>> {
         let is_allowed = self.embedded_use == EmbeddedUse::All;
-        is_allowed.then(|| recipe.binaries(true)).into_iter().flatten().map(|(_, binary)| binary)
+        let binaries = is_allowed.then(|| recipe.binaries(true)).into_iter().flatten();
+        binaries.filter(|(kind, _)| self.trusts(context, kind)).map(|(_, binary)| binary)
     }
 
     /// A binary that the driver refuses is no error while another origin is left.
@@ -163,7 +172,7 @@ impl Programs {
         context: &driver::Context,
         recipe: &impl Recipe,
     ) -> Option<driver::Program> {
-        self.native_binaries(recipe).find_map(|binary| self.accept(context, &binary))
+        self.native_binaries(context, recipe).find_map(|binary| self.accept(context, &binary))
     }
 
     /// All that the driver's binary of `recipe` depends on. The source is first.
@@ -264,11 +273,11 @@ impl Programs {
                 let _ = pack::seal(&binary).and_then(|sealed| cache.put(&key, &sealed));
             }
         };
-        let translate = |(binary_target, binary): (&BinaryTarget, Vec<u8>)| match binary_target {
-            BinaryTarget::Spirv { .. } => {
-                driver::Program::from_spirv(context, self.device, &binary).ok().inspect(keep)
-            }
-            _ => self.accept(context, &binary),
+        let translate = |(binary_target, binary): (&BinaryTarget, Vec<u8>)| match binary_target
+            .is_spirv()
+        {
+            true => driver::Program::from_spirv(context, self.device, &binary).ok().inspect(keep),
+            false => self.accept(context, &binary),
         };
         if self.embedded_use != EmbeddedUse::None
             && let Some(loaded) = recipe.binaries(false).find_map(translate)

@@ -33,13 +33,7 @@ impl Context {
         mut report: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<usize> {
         self.refuse_forked_child()?;
-        let cache = self.0.settings.cache.as_ref().ok_or_else(|| {
-            error!(
-                InvalidArgument,
-                "there is no disk cache to fill: it is turned off, or neither GALILEO_CACHE_DIR \
-                 nor HOME is set"
-            )
-        })?;
+        let cache = self.disk_cache()?;
         let missing = self.missing_programs(selection, cache)?;
         let (mut done, total) = (0, missing.len());
         let mut tell = |done, program: &str| {
@@ -58,6 +52,16 @@ impl Context {
         Ok(total)
     }
 
+    pub(super) fn disk_cache(&self) -> Result<&Cache> {
+        self.0.settings.cache.as_ref().ok_or_else(|| {
+            error!(
+                InvalidArgument,
+                "there is no disk cache to fill: it is turned off, or neither GALILEO_CACHE_DIR \
+                 nor HOME is set"
+            )
+        })
+    }
+
     /// Whether the programs that [`Context::precompile`] stores run without any more compiling.
     #[doc(hidden)]
     pub fn caches_machine_code(&self) -> bool {
@@ -74,9 +78,10 @@ impl Context {
         let target = self.target().without_native_only();
         let is_wanted = |&program: &Program| program.runs_on(&target) && !self.has_linked(program);
         for program in Self::select(selection)?.into_iter().filter(is_wanted) {
-            let programs = &self.opencl()?.programs;
+            let opencl = self.opencl()?;
+            let programs = &opencl.programs;
             let recipe = programs.built_in(program);
-            if programs.native_binaries(&recipe).next().is_none() {
+            if programs.native_binaries(&opencl.raw, &recipe).next().is_none() {
                 let key = programs.cache_key(&recipe)?;
                 let is_ready =
                     cache.get(&key.each_ref().map(String::as_str)).is_some_and(|binary| {

@@ -40,7 +40,7 @@ impl<'a, B> Argument<'a, B> {
     }
 }
 
-/// The range of a built-in kernel. It is always 1-D and has no offset: on NVIDIA, libclc's
+/// The range of a built-in kernel. It is always 1-D, and on NVIDIA has no offset, since libclc's
 /// work-item functions are wrong for other ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
@@ -58,6 +58,20 @@ impl Grid {
     #[inline]
     pub const fn new(groups: usize, group_size: usize) -> Self {
         Self { groups, group_size, work: 0 }
+    }
+
+    /// The first work-item and the number of them in each launch that it takes. Some drivers refuse
+    /// 2^32 or more at once. One that counts them in 32 bits takes them whole, since the kernels go
+    /// by their groups.
+    #[inline]
+    fn parts(self, is_whole: bool) -> impl Iterator<Item = (usize, usize)> {
+        let items = self.groups * self.group_size;
+        let most = if is_whole || items >> 32 == 0 {
+            items.max(1)
+        } else {
+            (1 << 31) / self.group_size * self.group_size
+        };
+        (0..items).step_by(most).map(move |first| (first, most.min(items - first)))
     }
 
     /// Groups of one work-item, one for each of `pieces` if the device has cores for them.
@@ -169,11 +183,19 @@ impl Queue {
                 kernels.driver.entry(kernel).or_insert(new).raw()
             }
         };
-        let (size, group) = ([grid.groups * grid.group_size; 3], [grid.group_size; 3]);
-        let extent = Extent { dims: 1, offset: [0; 3], size, group };
-        // SAFETY: the kernel is ours, and the lock is held.
-        unsafe { self.enqueue(context.opencl()?, kernels, raw, &extent, arguments, false) }
-            .map(drop)
+        let (opencl, mut held) = (context.opencl()?, Some(kernels));
+        for (offset, size) in grid.parts(opencl.target.quirks.has_32_bit_ids) {
+            let order = held.take().unwrap_or_else(|| context.lock_for(uses(arguments)));
+            let extent = Extent {
+                dims: 1,
+                offset: [offset, 0, 0],
+                size: [size; 3],
+                group: [grid.group_size; 3],
+            };
+            // SAFETY: the kernel is ours, and the lock is held.
+            unsafe { self.enqueue(opencl, order, raw, &extent, arguments, false) }?;
+        }
+        Ok(())
     }
 
     /// Enqueues `raw`. The launch of a user's kernel always has an event.
@@ -244,5 +266,23 @@ impl Queue {
             Err(cause) if cause.kind() == ErrorKind::Cancelled => Ok(()),
             outcome => outcome,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_grid_goes_in_parts_of_whole_groups() {
+        let grid = Grid::new(1 << 25, 192);
+        let parts: Vec<_> = grid.parts(false).collect();
+        assert!(
+            parts
+                .iter()
+                .all(|&(first, size)| first % 192 == 0 && size % 192 == 0 && size < 1 << 32)
+        );
+        assert_eq!(parts.iter().map(|part| part.1).sum::<usize>(), 192 << 25);
+        assert_eq!(grid.parts(true).count(), 1);
     }
 }

@@ -20,15 +20,8 @@ pub(crate) const PTXAS_VARIABLE: &str = "GALILEO_PTXAS";
 /// The devices of `sm_90a`.
 const HOPPER: BinaryTarget = BinaryTarget::Cubin { major: 9, minor: 0, exact: true };
 
-const CLANG_FLAGS: &[&str] = &[
-    "-cl-std=CL1.2",
-    "-cl-fp32-correctly-rounded-divide-sqrt",
-    "--target=nvptx64-nvidia-nvcl",
-    "-Xclang",
-    "-target-feature",
-    "-Xclang",
-    "+ptx83",
-];
+const CLANG_FLAGS: &[&str] =
+    &["-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", "--target=nvptx64-nvidia-nvcl"];
 
 /// The assemblers of CUDA 12.8 and 12.9 refuse this.
 const LARGE_LOCAL_PROBE: &str =
@@ -55,6 +48,11 @@ impl Architecture {
     /// The best architecture for a GPU of this compute capability.
     pub fn native((major, minor): (u32, u32)) -> Self {
         Self { major, minor, exact: (major, minor) == (9, 0) }
+    }
+
+    /// The version of its PTX. Drivers from 520 on take 7.8, and Hopper's tensor maps need 8.3.
+    fn ptx_feature(self) -> &'static str {
+        if self.for_clang().exact { "+ptx83" } else { "+ptx78" }
     }
 
     /// The architecture that clang is asked for. It knows none after Hopper, and ptxas assembles
@@ -109,6 +107,9 @@ impl Toolchain {
         for tool in std::iter::once(&clang.path).chain(&ptxas) {
             versions += &run(&tool.display().to_string(), Command::new(tool).arg("--version"))?;
         }
+        clang.flags.extend(
+            ["-Xclang", "-target-feature", "-Xclang", architecture.ptx_feature()].map(Into::into),
+        );
         clang.flags.push(format!("-march={}", architecture.for_clang()).into());
         clang.flags.extend(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"].map(Into::into));
         clang.flags.push(libclc.into());
@@ -144,7 +145,12 @@ impl Toolchain {
     }
 
     pub fn identity(&self) -> String {
-        format!("{} {CLANG_FLAGS:?} {}", self.target_name(), self.versions)
+        format!(
+            "{} {CLANG_FLAGS:?} {} {}",
+            self.target_name(),
+            self.architecture.ptx_feature(),
+            self.versions
+        )
     }
 
     pub fn ptx(&self, source: &str, settings: &Settings) -> Result<String, Error> {

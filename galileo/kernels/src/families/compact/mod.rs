@@ -9,7 +9,9 @@ use crate::source::Source;
 use crate::{DType, Features, Target};
 
 /// The elements of a GPU's group.
-pub const GPU_TILE: usize = 4096;
+pub fn gpu_tile(target: &Target) -> usize {
+    16 * target.group()
+}
 
 argument_struct! {
     /// One launch over a mask. See `flags.cl`.
@@ -69,7 +71,7 @@ impl Family for Instance {
 
     fn source((): (), dtype: DType, target: &Target) -> Source {
         let mut source = Source::new(target, dtype, 4);
-        source.define(&[("GPU_TILE", &GPU_TILE)]);
+        source.define(&[("GPU_TILE", &gpu_tile(target))]);
         source.include(if target.is_cpu() { "compact/cl/cpu.cl" } else { "compact/cl/gpu.cl" });
         source
     }

@@ -16,9 +16,6 @@ use crate::ops::ProgramGroup;
 use crate::source::Source;
 use crate::{BinaryOp, DType, Features, KernelVariant, Kind, OpRow, Target, UnaryOp};
 
-/// Work-items in a group of the GPU skeleton.
-pub const GPU_GROUP: usize = 256;
-
 /// Packets that a work-item of the GPU skeletons takes.
 pub const GPU_PACKETS: usize = 2;
 

@@ -3,8 +3,7 @@
 use strum::IntoEnumIterator;
 
 use super::{
-    CPU_TILE_BYTES, Category, Function, GPU_GROUP, GPU_PACKETS, Group, Skeleton, has_sequences,
-    lanes, maps,
+    CPU_TILE_BYTES, Category, Function, GPU_PACKETS, Group, Skeleton, has_sequences, lanes, maps,
 };
 use crate::source::Source;
 use crate::{DType, Features, Kind, OpRow, Target};
@@ -55,7 +54,7 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
         lanes(instances[0].1[0], dtype, target.kernel_variant),
     );
     source.define(&[
-        ("GROUP", &GPU_GROUP),
+        ("GROUP", &target.group()),
         ("PACKETS_PER_THREAD", &GPU_PACKETS),
         ("TILE_BYTES", &CPU_TILE_BYTES),
         ("ONLY_MOVES", &u8::from(category == Category::Copy)),

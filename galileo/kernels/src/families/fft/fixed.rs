@@ -120,7 +120,8 @@ impl Fixed {
             let idle = |lines: usize| {
                 (lines * team).next_multiple_of(target.subgroup_width) * 1000 / (lines * team)
             };
-            (128_usize.div_ceil(team)..=(256 / team).max(1)).min_by_key(|&lines| idle(lines))?
+            (target.group().min(128).div_ceil(team)..=(target.group() / team).max(1))
+                .min_by_key(|&lines| idle(lines))?
         };
         let needed = |is_split: bool| lines * (points + points / 16) * (size >> u8::from(is_split));
         // Splitting leaves more of the first-level cache, but costs a real transform more.

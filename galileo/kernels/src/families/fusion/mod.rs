@@ -36,7 +36,9 @@ pub const PREVIOUS: u8 = 63;
 pub const GPU_GROUP: usize = 64;
 
 /// The bytes of the largest tile on a GPU.
-const GPU_SLOT_BYTES: usize = 4 << 10;
+fn gpu_slot_bytes(kernel_variant: KernelVariant) -> usize {
+    (Target::baseline(kernel_variant).local_bytes / 8).min(4 << 10)
+}
 
 /// A fold adds. Otherwise it finds the greatest.
 pub const FOLD_SUM: u8 = 1;
@@ -116,8 +118,8 @@ pub fn holds(wider: DType, dtype: DType) -> bool {
 fn packets(compute_type: DType, kernel_variant: KernelVariant) -> (usize, usize) {
     match kernel_variant.cpu_vector_bytes() {
         Some(vector_bytes) => ((2 * vector_bytes / compute_type.size()).min(16), 1),
-        _ if compute_type.size() == 16 => (2, 2),
-        _ => ((16 / compute_type.size()).min(4), 4),
+        _ if compute_type.size() == 16 => (2, gpu_slot_bytes(kernel_variant) / GPU_GROUP / 32),
+        _ => ((16 / compute_type.size()).min(4), gpu_slot_bytes(kernel_variant) / GPU_GROUP / 16),
     }
 }
 
@@ -138,5 +140,5 @@ pub fn slots(kernel_variant: KernelVariant) -> u8 {
         return SLOTS;
     }
     // The kernel declares less than one slot of its own, for folds.
-    (target.local_bytes / GPU_SLOT_BYTES - 1).min(SLOTS.into()) as u8
+    (target.local_bytes / gpu_slot_bytes(kernel_variant) - 1).min(SLOTS.into()) as u8
 }

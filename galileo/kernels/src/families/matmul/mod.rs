@@ -197,7 +197,9 @@ impl Variant {
             Method::Wgmma(_) => dtype == DType::F32,
             Method::SplitTf32 => is_default && dtype == DType::F32,
         };
-        exists.then_some(match self.method {
+        let fits =
+            self.tile(dtype, target.kernel_variant).is_none_or(|it| it.group <= target.max_group);
+        (exists && fits).then_some(match self.method {
             Method::Direct | Method::Packed | Method::GemvDot | Method::GemvAxpy => Features::NONE,
             Method::Vector | Method::Skinny | Method::Tiled(_) | Method::Combine => Features::NONE,
             Method::Batched => Features::NONE,

@@ -8,7 +8,7 @@ use super::{Method, Precision, Size, Variant, sum_type};
 use crate::family::Family;
 use crate::source::Source;
 use crate::target::MatrixKernel;
-use crate::{DType, KernelVariant, Target};
+use crate::{DType, Target};
 
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
     let has_packets = matches!(
@@ -46,7 +46,7 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
         Method::Packed => include_packed(&mut source, cpu_tile),
         Method::GemvDot => source.instantiate("matmul/cl/cpu_gemv_dot.cl", &thin),
         Method::GemvAxpy => source.instantiate("matmul/cl/cpu_gemv_axpy.cl", &thin),
-        Method::Vector | Method::Skinny => include_thin(&mut source, variant.method, dtype),
+        Method::Vector | Method::Skinny => include_thin(&mut source, variant.method, dtype, target),
         Method::Tiled(size) => include_register_tiles(&mut source, size, dtype, tile()),
         Method::Mma(_) | Method::MmaTiny => {
             let kernel = MatrixKernel::Subgroup { dtype, share: tile().share };
@@ -58,7 +58,7 @@ pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source 
             include_matrix_kernel(&mut source, kernel, variant.precision, target);
         }
         Method::Combine => {
-            let group = if target.is_cpu() { 1 } else { KernelVariant::GPU_GROUP };
+            let group = target.group();
             source.instantiate("matmul/cl/combine.cl", &[("GROUP_SIZE", &group)]);
         }
         Method::SplitTf32 => {
@@ -94,14 +94,14 @@ fn include_packed(source: &mut Source, tile: CpuTile) {
     );
 }
 
-fn include_thin(source: &mut Source, method: Method, dtype: DType) {
+fn include_thin(source: &mut Source, method: Method, dtype: DType, target: &Target) {
     let tile = ThinTile::of(method, dtype);
     source.define(&[
         ("ROWS", &tile.rows),
         ("COLUMNS", &tile.columns),
         ("STEPS", &tile.steps),
         ("PADDING", &(16 / sum_type(dtype).size())),
-        ("GROUP_SIZE", &KernelVariant::GPU_GROUP),
+        ("GROUP_SIZE", &target.group()),
     ]);
     source.include("matmul/cl/thin.cl");
 }

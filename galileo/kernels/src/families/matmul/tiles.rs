@@ -148,8 +148,8 @@ mod tests {
 
     #[test]
     fn portable_tiles_fit_their_variant_and_divide_among_their_work_items() {
-        let target = Target::baseline(KernelVariant::Gpu);
-        for &dtype in TYPES {
+        let targets = [KernelVariant::Gpu, KernelVariant::SmallGpu].map(Target::baseline);
+        for (&dtype, target) in TYPES.iter().flat_map(|dtype| targets.map(|each| (dtype, each))) {
             let variants = Variant::all(dtype).filter(|variant| variant.runs_on(dtype, &target));
             for tile in variants.filter_map(|variant| variant.tile(dtype, target.kernel_variant)) {
                 let size = sum_type(dtype).size();

@@ -8,9 +8,6 @@ use crate::family::Family;
 use crate::source::Source;
 use crate::{DType, Features, Target};
 
-/// Work-items in a group.
-pub const GPU_GROUP: usize = 256;
-
 /// Elements in a packet.
 pub const LANES: usize = 4;
 
@@ -95,7 +92,7 @@ impl Family for Instance {
     fn source((): (), dtype: DType, target: &Target) -> Source {
         let mut source = Source::of_packets(target, dtype, dtype.computed(), LANES);
         source.define(&[
-            ("GROUP", &GPU_GROUP),
+            ("GROUP", &target.group()),
             ("PACKETS_PER_THREAD", &(PER_THREAD / LANES)),
             ("REGISTERS", &if dtype == DType::F64 { 128 } else { 80 }),
         ]);

@@ -16,9 +16,6 @@ use crate::{DType, Features, KernelVariant, Kind, Target};
 /// The random bytes that one value of the counter gives.
 pub const BLOCK_BYTES: usize = 16;
 
-/// Work-items in a group of the GPU skeletons.
-pub const GPU_GROUP: usize = 256;
-
 /// A kernel that writes random numbers. Each takes its output, two tensors of parameters that it
 /// may leave unused, and a [`Draws`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]

@@ -1,13 +1,13 @@
 //! Puts the source of each program of random kernels together.
 
-use super::{GPU_GROUP, Group, Sampler, lanes};
+use super::{Group, Sampler, lanes};
 use crate::family::Family;
 use crate::source::Source;
 use crate::{DType, Kind, Target};
 
 pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
     let mut source = Source::of_packets(target, dtype, dtype, lanes(target.kernel_variant));
-    source.define(&[("GROUP", &GPU_GROUP)]);
+    source.define(&[("GROUP", &target.group())]);
     source.include(match group {
         Group::Rejection => "random/cl/rejection.cl",
         Group::Common if dtype.kind() == Kind::Float => "random/cl/continuous.cl",

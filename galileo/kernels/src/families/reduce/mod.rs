@@ -11,9 +11,6 @@ use crate::family::Family;
 use crate::source::Source;
 use crate::{DType, Features, KernelVariant, Kind, Target};
 
-/// Work-items in a group of the GPU skeletons.
-pub const GPU_GROUP: usize = 256;
-
 /// The most outputs that a CPU work-item reduces side by side.
 pub const CPU_SLOT_WIDTH: usize = 1024;
 

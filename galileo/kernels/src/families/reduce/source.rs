@@ -1,6 +1,6 @@
 //! Puts the source of each reduction program together.
 
-use super::{CPU_SLOT_WIDTH, GPU_GROUP, Group, Instance, Reducer, lanes, reducers};
+use super::{CPU_SLOT_WIDTH, Group, Instance, Reducer, lanes, reducers};
 use crate::family::Family;
 use crate::source::Source;
 use crate::target::Skeleton;
@@ -12,8 +12,10 @@ pub(super) fn source(group: Group, dtype: DType, target: &Target) -> Source {
     let (computed, lanes) =
         (first.compute_type(dtype, default_float), lanes(dtype, target.kernel_variant));
     let mut source = Source::of_packets(target, dtype, computed, lanes);
-    source
-        .define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("SLOT_PACKETS", &(CPU_SLOT_WIDTH / lanes))]);
+    source.define(&[
+        ("GROUP_BITS", &target.group().ilog2()),
+        ("SLOT_PACKETS", &(CPU_SLOT_WIDTH / lanes)),
+    ]);
 
     for reducer in reducers(group, dtype) {
         let own = match reducer {

@@ -8,7 +8,9 @@ use crate::source::Source;
 use crate::{DType, Features, Kind, Target};
 
 /// The most bins that a GPU's group counts in local memory.
-pub const LOCAL_BINS: usize = 4096;
+pub fn local_bins(target: &Target) -> usize {
+    (Target::baseline(target.kernel_variant).local_bytes / 8).min(4096)
+}
 
 /// The sorted entries that a GPU's work-item combines.
 pub const RUN_CHUNK: usize = 32;
@@ -114,7 +116,7 @@ impl Family for Instance {
     fn source((): (), dtype: DType, target: &Target) -> Source {
         let mut source = Source::new(target, dtype, 4);
         source.define_kind(dtype, dtype);
-        source.define(&[("LOCAL_BINS", &LOCAL_BINS), ("RUN_CHUNK", &RUN_CHUNK)]);
+        source.define(&[("LOCAL_BINS", &local_bins(target)), ("RUN_CHUNK", &RUN_CHUNK)]);
         source.include(if target.is_cpu() { "scatter/cl/cpu.cl" } else { "scatter/cl/gpu.cl" });
         source.include("scatter/cl/bins.cl");
         source

@@ -11,9 +11,6 @@ use crate::family::Family;
 use crate::source::Source;
 use crate::{DType, Features, Target};
 
-/// Work-items in a group of the GPU's kernels.
-pub const GPU_GROUP: usize = 256;
-
 /// The values of a digit of the radix sort.
 pub const DIGITS: usize = 256;
 
@@ -55,8 +52,14 @@ pub fn sorted_as(dtype: DType) -> DType {
 }
 
 /// The elements that a group sorts without a merge through global memory: at most 16 KiB.
-pub fn tile(dtype: DType) -> usize {
-    (16 << 10) / dtype.size().max(4)
+pub fn tile(dtype: DType, target: &Target) -> usize {
+    let bytes = if target.is_cpu() { 16 << 10 } else { 64 * target.group() };
+    bytes / dtype.size().max(4)
+}
+
+/// Whether `target` has the radix sort, whose groups have a work-item for each value of a digit.
+pub fn has_radix_sort(target: &Target) -> bool {
+    target.group() == DIGITS
 }
 
 /// The elements that a group moves in a pass of the radix sort: at most 24 KiB.
@@ -101,9 +104,8 @@ impl Family for Instance {
         let exists = |kernel: &Self| match kernel {
             Self::SortRuns | Self::MergeRuns | Self::PackWords | Self::SearchSorted => true,
             Self::RestoreRows => target.is_cpu(),
-            Self::SplitRuns | Self::CountDigits | Self::SumDigits | Self::MoveByDigits => {
-                !target.is_cpu()
-            }
+            Self::SplitRuns => !target.is_cpu(),
+            Self::CountDigits | Self::SumDigits | Self::MoveByDigits => has_radix_sort(target),
         };
         Self::iter().filter(exists).collect()
     }
@@ -111,10 +113,10 @@ impl Family for Instance {
     fn source((): (), dtype: DType, target: &Target) -> Source {
         let lanes = (target.vector_bytes / dtype.size()).clamp(4, 16);
         let mut source = Source::new(target, dtype, lanes);
-        source.define(&[("GROUP_BITS", &GPU_GROUP.ilog2()), ("TILE", &tile(dtype))]);
+        source.define(&[("GROUP_BITS", &target.group().ilog2()), ("TILE", &tile(dtype, target))]);
         source.include(if target.is_cpu() { "sort/cl/cpu.cl" } else { "sort/cl/gpu.cl" });
         source.include("sort/cl/lookups.cl");
-        if !target.is_cpu() {
+        if has_radix_sort(target) {
             source.define(&[("RADIX_TILE", &radix_tile(dtype)), ("SUMMED", &SUMMED)]);
             source.include("sort/cl/radix.cl");
         }

@@ -83,6 +83,8 @@ impl Level {
             has_fp64: true,
             exact_divide_sqrt: true,
             unified_memory: true,
+            has_coherent_host_memory: true,
+            has_subnormals: true,
             ..DeviceFacts::minimal(DeviceKind::Cpu)
         }
     }

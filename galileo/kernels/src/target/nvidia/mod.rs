@@ -2,6 +2,7 @@
 
 mod matrix;
 
+use super::profile::Profile;
 use super::{
     Costs, Features, FusionCost, Headers, KernelVariant, Quirks, Skeleton, Target, TileCost,
 };
@@ -30,7 +31,7 @@ pub(super) const TARGET: Target = Target {
 
 pub(super) static HEADERS: Headers = Headers { folder: "nvidia/cl", matrix: Some(matrix::source) };
 
-/// Measured on an H100. On other models only the ratios count.
+/// Measured on an H100. Blackwell's cards for data centres get them too.
 static COSTS: Costs = Costs {
     launch_cycles: 7000.0,
     bytes_per_cycle: 12.0,
@@ -42,8 +43,10 @@ static COSTS: Costs = Costs {
     unit_local_bytes: 227 << 10,
     f32_rate: 128.0,
     i64_rate: 16.0,
-    other_rate: 64.0,
+    i32_rate: 64.0,
+    f64_rate: 64.0,
     matrix_f64_rate: 128.0,
+    matrix_i8_rate: 4096.0,
     matrix_byte_rate: 4096.0,
     tiled: [
         TileCost::new(0.62, 12.0, 1000.0),
@@ -65,7 +68,52 @@ static COSTS: Costs = Costs {
         copy_instructions: 1.0,
         row_bytes: 32.0,
     },
+    samples: &[],
 };
+
+// The others are from the vendor's specifications, and `galileo tune` corrects them.
+static A100: Costs = Costs {
+    f32_rate: 64.0,
+    f64_rate: 32.0,
+    matrix_f64_rate: 64.0,
+    matrix_i8_rate: 2048.0,
+    matrix_byte_rate: 2048.0,
+    matrix_small: TileCost::new(0.5, 8.0, 1500.0),
+    matrix_large: TileCost::new(0.7, 8.0, 4000.0),
+    bytes_per_cycle: 10.0,
+    unit_local_bytes: 163 << 10,
+    ..COSTS
+};
+
+/// From Ampere on. Its tf32 is no faster than its f32.
+static GEFORCE: Costs = Costs {
+    f32_rate: 128.0,
+    f64_rate: 2.0,
+    matrix_f64_rate: 2.0,
+    matrix_i8_rate: 1024.0,
+    matrix_byte_rate: 512.0,
+    matrix_small: TileCost::new(0.7, 8.0, 1500.0),
+    matrix_large: TileCost::new(0.9, 8.0, 4000.0),
+    bytes_per_cycle: 4.0,
+    unit_local_bytes: 99 << 10,
+    ..COSTS
+};
+
+/// Turing and older cards, which run the portable kernels.
+static TURING: Costs = Costs { f32_rate: 64.0, unit_local_bytes: 64 << 10, ..GEFORCE };
+
+pub(super) fn profile(device: &DeviceFacts) -> Option<Profile> {
+    let costs = match device.compute_capability? {
+        (9 | 10, _) => &COSTS,
+        (7 | 8, 0) => &A100,
+        (8.., _) => &GEFORCE,
+        _ => &TURING,
+    };
+    Some(Profile { units_per_core: 1, subgroup_width: 32, costs })
+}
+
+/// A GeForce card, for tests of its plans.
+pub(super) const GEFORCE_TARGET: Target = Target { costs: &GEFORCE, ..TARGET };
 
 /// Reads the compute capability, through `cl_nv_device_attribute_query`.
 pub(super) fn read_facts(

@@ -19,9 +19,17 @@ pub(super) const TARGET: Target = Target {
     costs: &COSTS,
 };
 
+pub(super) const SMALL_TARGET: Target = Target {
+    kernel_variant: KernelVariant::SmallGpu,
+    max_group: 64,
+    local_bytes: 16 << 10,
+    large_local_bytes: 16 << 10,
+    ..TARGET
+};
+
 pub(super) static HEADERS: Headers = Headers { folder: "portable/cl", matrix: None };
 
-/// A starting point, taken from one large discrete GPU. Only the ratios count.
+/// A starting point, taken from one large discrete GPU. An unknown one is taken to be half as fast.
 pub(super) static COSTS: Costs = Costs {
     launch_cycles: 7000.0,
     bytes_per_cycle: 12.0,
@@ -31,10 +39,12 @@ pub(super) static COSTS: Costs = Costs {
     least_streamed_bytes: 8 << 20,
     argument_local_bytes: 48 << 10,
     unit_local_bytes: 227 << 10,
-    f32_rate: 128.0,
-    i64_rate: 16.0,
-    other_rate: 64.0,
+    f32_rate: 64.0,
+    i64_rate: 8.0,
+    i32_rate: 32.0,
+    f64_rate: 32.0,
     matrix_f64_rate: 128.0,
+    matrix_i8_rate: 4096.0,
     matrix_byte_rate: 4096.0,
     tiled: [
         TileCost::new(0.62, 12.0, 1000.0),
@@ -56,4 +66,5 @@ pub(super) static COSTS: Costs = Costs {
         copy_instructions: 1.0,
         row_bytes: 32.0,
     },
+    samples: &[],
 };

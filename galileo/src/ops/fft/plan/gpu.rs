@@ -1,10 +1,10 @@
 //! The kernel and the grid of a stage on a GPU.
 
+use galileo_kernels::Features;
 use galileo_kernels::families::fft::{
     Fixed, Form, Job, LARGE_LOCAL_BYTES, Lines, Port, Role, Shape, Sharing, Variant, balanced,
     has_wide_radices, largest_radix, scheduled_registers,
 };
-use galileo_kernels::{Features, KernelVariant};
 
 use super::Step;
 use super::route::Route;
@@ -143,7 +143,9 @@ impl Route {
     }
 
     pub(super) fn usual_local_bytes(&self) -> usize {
-        self.target.local_bytes.min(self.target.costs.argument_local_bytes) - 96
+        self.target.local_bytes.min(self.target.costs.argument_local_bytes)
+            - self.target.reserved_local_bytes()
+            - size_of::<Lines>()
     }
 
     /// Whether the largest radices save a transform of `points` a pass.
@@ -179,8 +181,10 @@ impl Route {
         let passes = &job.pass[..job.passes as usize];
         let resident =
             self.target.vector_registers / scheduled_registers(self.dtype, is_wide) / 128 * 128;
-        let max_group = (if needs_large_local { resident / 2 } else { KernelVariant::GPU_GROUP })
+        let max_group = (if needs_large_local { resident / 2 } else { self.target.group() })
             .min(self.target.max_group);
+
+        let least_group = max_group.min(128);
 
         // A line's time: the turns that its group takes, over the lines that are at work at once.
         // Local memory that is left over caches the tables, and the sectors that two loads share.
@@ -194,9 +198,10 @@ impl Route {
         // Whole powers of two of columns keep each subgroup inside its own cache lines.
         let suits =
             |together: &usize| !is_columnar || needs_large_local || together.is_power_of_two();
-        let counts = (1..=most.min(127) / sector).map(|sectors| sectors * sector).filter(suits);
+        let counts =
+            (1..=most.min(least_group - 1) / sector).map(|sectors| sectors * sector).filter(suits);
         let shapes = counts.flat_map(|together| {
-            (128..=max_group)
+            (least_group..=max_group)
                 .step_by(self.target.subgroup_width)
                 .map(move |group| (together, group))
         });

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use galileo_kernels::families::fft::{Job, Lines, Variant, lanes};
-use galileo_kernels::{DType, KernelVariant, Target};
+use galileo_kernels::{DType, Target};
 
 use super::route::Route;
 use super::side::Side;
@@ -74,7 +74,7 @@ fn pointwise_grid(job: &mut Job, target: &Target) -> Grid {
     let grid = if target.is_cpu() {
         Grid::on_cpu(WORK_PER_POINT * count, count / POINTS_PER_CPU_ITEM, target.compute_units)
     } else {
-        Grid::new(count.div_ceil(KernelVariant::GPU_GROUP), KernelVariant::GPU_GROUP)
+        Grid::new(count.div_ceil(target.group()), target.group())
     };
     job.groups = grid.groups as i32;
     grid

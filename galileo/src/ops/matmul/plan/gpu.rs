@@ -5,7 +5,7 @@
 use galileo_kernels::families::matmul::{
     GpuTile, Method, Precision, Size, THIN_ROWS, ThinTile, Variant, sum_type,
 };
-use galileo_kernels::{DType, KernelVariant, Target};
+use galileo_kernels::{DType, Kernel, Target};
 
 use super::{Choice, Form, Problem};
 use crate::runtime::Grid;
@@ -53,9 +53,9 @@ pub(super) fn choose(
                     .filter(|&each| forced.is_none_or(|forced| forced == each))
                     .filter_map(|method| problem.variant(method, precision, target))
                     .filter_map(|variant| tiled(problem, variant, target))
-                    .min_by(|a, b| a.0.total_cmp(&b.0))
+                    .min_by(|a, b| a.cycles.total_cmp(&b.cycles))
             };
-            fastest(method).or_else(|| fastest(None)).expect("small tiles take any problem").1
+            fastest(method).or_else(|| fastest(None)).expect("small tiles take any problem")
         }
     }
 }
@@ -64,7 +64,7 @@ pub(super) fn choose(
 /// single elements can.
 fn streamed(problem: &Problem, target: &Target) -> Option<Choice> {
     let variant = problem.variant(Method::Wgmma(Size::Small), Precision::Default, target)?;
-    let (_, choice) = tiled(problem, variant, target)?;
+    let choice = tiled(problem, variant, target)?;
     let is_large = problem.widths[1] >= choice.block[1]
         && problem.input_bytes(1) >= target.costs.least_streamed_bytes;
     (is_large && choice.forms[1].is_none()).then_some(choice)
@@ -74,19 +74,19 @@ fn thin(problem: &Problem, method: Method, target: &Target) -> Choice {
     let (cores, items) = (target.compute_units, target.costs.items_per_unit);
     let ThinTile { rows, columns, steps } = ThinTile::of(method, problem.dtype);
     // Several rows take more registers, and their steps of A must fit local memory.
-    let (items, deepest) = if rows == 1 { (items, 256) } else { (items / 2, 32) };
+    let (items, deepest) =
+        if rows == 1 { (items, target.group()) } else { (items / 2, target.group() / 8) };
     let most_over = problem.widths[1].div_ceil(columns).next_power_of_two().min(32);
     let most_down = problem.k.div_ceil(steps).next_power_of_two().min(deepest);
     let (over, down) = if problem.inputs[1].is_k_major() {
         // Wider groups read A less often, as long as there are enough of them.
-        let spare =
-            problem.blocks([rows, columns]) * KernelVariant::GPU_GROUP / (2 * items * cores);
-        let down = most_down.min(KernelVariant::GPU_GROUP >> spare.clamp(1, 8).ilog2());
-        (most_over.min(KernelVariant::GPU_GROUP / down), down)
+        let spare = problem.blocks([rows, columns]) * target.group() / (2 * items * cores);
+        let down = most_down.min(target.group() >> spare.clamp(1, 8).ilog2());
+        (most_over.min(target.group() / down), down)
     } else {
         // With few columns, narrow groups need fewer slices.
         let over = most_over.min((problem.blocks([rows, columns]) / 64).next_power_of_two().max(8));
-        (over, most_down.min(KernelVariant::GPU_GROUP / over))
+        (over, most_down.min(target.group() / over))
     };
 
     let (block, group_size, slab) = ([rows, over * columns], over * down, down * steps);
@@ -112,10 +112,12 @@ fn speed(variant: Variant, dtype: DType, tile: GpuTile, target: &Target) -> Spee
     let plain = match sums.part() {
         DType::F32 => costs.f32_rate,
         DType::U64 => costs.i64_rate,
-        _ => costs.other_rate,
+        DType::F64 => costs.f64_rate,
+        _ => costs.i32_rate,
     } / parts;
     let tensor = match dtype.part() {
         DType::F64 => costs.matrix_f64_rate,
+        DType::I8 => costs.matrix_i8_rate,
         part => costs.matrix_byte_rate / part.size() as f64,
     } / parts
         / passes;
@@ -135,8 +137,8 @@ fn speed(variant: Variant, dtype: DType, tile: GpuTile, target: &Target) -> Spee
     }
 }
 
-/// The best choice with `variant`, and its time. None if that is no tiled kernel or cannot do it.
-fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<(f64, Choice)> {
+/// The best choice with `variant`. None if that is no tiled kernel or cannot do it.
+fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<Choice> {
     let tile = variant.tile(problem.dtype, target.kernel_variant)?;
     let forms = [problem.form_for(0, variant, tile)?, problem.form_for(1, variant, tile)?];
     let streaming = |bytes: f64| bytes / target.costs.bytes_per_cycle / target.compute_units as f64;
@@ -184,5 +186,9 @@ fn tiled(problem: &Problem, variant: Variant, target: &Target) -> Option<(f64, C
         _ => usize::MAX,
     };
     let grid = Grid::new(resident.min(tasks * problem.slices(slice)), tile.group);
-    Some((time, Choice { variant, forms, block, slice, grid }))
+    let sizes = [problem.matrices(), problem.widths[0], problem.widths[1], problem.k];
+    let correction =
+        target.costs.correction(Kernel::Matmul(variant, problem.dtype).program(), sizes);
+    let cycles = (time + target.costs.launch_cycles) * correction;
+    Some(Choice { variant, forms, block, slice, grid, cycles })
 }

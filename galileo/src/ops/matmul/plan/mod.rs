@@ -9,8 +9,8 @@ mod packing;
 #[cfg(test)]
 mod tests;
 
+use galileo_kernels::Target;
 use galileo_kernels::families::matmul::{Method, Precision, THIN_ROWS, Variant, sum_type};
-use galileo_kernels::{KernelVariant, Target};
 
 pub(super) use self::launches::ProductPlan;
 use self::packing::Form;
@@ -34,6 +34,8 @@ pub(super) struct Choice {
     /// The steps of K in one task. With more than one such slice, their sums are combined after.
     pub slice: usize,
     pub grid: Grid,
+    /// The model's time for a tiled kernel of a GPU, and otherwise 0.
+    pub cycles: f64,
 }
 
 impl Problem {
@@ -111,8 +113,8 @@ impl Choice {
             (problem.k.max(1), cpu::grid(problem, tasks, target.compute_units))
         } else {
             let slice = problem.slice_for(gpu::busy_items(target) / tasks, 64, 1);
-            let groups = (tasks * problem.slices(slice)).div_ceil(KernelVariant::GPU_GROUP);
-            (slice, Grid::new(groups, KernelVariant::GPU_GROUP))
+            let groups = (tasks * problem.slices(slice)).div_ceil(target.group());
+            (slice, Grid::new(groups, target.group()))
         };
         Self::unpacked(Method::Direct, block, slice, grid)
     }
@@ -125,12 +127,12 @@ impl Choice {
         }
         let count = problem.blocks(block);
         let wanted = (gpu::busy_items(target) / count).min(problem.k / 4);
-        let sharers = 1 << wanted.clamp(1, KernelVariant::GPU_GROUP).ilog2();
-        let groups = (count * sharers).div_ceil(KernelVariant::GPU_GROUP);
+        let sharers = 1 << wanted.clamp(1, target.group()).ilog2();
+        let groups = (count * sharers).div_ceil(target.group());
         Self::unpacked(Method::Combine, [sharers, 1], problem.k, Grid { groups, ..grid })
     }
 
     fn unpacked(method: Method, block: [usize; 2], slice: usize, grid: Grid) -> Self {
-        Self { variant: method.into(), forms: [None; 2], block, slice, grid }
+        Self { variant: method.into(), forms: [None; 2], block, slice, grid, cycles: 0.0 }
     }
 }

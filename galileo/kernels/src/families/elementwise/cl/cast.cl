@@ -65,6 +65,6 @@ INLINE bits fetch_converted(int source_type, bool is_whole, global const void *b
 
 #define fetch_whole_mixed(base, at) fetch_converted(w.in.source_type, true, base, at, 1, LANES)
 #define fetch_mixed(base, at, stride, count)                                                       \
-    fetch_converted(w.in.source_type, false, base, at, stride, count)
+    fetch_converted(w->in.source_type, false, base, at, stride, count)
 
 #endif

@@ -35,16 +35,17 @@ kernel GROUP_OF(1) void join_pieces(global void *out_base, EACH_INPUT(INPUT_PARA
     }
 }
 #else
-kernel GROUP_OF(GROUP) void join_pieces(global element *out, EACH_INPUT(INPUT_PARAMETER) pieces p) {
-    const uint own = (uint)get_group_id(0) % p.count, width = p.end[own] - start_of(&p, own);
+kernel GROUP_OF(GROUP) void join_pieces(global element *out, EACH_INPUT(INPUT_PARAMETER) GIVEN(pieces, p)) {
+    TAKE(pieces, p);
+    const uint own = (uint)get_group_id(0) % p->count, width = p->end[own] - start_of(p, own);
     global const element *x = 0;
     EACH_INPUT(CHOOSE_INPUT)
-    x += p.first[own], out += p.out_first + start_of(&p, own);
-    const uint first = (uint)get_group_id(0) / p.count * GROUP + (uint)get_local_id(0);
-    const uint step = (uint)get_num_groups(0) / p.count * GROUP;
-    ROLLED for (uint e = first; e < p.rows * width; e += step) {
+    x += p->first[own], out += p->out_first + start_of(p, own);
+    const uint first = (uint)get_group_id(0) / p->count * GROUP + (uint)get_local_id(0);
+    const uint step = (uint)get_num_groups(0) / p->count * GROUP;
+    ROLLED for (uint e = first; e < p->rows * width; e += step) {
         const uint row = e / width;
-        out[row * p.row_stride + (e - row * width)] = x[e];
+        out[row * p->row_stride + (e - row * width)] = x[e];
     }
 }
 #endif

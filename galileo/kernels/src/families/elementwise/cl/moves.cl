@@ -48,7 +48,7 @@ INLINE void place(global element *out, long at, long index, lookup axis, element
 #if IS_CPU
 // Clang takes a kernel's pointer to vectors to be aligned for them, whatever their typedef says.
 kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_base,
-                                   global const long *indices, walk w, lookup given) {
+                                   global const long *indices, lookup given, walk w) {
     global element *out = out_base;
     global const element *x = x_base;
     // A store could change the argument, for all that the compiler knows.
@@ -72,26 +72,27 @@ kernel GROUP_OF(1) void take_along(global void *out_base, global const void *x_b
 }
 #else
 kernel GROUP_OF(GROUP) void take_along(global element *out, global const element *x,
-                                       global const long *indices, walk w, lookup axis) {
-    const share s = find_share(&w);
+                                       global const long *indices, lookup axis, GIVEN(walk, w)) {
+    TAKE(walk, w);
+    const share s = find_share(w);
     ROLLED for (int i = 0; i < PACKETS_PER_THREAD; i++) {
         if (axis.places) {
             ROLLED for (int lane = 0; lane < min((long)LANES, (long)count_in(s, i)); lane++) {
-                place(out, index_in(&w, s, i, 1) + lane * stride_in(&w, s, 1),
-                      indices[index_in(&w, s, i, 2) + lane * stride_in(&w, s, 2)], axis,
-                      x[index_in(&w, s, i, 0) + lane * stride_in(&w, s, 0)]);
+                place(out, index_in(w, s, i, 1) + lane * stride_in(w, s, 1),
+                      indices[index_in(w, s, i, 2) + lane * stride_in(w, s, 2)], axis,
+                      x[index_in(w, s, i, 0) + lane * stride_in(w, s, 0)]);
             }
             continue;
         }
         element found[LANES];
         UNROLL for (int lane = 0; lane < LANES; lane++) {
-            const long at = index_in(&w, s, i, 1) + lane * stride_in(&w, s, 1);
-            const long index = index_in(&w, s, i, 2) + lane * stride_in(&w, s, 2);
+            const long at = index_in(w, s, i, 1) + lane * stride_in(w, s, 1);
+            const long index = index_in(w, s, i, 2) + lane * stride_in(w, s, 2);
             found[lane] = lane < count_in(s, i) ? look_up(x, at, indices[index], axis) : (element)0;
         }
         UNROLL for (int lane = 0; lane < LANES; lane++) {
             if (lane < count_in(s, i))
-                out[index_in(&w, s, i, 0) + lane * stride_in(&w, s, 0)] = found[lane];
+                out[index_in(w, s, i, 0) + lane * stride_in(w, s, 0)] = found[lane];
         }
     }
 }

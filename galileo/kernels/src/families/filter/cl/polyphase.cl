@@ -30,30 +30,31 @@ INLINE element product(global const PART *x, long x_stride, global const PART *t
 
 // A task is BLOCK results of a row, in which the work-items of its group take turns.
 kernel void filter_polyphase(global PART *out, global const PART *x, global const PART *taps,
-                             filtering job) {
+                             GIVEN(filtering, job)) {
+    TAKE(filtering, job);
 #if IS_CPU
     const long sharer = 0, sharers = 1, group = get_group_id(0);
-    const long first = job.tasks * group / job.groups, end = job.tasks * (group + 1) / job.groups;
+    const long first = job->tasks * group / job->groups, end = job->tasks * (group + 1) / job->groups;
 #else
     const long sharer = get_local_id(0), sharers = get_local_size(0);
     const long first = get_group_id(0), end = first + 1;
 #endif
-    const filter_axis axis = job.columns;
-    const long advance = (ulong)(sharers * job.down) / job.up;
+    const filter_axis axis = job->columns;
+    const long advance = (ulong)(sharers * job->down) / job->up;
     for (long number = first; number < end; number++) {
-        const task t = task_of(&job, number);
-        long m = t.column * BLOCK + sharer, newest = (ulong)(m * job.down) / job.up;
-        long phase = m * job.down - newest * job.up;
+        const task t = task_of(job, number);
+        long m = t.column * BLOCK + sharer, newest = (ulong)(m * job->down) / job->up;
+        long phase = m * job->down - newest * job->up;
         for (; m < min((t.column + 1) * BLOCK, axis.dim.size); m += sharers) {
             const long oldest = newest - axis.taps + 1;
-            const long skipped = max(-oldest, (long)(phase >= job.rows.length));
+            const long skipped = max(-oldest, (long)(phase >= job->rows.length));
             const long x_at = t.image.at[1] + (oldest + skipped) * axis.dim.stride[1];
-            const long tap_at = t.image.at[2] + phase * job.rows.dim.stride[2] + skipped * axis.dim.stride[2];
+            const long tap_at = t.image.at[2] + phase * job->rows.dim.stride[2] + skipped * axis.dim.stride[2];
             ((global element *)out)[t.image.at[0] + m * axis.dim.stride[0]] =
                 product(x + x_at * PARTS, axis.dim.stride[1], taps + tap_at * PARTS, axis.dim.stride[2],
                         min(axis.taps, axis.length - oldest) - skipped);
-            newest += advance, phase += sharers * job.down - advance * job.up;
-            if (phase >= job.up) newest++, phase -= job.up;
+            newest += advance, phase += sharers * job->down - advance * job->up;
+            if (phase >= job->up) newest++, phase -= job->up;
         }
     }
 }

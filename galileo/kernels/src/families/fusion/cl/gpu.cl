@@ -21,32 +21,33 @@ INLINE void fold_tile(const job *j, uint word, global void *values, global void 
 }
 #endif
 
-kernel GROUP_OF(GROUP) void fusion(POINTERS, job j, local packet *cells) {
+kernel GROUP_OF(GROUP) void fusion(POINTERS, local packet *cells, GIVEN(job, j)) {
+    TAKE(job, j);
     AT_MOST_REGISTERS(REGISTERS);
 #if IS_FLOAT
     local folded tree[GROUP];
 #endif
-    const tile t = find_tile(&j, get_group_id(0));
-    load_inputs(&j, ~0U, t, cells, EACH_POINTER);
+    const tile t = find_tile(j, get_group_id(0));
+    load_inputs(j, ~0U, t, cells, EACH_POINTER);
 
     value previous[PACKETS_PER_THREAD];
     EACH(i) previous[i] = OF_PARTS(ZERO, ZERO);
-    ROLLED for (int step = 0; step < j.steps; step++) {
-        const uint word = j.code[step], slot = field_of(word, 3);
-        run_step(&j, word, t, cells, previous, EACH_POINTER);
+    ROLLED for (int step = 0; step < j->steps; step++) {
+        const uint word = j->code[step], slot = field_of(word, 3);
+        run_step(j, word, t, cells, previous, EACH_POINTER);
         if (slot == NO_SLOT) continue;
         EACH(i) write_slot(cells, slot, i, previous[i]);
         const uint k = field_of(word, 2);
-        if (op_of(word) == OP_STORE && has_runs(&j, k)) {
+        if (op_of(word) == OP_STORE && has_runs(j, k)) {
             barrier(CLK_LOCAL_MEM_FENCE);
-            move_runs(&j, k, POINTER(k), t, cells, slot, false);
+            move_runs(j, k, POINTER(k), t, cells, slot, false);
             barrier(CLK_LOCAL_MEM_FENCE);
         } else if (op_of(word) == OP_STORE) {
-            store_rows(&j, k, POINTER(k), t, cells, slot);
+            store_rows(j, k, POINTER(k), t, cells, slot);
         }
 #if IS_FLOAT
         if (op_of(word) == OP_FOLD)
-            fold_tile(&j, word, POINTER(k), POINTER(k + 1), t, cell_at(cells, slot, 0), tree);
+            fold_tile(j, word, POINTER(k), POINTER(k + 1), t, cell_at(cells, slot, 0), tree);
 #endif
     }
 }

@@ -35,35 +35,36 @@ INLINE void spread(const job *j, local const PART *results, value *to) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-kernel GROUP_OF(GROUP) void fusion_rows(POINTERS, job j, local packet *cells) {
+kernel GROUP_OF(GROUP) void fusion_rows(POINTERS, local packet *cells, GIVEN(job, j)) {
+    TAKE(job, j);
     AT_MOST_REGISTERS(REGISTERS);
     local folded tree[GROUP];
     progress p = {0, 0, fold_start(0)};
     tile t = {0, 0};
     value previous[PACKETS_PER_THREAD];
     EACH(i) previous[i] = ZERO;
-    ROLLED for (int step = 0; step < j.steps;) {
-        const uint word = j.code[step], op = op_of(word);
+    ROLLED for (int step = 0; step < j->steps;) {
+        const uint word = j->code[step], op = op_of(word);
         const uint source = field_of(word, 0), slot = field_of(word, 3);
         if (op == OP_PHASE) {
-            p.phase = step, t = find_tile(&j, get_group_id(0) * j.pieces + p.piece);
+            p.phase = step, t = find_tile(j, get_group_id(0) * j->pieces + p.piece);
             barrier(CLK_LOCAL_MEM_FENCE);
-            load_inputs(&j, inputs_of(word), t, cells, EACH_POINTER);
+            load_inputs(j, inputs_of(word), t, cells, EACH_POINTER);
         } else if (op == OP_SPREAD) {
-            spread(&j, cell_at(cells, source, 0), previous);
+            spread(j, cell_at(cells, source, 0), previous);
         } else if (op != OP_FOLD_ROWS) {
-            run_step(&j, word, t, cells, previous, EACH_POINTER);
+            run_step(j, word, t, cells, previous, EACH_POINTER);
         } else if (source != PREVIOUS) {
-            fetch_source(&j, cells, source, previous);
+            fetch_source(j, cells, source, previous);
         }
         if (slot != NO_SLOT) {
             EACH(i) write_slot(cells, slot, i, previous[i]);
         }
         if (op == OP_FOLD_ROWS) {
-            fold_rows(&j, field_of(word, 1), &p, t, cell_at(cells, slot, 0), tree);
+            fold_rows(j, field_of(word, 1), &p, t, cell_at(cells, slot, 0), tree);
             EACH(i) previous[i] = read_slot(cells, slot, i);
-            t = results_of(&j, get_group_id(0), t);
+            t = results_of(j, get_group_id(0), t);
         }
-        step = next_step(&j, &p, step, op);
+        step = next_step(j, &p, step, op);
     }
 }

@@ -9,8 +9,8 @@
 #include "elements.cl"
 #include "registers.cl"
 
-// The steps of A that local memory holds: `threads_k` is at most 32 when A has several rows.
-#define STAGED (32 * STEPS)
+// The steps of A that local memory holds: with several rows, `threads_k` is at most an eighth of a group.
+#define STAGED (GROUP_SIZE / 8 * STEPS)
 
 typedef struct {
     global const stored *a, *b[COLUMNS];
@@ -68,32 +68,33 @@ INLINE void take_slab(const product *p, thread_state *s, local wide *staged, int
     s->a += steps * p->a.column_stride;
 }
 
-kernel void KERNEL(global void *c, global const stored *a, global const stored *b, product p) {
+kernel void KERNEL(global void *c, global const stored *a, global const stored *b, GIVEN(product, p)) {
+    TAKE(product, p);
     local wide staged[ROWS > 1 ? STAGED * (ROWS + PADDING) : 1] __attribute__((aligned(16)));
     local wide totals[COLUMNS][GROUP_SIZE];
 #if ROWS > 1 && BYTES < 16
     // Two groups then fit on a multiprocessor.
     AT_MOST_REGISTERS(128);
 #endif
-    const task t = task_of(&p, (uint)get_group_id(0), ROWS, p.block_n);
-    const uint id = get_local_id(0), threads_n = (uint)p.block_n / COLUMNS;
+    const task t = task_of(p, (uint)get_group_id(0), ROWS, p->block_n);
+    const uint id = get_local_id(0), threads_n = (uint)p->block_n / COLUMNS;
     const uint threads_k = (uint)get_local_size(0) / threads_n;
-    const bool k_major = is_k_major(p.b);
+    const bool k_major = is_k_major(p->b);
     const uint x = k_major ? id / threads_k : id % threads_n;
 
-    thread_state s = {a + first_of_a(&p, t), {0}, threads_k,
+    thread_state s = {a + first_of_a(p, t), {0}, threads_k,
                       k_major ? id % threads_k : id / threads_n, t.rows};
     value sum[ROWS][COLUMNS];
     UNROLL for (int j = 0; j < COLUMNS; j++) {
         const int column = min((int)(x + j * threads_n), t.columns - 1);
-        s.b[j] = b + index_of(p.b, first_of_b(&p, t), column, s.y);
+        s.b[j] = b + index_of(p->b, first_of_b(p, t), column, s.y);
         UNROLL for (int i = 0; i < ROWS; i++) sum[i][j] = ZERO;
     }
     long left = t.depth;
     ROLLED for (; left >= threads_k * STEPS; left -= threads_k * STEPS) {
-        take_slab(&p, &s, staged, threads_k * STEPS, true, sum);
+        take_slab(p, &s, staged, threads_k * STEPS, true, sum);
     }
-    if (left) take_slab(&p, &s, staged, left, false, sum);
+    if (left) take_slab(p, &s, staged, left, false, sum);
 
     UNROLL for (int i = 0; i < ROWS; i++) {
         if (i >= t.rows) break;
@@ -111,7 +112,7 @@ kernel void KERNEL(global void *c, global const stored *a, global const stored *
         }
         UNROLL for (int j = 0; j < COLUMNS; j++) {
             if (s.y == 0 && x + j * threads_n < t.columns) {
-                update(&p, c, index_of(p.c, t.c, i, x + j * threads_n), sum[i][j]);
+                update(p, c, index_of(p->c, t.c, i, x + j * threads_n), sum[i][j]);
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -36,12 +36,13 @@ INLINE void read_step(local const chunk *stage, int k, int y, int x, chunk *a, c
 }
 
 kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
-                                   global const stored *b_base, product p) {
+                                   global const stored *b_base, GIVEN(product, p)) {
+    TAKE(product, p);
     local chunk ring[STAGES * STAGE];
 #ifdef REGISTERS
     AT_MOST_REGISTERS(REGISTERS);
 #endif
-    const task t = task_of(&p, (uint)get_group_id(0), TILE_M, TILE_N);
+    const task t = task_of(p, (uint)get_group_id(0), TILE_M, TILE_N);
 
     // Each 32 work-items cover 4 x 8 places in Z order, which local memory broadcasts best.
     const uint id = get_local_id(0), warp = id / 32;
@@ -49,8 +50,8 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
     const int y = warp / (ITEMS_N / 8) * 4 + (id >> 3 & 2) + (id & 1);
 
     loader a, b;
-    open_loader(&a, TILE_M, a_base + first_of_a(&p, t), p.a, t.rows, p.conjugates_a);
-    open_loader(&b, TILE_N, b_base + first_of_b(&p, t), p.b, t.columns, false);
+    open_loader(&a, TILE_M, a_base + first_of_a(p, t), p->a, t.rows, p->conjugates_a);
+    open_loader(&b, TILE_N, b_base + first_of_b(p, t), p->b, t.columns, false);
     const int tiles = blocks_in(t.depth, TILE_K);
     UNROLL for (int s = 0; s < STAGES - 1; s++) {
         if (s < tiles) {
@@ -99,24 +100,34 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
                                              b_now[k % 2][j / CHUNK].element[j % CHUNK], sum[i][j]);
                 }
             }
+            UNROLL for (int i = 0; i < ITEM_M; i++) {
+                UNROLL for (int j = 0; j < ITEM_N; j++) {
+#if PARTS == 2
+                    SETTLE(sum[i][j].re);
+                    SETTLE(sum[i][j].im);
+#else
+                    SETTLE(sum[i][j]);
+#endif
+                }
+            }
         }
     }
 
-    const bool is_chunked = takes_chunks(&p, t.c);
+    const bool is_chunked = takes_chunks(p, t.c);
     UNROLL for (int i = 0; i < ITEM_M; i++) {
         const int row = (y + i / CHUNK * ITEMS_M) * CHUNK + i % CHUNK;
         if (row >= t.rows) continue;
         UNROLL for (int j = 0; j < ITEM_N; j += CHUNK) {
             const int column = x * CHUNK + j * ITEMS_N;
-            const long at = index_of(p.c, t.c, row, column);
+            const long at = index_of(p->c, t.c, row, column);
             if (is_chunked && column + CHUNK <= t.columns) {
                 chunk sums;
                 UNROLL for (int e = 0; e < CHUNK; e++) sums.element[e] = sum[i][j + e];
-                update_chunk(&p, c, at, sums, old_chunk(&p, c, at));
+                update_chunk(p, c, at, sums, old_chunk(p, c, at));
             } else {
                 UNROLL for (int e = 0; e < CHUNK; e++) {
                     if (column + e < t.columns)
-                        update(&p, c, at + e * p.c.column_stride, sum[i][j + e]);
+                        update(p, c, at + e * p->c.column_stride, sum[i][j + e]);
                 }
             }
         }

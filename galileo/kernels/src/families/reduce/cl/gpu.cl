@@ -68,10 +68,16 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
     const int item = get_local_id(0);
     EACH_BIN {
         if (bin > 0) barrier(CLK_LOCAL_MEM_FENCE);
-        ROLLED for (int level = team / 2; level > 0; level /= 2) {
+        int level = team / 2;
+        ROLLED for (; level * m.distance >= SHUFFLE_WIDTH; level /= 2) {
             if (m.rank >= level && m.rank < 2 * level) shared[item] = s[bin];
             barrier(CLK_LOCAL_MEM_FENCE);
             if (m.rank < level) s[bin] = combine(s[bin], shared[item + level * m.distance]);
+        }
+        ROLLED for (; SHUFFLE_WIDTH > 1 && level > 0; level /= 2) {
+            state other = s[bin];
+            SHUFFLE(state, other, level * m.distance)
+            s[bin] = combine(s[bin], other);
         }
     }
 
@@ -88,9 +94,10 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
 
 kernel GROUP_OF(1 << GROUP_BITS) void NAME(global void *out, global const void *x,
                                            global const PART *centres, global state *partials,
-                                           reduction job) {
+                                           GIVEN(reduction, job)) {
+    TAKE(reduction, job);
     local state shared[1 << GROUP_BITS];
-#define ATTEMPT(bins) PASTE(NAME, _group)(&job, out, x, centres, partials, shared, bins)
+#define ATTEMPT(bins) PASTE(NAME, _group)(job, out, x, centres, partials, shared, bins)
 #if BINS > 1
     // With 16-byte elements, the packets in flight would spill too.
 #if BYTES < 16

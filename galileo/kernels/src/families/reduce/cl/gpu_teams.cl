@@ -3,6 +3,7 @@
 #pragma once
 #include "walk.cl"
 #include "registers.cl"
+#include "teams.cl"
 
 // A work-item's place in the team that shares a slot and a split. Neighbouring work-items read
 // neighbouring packets, so team-mates are `distance` apart.

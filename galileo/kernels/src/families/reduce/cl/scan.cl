@@ -97,12 +97,15 @@ kernel GROUP_OF(1) void PASTE(NAME, _scan)(global void *out, global const void *
 // The steps that a work-item takes between two exchanges with its team.
 #define SCAN_STEPS 4
 
+// A copy of the whole struct would take its padding through private memory.
+#define SHARE_FIELD(P, bytes, name) shared[item].name = s.name;
+
 // Leaves in `shared` each work-item's state combined with those of the team-mates before it.
 INLINE void PASTE(NAME, _team)(local state *shared, state s, member m, int team) {
     const int item = get_local_id(0);
     ROLLED for (int level = 1;; level *= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        shared[item] = s;
+        FIELDS(SHARE_FIELD)
         barrier(CLK_LOCAL_MEM_FENCE);
         if (level >= team) break;
         if (m.rank >= level) s = combine(shared[item - level * m.distance], s);
@@ -199,9 +202,10 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
 kernel GROUP_OF(1 << GROUP_BITS) void PASTE(NAME, _scan)(global void *out, global const void *x,
                                                          global const PART *centres,
                                                          global const state *partials,
-                                                         reduction job) {
+                                                         GIVEN(reduction, job)) {
+    TAKE(reduction, job);
     local state shared[1 << GROUP_BITS];
-#define ATTEMPT(bins) PASTE(NAME, _scan_group)(&job, out, x, centres, partials, shared, bins)
+#define ATTEMPT(bins) PASTE(NAME, _scan_group)(job, out, x, centres, partials, shared, bins)
 #if BINS > 1
     LIMIT_REGISTERS;
     local int votes;

@@ -7,17 +7,11 @@
 
 INLINE void subgroup_barrier(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
 
-INLINE PART subgroup_partner(PART x, int distance, local PART *cells) {
-    union {
-        PART whole;
-        uint words[2];
-    } own = {x};
-    UNROLL for (int i = 0; 4 * i < PART_BYTES; i++) {
-        __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;"
-                         : "+r"(own.words[i])
-                         : "r"(distance));
-    }
-    return own.whole;
+#define SHUFFLE_WIDTH 32
+
+INLINE uint subgroup_word(uint x, int distance) {
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(x) : "r"(distance));
+    return x;
 }
 
 // A vote for each bit is faster than the instruction that matches whole words.

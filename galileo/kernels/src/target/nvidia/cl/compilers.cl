@@ -1,0 +1,3 @@
+// The compiler needs nothing of its own.
+
+#pragma once

@@ -1,0 +1,8 @@
+// For PoCL, when it runs a GPU's kernels on a CPU.
+
+#pragma once
+
+// It copies the code between barriers several times, and with every function inlined takes minutes.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define INLINE static __attribute__((noinline))
+#endif
