@@ -1,4 +1,4 @@
-"""Draws the README's chart from the JSON of two whole runs.
+"""Draws the README's chart and prints its table, from the JSON of whole runs.
 
 python -m benchmark.headline gpu.json cpu.json headline.png
 """
@@ -6,7 +6,6 @@ python -m benchmark.headline gpu.json cpu.json headline.png
 import json
 import statistics
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,45 +15,44 @@ from .report import draw_bars
 
 _Record = dict[str, Any]
 
+# Each row joins the named and the drawn sizes of some classes, or some groups of plain calls.
+_ROWS = {
+    "elementwise ops": ["every op"],
+    "expressions as plain calls": ["expressions"],
+    "whole programs": ["whole programs"],
+    "softmax and layer norm": ["softmax and layer norm"],
+    "FFT, powers of two": ["fft, powers of two"],
+    "FFT, smooth lengths": ["fft, smooth", "FFT, smooth lengths"],
+    "FFT, primes": ["fft, primes"],
+    "FFT, 2-D and 3-D": ["fft, 2-D and 3-D", "FFT of images"],
+    "matmul f32": ["matmul float32"],
+    "matmul f64": ["matmul float64", "f64 matmul, small"],
+    "sort and argsort": ["sort", "argsort", "sort of rows"],
+}
 
-def _speed(timings: list[dict[str, float]], peer: str | None = None) -> tuple[str, float]:
-    """The peer, by default the one that the target refers to, and the mean ratio to it."""
-    peer = peer or list(timings[0])[1]
-    return peer, statistics.geometric_mean(each[peer] / each["Galileo"] for each in timings)
 
-
-def _bars(record: _Record) -> Iterator[tuple[str, tuple[str, float]]]:
-    classes = {each["name"]: each["named"] for each in record["classes"]}
-
-    def of(name: str, dtype: str = "", length: int = 0) -> tuple[str, float]:
-        return _speed(
-            [
-                timing["seconds"]
-                for timing in classes[name]
-                if dtype in ("", timing["problem"]["dtype"])
-                and length in (0, timing["problem"]["shapes"][0][-1])
-            ]
-        )
-
-    yield "elementwise ops", of("every op")
-    eager = "PyTorch" if record["is_gpu"] else "NumPy"
-    yield "fused expressions", _speed([each["seconds"] for each in record["fusions"]], eager)
-    yield "FFT, powers of two", of("fft, powers of two", "complex64")
-    yield "FFT, 1000 points", of("fft, smooth", "complex64", 1000)
-    yield "FFT, 1009 points", of("fft, primes", "complex64", 1009)
-    for dtype in ("float16", "float32", "float64"):
-        yield f"matmul {dtype}", of(f"matmul {dtype}")
+def _ratios(record: _Record, names: list[str]) -> list[float]:
+    """Galileo's speeds, as multiples of those of the peers that the targets refer to."""
+    classes = [each for each in record["classes"] if each["name"] in names]
+    timed = [list(t["seconds"].values()) for each in classes for t in each["named"] + each["drawn"]]
+    plain = [list(each["seconds"].values()) for each in record["programs"] if each["group"] in names]
+    return [times[1] / times[0] for times in timed] + [times[-1] / times[0] for times in plain]
 
 
 def main(*paths: str) -> None:
-    *records, picture = paths
-    figure = Figure(figsize=(10, 2.8), layout="constrained")
-    for path, axes in zip(records, figure.subplots(1, 2), strict=True):
+    *files, picture = paths
+    figure = Figure(figsize=(10, 3.4), layout="constrained")
+    cells: dict[str, list[str]] = {row: [] for row in _ROWS}
+    for path, axes in zip(files, figure.subplots(1, len(files)), strict=True):
         record = json.loads(Path(path).read_text())
-        bars = {f"{name} ({peer})": ratio for name, (peer, ratio) in _bars(record)}
-        draw_bars(axes, bars, record["device"].partition(",")[0])
-        print(*(f"{ratio:.2f} {label}" for label, ratio in bars.items()), sep="\n")
+        ratios = {row: _ratios(record, names) for row, names in _ROWS.items()}
+        means = {row: statistics.geometric_mean(each) for row, each in ratios.items() if each}
+        draw_bars(axes, means, record["device"].partition(",")[0])
+        for row, each in ratios.items():
+            cells[row].append(f"{means[row]:.2f} ({min(each):.2f})" if each else "")
     figure.savefig(picture, dpi=100)
+    for row, each_machine in cells.items():
+        print("|", " | ".join([row, *each_machine]), "|")
 
 
 if __name__ == "__main__":

@@ -15,16 +15,18 @@ Family = Literal["elementwise", "reduce", "fft", "matmul"]
 
 # Where ops are defined and their results finite, if not from -2 to 2.
 DOMAINS = {
-    **dict.fromkeys(["acos", "asin", "atanh"], (-0.99, 0.99)),
+    **dict.fromkeys(["acos", "asin", "atanh", "erfinv"], (-0.99, 0.99)),
     **dict.fromkeys(["log", "log10", "log1p", "log2", "pow", "rsqrt", "sqrt", "sum"], (0.1, 3)),
     **dict.fromkeys(["acosh", "divide", "floor_divide", "reciprocal", "remainder"], (1, 9)),
+    **dict.fromkeys(["fmod", "gcd", "lcm", "lgamma"], (1, 9)),
 }
 
 # The peers' functions for these take no output, so no contender gets one.
-ALLOCATING = {"angle", "isfinite", "isinf", "isnan"}
+ALLOCATING = {"angle", "isfinite", "isinf", "isnan", "sinc"}
 
 # What the host calls the ops that NumPy lacks.
 SCIPY_OPS = {"erf": scipy.special.erf, "erfc": scipy.special.erfc, "sigmoid": scipy.special.expit}
+SCIPY_OPS |= {"erfinv": scipy.special.erfinv, "lgamma": scipy.special.gammaln}
 FORMULAS: dict[str, Callable[..., Any]] = {
     "complex": lambda re, im: re + 1j * im,
     "rsqrt": lambda x: x**-0.5,

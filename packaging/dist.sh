@@ -31,3 +31,7 @@ GALILEO_WHEEL_LIBRARY=$PWD/build/lib/libgalileo.so.1 \
     "${VENV:-.venv}/bin/pip" wheel --quiet --no-deps --wheel-dir "$output" .
 "${VENV:-.venv}/bin/auditwheel" show "$output"/*-"$version"-*"${floor/./_}"*.whl
 ls -l "$output"
+if find "$output" -name "*-$version-*.whl" -size +95000000c | grep .; then
+    echo "That wheel is over 95 MB, too near the package index's limit: name fewer targets" >&2
+    exit 1
+fi

@@ -21,6 +21,7 @@ NOTICE_NAME = re.compile(r"(?i)(un)?licen[cs]e|copying|copyright|notice")
 KERNEL_LIBRARIES = {
     "libclc, in NVIDIA cubins and PTX": ["doc/libclc*/copyright", "licenses/libclc*/*"],
     "PoCL's kernel library, in its binaries": ["doc/libpocl*/copyright", "licenses/pocl*/*"],
+    "Intel's built-in functions, in its GPU binaries": ["doc/libigc*/copyright"],
 }
 PREFACE = """Galileo's binaries may contain the following software. Where its authors offer a choice
 of licences, all of their texts are given. Galileo takes zstd under its BSD licence."""
@@ -63,6 +64,10 @@ def toolchain_notices() -> Iterator[Notice]:
     for title, patterns in KERNEL_LIBRARIES.items():
         files = {file for pattern in patterns for file in Path("/usr/share").glob(pattern)}
         yield from ((title, read(file)) for file in sorted(files) if file.is_file())
+    if rocm := os.environ.get("GALILEO_ROCM_LIBS"):
+        for folder in Path(rocm).absolute().parents[:3]:
+            for file in folder.glob("share/doc/[Rr][Oo][Cc]m-[Dd]evice-[Ll]ibs/LICENSE.TXT"):
+                yield "ROCm's device libraries, in AMD code objects", read(file)
     # `make dist` sets this, since it links with zig.
     if zig := os.environ.get("GALILEO_ZIG_FOLDER"):
         for name in ("LICENSE", "lib/libunwind/LICENSE.TXT"):

@@ -7,7 +7,7 @@ use std::{env, ptr};
 
 use galileo_kernels::Program;
 use galileo_kernels::families::probe::Probe;
-use galileo_kernels::pack::{PackWriter, seal, unseal};
+use galileo_kernels::pack::{PackWriter, seal, seal_tightly, unseal};
 use galileo_kernels::target::cpu::Level;
 
 use crate::target::{BuildTarget, native, setting};
@@ -109,7 +109,11 @@ impl Job<'_> {
             target: self.target_name(),
             cause: Box::new(cause),
         })?;
-        Ok(seal(&binary)?)
+        // The binaries that no driver made are those that packages hold.
+        Ok(match self.maker {
+            Maker::Binaries(BuildTarget::Driver { .. }, _) | Maker::Objects(_) => seal(&binary)?,
+            Maker::Binaries(..) => seal_tightly(&binary)?,
+        })
     }
 
     /// The binary, or `None` once the target's driver has failed, which stops no other target.

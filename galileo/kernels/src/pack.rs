@@ -13,7 +13,16 @@ use crate::target::BinaryTarget;
 
 /// Compresses and checksums a binary.
 pub fn seal(binary: &[u8]) -> io::Result<Vec<u8>> {
-    let frame = zstd::bulk::compress(binary, 12)?;
+    seal_at(binary, 12)
+}
+
+/// The same, smaller by a twelfth and several times slower.
+pub fn seal_tightly(binary: &[u8]) -> io::Result<Vec<u8>> {
+    seal_at(binary, 19)
+}
+
+fn seal_at(binary: &[u8], level: i32) -> io::Result<Vec<u8>> {
+    let frame = zstd::bulk::compress(binary, level)?;
     Ok([blake3::hash(&frame).as_bytes(), &frame[..]].concat())
 }
 

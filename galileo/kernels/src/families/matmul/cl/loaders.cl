@@ -44,7 +44,9 @@ INLINE void open_loader(loader *f, const int tile, global const stored *from, st
 
 INLINE void begin_tile(loader *f, const int tile, local chunk *stage, int steps) {
     global const stored *from = f->from;
-    if (f->count == COPIES(tile) && steps == TILE_K) {
+    // Intel's compiler crashes on this shortcut for 64-bit integers.
+    const bool is_long = PART_BYTES == 8 && (PART)0.5f == 0;
+    if (!is_long && f->count == COPIES(tile) && steps == TILE_K) {
         UNROLL for (int i = 0; i < COPIES(tile); i++, from += f->step) f->registers[i] = *from;
     } else {
         UNROLL for (int i = 0; i < COPIES(tile); i++, from += f->step) {

@@ -13,7 +13,8 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
     const member m = find_member(r);
     const int team = 1 << r->team_bits;
     const bool is_active = m.slot < r->slots;
-    const slot own = find_slot(r, is_active ? m.slot : 0);
+    // It is found again after the fast loop, which would otherwise spill registers to keep it.
+    slot own = find_slot(r, is_active ? m.slot : 0);
     const value centre = centre_of(r, centres, own.first, own.outputs);
 
     state s[BINS];
@@ -53,6 +54,7 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
                 }
             }
         }
+        own = step < end ? find_slot(r, m.slot) : (slot){0};
         ROLLED for (; step < end; step += team) {
             const step_start start = find_step(r, own.first, step);
             const int count = r->lanes_across ? own.outputs : lanes_for(start.left);
@@ -82,6 +84,7 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
     }
 
     if (!is_active || m.rank > 0) return false;
+    own = find_slot(r, m.slot);
     if (r->stage == PARTIAL) {
         write_partial(partials, m.split * r->slots + m.slot, s, bins);
     } else {
