@@ -11,6 +11,7 @@ import galileo
 
 from . import (
     cpu_ffts,
+    decompositions,
     everyday,
     fusion,
     latency,
@@ -38,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
         type=re.compile,
         default="",
         help='a pattern for "CLASS TYPE OP", or for the parts latency, transfers, fusion, loops, '
-        "programs, sorting, everyday and planned",
+        "programs, sorting, everyday, planned and linalg",
     )
     parser.add_argument("--speech", type=Path, help="mono sound of 2 s or more, for the loops")
     parser.add_argument("--output", type=Path, default=Path("build/benchmark"), help="a folder")
@@ -118,6 +119,7 @@ def main() -> None:
         "programs": plain_calls.measure(device, data),
         "sorting": sorting.measure(device, data),
         "everyday": everyday.measure(device, arguments.drawn, data),
+        "linalg": decompositions.measure(device, data),
         "planned": () if is_gpu else cpu_ffts.measure(device, arguments.drawn, data),
     }
     for name, results in comparisons.items():

@@ -28,6 +28,9 @@ _ROWS = {
     "matmul f32": ["matmul float32"],
     "matmul f64": ["matmul float64", "f64 matmul, small"],
     "sort and argsort": ["sort", "argsort", "sort of rows"],
+    "large cholesky, solve and QR": ["cholesky and solve", "QR"],
+    "batches of small matrices": ["many small matrices"],
+    "large eigh and svd": ["eigh and svd"],
 }
 
 
@@ -35,7 +38,9 @@ def _ratios(record: _Record, names: list[str]) -> list[float]:
     """Galileo's speeds, as multiples of those of the peers that the targets refer to."""
     classes = [each for each in record["classes"] if each["name"] in names]
     timed = [list(t["seconds"].values()) for each in classes for t in each["named"] + each["drawn"]]
-    plain = [list(each["seconds"].values()) for each in record["programs"] if each["group"] in names]
+    plain = [
+        list(each["seconds"].values()) for each in record["programs"] if each["group"] in names
+    ]
     return [times[1] / times[0] for times in timed] + [times[-1] / times[0] for times in plain]
 
 

@@ -8,7 +8,7 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-from . import cpu_ffts, everyday, sorting
+from . import cpu_ffts, decompositions, everyday, sorting
 from .calls import SMALL
 from .contender import DRIVER_PATH
 from .fusion import Fusion
@@ -163,7 +163,9 @@ def fusion_table(results: list[Fusion], copy_rate: float, is_gpu: bool) -> str:
 def program_table(results: list[Comparison], is_gpu: bool) -> str:
     on_gpu = {WHOLE: 1.5, STENCIL: 4, EXPRESSION: 4, ROWS: 1, JOIN: 0.7, SMALL_CALLS: 1.5}
     rows, targets = [], on_gpu if is_gpu else {SPECTRUM: 1.2}
-    targets |= {group: both[is_gpu] for group, both in sorting.TARGETS.items()}
+    targets |= {
+        group: both[is_gpu] for group, both in (sorting.TARGETS | decompositions.TARGETS).items()
+    }
     targets |= everyday.TARGETS | dict.fromkeys(cpu_ffts.GROUPS.values(), 1)
     for group, members in itertools.groupby(results, lambda each: each.group):
         ratios, peers = [], set()

@@ -822,6 +822,9 @@ typedef struct galileo_meshgrid_options {
 // One of the GALILEO_PAD constants.
 typedef int32_t galileo_pad_mode;
 
+// One of the GALILEO_MATRIX_NORM constants.
+typedef int32_t galileo_matrix_norm_kind;
+
 // For galileo_matmul, galileo_vecdot and galileo_tensordot.
 typedef struct galileo_matmul_options {
     size_t struct_size;
@@ -846,9 +849,6 @@ typedef int32_t galileo_convolve_mode;
 
 // One of the GALILEO_WINDOW constants.
 typedef int32_t galileo_window_kind;
-
-// One of the GALILEO_MATRIX_NORM constants.
-typedef int32_t galileo_matrix_norm_kind;
 
 // A place in a sequence of random bits, such as `{seed, 0, 0}`. Each call that succeeds moves it
 // on, so threads that share one need a lock. It belongs to no device, and gives the same numbers
@@ -1028,6 +1028,9 @@ typedef struct galileo_queue_options {
 // A tensor is read-only, is mapped to the host, or has yet to be copied from there.
 #define GALILEO_ERROR_ACCESS 109
 
+// A matrix is singular or not positive definite, or an iteration on it has not converged.
+#define GALILEO_ERROR_LINALG 110
+
 // The call is valid, but this release or this device has no kernel for it.
 #define GALILEO_ERROR_UNSUPPORTED 200
 
@@ -1130,6 +1133,15 @@ typedef struct galileo_queue_options {
 
 // The least such sum: order minus infinity.
 #define GALILEO_MATRIX_NORM_MIN_ROW_SUM 5
+
+// The greatest singular value: order 2.
+#define GALILEO_MATRIX_NORM_MAX_SINGULAR_VALUE 6
+
+// The least: order -2.
+#define GALILEO_MATRIX_NORM_MIN_SINGULAR_VALUE 7
+
+// The sum of the singular values.
+#define GALILEO_MATRIX_NORM_NUCLEAR 8
 
 #define GALILEO_SORT_ASCENDING 1
 
@@ -2256,6 +2268,172 @@ galileo_status galileo_tile_into(struct galileo_queue *queue,
                                  const struct galileo_elementwise_options *options,
                                  struct galileo_tensor *out);
 
+// The lower triangular L for which each Hermitian matrix is L L^H, from its lower triangle. If
+// `is_upper` is 1, it reads the upper one and gives L^H. It waits, and fails with
+// GALILEO_ERROR_LINALG if a matrix is not positive definite. Here and in its kin, integers give the
+// default float, and 16-bit floats give f32.
+galileo_status galileo_cholesky(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                int32_t is_upper,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// Two tensors, without waiting: that of galileo_cholesky, and an i32 for each matrix. That is 0, or
+// the order of its first leading minor that is not positive definite.
+galileo_status galileo_cholesky_with_codes(struct galileo_queue *queue,
+                                           const struct galileo_tensor *x,
+                                           int32_t is_upper,
+                                           const struct galileo_elementwise_options *options,
+                                           struct galileo_tensor **out);
+
+// Three tensors for P A = L U, without waiting. The first has U, and L below it without its diagonal
+// of ones. The i64 pivots say which row step k has swapped with row k. The i32 code of a matrix is 0,
+// or the number from 1 of the first zero on the diagonal of U.
+galileo_status galileo_lu(struct galileo_queue *queue,
+                          const struct galileo_tensor *x,
+                          const struct galileo_elementwise_options *options,
+                          struct galileo_tensor **out);
+
+// The solution of a x = b, where `b` is one vector, or matrices whose batch broadcasts with that of
+// `a`. It waits, and fails with GALILEO_ERROR_LINALG if a matrix is singular.
+galileo_status galileo_solve(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+// Two tensors, without waiting: that of galileo_solve, and the codes of galileo_lu.
+galileo_status galileo_solve_with_codes(struct galileo_queue *queue,
+                                        const struct galileo_tensor *a,
+                                        const struct galileo_tensor *b,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor **out);
+
+// As galileo_solve, for a triangular `a` whose other triangle is ignored. If `is_unit` is 1, its
+// diagonal is taken to be 1, and it does not wait.
+galileo_status galileo_solve_triangular(struct galileo_queue *queue,
+                                        const struct galileo_tensor *a,
+                                        const struct galileo_tensor *b,
+                                        int32_t is_lower,
+                                        int32_t is_unit,
+                                        const struct galileo_elementwise_options *options,
+                                        struct galileo_tensor **out);
+
+// The inverse of each matrix. It waits and fails as galileo_solve does.
+galileo_status galileo_inv(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// Two tensors, without waiting: that of galileo_inv, and the codes of galileo_lu.
+galileo_status galileo_inv_with_codes(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor **out);
+
+// The determinant of each matrix.
+galileo_status galileo_det(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// Two tensors: each determinant divided by its size, or 0, and the logarithm of that size.
+galileo_status galileo_slogdet(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+// Two tensors: Q with orthonormal columns, and the upper triangular R. Q is square if `is_complete`
+// is 1, and otherwise no wider than the matrix.
+galileo_status galileo_qr(struct galileo_queue *queue,
+                          const struct galileo_tensor *x,
+                          int32_t is_complete,
+                          const struct galileo_elementwise_options *options,
+                          struct galileo_tensor **out);
+
+// The R of galileo_qr alone, no taller than it is wide.
+galileo_status galileo_qr_r(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// Two tensors: the ascending eigenvalues of each Hermitian matrix, and their vectors as columns. It
+// reads only one triangle. It waits, and fails with GALILEO_ERROR_LINALG if that has an entry that is
+// not finite.
+galileo_status galileo_eigh(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            int32_t is_upper,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// Three tensors, without waiting: those of galileo_eigh, and an i32 for each matrix. That is 0, or 1
+// if its values are NaN.
+galileo_status galileo_eigh_with_codes(struct galileo_queue *queue,
+                                       const struct galileo_tensor *x,
+                                       int32_t is_upper,
+                                       const struct galileo_elementwise_options *options,
+                                       struct galileo_tensor **out);
+
+// The eigenvalues of galileo_eigh alone.
+galileo_status galileo_eigvalsh(struct galileo_queue *queue,
+                                const struct galileo_tensor *x,
+                                int32_t is_upper,
+                                const struct galileo_elementwise_options *options,
+                                struct galileo_tensor **out);
+
+// Three tensors: U, the descending singular values s, and V^H, for which each matrix is
+// U diag(s) V^H. U and V are square if `is_full` is 1, and otherwise have a column for each value. It
+// waits and fails as galileo_eigh does.
+galileo_status galileo_svd(struct galileo_queue *queue,
+                           const struct galileo_tensor *x,
+                           int32_t is_full,
+                           const struct galileo_elementwise_options *options,
+                           struct galileo_tensor **out);
+
+// Four tensors, without waiting: those of galileo_svd, and codes as from galileo_eigh_with_codes.
+galileo_status galileo_svd_with_codes(struct galileo_queue *queue,
+                                      const struct galileo_tensor *x,
+                                      int32_t is_full,
+                                      const struct galileo_elementwise_options *options,
+                                      struct galileo_tensor **out);
+
+// The singular values of galileo_svd alone.
+galileo_status galileo_svdvals(struct galileo_queue *queue,
+                               const struct galileo_tensor *x,
+                               const struct galileo_elementwise_options *options,
+                               struct galileo_tensor **out);
+
+// How many singular values of each matrix exceed `tolerance` times the greatest. That broadcasts with
+// the batch. If it is NULL, it is the longer side times the type's epsilon.
+galileo_status galileo_matrix_rank(struct galileo_queue *queue,
+                                   const struct galileo_tensor *x,
+                                   const struct galileo_tensor *tolerance,
+                                   const struct galileo_elementwise_options *options,
+                                   struct galileo_tensor **out);
+
+// The pseudo-inverse of each matrix, from the singular values that galileo_matrix_rank counts.
+galileo_status galileo_pinv(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            const struct galileo_tensor *tolerance,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
+// Four tensors: the x of least norm that minimizes that of a x - b, the squared norm of each column of
+// that, and the rank and the singular values of `a`. `tolerance` is as in galileo_matrix_rank.
+galileo_status galileo_lstsq(struct galileo_queue *queue,
+                             const struct galileo_tensor *a,
+                             const struct galileo_tensor *b,
+                             const struct galileo_tensor *tolerance,
+                             const struct galileo_elementwise_options *options,
+                             struct galileo_tensor **out);
+
+// The condition number of each matrix, which is infinite for a singular one.
+galileo_status galileo_cond(struct galileo_queue *queue,
+                            const struct galileo_tensor *x,
+                            galileo_matrix_norm_kind norm,
+                            const struct galileo_elementwise_options *options,
+                            struct galileo_tensor **out);
+
 // The sums of products of the `operands` that NumPy's `subscripts` describe, such as
 // "bij,bjk->bik". It chooses the order of the products. Of the options, it takes `dtype` and
 // `precision`.
@@ -2654,7 +2832,7 @@ galileo_status galileo_cross_into(struct galileo_queue *queue,
                                   const struct galileo_elementwise_options *options,
                                   struct galileo_tensor *out);
 
-// The product of `power` copies of each square matrix.
+// The product of `power` copies of each square matrix, or of its inverse if that is negative.
 galileo_status galileo_matrix_power(struct galileo_queue *queue,
                                     const struct galileo_tensor *x,
                                     int64_t power,

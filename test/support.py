@@ -30,6 +30,7 @@ C_TESTS = [
     "fuzz",
     "interop",
     "lifetimes",
+    "linalg",
     "memory",
     "modules",
     "numerics",

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     InvalidModule = 108,
     /// A tensor is read-only, is mapped to the host, or has yet to be copied from there.
     Access = 109,
+    /// A matrix is singular or not positive definite, or an iteration on it has not converged.
+    LinAlg = 110,
     /// The call is valid, but this release or this device has no kernel for it.
     Unsupported = 200,
     /// A program would have to be compiled, and the context forbids that.

@@ -521,6 +521,149 @@ inline void tile_into(const Tensor &x, const Shape &counts, const Tensor &out,
                             out.get()));
 }
 
+// The lower triangular L for which each Hermitian matrix is L L^H, from its lower triangle. If
+// `is_upper` is 1, it reads the upper one and gives L^H. It waits, and fails with
+// GALILEO_ERROR_LINALG if a matrix is not positive definite. Here and in its kin, integers give the
+// default float, and 16-bit floats give f32.
+inline Tensor cholesky(const Tensor &x, bool is_upper = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cholesky, queue.get(), x.get(), is_upper, nullptr);
+}
+
+// Two tensors, without waiting: that of galileo_cholesky, and an i32 for each matrix. That is 0, or
+// the order of its first leading minor that is not positive definite.
+inline std::array<Tensor, 2> cholesky_with_codes(const Tensor &x, bool is_upper = false,
+                                                 const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_cholesky_with_codes, queue.get(), x.get(), is_upper,
+                                 nullptr);
+}
+
+// Three tensors for P A = L U, without waiting. The first has U, and L below it without its diagonal
+// of ones. The i64 pivots say which row step k has swapped with row k. The i32 code of a matrix is 0,
+// or the number from 1 of the first zero on the diagonal of U.
+inline std::array<Tensor, 3> lu(const Tensor &x, const Queue &queue = {}) {
+    return detail::make_array<3>(galileo_lu, queue.get(), x.get(), nullptr);
+}
+
+// The solution of a x = b, where `b` is one vector, or matrices whose batch broadcasts with that of
+// `a`. It waits, and fails with GALILEO_ERROR_LINALG if a matrix is singular.
+inline Tensor solve(const Tensor &a, const Tensor &b, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_solve, queue.get(), a.get(), b.get(), nullptr);
+}
+
+// Two tensors, without waiting: that of galileo_solve, and the codes of galileo_lu.
+inline std::array<Tensor, 2> solve_with_codes(const Tensor &a, const Tensor &b,
+                                              const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_solve_with_codes, queue.get(), a.get(), b.get(), nullptr);
+}
+
+// As galileo_solve, for a triangular `a` whose other triangle is ignored. If `is_unit` is 1, its
+// diagonal is taken to be 1, and it does not wait.
+inline Tensor solve_triangular(const Tensor &a, const Tensor &b, bool is_lower = false,
+                               bool is_unit = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_solve_triangular, queue.get(), a.get(), b.get(), is_lower,
+                                is_unit, nullptr);
+}
+
+// The inverse of each matrix. It waits and fails as galileo_solve does.
+inline Tensor inv(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_inv, queue.get(), x.get(), nullptr);
+}
+
+// Two tensors, without waiting: that of galileo_inv, and the codes of galileo_lu.
+inline std::array<Tensor, 2> inv_with_codes(const Tensor &x, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_inv_with_codes, queue.get(), x.get(), nullptr);
+}
+
+// The determinant of each matrix.
+inline Tensor det(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_det, queue.get(), x.get(), nullptr);
+}
+
+// Two tensors: each determinant divided by its size, or 0, and the logarithm of that size.
+inline std::array<Tensor, 2> slogdet(const Tensor &x, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_slogdet, queue.get(), x.get(), nullptr);
+}
+
+// Two tensors: Q with orthonormal columns, and the upper triangular R. Q is square if `is_complete`
+// is 1, and otherwise no wider than the matrix.
+inline std::array<Tensor, 2> qr(const Tensor &x, bool is_complete = false,
+                                const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_qr, queue.get(), x.get(), is_complete, nullptr);
+}
+
+// The R of galileo_qr alone, no taller than it is wide.
+inline Tensor qr_r(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_qr_r, queue.get(), x.get(), nullptr);
+}
+
+// Two tensors: the ascending eigenvalues of each Hermitian matrix, and their vectors as columns. It
+// reads only one triangle. It waits, and fails with GALILEO_ERROR_LINALG if that has an entry that is
+// not finite.
+inline std::array<Tensor, 2> eigh(const Tensor &x, bool is_upper = false, const Queue &queue = {}) {
+    return detail::make_array<2>(galileo_eigh, queue.get(), x.get(), is_upper, nullptr);
+}
+
+// Three tensors, without waiting: those of galileo_eigh, and an i32 for each matrix. That is 0, or 1
+// if its values are NaN.
+inline std::array<Tensor, 3> eigh_with_codes(const Tensor &x, bool is_upper = false,
+                                             const Queue &queue = {}) {
+    return detail::make_array<3>(galileo_eigh_with_codes, queue.get(), x.get(), is_upper, nullptr);
+}
+
+// The eigenvalues of galileo_eigh alone.
+inline Tensor eigvalsh(const Tensor &x, bool is_upper = false, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_eigvalsh, queue.get(), x.get(), is_upper, nullptr);
+}
+
+// Three tensors: U, the descending singular values s, and V^H, for which each matrix is
+// U diag(s) V^H. U and V are square if `is_full` is 1, and otherwise have a column for each value. It
+// waits and fails as galileo_eigh does.
+inline std::array<Tensor, 3> svd(const Tensor &x, bool is_full = true, const Queue &queue = {}) {
+    return detail::make_array<3>(galileo_svd, queue.get(), x.get(), is_full, nullptr);
+}
+
+// Four tensors, without waiting: those of galileo_svd, and codes as from galileo_eigh_with_codes.
+inline std::array<Tensor, 4> svd_with_codes(const Tensor &x, bool is_full = true,
+                                            const Queue &queue = {}) {
+    return detail::make_array<4>(galileo_svd_with_codes, queue.get(), x.get(), is_full, nullptr);
+}
+
+// The singular values of galileo_svd alone.
+inline Tensor svdvals(const Tensor &x, const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_svdvals, queue.get(), x.get(), nullptr);
+}
+
+// How many singular values of each matrix exceed `tolerance` times the greatest. That broadcasts with
+// the batch. If it is NULL, it is the longer side times the type's epsilon.
+inline Tensor matrix_rank(const Tensor &x, const std::optional<Tensor> &tolerance = {},
+                          const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_matrix_rank, queue.get(), x.get(),
+                                tolerance ? tolerance->get() : nullptr, nullptr);
+}
+
+// The pseudo-inverse of each matrix, from the singular values that galileo_matrix_rank counts.
+inline Tensor pinv(const Tensor &x, const std::optional<Tensor> &tolerance = {},
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_pinv, queue.get(), x.get(),
+                                tolerance ? tolerance->get() : nullptr, nullptr);
+}
+
+// Four tensors: the x of least norm that minimizes that of a x - b, the squared norm of each column of
+// that, and the rank and the singular values of `a`. `tolerance` is as in galileo_matrix_rank.
+inline std::array<Tensor, 4> lstsq(const Tensor &a, const Tensor &b,
+                                   const std::optional<Tensor> &tolerance = {},
+                                   const Queue &queue = {}) {
+    return detail::make_array<4>(galileo_lstsq, queue.get(), a.get(), b.get(),
+                                 tolerance ? tolerance->get() : nullptr, nullptr);
+}
+
+// The condition number of each matrix, which is infinite for a singular one.
+inline Tensor cond(const Tensor &x,
+                   galileo_matrix_norm_kind norm = GALILEO_MATRIX_NORM_MAX_SINGULAR_VALUE,
+                   const Queue &queue = {}) {
+    return detail::make<Tensor>(galileo_cond, queue.get(), x.get(), norm, nullptr);
+}
+
 // The sums of products of the `operands` that NumPy's `subscripts` describe, such as
 // "bij,bjk->bik". It chooses the order of the products. Of the options, it takes `dtype` and
 // `precision`.
@@ -824,7 +967,7 @@ inline void cross_into(const Tensor &a, const Tensor &b, const Tensor &out, std:
     check(galileo_cross_into(queue.get(), a.get(), b.get(), axis, nullptr, out.get()));
 }
 
-// The product of `power` copies of each square matrix.
+// The product of `power` copies of each square matrix, or of its inverse if that is negative.
 inline Tensor matrix_power(const Tensor &x, std::int64_t power, const Queue &queue = {}) {
     return detail::make<Tensor>(galileo_matrix_power, queue.get(), x.get(), power, nullptr);
 }

@@ -8,11 +8,9 @@ import numpy as np
 _ON_HOST = "use NumPy's, on a copy from `galileo.asnumpy(x)`"
 # For each piece of advice, the names that get it.
 ADVICE = {
-    f"it needs a matrix decomposition; {_ON_HOST}": """
-        linalg.cholesky linalg.cond linalg.det linalg.eig linalg.eigh linalg.eigvals
-        linalg.eigvalsh linalg.inv linalg.lstsq linalg.matrix_rank linalg.pinv linalg.qr
-        linalg.slogdet linalg.solve linalg.svd linalg.svdvals linalg.tensorinv linalg.tensorsolve
-        polyfit roots""",
+    f"Galileo finds the eigenvalues only of Hermitian matrices, with `eigh`; {_ON_HOST}": """
+        linalg.eig linalg.eigvals roots""",
+    "use `linalg.lstsq` with the matrix from `vander`": "polyfit",
     "Galileo's arrays hold only numbers; keep dates, text and records in NumPy": """
         busday_count busday_offset busdaycalendar bytes_ char character datetime64
         datetime_as_string datetime_data flexible fromregex is_busday isnat object_ rec recarray
@@ -39,7 +37,7 @@ _BY_NAME = {name: advice for advice, names in ADVICE.items() for name in names.s
 
 
 def advice_for(name: str) -> str:
-    """`name` is that of something in NumPy, such as "linalg.svd"."""
+    """`name` is that of something in NumPy, such as "linalg.eig"."""
     return _BY_NAME.get(name, f"it has no kernel; {_ON_HOST}")
 
 

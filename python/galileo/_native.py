@@ -10,6 +10,8 @@ from ctypes import c_void_p
 from pathlib import Path
 from typing import Any, TypeVar
 
+from numpy.linalg import LinAlgError
+
 from ._ffi import abi as abi
 from ._ffi.arguments import *  # noqa: F403
 from ._ffi.handle import Handle as Handle
@@ -54,6 +56,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     103: TypeError,
     104: IndexError,
     105: OverflowError,
+    110: LinAlgError,
     UNSUPPORTED: NotImplementedError,
     301: MemoryError,
     303: NoOnChipMemoryError,

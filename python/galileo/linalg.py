@@ -1,4 +1,4 @@
-"""The part of the standard's linear algebra extension, and of `numpy.linalg`, that Galileo has.
+"""The standard's linear algebra extension, and `numpy.linalg` without the general `eig`.
 
 Those functions that a fused function may call are also spelled out in views and ops that it takes.
 """
@@ -20,6 +20,27 @@ from ._core.recording import recording
 from ._dtype import DType
 from ._functions.contractions import matmul, tensordot, vecdot
 from ._functions.creation import eye
+from ._functions.decompositions import (
+    cholesky,
+    cond,
+    det,
+    eigh,
+    eigvalsh,
+    inv,
+    lstsq,
+    lu_factor,
+    matrix_rank,
+    norm_constant,
+    pinv,
+    qr,
+    slogdet,
+    solve,
+    solve_triangular,
+    svd,
+    svdvals,
+    tensorinv,
+    tensorsolve,
+)
 from ._functions.manipulation import expand_dims, moveaxis
 from ._functions.reductions import Axes, cast_first, reduce
 from ._functions.views import broadcast_to, matrix_transpose
@@ -27,16 +48,34 @@ from ._native import INT64_MAX, int64, lib
 
 __all__ = [
     "LinAlgError",
+    "cholesky",
+    "cond",
     "cross",
+    "det",
     "diagonal",
+    "eigh",
+    "eigvalsh",
+    "inv",
+    "lstsq",
+    "lu_factor",
     "matmul",
     "matrix_norm",
     "matrix_power",
+    "matrix_rank",
     "matrix_transpose",
     "multi_dot",
     "norm",
     "outer",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "solve_triangular",
+    "svd",
+    "svdvals",
     "tensordot",
+    "tensorinv",
+    "tensorsolve",
     "trace",
     "vecdot",
     "vector_norm",
@@ -73,10 +112,10 @@ def cross(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
 
 
 def matrix_power(x: Operand, n: int, /) -> Array:
-    """Each square matrix multiplied by itself `n` times, for an `n` that is not negative."""
+    """Each square matrix multiplied by itself `n` times, or its inverse if `n` is negative."""
     x, n = as_array(x), operator.index(n)
     if n < 0:
-        raise NotImplementedError("a negative power needs an inverse, which Galileo does not offer")
+        x, n = inv(x), -n
     if recording.get() and n in (0, 1) and x.ndim > 1 and x.shape[-1] == x.shape[-2]:
         identity = eye(x.shape[-1], dtype=x.dtype, device=x.device)
         return (x if n else broadcast_to(identity, x.shape)).copy()
@@ -87,22 +126,16 @@ def matrix_power(x: Operand, n: int, /) -> Array:
     return run(lib.galileo_matrix_power, None, x, None, x._handle, n, None)
 
 
-# In the order of the GALILEO_MATRIX_NORM constants.
-_MATRIX_NORMS = ("fro", 1, -1, math.inf, -math.inf)
-
-
 def matrix_norm(
     x: Operand, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] | None = "fro"
 ) -> Array:
-    """The Frobenius norm of each matrix, or that of order 1, -1, inf or -inf."""
+    """The Frobenius or nuclear norm of each matrix, or that of order ±1, ±2 or ±inf."""
     x, ord = as_array(x), "fro" if ord is None else ord
-    if ord in (2, -2, "nuc"):
-        raise NotImplementedError(f"the norm {ord!r} needs an SVD, which Galileo does not offer")
-    if ord not in _MATRIX_NORMS:
-        raise ValueError(f"ord is {ord!r}, which is no matrix norm")
-    if not recording.get():
-        arguments = x._handle, 1 + _MATRIX_NORMS.index(ord), bool(keepdims), None
-        return run(lib.galileo_matrix_norm, None, x, None, *arguments)
+    constant = norm_constant(ord)
+    if not recording.get() or ord in (2, -2, "nuc"):
+        return run(
+            lib.galileo_matrix_norm, None, x, None, x._handle, constant, bool(keepdims), None
+        )
     if isinstance(ord, str):
         return vector_norm(x, axis=(-2, -1), keepdims=keepdims)
     sums = vector_norm(x, axis=-2 if abs(ord) == 1 else -1, keepdims=True, ord=1)

@@ -128,6 +128,7 @@ static void composed_ops(const galileo::Context &context) {
     EXPECT(outer(v, m[0])[2].to_vector<float>() == Floats{4, 8});
     EXPECT(cross(v, v.flip()).to_vector<float>() == Floats{-6, 15, -6});
     EXPECT(matrix_power(m, 3).to_vector<float>() == Floats{37, 54, 81, 118});
+    EXPECT(matrix_rank(m).item<int64_t>() == 2 && lu(m)[1].to_vector<int64_t>()[0] == 1);
     EXPECT(matrix_norm(m, GALILEO_MATRIX_NORM_MAX_ROW_SUM).item<float>() == 7);
     EXPECT(galileo::meshgrid({m[0], v})[1].to_vector<float>() == Floats{1, 1, 2, 2, 4, 4});
     EXPECT(v.expand_dims({0, -1}).moveaxis({0}, {1}).shape() == galileo::Shape{3, 1, 1});

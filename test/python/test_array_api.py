@@ -12,24 +12,7 @@ import pytest
 import galileo
 from support import ROOT, assert_close, assert_same, random
 
-# The decompositions.
-NOT_OFFERED = [
-    "cholesky",
-    "det",
-    "eig",
-    "eigh",
-    "eigvals",
-    "eigvalsh",
-    "inv",
-    "matrix_rank",
-    "pinv",
-    "qr",
-    "slogdet",
-    "solve",
-    "svd",
-    "svdvals",
-]
-AFTER_2024 = ["broadcast_shapes"]
+AFTER_2024 = ["broadcast_shapes", "eig", "eigvals"]
 
 
 def standard(theirs):
@@ -40,7 +23,7 @@ def standard(theirs):
 @pytest.mark.parametrize("part", [None, "fft", "linalg"])
 def test_every_name_is_there_with_the_standards_signature(part):
     theirs, ours = (getattr(each, part) if part else each for each in (strict, galileo))
-    names = set(standard(theirs)) - {*NOT_OFFERED, *AFTER_2024}
+    names = set(standard(theirs)) - set(AFTER_2024)
     assert len(names) > 10
     assert names - set(dir(ours)) == set()
     for name in (name for name in names if inspect.isfunction(getattr(theirs, name))):
@@ -166,7 +149,7 @@ def test_type_functions():
         (lambda x: galileo.tril(x[0, 0]), ValueError, "2 dimensions"),
         (lambda x: galileo.finfo(galileo.int8), ValueError, "int8"),
         (lambda x: galileo.isdtype(x.dtype, "float"), ValueError, "real floating"),
-        (lambda x: galileo.linalg.matrix_norm(x, ord=2), NotImplementedError, "SVD"),
+        (lambda x: galileo.linalg.matrix_norm(x, ord=3), ValueError, "no matrix norm"),
         (lambda x: [1, 2][x[0, 0]], TypeError, "not one integer"),
         (lambda x: galileo.add(x, {1, 2}), TypeError, "not set: galileo.asarray"),
         (lambda x: x + "a", TypeError, "unsupported operand"),

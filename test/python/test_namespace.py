@@ -245,7 +245,7 @@ def test_scipys_special_functions(name, dtype):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        ("xp.linalg.svd", AttributeError, "linalg.svd is not offered.*decomposition.*asnumpy"),
+        ("xp.linalg.eig", AttributeError, "linalg.eig is not offered.*Hermitian.*asnumpy"),
         ("xp.vectorize", AttributeError, "galileo.vectorize is not offered.*galileo.fuse"),
         ("xp.RawKernel", AttributeError, "not offered.*galileo.Module"),
         ("xp.datetime64", AttributeError, "only numbers"),

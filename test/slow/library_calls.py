@@ -218,6 +218,7 @@ def test_scipy(monkeypatch, call):
 
 
 PARTS = ["preprocessing", "metrics", "metrics.pairwise", "model_selection", "naive_bayes"]
+PARTS += ["decomposition", "discriminant_analysis", "linear_model", "mixture"]
 SKLEARN = with_modules("sklearn", PARTS)
 
 
@@ -238,6 +239,11 @@ SKLEARN = with_modules("sklearn", PARTS)
     metrics.r2_score(x, y, multioutput="raw_values")
     model_selection.train_test_split(x, labels, random_state=0)
     naive_bayes.GaussianNB().fit(x, labels).predict_proba(y)
+    decomposition.PCA(2, svd_solver="full").fit(x).transform(y)
+    decomposition.PCA(2, svd_solver="covariance_eigh").fit(x).transform(y)
+    linear_model.Ridge(solver="svd").fit(x, y).predict(y)
+    discriminant_analysis.LinearDiscriminantAnalysis().fit(x, labels).predict_proba(y)
+    mixture.GaussianMixture(2, init_params="random", random_state=0).fit(x).predict_proba(y)
 """)
 def test_sklearn_transforms(monkeypatch, call):
     with sklearn.config_context(array_api_dispatch=True):

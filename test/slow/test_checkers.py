@@ -100,6 +100,10 @@ UNTRACKED = """
     (galileo.astype(x[0], "f2")[1:] * 2, a[0].astype("f2")[1:] * 2),
     (galileo.pad(x[:3, :5], 2, mode="reflect"), np.pad(a[:3, :5], 2, mode="reflect")),
     (galileo.arange(3, 99, 2), np.arange(3, 99, 2)),
+    (galileo.linalg.solve(x[:5, :5], y[:5, :2]), np.linalg.solve(a[:5, :5], b[:5, :2])),
+    (galileo.linalg.pinv(x[:6, :4]), np.linalg.pinv(a[:6, :4])),
+    (galileo.linalg.eigh(x[:5, :5])[0], np.linalg.eigvalsh(a[:5, :5])),
+    (galileo.linalg.cholesky(x[:4] @ x[:4].T), np.linalg.cholesky(a[:4] @ a[:4].T)),
 """
 ROWS_AND_JOINS = """
     (galileo.softmax(x[:9, :37]), (e := np.exp(a[:9, :37])) / e.sum(1, keepdims=True)),

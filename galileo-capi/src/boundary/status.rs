@@ -32,6 +32,8 @@ pub const GALILEO_ERROR_OVERLAPPING_OUTPUT: galileo_status = 107;
 pub const GALILEO_ERROR_INVALID_MODULE: galileo_status = 108;
 /// A tensor is read-only, is mapped to the host, or has yet to be copied from there.
 pub const GALILEO_ERROR_ACCESS: galileo_status = 109;
+/// A matrix is singular or not positive definite, or an iteration on it has not converged.
+pub const GALILEO_ERROR_LINALG: galileo_status = 110;
 /// The call is valid, but this release or this device has no kernel for it.
 pub const GALILEO_ERROR_UNSUPPORTED: galileo_status = 200;
 /// A program would have to be compiled, and the context forbids that.
@@ -72,6 +74,7 @@ const _: () = assert!(
         && ErrorKind::InvalidModule as i32 == GALILEO_ERROR_INVALID_MODULE
         && ErrorKind::Access as i32 == GALILEO_ERROR_ACCESS
         && ErrorKind::NoOnChipMemory as i32 == GALILEO_ERROR_NO_ON_CHIP_MEMORY
+        && ErrorKind::LinAlg as i32 == GALILEO_ERROR_LINALG
         && ErrorKind::Io as i32 == GALILEO_ERROR_IO
         && ErrorKind::Timeout as i32 == GALILEO_ERROR_TIMEOUT
         && ErrorKind::Cancelled as i32 == GALILEO_ERROR_CANCELLED

@@ -1706,6 +1706,457 @@ pub unsafe extern "C" fn galileo_tile_into(
     })
 }
 
+/// The lower triangular L for which each Hermitian matrix is L L^H, from its lower triangle. If
+/// `is_upper` is 1, it reads the upper one and gives L^H. It waits, and fails with
+/// GALILEO_ERROR_LINALG if a matrix is not positive definite. Here and in its kin, integers give the
+/// default float, and 16-bit floats give f32.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_cholesky(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_upper: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_upper = flag("is_upper", is_upper)?;
+            Ok(queue_for(queue, [x.into()])?.cholesky(x, is_upper)?)
+        })
+    }
+}
+
+/// Two tensors, without waiting: that of galileo_cholesky, and an i32 for each matrix. That is 0, or
+/// the order of its first leading minor that is not positive definite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_cholesky_with_codes(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_upper: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_upper = flag("is_upper", is_upper)?;
+            Ok(queue_for(queue, [x.into()])?.cholesky_with_codes(x, is_upper)?)
+        })
+    }
+}
+
+/// Three tensors for P A = L U, without waiting. The first has U, and L below it without its diagonal
+/// of ones. The i64 pivots say which row step k has swapped with row k. The i32 code of a matrix is 0,
+/// or the number from 1 of the first zero on the diagonal of U.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_lu(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.lu(x)?)
+        })
+    }
+}
+
+/// The solution of a x = b, where `b` is one vector, or matrices whose batch broadcasts with that of
+/// `a`. It waits, and fails with GALILEO_ERROR_LINALG if a matrix is singular.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_solve(
+    queue: *mut galileo_queue,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let a = tensor("a", a)?;
+            let b = tensor("b", b)?;
+            Ok(queue_for(queue, [a.into(), b.into()])?.solve(a, b)?)
+        })
+    }
+}
+
+/// Two tensors, without waiting: that of galileo_solve, and the codes of galileo_lu.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_solve_with_codes(
+    queue: *mut galileo_queue,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let a = tensor("a", a)?;
+            let b = tensor("b", b)?;
+            Ok(queue_for(queue, [a.into(), b.into()])?.solve_with_codes(a, b)?)
+        })
+    }
+}
+
+/// As galileo_solve, for a triangular `a` whose other triangle is ignored. If `is_unit` is 1, its
+/// diagonal is taken to be 1, and it does not wait.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_solve_triangular(
+    queue: *mut galileo_queue,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    is_lower: i32,
+    is_unit: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let a = tensor("a", a)?;
+            let b = tensor("b", b)?;
+            let is_lower = flag("is_lower", is_lower)?;
+            let is_unit = flag("is_unit", is_unit)?;
+            Ok(queue_for(queue, [a.into(), b.into()])?.solve_triangular(a, b, is_lower, is_unit)?)
+        })
+    }
+}
+
+/// The inverse of each matrix. It waits and fails as galileo_solve does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_inv(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.inv(x)?)
+        })
+    }
+}
+
+/// Two tensors, without waiting: that of galileo_inv, and the codes of galileo_lu.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_inv_with_codes(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.inv_with_codes(x)?)
+        })
+    }
+}
+
+/// The determinant of each matrix.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_det(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.det(x)?)
+        })
+    }
+}
+
+/// Two tensors: each determinant divided by its size, or 0, and the logarithm of that size.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_slogdet(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.slogdet(x)?)
+        })
+    }
+}
+
+/// Two tensors: Q with orthonormal columns, and the upper triangular R. Q is square if `is_complete`
+/// is 1, and otherwise no wider than the matrix.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_qr(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_complete: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_complete = flag("is_complete", is_complete)?;
+            Ok(queue_for(queue, [x.into()])?.qr(x, is_complete)?)
+        })
+    }
+}
+
+/// The R of galileo_qr alone, no taller than it is wide.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_qr_r(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.qr_r(x)?)
+        })
+    }
+}
+
+/// Two tensors: the ascending eigenvalues of each Hermitian matrix, and their vectors as columns. It
+/// reads only one triangle. It waits, and fails with GALILEO_ERROR_LINALG if that has an entry that is
+/// not finite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_eigh(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_upper: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_upper = flag("is_upper", is_upper)?;
+            Ok(queue_for(queue, [x.into()])?.eigh(x, is_upper)?)
+        })
+    }
+}
+
+/// Three tensors, without waiting: those of galileo_eigh, and an i32 for each matrix. That is 0, or 1
+/// if its values are NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_eigh_with_codes(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_upper: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_upper = flag("is_upper", is_upper)?;
+            Ok(queue_for(queue, [x.into()])?.eigh_with_codes(x, is_upper)?)
+        })
+    }
+}
+
+/// The eigenvalues of galileo_eigh alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_eigvalsh(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_upper: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_upper = flag("is_upper", is_upper)?;
+            Ok(queue_for(queue, [x.into()])?.eigvalsh(x, is_upper)?)
+        })
+    }
+}
+
+/// Three tensors: U, the descending singular values s, and V^H, for which each matrix is
+/// U diag(s) V^H. U and V are square if `is_full` is 1, and otherwise have a column for each value. It
+/// waits and fails as galileo_eigh does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_svd(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_full: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_full = flag("is_full", is_full)?;
+            Ok(queue_for(queue, [x.into()])?.svd(x, is_full)?)
+        })
+    }
+}
+
+/// Four tensors, without waiting: those of galileo_svd, and codes as from galileo_eigh_with_codes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_svd_with_codes(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    is_full: i32,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let is_full = flag("is_full", is_full)?;
+            Ok(queue_for(queue, [x.into()])?.svd_with_codes(x, is_full)?)
+        })
+    }
+}
+
+/// The singular values of galileo_svd alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_svdvals(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            Ok(queue_for(queue, [x.into()])?.svdvals(x)?)
+        })
+    }
+}
+
+/// How many singular values of each matrix exceed `tolerance` times the greatest. That broadcasts with
+/// the batch. If it is NULL, it is the longer side times the type's epsilon.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_matrix_rank(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    tolerance: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let tolerance =
+                (!tolerance.is_null()).then(|| tensor("tolerance", tolerance)).transpose()?;
+            Ok(queue_for(queue, [x.into()])?.matrix_rank(x, tolerance)?)
+        })
+    }
+}
+
+/// The pseudo-inverse of each matrix, from the singular values that galileo_matrix_rank counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_pinv(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    tolerance: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let tolerance =
+                (!tolerance.is_null()).then(|| tensor("tolerance", tolerance)).transpose()?;
+            Ok(queue_for(queue, [x.into()])?.pinv(x, tolerance)?)
+        })
+    }
+}
+
+/// Four tensors: the x of least norm that minimizes that of a x - b, the squared norm of each column of
+/// that, and the rank and the singular values of `a`. `tolerance` is as in galileo_matrix_rank.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_lstsq(
+    queue: *mut galileo_queue,
+    a: *const galileo_tensor,
+    b: *const galileo_tensor,
+    tolerance: *const galileo_tensor,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create_each(out, || {
+            options::read(options)?;
+            let a = tensor("a", a)?;
+            let b = tensor("b", b)?;
+            let tolerance =
+                (!tolerance.is_null()).then(|| tensor("tolerance", tolerance)).transpose()?;
+            Ok(queue_for(queue, [a.into(), b.into()])?.lstsq(a, b, tolerance)?)
+        })
+    }
+}
+
+/// The condition number of each matrix, which is infinite for a singular one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn galileo_cond(
+    queue: *mut galileo_queue,
+    x: *const galileo_tensor,
+    norm: galileo_matrix_norm_kind,
+    options: *const galileo_elementwise_options,
+    out: *mut *mut galileo_tensor,
+) -> galileo_status {
+    // SAFETY: the C contract.
+    unsafe {
+        create(out, || {
+            options::read(options)?;
+            let x = tensor("x", x)?;
+            let norm = known("norm", norm, galileo::MatrixNorm::from_repr)?;
+            Ok(queue_for(queue, [x.into()])?.cond(x, norm)?)
+        })
+    }
+}
+
 /// The sums of products of the `operands` that NumPy's `subscripts` describe, such as
 /// "bij,bjk->bik". It chooses the order of the products. Of the options, it takes `dtype` and
 /// `precision`.
@@ -2763,7 +3214,7 @@ pub unsafe extern "C" fn galileo_cross_into(
     })
 }
 
-/// The product of `power` copies of each square matrix.
+/// The product of `power` copies of each square matrix, or of its inverse if that is negative.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn galileo_matrix_power(
     queue: *mut galileo_queue,
@@ -2777,7 +3228,7 @@ pub unsafe extern "C" fn galileo_matrix_power(
         create(out, || {
             options::read(options)?;
             let x = tensor("x", x)?;
-            let power = arguments::size("power", power)?;
+            let power = power as isize;
             Ok(queue_for(queue, [x.into()])?.matrix_power(x, power)?)
         })
     }
@@ -2795,7 +3246,7 @@ pub unsafe extern "C" fn galileo_matrix_power_into(
     guard(|| unsafe {
         options::read(options)?;
         let x = tensor("x", x)?;
-        let power = arguments::size("power", power)?;
+        let power = power as isize;
         let out = tensor("out", out)?;
         Ok(queue_for(queue, [x.into()])?.matrix_power_into(x, power, out)?)
     })

@@ -35,6 +35,12 @@ pub const GALILEO_MATRIX_NORM_MIN_COLUMN_SUM: galileo_matrix_norm_kind = 3;
 pub const GALILEO_MATRIX_NORM_MAX_ROW_SUM: galileo_matrix_norm_kind = 4;
 /// The least such sum: order minus infinity.
 pub const GALILEO_MATRIX_NORM_MIN_ROW_SUM: galileo_matrix_norm_kind = 5;
+/// The greatest singular value: order 2.
+pub const GALILEO_MATRIX_NORM_MAX_SINGULAR_VALUE: galileo_matrix_norm_kind = 6;
+/// The least: order -2.
+pub const GALILEO_MATRIX_NORM_MIN_SINGULAR_VALUE: galileo_matrix_norm_kind = 7;
+/// The sum of the singular values.
+pub const GALILEO_MATRIX_NORM_NUCLEAR: galileo_matrix_norm_kind = 8;
 
 const _: () = assert!(
     MatrixNorm::Frobenius as i32 == GALILEO_MATRIX_NORM_FROBENIUS
@@ -42,6 +48,9 @@ const _: () = assert!(
         && MatrixNorm::MinColumnSum as i32 == GALILEO_MATRIX_NORM_MIN_COLUMN_SUM
         && MatrixNorm::MaxRowSum as i32 == GALILEO_MATRIX_NORM_MAX_ROW_SUM
         && MatrixNorm::MinRowSum as i32 == GALILEO_MATRIX_NORM_MIN_ROW_SUM
+        && MatrixNorm::MaxSingularValue as i32 == GALILEO_MATRIX_NORM_MAX_SINGULAR_VALUE
+        && MatrixNorm::MinSingularValue as i32 == GALILEO_MATRIX_NORM_MIN_SINGULAR_VALUE
+        && MatrixNorm::Nuclear as i32 == GALILEO_MATRIX_NORM_NUCLEAR
 );
 
 /// For galileo_matmul, galileo_vecdot and galileo_tensordot.

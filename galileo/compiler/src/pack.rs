@@ -109,10 +109,10 @@ impl Job<'_> {
             target: self.target_name(),
             cause: Box::new(cause),
         })?;
-        // The binaries that no driver made are those that packages hold.
         Ok(match self.maker {
-            Maker::Binaries(BuildTarget::Driver { .. }, _) | Maker::Objects(_) => seal(&binary)?,
             Maker::Binaries(..) => seal_tightly(&binary)?,
+            // These are unpacked again before they are linked.
+            Maker::Objects(_) => seal(&binary)?,
         })
     }
 

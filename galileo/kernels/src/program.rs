@@ -121,6 +121,7 @@ list_families! {
     Residues(families::residues::Step),
     Random(families::random::Sampler),
     Normalize(families::normalize::Instance),
+    Linalg(families::linalg::Routine),
     Probe(families::probe::Probe),
 }
 

@@ -13,6 +13,7 @@ mod filter;
 mod fusion;
 mod indices;
 mod join;
+mod linalg;
 mod matmul;
 mod normalize;
 mod operand;

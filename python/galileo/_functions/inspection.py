@@ -20,7 +20,7 @@ class Info:
             "max dimensions": MAX_DIMS,
             "sorting": True,
             "set functions": True,
-            "matrix decompositions": False,
+            "matrix decompositions": True,
         }
 
     def default_device(self) -> Context:

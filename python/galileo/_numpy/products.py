@@ -16,6 +16,10 @@ __all__ = ["cross", "diagonal", "dot", "inner", "outer", "tensordot", "trace", "
 
 for _name in ("cross", "diagonal", "matrix_norm", "outer", "trace", "vector_norm"):
     implements(getattr(np.linalg, _name))(getattr(linalg, _name))
+for _name in ("cholesky", "det", "inv", "slogdet", "solve", "tensorinv", "tensorsolve", "qr"):
+    implements(getattr(np.linalg, _name))(getattr(linalg, _name))
+for _name in ("cond", "eigh", "eigvalsh", "lstsq", "matrix_rank", "pinv", "svd", "svdvals"):
+    implements(getattr(np.linalg, _name))(getattr(linalg, _name))
 implements(np.linalg.matmul)(linalg.matmul)
 implements(np.linalg.vecdot)(linalg.vecdot)
 implements(np.linalg.tensordot)(linalg.tensordot)

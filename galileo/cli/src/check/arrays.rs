@@ -125,7 +125,7 @@ impl Trial {
         expected: impl IntoIterator<Item = Value>,
     ) {
         let outcome = match got.and_then(|got| Ok((got.dtype(), self.download(&got)?))) {
-            Ok((dtype, got)) => self.measure(dtype, &got, expected.into_iter().collect()),
+            Ok((dtype, got)) => self.measure(dtype, &got, expected.into_iter().collect(), 1.0),
             Err(error) => Err(error.to_string()),
         };
         self.record(case, outcome);
@@ -136,12 +136,20 @@ impl Trial {
         self.failures.extend(outcome.err().map(|cause| format!("{}, {case}: {cause}", self.dtype)));
     }
 
-    fn measure(&mut self, dtype: DType, got: &[Value], expected: Vec<Value>) -> Result<(), String> {
+    /// Errors count in units of `growth` roundings.
+    pub fn measure(
+        &mut self,
+        dtype: DType,
+        got: &[Value],
+        expected: Vec<Value>,
+        growth: f64,
+    ) -> Result<(), String> {
         if got.len() != expected.len() {
             return Err(format!("{} elements, not {}", got.len(), expected.len()));
         }
-        let unit =
-            epsilon(dtype) * expected.iter().map(|x| x.norm()).fold(f64::MIN_POSITIVE, f64::max);
+        let unit = growth
+            * epsilon(dtype)
+            * expected.iter().map(|x| x.norm()).fold(f64::MIN_POSITIVE, f64::max);
         for (i, (&got, expected)) in got.iter().zip(expected).enumerate() {
             let expected = match dtype.kind() {
                 Kind::Bool => real(expected != Value::ZERO),

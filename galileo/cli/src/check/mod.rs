@@ -1,6 +1,7 @@
 //! `galileo check`
 
 mod arrays;
+mod decompositions;
 mod elementwise;
 mod linear;
 mod ordering;
@@ -17,13 +18,14 @@ use arrays::Trial;
 /// A family of kernels, the types that it takes, and its cases for one type.
 struct Family(&'static str, fn(DType) -> bool, fn(&mut Trial) -> Result<()>);
 
-const FAMILIES: [Family; 12] = [
+const FAMILIES: [Family; 13] = [
     Family("elementwise", |_| true, elementwise::all),
     Family("fusion", |it| it.kind() > Kind::Bool, elementwise::fused),
     Family("reduce", |_| true, rows::reductions),
     Family("normalize", |it| it.kind() == Kind::Float, rows::softmax),
     Family("matmul", |it| it.kind() > Kind::Bool, linear::products),
     Family("residues", |it| it == DType::F64, linear::split_product),
+    Family("linalg", |it| it.kind() >= Kind::Float && it == it.computed(), decompositions::all),
     Family("fft", |it| it.kind() >= Kind::Float, linear::transforms),
     Family("filter", |it| it.kind() > Kind::Bool, linear::filters),
     Family("sort", |it| it.kind() < Kind::Complex, ordering::sorts),

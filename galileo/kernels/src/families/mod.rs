@@ -6,6 +6,7 @@ pub mod elementwise;
 pub mod fft;
 pub mod filter;
 pub mod fusion;
+pub mod linalg;
 pub mod matmul;
 pub mod normalize;
 pub mod probe;

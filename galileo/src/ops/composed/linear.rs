@@ -26,6 +26,12 @@ pub enum MatrixNorm {
     MaxRowSum = 4,
     /// The least such sum: order minus infinity.
     MinRowSum = 5,
+    /// The greatest singular value: order 2.
+    MaxSingularValue = 6,
+    /// The least: order -2.
+    MinSingularValue = 7,
+    /// The sum of the singular values.
+    Nuclear = 8,
 }
 
 /// The three components of a cross product, from those of each factor.
@@ -101,13 +107,14 @@ impl Queue {
         self.cross_to(a, b, axis, out)
     }
 
-    /// The product of `power` copies of each square matrix, by repeated squaring.
-    pub fn matrix_power(&self, x: &Tensor, power: usize) -> Result<Tensor> {
+    /// The product of `power` copies of each square matrix, by repeated squaring. A negative power is
+    /// one of [`Queue::inv`].
+    pub fn matrix_power(&self, x: &Tensor, power: isize) -> Result<Tensor> {
         self.matrix_power_to(x, power, New)
     }
 
     /// As [`Queue::matrix_power`], into `out`.
-    pub fn matrix_power_into(&self, x: &Tensor, power: usize, out: &Tensor) -> Result<()> {
+    pub fn matrix_power_into(&self, x: &Tensor, power: isize, out: &Tensor) -> Result<()> {
         self.matrix_power_to(x, power, out)
     }
 
@@ -137,12 +144,16 @@ impl Queue {
         keep_dims: bool,
     ) -> Result<(ReduceOp, Tensor, ReduceOptions)> {
         let whole = ReduceOptions::default().axes(&[-2, -1]).keep_dims(keep_dims);
+        let of_values = |op, options| Ok((op, self.svdvals(x)?.expand_dims(&[-1])?, options));
         let (op, axis) = match norm {
             MatrixNorm::Frobenius => return Ok((ReduceOp::VectorNorm, x.clone(), whole)),
             MatrixNorm::MaxColumnSum => (ReduceOp::Max, -2),
             MatrixNorm::MinColumnSum => (ReduceOp::Min, -2),
             MatrixNorm::MaxRowSum => (ReduceOp::Max, -1),
             MatrixNorm::MinRowSum => (ReduceOp::Min, -1),
+            MatrixNorm::MaxSingularValue => return of_values(ReduceOp::Max, whole.initial(0)),
+            MatrixNorm::MinSingularValue => return of_values(ReduceOp::Min, whole),
+            MatrixNorm::Nuclear => return of_values(ReduceOp::Sum, whole),
         };
         let lines = ReduceOptions::default().axes(&[axis]).keep_dims(true).order(1.0);
         Ok((op, self.reduce(ReduceOp::VectorNorm, x, &lines)?, whole))
@@ -196,7 +207,7 @@ impl Queue {
     fn matrix_power_to<D: Destination>(
         &self,
         x: &Tensor,
-        power: usize,
+        power: isize,
         to: D,
     ) -> Result<D::Output> {
         self.check_owns("x", x)?;
@@ -204,6 +215,7 @@ impl Queue {
         if rows != columns {
             return Err(not_square(x));
         }
+        let (x, power) = (&if power < 0 { self.inv(x)? } else { x.clone() }, power.unsigned_abs());
         to.write(self, "matrix_power", x.shape(), x.dtype(), &[], |out| match power {
             0 => self.convert(&self.eye(rows, rows, 0, x.dtype())?, out),
             1 => self.convert(x, out),
@@ -219,7 +231,7 @@ impl Queue {
         let is_odd = power % 2 == 1;
         let first = match if is_odd { power - 1 } else { power / 2 } {
             1 => x.clone(),
-            lower => self.matrix_power(x, lower)?,
+            lower => self.matrix_power(x, lower as isize)?,
         };
         Ok([first.clone(), if is_odd { x.clone() } else { first }])
     }
