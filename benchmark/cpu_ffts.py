@@ -31,11 +31,12 @@ def _aligned(shape: tuple[int, ...], dtype: np.dtype[np.inexact]) -> Host:
 
 def measure(device: galileo.Device, drawn: int, rng: np.random.Generator) -> Iterator[Comparison]:
     peers: dict[str, Fftw | Mkl] = {}
-    for name, make in {"FFTW": Fftw, "MKL": Mkl}.items():
+    makers: dict[str, type[Fftw | Mkl]] = {"FFTW": Fftw, "MKL": Mkl}
+    for name, make in makers.items():
         try:
             peers[name] = make()
-        except (ImportError, OSError) as error:
-            print(f"Left out: {error}", file=sys.stderr)
+        except (ImportError, OSError) as cause:
+            print(f"Left out: {cause}", file=sys.stderr)
     context, powers = galileo.Context(device, fusion="off"), range(6, 21, 2)
     smooth = [2 * drawn_length(rng, 32, 2**17, is_smooth) for _ in range(drawn // 2)]
     lengths = sorted([2**bits for bits in powers] + smooth)
@@ -43,6 +44,7 @@ def measure(device: galileo.Device, drawn: int, rng: np.random.Generator) -> Ite
         print(op, n, file=sys.stderr, flush=True)
         rows = BATCH_BYTES // (8 if op == "fft" else 4) // n
         rows -= rows % Fftw.piece_rows(n)
+        x: Host
         if op == "fft":
             x = rng.standard_normal((rows, 2 * n), np.float32).view(np.complex64)
         else:

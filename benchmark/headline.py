@@ -27,10 +27,7 @@ _ROWS = {
     "FFT, 2-D and 3-D": ["fft, 2-D and 3-D", "FFT of images"],
     "matmul f32": ["matmul float32"],
     "matmul f64": ["matmul float64", "f64 matmul, small"],
-    "sort and argsort": ["sort", "argsort", "sort of rows"],
-    "large cholesky, solve and QR": ["cholesky and solve", "QR"],
-    "batches of small matrices": ["many small matrices"],
-    "large eigh and svd": ["eigh and svd"],
+    "long sorts": ["sort", "argsort"],
 }
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from . import _runtime
 from ._cupy import is_available
+from ._dtypes import uint8
 from ._functions.creation import zeros
 from ._runtime import Queue, context_of, queue_in_use
 
@@ -106,7 +107,7 @@ class Event:
         timed = Queue(queue.device, timing=True)
         timed.wait_for(queue.record())
         with timed:
-            self._written = zeros(1, dtype="u1")
+            self._written = zeros(1, dtype=uint8)
         self._marker = timed.record()
 
     @property

@@ -76,7 +76,10 @@ def test_a_small_gpu_gets_gpu_kernels_with_small_groups(gpu, limits):
 
 @pytest.mark.parametrize(
     "kernels",
-    [pytest.param("f32", marks=pytest.mark.slow), pytest.param("", marks=pytest.mark.whole)],
+    [
+        pytest.param("matmul,sort,f32", marks=pytest.mark.slow),
+        pytest.param("", marks=pytest.mark.whole),
+    ],
 )
 def test_every_family_on_the_smallest_gpu(gpu, kernels):
     report = check(kernels, **gpu, LAYER_KERNEL=64, LAYER_LOCAL=16 << 10, timeout=7200).stdout

@@ -48,7 +48,7 @@ def allowed(target, kernel):
 @pytest.mark.parametrize(
     ("target", "kernels"),
     [
-        pytest.param("gfx11-generic", None, marks=slow),
+        pytest.param("gfx11-generic", "f32,i32,bf16,complex128", marks=slow),
         pytest.param("gfx90a", "matmul,reduce,f64", marks=slow),
         pytest.param("intel-acm-g10", "unary,reduce,matmul,fusion,sort,f32", marks=slow),
         *[
@@ -57,6 +57,7 @@ def allowed(target, kernel):
                 "gfx90a",
                 "gfx942",
                 "gfx10-3-generic",
+                "gfx11-generic",
                 "gfx12-generic",
                 "intel-acm-g10",
             ]

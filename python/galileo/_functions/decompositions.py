@@ -13,6 +13,7 @@ from .._core.operands import Operand, as_array, as_arrays
 from .._native import lib
 from .creation import asarray
 from .manipulation import moveaxis
+from .reductions import count_nonzero
 from .views import reshape
 
 # In the order of the GALILEO_MATRIX_NORM constants.
@@ -166,10 +167,10 @@ def matrix_rank(
     if tol is not None and rtol is not None:
         raise ValueError("give tol or rtol, not both")
     if (a := as_array(A)).ndim < 2:
-        return a.any().astype("i8")
+        return count_nonzero(count_nonzero(a))
     a = _hermitian(a) if hermitian else a
     if tol is not None:
-        return (svdvals(a) > asarray(tol, device=a.device)[..., None]).sum(axis=-1)
+        return count_nonzero(svdvals(a) > asarray(tol, device=a.device)[..., None], axis=-1)
     relative = _tolerance(a, rtol)
     return _one(lib.galileo_matrix_rank, a, None if relative is None else relative._handle)
 

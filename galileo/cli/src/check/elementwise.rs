@@ -8,8 +8,10 @@ use super::arrays::{Trial, Value, real, total};
 
 /// A function, the least and the greatest kind that it is checked for, and its reference.
 type Case<Op, Reference> = (Op, Kind, Kind, Reference);
+type OfOne = fn(Value) -> Value;
+type OfTwo = fn(Value, Value) -> Value;
 
-const UNARY: [Case<UnaryOp, fn(Value) -> Value>; 14] = [
+const UNARY: [Case<UnaryOp, OfOne>; 14] = [
     (UnaryOp::Abs, Kind::Bool, Kind::Complex, |x| real(x.norm())),
     (UnaryOp::Negative, Kind::Unsigned, Kind::Complex, |x| -x),
     (UnaryOp::Floor, Kind::Unsigned, Kind::Float, |x| real(x.re.floor())),
@@ -26,7 +28,7 @@ const UNARY: [Case<UnaryOp, fn(Value) -> Value>; 14] = [
     (UnaryOp::Sinc, Kind::Float, Kind::Float, |x| (x * PI).sin() / (x * PI)),
 ];
 
-const BINARY: [Case<BinaryOp, fn(Value, Value) -> Value>; 10] = [
+const BINARY: [Case<BinaryOp, OfTwo>; 10] = [
     (BinaryOp::Add, Kind::Bool, Kind::Complex, |a, b| a + b),
     (BinaryOp::Multiply, Kind::Bool, Kind::Complex, |a, b| a * b),
     (BinaryOp::Divide, Kind::Unsigned, Kind::Complex, |a, b| a / b),
