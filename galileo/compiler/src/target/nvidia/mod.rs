@@ -110,6 +110,8 @@ impl Toolchain {
         clang.flags.extend(
             ["-Xclang", "-target-feature", "-Xclang", architecture.ptx_feature()].map(Into::into),
         );
+        // Clang would take the version of a CUDA toolkit that it finds, if that is later.
+        clang.flags.extend((!architecture.for_clang().exact).then(|| "--cuda-path=/".into()));
         clang.flags.push(format!("-march={}", architecture.for_clang()).into());
         clang.flags.extend(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"].map(Into::into));
         clang.flags.push(libclc.into());
