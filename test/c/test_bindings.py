@@ -26,6 +26,7 @@ PYTHON_HAS_INSTEAD = {
     r"wait_options_init|event_wait": "event_wait_with, with every option given",
     r"copy": "cast to the same type",
     r"put": "put_nd",
+    r"\w+_with_codes": "the forms that wait, and raise LinAlgError",
     r"tensor_(slice|select)": "tensor_index",
     r"tensor_get_context": "the context that each array holds",
     r"tensor_print": "NumPy's layout of text",

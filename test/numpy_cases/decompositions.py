@@ -43,6 +43,7 @@ case(linalg.eigh, linalg.eigvalsh, pools={"UPLO": ["L", "U", "u", "other"]})
 case(linalg.qr, pools={"mode": ["reduced", "complete", "r", "other"]})
 case(linalg.eigh, linalg.qr, linalg.svd, comparable=sizes, roundings=256)
 case(linalg.cond, pools={"p": [None, 1, -1, 2, -2, np.inf, "fro", "other"]})
+case(linalg.pinv, accepted_too=("can't be both set",))
 # NumPy leaves empty integers as they are.
 case(linalg.pinv, is_deliberate=lambda call, expected: not np.size(call.theirs[0][0]))
 case(linalg.matrix_rank, comparable=as_array)

@@ -49,7 +49,7 @@ def test_outputs_and_plain_answers():
     ("call", "name"),
     [
         (np.packbits, "numpy.packbits"),
-        (np.linalg.svd, "numpy.linalg.svd"),
+        (np.linalg.eig, "numpy.linalg.eig"),
         (np.isnat, "numpy.isnat"),
         (lambda x: np.subtract.reduce(x), "numpy.subtract.reduce"),
         (lambda x: np.quantile(x, 1, weights=x), "numpy.quantile with these arguments .*weights"),
