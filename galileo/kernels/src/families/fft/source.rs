@@ -68,7 +68,6 @@ fn include_scheduled(source: &mut Source, variant: Variant, dtype: DType, target
 pub(super) fn source(variant: Variant, dtype: DType, target: &Target) -> Source {
     let kernel_variant = target.kernel_variant;
     let mut source = Source::new(target, dtype, lanes(dtype, kernel_variant));
-    source.mark_long(target);
     source.define(&[("LINE_DIMS", &LINE_DIMS), ("MAX_PASSES", &MAX_PASSES)]);
     match variant {
         Variant::Any | Variant::AnyWide | Variant::AnyLarge => {
