@@ -78,7 +78,7 @@ def test_a_small_gpu_gets_gpu_kernels_with_small_groups(gpu, limits):
     "kernels",
     [
         pytest.param("matmul,sort,f32", marks=pytest.mark.slow),
-        pytest.param("", marks=pytest.mark.whole),
+        pytest.param("f32,i8,complex128", marks=pytest.mark.whole),
     ],
 )
 def test_every_family_on_the_smallest_gpu(gpu, kernels):

@@ -58,7 +58,10 @@ def leak_checked(tmp_path):
     ],
 )
 def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
-    """PoCL needs seconds to compile each of these kernels, so the tests are a sample."""
+    """PoCL needs seconds to compile each of these kernels, so the tests are a sample.
+
+    It needs too long for the GPU's fusion kernel, which is left to Oclgrind and Intel's driver.
+    """
     tests = [f"test/python/test_{module}.py", "-k", chosen, "--numprocesses=2"]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout

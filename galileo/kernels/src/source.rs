@@ -68,13 +68,6 @@ impl Source {
         ]);
     }
 
-    /// Tells compilers that a GPU's program is long once all its functions are inlined.
-    pub fn mark_long(&mut self, target: &Target) {
-        if !target.is_cpu() {
-            self.define(&[("IS_LONG", &1)]);
-        }
-    }
-
     /// Defines `parameters`, in place of any of the same names.
     pub fn define(&mut self, parameters: &[Parameter]) {
         for &(name, value) in parameters {

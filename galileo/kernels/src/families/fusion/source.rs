@@ -28,7 +28,6 @@ pub(super) fn source(kernel: Interpreter, compute_type: DType, target: &Target) 
     let ((lanes, per_thread), is_cpu) =
         (packets(compute_type, target.kernel_variant), target.is_cpu());
     let mut source = Source::of_packets(target, compute_type, compute_type, lanes);
-    source.mark_long(target);
 
     let is_held = |dtype: &DType| holds(compute_type, *dtype);
     let is_integer = |dtype: &DType| matches!(dtype.kind(), Kind::Signed | Kind::Unsigned);
