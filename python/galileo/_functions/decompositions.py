@@ -77,7 +77,7 @@ def _hermitian(a: Array) -> Array:
     """The Hermitian matrices that have the lower triangles of `a`."""
     a = _matrices(a, True)
     below = _one(lib.galileo_tril, a, -1)
-    below = below + below.mT.conj() if below.dtype.kind != "b" else below | below.mT
+    below += below.mT.conj()
     below._view(lib.galileo_tensor_diagonal, 0)[...] = a._view(lib.galileo_tensor_diagonal, 0).real
     return below
 

@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 use galileo_kernels::{DType, Kind, UnaryOp};
 
 use crate::error::{ensure, error};
-use crate::tensor::{checked_shape, tuple};
+use crate::tensor::tuple;
 use crate::{Queue, Result, Tensor};
 
 /// The longest side of a matrix, so that kernels count in 32 bits and hold a column's number in an f32.
@@ -81,16 +81,6 @@ pub(super) fn is_interleaved(x: &Tensor) -> bool {
 }
 
 impl Queue {
-    /// The float type that an op computes in for an input of `dtype`.
-    pub(super) fn linalg_type(&self, op: &str, dtype: DType) -> Result<DType> {
-        let dtype = if dtype.kind() < Kind::Float {
-            self.context().default_float()
-        } else {
-            dtype.computed()
-        };
-        self.check_computable(op, dtype).map(|()| dtype)
-    }
-
     pub(super) fn batch_of(&self, op: &'static str, x: &Tensor) -> Result<Batch> {
         self.check_owns("the matrix", x)?;
         let &[ref shape @ .., rows, columns] = x.shape() else {
@@ -106,7 +96,7 @@ impl Queue {
             shape: shape.to_vec(),
             rows,
             columns,
-            dtype: self.linalg_type(op, x.dtype())?,
+            dtype: self.transformed_type(op, x.dtype())?.computed(),
         })
     }
 
@@ -141,19 +131,13 @@ impl Queue {
     /// The working copy of `x`, whose batch is that of `batch`.
     pub(super) fn working_copy(&self, batch: &Batch, x: &Tensor) -> Result<Tensor> {
         let [rows, columns] = [2, 1].map(|back| x.shape()[x.ndim() - back]);
-        checked_shape(x.shape())?;
         let copy = self.matrices(batch.dtype, [batch.count(), rows, columns])?;
         self.convert(x, &batch.unflattened(&copy)?).map(|()| copy)
     }
 
     /// A row-major result with the batch's own dimensions.
     pub(super) fn result(&self, batch: &Batch, x: &Tensor) -> Result<Tensor> {
-        self.row_major(&batch.unflattened(x)?)
-    }
-
-    pub(super) fn row_major(&self, x: &Tensor) -> Result<Tensor> {
-        let result = self.empty(x.dtype(), x.shape())?;
-        self.convert(x, &result).map(|()| result)
+        self.copy(&batch.unflattened(x)?)
     }
 
     /// The conjugate transpose, which is a view unless `x` is complex.

@@ -49,7 +49,7 @@ impl Queue {
     pub fn solve_with_codes(&self, a: &Tensor, b: &Tensor) -> Result<[Tensor; 2]> {
         let system = self.system("solve", a, b)?;
         let codes = self.solve_in_place(&system.batch, &system.a, &system.b)?;
-        Ok([self.row_major(&system.solution)?, codes])
+        Ok([self.copy(&system.solution)?, codes])
     }
 
     /// The inverse of each matrix. It waits and fails as [`Queue::solve`] does.

@@ -88,7 +88,7 @@ impl Queue {
                 "is singular: its diagonal has a zero".into()
             })?;
         }
-        self.row_major(&system.solution)
+        self.copy(&system.solution)
     }
 
     /// Solves `a x = b` in place. `kind` has the [`flags`] of `a`.
