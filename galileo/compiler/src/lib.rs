@@ -6,6 +6,7 @@
 
 mod cache;
 mod clang;
+mod compression;
 #[doc(hidden)]
 pub mod driver;
 mod error;

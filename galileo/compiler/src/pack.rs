@@ -7,9 +7,10 @@ use std::{env, ptr};
 
 use galileo_kernels::Program;
 use galileo_kernels::families::probe::Probe;
-use galileo_kernels::pack::{PackWriter, seal, seal_tightly, unseal};
+use galileo_kernels::pack::{PackWriter, seal, unseal};
 use galileo_kernels::target::cpu::Level;
 
+use crate::compression::compress;
 use crate::target::{BuildTarget, native, setting};
 use crate::tool::Settings;
 use crate::{Cache, Error, cache_root, driver, host, in_parallel, selection, target};
@@ -109,11 +110,7 @@ impl Job<'_> {
             target: self.target_name(),
             cause: Box::new(cause),
         })?;
-        Ok(match self.maker {
-            Maker::Binaries(..) => seal_tightly(&binary)?,
-            // These are unpacked again before they are linked.
-            Maker::Objects(_) => seal(&binary)?,
-        })
+        Ok(seal(&binary)?)
     }
 
     /// The binary, or `None` once the target's driver has failed, which stops no other target.
@@ -251,10 +248,14 @@ pub fn build_pack(triple: &str, report: impl Fn(Progress)) -> Result<BuiltPack, 
     for (target, _) in targets.iter().zip(&failures).filter(|(_, it)| it.get().is_none()) {
         let is_own =
             |job: &Job| matches!(job.maker, Maker::Binaries(own, _) if ptr::eq(own, target));
-        let own = jobs.iter().zip(&mut sealed).filter(|(job, _)| is_own(job));
-        let binaries =
-            own.filter_map(|(job, sealed)| Some((job.program.to_string(), sealed.take()?)));
-        writer.add(target.name(), target.binary_target(), binaries);
+        let own = jobs.iter().zip(&sealed).filter(|(job, _)| is_own(job));
+        let (names, binaries): (Vec<_>, Vec<_>) = own
+            .filter_map(|(job, sealed)| Some((job.program.to_string(), unseal(sealed.as_ref()?)?)))
+            .unzip();
+        let (dictionary, frames) = compress(&binaries, cache.as_ref())?;
+        let entries = names.into_iter().zip(&binaries).zip(&frames);
+        let entries = entries.map(|((name, binary), frame)| (name, &binary[..], &frame[..]));
+        writer.add(target.name(), target.binary_target(), &dictionary, entries);
     }
     let object = |(job, sealed): (&Job, Option<Vec<u8>>)| {
         let (Maker::Objects(toolchain), program) = (job.maker, job.program) else { return None };

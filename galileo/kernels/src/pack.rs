@@ -1,28 +1,20 @@
-//! How binaries are stored: sealed one by one, in a cache file or in the pack that the library
-//! embeds.
+//! How binaries are stored: sealed one by one in a cache, or in the pack that the library embeds.
 //!
-//! A sealed binary is the BLAKE3 hash of a zstd frame, then the frame. Some drivers crash on a
-//! damaged binary, so the hash is checked first. A pack is a postcard index, then sealed binaries.
+//! A sealed binary is the BLAKE3 hash of a zstd frame, then the frame. A pack is a postcard index,
+//! then for each target a zstd dictionary and the frames that use it. The index has the hash of each
+//! binary. Some drivers crash on a damaged binary, so none is given out unchecked.
 
 use std::io;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use zstd::zstd_safe::DCtx;
 
 use crate::target::BinaryTarget;
 
 /// Compresses and checksums a binary.
 pub fn seal(binary: &[u8]) -> io::Result<Vec<u8>> {
-    seal_at(binary, 12)
-}
-
-/// The same, smaller by a twelfth and several times slower.
-pub fn seal_tightly(binary: &[u8]) -> io::Result<Vec<u8>> {
-    seal_at(binary, 19)
-}
-
-fn seal_at(binary: &[u8], level: i32) -> io::Result<Vec<u8>> {
-    let frame = zstd::bulk::compress(binary, level)?;
+    let frame = zstd::bulk::compress(binary, 12)?;
     Ok([blake3::hash(&frame).as_bytes(), &frame[..]].concat())
 }
 
@@ -32,6 +24,15 @@ pub fn unseal(sealed: &[u8]) -> Option<Vec<u8>> {
     (blake3::hash(frame) == *hash).then(|| zstd::decode_all(frame).ok())?
 }
 
+/// A program's binary in a pack.
+#[derive(Debug, Serialize, Deserialize)]
+struct Entry {
+    program: String,
+    frame: Range<usize>,
+    bytes: usize,
+    hash: [u8; blake3::OUT_LEN],
+}
+
 /// The binaries of one build target.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Section {
@@ -39,13 +40,14 @@ pub struct Section {
     pub target: String,
     /// Where its binaries run.
     pub binary_target: BinaryTarget,
-    programs: Vec<(String, Range<usize>)>,
+    dictionary: Range<usize>,
+    programs: Vec<Entry>,
 }
 
 impl Section {
     /// Whether it has a binary of the program with this name.
     pub fn holds(&self, program: &str) -> bool {
-        self.programs.iter().any(|(name, _)| name == program)
+        self.programs.iter().any(|entry| entry.program == program)
     }
 
     /// How many programs it holds.
@@ -62,19 +64,29 @@ pub struct PackWriter {
 }
 
 impl PackWriter {
-    /// Adds a section of `(program name, sealed binary)`.
-    pub fn add(
+    /// Adds a section of `(program name, binary, frame)`. The frames are the binaries compressed with
+    /// `dictionary`, which may be empty.
+    pub fn add<'a>(
         &mut self,
         target: String,
         binary_target: BinaryTarget,
-        binaries: impl IntoIterator<Item = (String, Vec<u8>)>,
+        dictionary: &[u8],
+        binaries: impl IntoIterator<Item = (String, &'a [u8], &'a [u8])>,
     ) {
-        let mut programs = Vec::new();
-        for (name, sealed) in binaries {
-            programs.push((name, self.data.len()..self.data.len() + sealed.len()));
-            self.data.extend(sealed);
-        }
-        self.sections.push(Section { target, binary_target, programs });
+        let dictionary = self.append(dictionary);
+        let entry = |(program, binary, frame): (String, &[u8], &[u8])| Entry {
+            program,
+            frame: self.append(frame),
+            bytes: binary.len(),
+            hash: blake3::hash(binary).into(),
+        };
+        let programs = binaries.into_iter().map(entry).collect();
+        self.sections.push(Section { target, binary_target, dictionary, programs });
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Range<usize> {
+        self.data.extend(bytes);
+        self.data.len() - bytes.len()..self.data.len()
     }
 
     /// The pack's bytes.
@@ -101,8 +113,13 @@ impl<'a> Pack<'a> {
 
     /// Unpacks a program's binary, if `section` has it whole.
     pub fn binary(&self, section: &Section, program: &str) -> Option<Vec<u8>> {
-        let (_, range) = section.programs.iter().find(|(name, _)| name == program)?;
-        unseal(self.data.get(range.clone())?)
+        let entry = section.programs.iter().find(|entry| entry.program == program)?;
+        let frame = self.data.get(entry.frame.clone())?;
+        let dictionary = self.data.get(section.dictionary.clone())?;
+        let mut binary = Vec::new();
+        binary.try_reserve_exact(entry.bytes).ok()?;
+        DCtx::try_create()?.decompress_using_dict(&mut binary, frame, dictionary).ok()?;
+        (blake3::hash(&binary) == entry.hash).then_some(binary)
     }
 }
 
@@ -122,16 +139,33 @@ mod tests {
         }
     }
 
+    /// Each section has one program, which is its target's name and which its dictionary holds.
+    fn pack_of(targets: &[&str]) -> Vec<u8> {
+        let mut writer = PackWriter::default();
+        for &target in targets {
+            let (binary, spirv) = (target.as_bytes(), BinaryTarget::Spirv { kernel_variant: None });
+            let mut compressor = zstd::bulk::Compressor::with_dictionary(19, binary).unwrap();
+            let frame = compressor.compress(binary).unwrap();
+            writer.add(target.into(), spirv, binary, [("p".to_owned(), binary, &frame[..])]);
+        }
+        writer.finish()
+    }
+
     #[test]
     fn a_pack_keeps_its_sections_apart() {
-        let mut writer = PackWriter::default();
-        for target in ["first", "second"] {
-            let binary = ("p".to_owned(), seal(target.as_bytes()).unwrap());
-            writer.add(target.into(), BinaryTarget::Spirv { kernel_variant: None }, [binary]);
-        }
-        let bytes = writer.finish();
+        let bytes = pack_of(&["first", "second"]);
         let pack = Pack::open(&bytes).unwrap();
         assert_eq!(pack.binary(&pack.sections[1], "p").unwrap(), b"second");
         assert_eq!(pack.binary(&pack.sections[0], "q"), None);
+    }
+
+    #[test]
+    fn a_damaged_dictionary_is_caught() {
+        let mut bytes =
+            pack_of(&["a name that is long enough for zstd to refer to the dictionary"]);
+        let start = bytes.len() - Pack::open(&bytes).unwrap().data.len();
+        bytes[start + 20] ^= 4;
+        let pack = Pack::open(&bytes).unwrap();
+        assert_eq!(pack.binary(&pack.sections[0], "p"), None);
     }
 }
