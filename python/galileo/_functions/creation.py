@@ -205,7 +205,9 @@ def eye(
     device: DeviceLike = None,
 ) -> Array:
     """A matrix of zeros, with ones on the diagonal that starts `k` columns to the right."""
-    context, sizes = context_of(device), (n_rows, n_rows if n_cols is None else n_cols, k)
+    columns = n_rows if n_cols is None else n_cols
+    # A diagonal outside the matrix may have any number.
+    context, sizes = context_of(device), (n_rows, columns, min(max(k, -n_rows), columns))
     dtype = context.default_float if dtype is None else dtype
     return made(lib.galileo_eye, dtype, context, *map(int64, sizes))
 
