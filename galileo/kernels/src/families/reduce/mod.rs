@@ -26,13 +26,15 @@ pub enum Instance {
     Scan(Reducer),
 }
 
-/// The two programs of a type.
+/// The programs of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter)]
 pub enum Group {
     /// The reducers that compute in the input's own kind.
     Basic,
     /// Those that compute in floats.
     Statistics,
+    /// Products, which few use, and which a driver takes long to compile.
+    Products,
 }
 
 impl Family for Instance {
@@ -60,6 +62,7 @@ impl Family for Instance {
         match group {
             Group::Basic => format!("reduce_{dtype}"),
             Group::Statistics => format!("reduce_{dtype}_statistics"),
+            Group::Products => format!("reduce_{dtype}_products"),
         }
     }
 
@@ -127,9 +130,8 @@ impl Reducer {
     fn group(self) -> Group {
         match self {
             Self::Mean | Self::Variance | Self::Length | Self::Norm => Group::Statistics,
-            Self::Sum | Self::Product | Self::Extreme | Self::Place | Self::Truth | Self::Count => {
-                Group::Basic
-            }
+            Self::Sum | Self::Extreme | Self::Place | Self::Truth | Self::Count => Group::Basic,
+            Self::Product => Group::Products,
         }
     }
 
@@ -180,6 +182,10 @@ pub fn lanes(dtype: DType, kernel_variant: KernelVariant) -> usize {
         Some(vector_bytes) => (2 * vector_bytes / dtype.computed().size()).min(16),
         // The states of narrow integers are many times their size.
         _ if dtype.kind() < Kind::Float => (16 / dtype.size()).min(4),
+        // Compilers that take no limit on registers spill the states of more lanes.
+        _ if !Target::baseline(kernel_variant).has(Features::REGISTER_LIMIT) => {
+            (16 / dtype.size()).clamp(2, 4)
+        }
         _ => (16 / dtype.size()).max(2),
     }
 }

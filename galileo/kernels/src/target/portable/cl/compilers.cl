@@ -5,6 +5,7 @@
 #pragma once
 #include "amd/cl/compiler.cl"
 #include "intel/cl/compiler.cl"
+#include "pocl/cl/compiler.cl"
 
 // A launch of 2^32 work-items or more goes in parts, each with an offset. NVIDIA's driver takes it
 // whole, and libclc lacks the function.
