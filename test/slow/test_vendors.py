@@ -32,25 +32,12 @@ def private_bytes(binary):
     return {name: size for name, size in found.items() if not name.startswith("Intel_Symbol")}
 
 
-def allowed(target, kernel):
-    """ocloc 22.43 leaves a few private arrays in memory: see docs/vendors.md."""
-    limits = {
-        "chirp_4096": 1152,
-        "chirp|fft_rows_": 256,
-        "reduce.*scan": 576,
-        "^reduce|^filter": 128,
-    }
-    limits["skinny|tiled_large|i64_tiled"] = 512
-    found = [size for pattern, size in limits.items() if re.search(pattern, kernel)]
-    return max(found, default=0) if target.startswith("intel") else 0
-
-
 @pytest.mark.parametrize(
     ("target", "kernels"),
     [
         pytest.param("gfx11-generic", "f32,i32,bf16,complex128", marks=slow),
         pytest.param("gfx90a", "matmul,reduce,f64", marks=slow),
-        pytest.param("intel-acm-g10", "unary,reduce,matmul,fusion,sort,f32", marks=slow),
+        pytest.param("intel-acm-g10", "unary,reduce,matmul,fusion,sort,linalg,f32", marks=slow),
         *[
             pytest.param(target, None, marks=whole)
             for target in [
@@ -73,7 +60,7 @@ def test_no_kernel_uses_scratch_memory_or_spills(tmp_path, target, kernels):
         for kernel, size in private_bytes(binary).items()
     }
     assert summary.startswith(f"{len(sizes)} kernels")
-    assert {name: size for name, size in sizes.items() if size > allowed(target, name)} == {}
+    assert {name: size for name, size in sizes.items() if size} == {}
 
 
 @slow
@@ -148,6 +135,15 @@ def test_the_check_on_intels_cpu_driver(style, kernels):
     variables = {**INTEL, "GALILEO_KERNEL_STYLE": style, "timeout": 3600}
     report = run(COMMAND, "check", "--kernels", kernels, **variables).stdout
     assert re.search(rf"driver    Intel.*in use    {style}", report, re.S)
+
+
+@pytest.mark.parametrize(
+    "chosen", [pytest.param("complex128 and not 290", marks=slow), pytest.param("", marks=whole)]
+)
+def test_gpu_shaped_decompositions_on_intels_cpu_driver(chosen):
+    tests = ["test/python/test_decompositions.py", "-k", chosen, "--numprocesses=2"]
+    variables = {**INTEL, "GALILEO_KERNEL_STYLE": "gpu", "timeout": 3600}
+    assert " passed" in run(sys.executable, "-m", "pytest", *tests, **variables).stdout
 
 
 @python_suites("events host_memory modules queues")

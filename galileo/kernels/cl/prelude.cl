@@ -37,6 +37,17 @@
 #endif
 #define ROLLED _Pragma("unroll 1")
 #define UNROLL _Pragma("unroll")
+
+// An unrolled loop of up to 32 turns whose statement is too long for some compilers' pragma.
+#ifndef UNROLLED
+#define UNROLLED(i, count, statement) UNROLL for (int i = 0; i < (count); i++) statement
+#endif
+
+// Marks a struct of vectors whose padding some compilers would keep in memory.
+#ifndef UNPADDED
+#define UNPADDED
+#endif
+
 #define GROUP_OF(items) __attribute__((reqd_work_group_size(items, 1, 1)))
 
 // Where a CPU kernel keeps its large arrays: on the stack of a real CPU, where PoCL 3.1

@@ -95,7 +95,7 @@ fn include_packed(source: &mut Source, tile: CpuTile) {
 }
 
 fn include_thin(source: &mut Source, method: Method, dtype: DType, target: &Target) {
-    let tile = ThinTile::of(method, dtype);
+    let tile = ThinTile::of(method, dtype, target);
     source.define(&[
         ("ROWS", &tile.rows),
         ("COLUMNS", &tile.columns),

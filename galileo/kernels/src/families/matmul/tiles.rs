@@ -1,7 +1,7 @@
 //! The shapes in which the matrix kernels work.
 
 use super::{Method, Precision, Size, Variant};
-use crate::{DType, Features, KernelVariant, Target};
+use crate::{DType, Features, KernelVariant, Kind, Target};
 
 /// The most rows that the kernels for thin products take at once.
 pub const THIN_ROWS: usize = 8;
@@ -34,12 +34,15 @@ pub struct ThinTile {
 
 impl ThinTile {
     /// For [`Method::Vector`] or [`Method::Skinny`]. The loads take 32 registers, and the sums no
-    /// more than that where they can.
-    pub fn of(method: Method, dtype: DType) -> Self {
+    /// more than that where they can. Integer products need more registers of their own, so they load
+    /// half as much unless the compiler takes a limit.
+    pub fn of(method: Method, dtype: DType, target: &Target) -> Self {
         let size = super::sum_type(dtype).size();
         let rows = if method == Method::Vector { 1 } else { THIN_ROWS };
         let columns = if rows * size > 32 { 2 } else { 4 };
-        Self { rows, columns, steps: 128 / columns / size }
+        let is_tight =
+            rows > 1 && dtype.kind() < Kind::Float && !target.has(Features::REGISTER_LIMIT);
+        Self { rows, columns, steps: if is_tight { 64 } else { 128 } / columns / size }
     }
 }
 

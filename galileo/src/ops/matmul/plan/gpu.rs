@@ -72,7 +72,7 @@ fn streamed(problem: &Problem, target: &Target) -> Option<Choice> {
 
 fn thin(problem: &Problem, method: Method, target: &Target) -> Choice {
     let (cores, items) = (target.compute_units, target.costs.items_per_unit);
-    let ThinTile { rows, columns, steps } = ThinTile::of(method, problem.dtype);
+    let ThinTile { rows, columns, steps } = ThinTile::of(method, problem.dtype, target);
     // Several rows take more registers, and their steps of A must fit local memory.
     let (items, deepest) =
         if rows == 1 { (items, target.group()) } else { (items / 2, target.group() / 8) };

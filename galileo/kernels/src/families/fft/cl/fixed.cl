@@ -92,10 +92,10 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
 #elif IS_CHIRP
     if (!job.in.is_simple) {
         const run start = {from.in, 0, place, 0, group + first.line < job.line_count};
-        FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
+        UNROLLED(i, TURNS(FIRST_RADIX) * FIRST_RADIX, if (has_point(FIRST_RADIX, i, first.rank)) {
             const int j = first.rank + offset_of(FIRST_RADIX, i);
             v[i] = read_point(&job.in, in, in_factors, start, j);
-        }
+        });
     }
     FOR_EACH_POINT(FIRST_RADIX, i, first.rank) {
         const int j = first.rank + offset_of(FIRST_RADIX, i);
@@ -147,11 +147,11 @@ kernel GROUP_OF(LINES * TEAM) void NAME(PARAMETERS, fft_job job) {
         if (k < job.out.end) v[i] = pair_multiply(conjugate(v[i]), pair_at(in_factors, k));
     }
     if (!job.out.is_simple) {
-        FOR_EACH_POINT(LAST_RADIX, i, last.rank) {
-            const run start = {to.out, 0, 0, 0, 1};
+        const run start = {to.out, 0, 0, 0, 1};
+        UNROLLED(i, TURNS(LAST_RADIX) * LAST_RADIX, if (has_point(LAST_RADIX, i, last.rank)) {
             const int k = last.rank + offset_of(LAST_RADIX, i);
             write_point(&job.out, out, in_factors, start, k, v[i]);
-        }
+        });
         return;
     }
 #endif

@@ -9,18 +9,19 @@ INLINE int2 inside(long first, int count, long length) {
     return (int2)(clamp(-first, 0L, (long)count), clamp(length - first, 0L, (long)count));
 }
 
+// `window` is a ring, whose oldest element is at `u`.
+INLINE void add_tap(value *sums, value *window, local const element *line, local const element *taps,
+                    int u) {
+    window[(u + RUN - 1) % RUN] = value_of(line[u + RUN - 1]);
+    const value tap = value_of(taps[u]);
+    UNROLL for (int i = 0; i < RUN; i++) sums[i] = multiply_add(window[(u + i) % RUN], tap, sums[i]);
+}
+
 INLINE void add_row(value *sums, local const element *line, local const element *taps, int count) {
     value window[RUN];
     UNROLL for (int i = 0; i < RUN - 1; i++) window[i] = value_of(line[i]);
     ROLLED for (; count > 0; count -= RUN, line += RUN, taps += RUN) {
-        UNROLL for (int u = 0; u < RUN; u++) {
-            if (u >= count) break;
-            window[(u + RUN - 1) % RUN] = value_of(line[u + RUN - 1]);
-            const value tap = value_of(taps[u]);
-            UNROLL for (int i = 0; i < RUN; i++) {
-                sums[i] = multiply_add(window[(u + i) % RUN], tap, sums[i]);
-            }
-        }
+        UNROLLED(u, RUN, if (u >= count) return; else add_tap(sums, window, line, taps, u));
     }
 }
 

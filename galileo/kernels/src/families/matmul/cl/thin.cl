@@ -32,6 +32,10 @@ INLINE void stage_a(const product *p, const thread_state *s, local wide *staged,
     }
 }
 
+INLINE void add_products(value *sum, value x, const stored *b) {
+    UNROLL for (int j = 0; j < COLUMNS; j++) sum[j] = multiply_add(x, widen(b[j]), sum[j]);
+}
+
 INLINE void take_slab(const product *p, thread_state *s, local wide *staged, int steps,
                       const bool is_whole,
                       value sum[ROWS][COLUMNS]) {
@@ -53,18 +57,14 @@ INLINE void take_slab(const product *p, thread_state *s, local wide *staged, int
 #endif
     // This also keeps the compiler from putting loads off until they are needed.
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    UNROLL for (int u = 0; u < STEPS; u++) {
-        UNROLL for (int i = 0; i < ROWS; i++) {
 #if ROWS > 1
-            const value x = from_wide(staged[(s->y + u * s->threads_k) * (ROWS + PADDING) + i]);
+#define FACTOR(u, i) from_wide(staged[(s->y + u * s->threads_k) * (ROWS + PADDING) + i])
 #else
-            const value x = conjugated(widen(factors[u]), p->conjugates_a);
+#define FACTOR(u, i) conjugated(widen(factors[u]), p->conjugates_a)
 #endif
-            UNROLL for (int j = 0; j < COLUMNS; j++) {
-                sum[i][j] = multiply_add(x, widen(loaded[u][j]), sum[i][j]);
-            }
-        }
-    }
+    UNROLLED(u, STEPS, {
+        UNROLL for (int i = 0; i < ROWS; i++) add_products(sum[i], FACTOR(u, i), loaded[u]);
+    });
     s->a += steps * p->a.column_stride;
 }
 
@@ -96,8 +96,8 @@ kernel void KERNEL(global void *c, global const stored *a, global const stored *
     }
     if (left) take_slab(p, &s, staged, left, false, sum);
 
-    UNROLL for (int i = 0; i < ROWS; i++) {
-        if (i >= t.rows) break;
+    UNROLLED(i, ROWS, {
+        if (i >= t.rows) return;
         ROLLED for (int half_k = threads_k / 2; half_k; half_k /= 2) {
             if (s.y >= half_k && s.y < 2 * half_k) {
                 UNROLL for (int j = 0; j < COLUMNS; j++) totals[j][id] = to_wide(sum[i][j]);
@@ -116,5 +116,5 @@ kernel void KERNEL(global void *c, global const stored *a, global const stored *
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-    }
+    });
 }

@@ -35,6 +35,25 @@ INLINE void read_step(local const chunk *stage, int k, int y, int x, chunk *a, c
     }
 }
 
+// Puts the work-item's sums of one row of the tile in C.
+INLINE void update_row(const product *p, global void *c, task t, bool is_chunked, int row, int x,
+                       const value *sum) {
+    if (row >= t.rows) return;
+    UNROLL for (int j = 0; j < ITEM_N; j += CHUNK) {
+        const int column = x * CHUNK + j * ITEMS_N;
+        const long at = index_of(p->c, t.c, row, column);
+        if (is_chunked && column + CHUNK <= t.columns) {
+            chunk sums;
+            UNROLL for (int e = 0; e < CHUNK; e++) sums.element[e] = sum[j + e];
+            update_chunk(p, c, at, sums, old_chunk(p, c, at));
+        } else {
+            UNROLL for (int e = 0; e < CHUNK; e++) {
+                if (column + e < t.columns) update(p, c, at + e * p->c.column_stride, sum[j + e]);
+            }
+        }
+    }
+}
+
 kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
                                    global const stored *b_base, GIVEN(product, p)) {
     TAKE(product, p);
@@ -114,22 +133,5 @@ kernel GROUP_OF(GROUP) void KERNEL(global void *c, global const stored *a_base,
     }
 
     const bool is_chunked = takes_chunks(p, t.c);
-    UNROLL for (int i = 0; i < ITEM_M; i++) {
-        const int row = (y + i / CHUNK * ITEMS_M) * CHUNK + i % CHUNK;
-        if (row >= t.rows) continue;
-        UNROLL for (int j = 0; j < ITEM_N; j += CHUNK) {
-            const int column = x * CHUNK + j * ITEMS_N;
-            const long at = index_of(p->c, t.c, row, column);
-            if (is_chunked && column + CHUNK <= t.columns) {
-                chunk sums;
-                UNROLL for (int e = 0; e < CHUNK; e++) sums.element[e] = sum[i][j + e];
-                update_chunk(p, c, at, sums, old_chunk(p, c, at));
-            } else {
-                UNROLL for (int e = 0; e < CHUNK; e++) {
-                    if (column + e < t.columns)
-                        update(p, c, at + e * p->c.column_stride, sum[i][j + e]);
-                }
-            }
-        }
-    }
+    UNROLLED(i, ITEM_M, update_row(p, c, t, is_chunked, (y + i / CHUNK * ITEMS_M) * CHUNK + i % CHUNK, x, sum[i]));
 }

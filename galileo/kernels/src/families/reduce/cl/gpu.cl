@@ -46,12 +46,13 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
                 if (i < turns) stored[i] = fetch_run(x, next, count, is_whole);
             }
             ROLLED for (; turns > 0; turns -= IN_FLIGHT) {
-                UNROLL for (int i = 0; i < IN_FLIGHT; i++, next += pitch) {
+                UNROLLED(i, IN_FLIGHT, {
                     if (i < turns)
                         s[0] = combine(s[0], state_of(r, stored[i], p, LANES, centre, 0, 1));
                     if (i + IN_FLIGHT < turns) stored[i] = fetch_run(x, next, count, is_whole);
                     p = advance(p, &r->dim[1], stride);
-                }
+                    next += pitch;
+                });
             }
         }
         own = step < end ? find_slot(r, m.slot) : (slot){0};
@@ -78,7 +79,8 @@ INLINE bool PASTE(NAME, _group)(const reduction *r, global void *out, global con
         }
         ROLLED for (; SHUFFLE_WIDTH > 1 && level > 0; level /= 2) {
             state other = s[bin];
-            SHUFFLE(state, other, level * m.distance)
+            const int distance = level * m.distance;
+            FIELDS(SHUFFLE_FIELD)
             s[bin] = combine(s[bin], other);
         }
     }

@@ -29,7 +29,7 @@
 
 #define DECLARE_FIELD(P, bytes, name) VECTOR(P) name;
 #define DEFINE_STATE                                                                               \
-    typedef struct {                                                                               \
+    typedef struct UNPADDED {                                                                      \
         FIELDS(DECLARE_FIELD)                                                                      \
     } state;
 
@@ -45,6 +45,14 @@
         STORE_RUN(private, P, LANES, from, s.name);                                                \
         UNROLL for (int i = 0; i < LANES; i++) to[i] = from[i >= distance ? i - distance : i];     \
         earlier.name = LOAD_RUN(private, P, LANES, to);                                            \
+    }
+
+#define SHUFFLE_FIELD(P, bytes, name)                                                              \
+    {                                                                                              \
+        P cells[LANES];                                                                            \
+        STORE_RUN(private, P, LANES, cells, other.name);                                           \
+        UNROLL for (int lane = 0; lane < LANES; lane++) SHUFFLE(P, cells[lane], distance)          \
+        other.name = LOAD_RUN(private, P, LANES, cells);                                           \
     }
 
 #define LANE_OF_FIELD(P, bytes, name)                                                              \

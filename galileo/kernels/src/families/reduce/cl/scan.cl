@@ -149,18 +149,18 @@ INLINE bool PASTE(NAME, _scan_group)(const reduction *r, global void *out, globa
             stored[i] = fetch_run(x, p.at[0] + i * team * LANES, LANES, is_whole);
         }
         state totals = identity();
-        UNROLL for (int i = 0; i < LANES; i++) {
+        UNROLLED(i, LANES, {
             totals = blend(totals, lane_of(fold(state_of(r, stored[i], p, LANES, none, 0, 1)), 0), i);
-        }
+        });
         PASTE(NAME, _team)(shared, totals, m, team);
-        UNROLL for (int i = 0; i < LANES; i++) {
+        UNROLLED(i, LANES, {
             state sum = carry[0];
             if (m.rank > 0) sum = combine(sum, lane_of(shared[item - 1], i));
             sum = combine(lane_of(sum, 0), prefixes(state_of(r, stored[i], p, LANES, none, 0, 1)));
             if (is_active) emit(r, out, p.at[1] + i * team * LANES, 1, LANES, &sum, none, 1);
             repeats += any_lane(needs_bins(sum));
             carry[0] = lane_of(combine(carry[0], lane_of(shared[last_member], i)), 0);
-        }
+        });
     }
 
     ROLLED for (; first < end; first += team * SCAN_STEPS) {

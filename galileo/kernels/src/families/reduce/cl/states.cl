@@ -38,9 +38,13 @@ INLINE state read_partial(global const state *partials, long at, int bin, int bi
     return partials[at * BINS + bin];
 }
 
+// A copy of the whole struct would go through private memory on some GPUs.
+#define WRITE_FIELD(P, bytes, name) partials[at * BINS + bin].name = own.name;
+
 INLINE void write_partial(global state *partials, long at, const state *s, int bins) {
     UNROLL for (int bin = 0; bin < BINS; bin++) {
-        partials[at * BINS + bin] = bin < bins ? s[bin] : identity();
+        const state own = bin < bins ? s[bin] : identity();
+        FIELDS(WRITE_FIELD)
     }
 }
 

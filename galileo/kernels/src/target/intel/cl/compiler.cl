@@ -11,6 +11,25 @@
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
     const type *const name = &name##_shared
 
+// Past a size that no option sets they unroll only in part, which leaves the loop's arrays in memory.
+#define TURN(i, count, statement, n)                                                               \
+    if ((n) < (count)) {                                                                           \
+        const int i = (n);                                                                         \
+        statement;                                                                                 \
+    }
+#define TWO_TURNS(i, count, statement, n) TURN(i, count, statement, n) TURN(i, count, statement, n + 1)
+#define EIGHT_TURNS(i, count, statement, n)                                                        \
+    TWO_TURNS(i, count, statement, n) TWO_TURNS(i, count, statement, n + 2)                        \
+    TWO_TURNS(i, count, statement, n + 4) TWO_TURNS(i, count, statement, n + 6)
+#define UNROLLED(i, count, statement)                                                              \
+    do {                                                                                           \
+        _Static_assert((count) <= 32, "UNROLLED has too few turns");                               \
+        EIGHT_TURNS(i, count, statement, 0) EIGHT_TURNS(i, count, statement, 8)                    \
+        EIGHT_TURNS(i, count, statement, 16) EIGHT_TURNS(i, count, statement, 24)                  \
+    } while (0)
+
+#define UNPADDED __attribute__((packed, aligned(4)))
+
 // The compiler chooses a width from 8 to 32 for each kernel.
 #define SHUFFLE_WIDTH ((int)get_max_sub_group_size())
 
