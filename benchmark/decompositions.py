@@ -15,6 +15,8 @@ from .plain_calls import Comparison
 from .throughput import CPU_REST_SECONDS, medians
 
 LARGE, QR, MANY, SPECTRA = "cholesky and solve", "QR", "many small matrices", "eigh and svd"
+# cuSOLVER's batched eigh refuses more than about 2^15 matrices, so PyTorch gets them in parts.
+PYTORCH_EIGH_BATCH = 25_000
 # On a CPU, and on a GPU.
 TARGETS = {LARGE: (0.8, 0.6), QR: (0.8, 0.6), MANY: (3, 1.5), SPECTRA: (0.4, 0.4)}
 
@@ -35,6 +37,14 @@ def _matrices(op: str, shape: tuple[int, ...], dtype: str, rng: np.random.Genera
     if op in ("cholesky", "solve", "inv"):
         np.einsum("...ii->...i", a)[...] += 8 + 4 * shape[-1] ** 0.5
     return np.asarray(a)
+
+
+def _factors(result: Any, library: libraries.Library) -> list[Host]:
+    """A list of results, for parts of a batch, is joined."""
+    if isinstance(result, list):
+        parts = [_factors(part, library) for part in result]
+        return [np.concatenate(each) for each in zip(*parts, strict=True)]
+    return [library.download(part) for part in (result if isinstance(result, tuple) else [result])]
 
 
 def _error(op: str, a: Host, result: list[Host]) -> float:
@@ -65,13 +75,13 @@ def measure(device: galileo.Device, rng: np.random.Generator) -> Iterator[Compar
 
         def call(xp: Any, *arrays: Any, op: str = op) -> Any:
             options = {"full_matrices": False} if op == "svd" else {}
+            if op == "eigh" and xp.__name__ == "torch" and arrays[0].ndim > 2:
+                return [xp.linalg.eigh(part) for part in arrays[0].split(PYTORCH_EIGH_BATCH)]
             return getattr(xp.linalg, op)(*arrays, **options)
 
         runs = {label: each.prepare(call, inputs)[0] for label, each in among.items()}
         for label, run in runs.items():
-            result = run.call()
-            parts = result if isinstance(result, tuple) else [result]
-            error = _error(op, a, [among[label].download(part) for part in parts])
+            error = _error(op, a, _factors(run.call(), among[label]))
             if not error < 30 * shape[-1] * np.finfo(dtype).eps:
                 raise AssertionError(f"{label} is off by {error:.1e} on {name}")
         if len(runs) > 1:

@@ -14,7 +14,7 @@ from support import COMPLEXES, FLOATS, assert_close, assert_same, random, scatte
 TYPES = pytest.mark.parametrize("dtype", FLOATS + COMPLEXES)
 KINDS = ["random", "ill-conditioned", "deficient", "clustered", "graded", "huge", "tiny", "zero"]
 # Around the edges of panels, of what one launch takes, and of blocks of reflections.
-SIZES = [0, 1, 2, 3, 8, 9, 16, 17, 31, 32, 33, 34, 65, 66, 129, 131, 290]
+SIZES = [0, 1, 2, 3, 8, 9, 16, 17, 31, 32, 33, 34, 65, 66, 96, 97, 129, 131, 290]
 SHAPES = [(n, n) for n in SIZES] + [
     (0, 3),
     (4, 0),
@@ -24,6 +24,7 @@ SHAPES = [(n, n) for n in SIZES] + [
     (129, 9),
     (40, 150),
     (700, 70),
+    (20, 300),
 ]
 
 
@@ -174,7 +175,17 @@ def test_systems(rng, n, dtype):
 
 @TYPES
 @pytest.mark.parametrize(
-    "shape", [(300, 3, 3), (2, 150, 16, 16), (3, 20, 20), (2, 2, 40, 40), (0, 5, 5)], ids=str
+    "shape",
+    [
+        (300, 3, 3),
+        (2, 150, 16, 16),
+        (3, 20, 20),
+        (2, 2, 40, 40),
+        (9, 99, 99),
+        (0, 5, 5),
+        (0, 99, 99),
+    ],
+    ids=str,
 )
 def test_batches(rng, shape, dtype):
     a = random(rng, shape, dtype)
@@ -187,7 +198,60 @@ def test_batches(rng, shape, dtype):
     check_cholesky(definite, galileo.asarray(definite))
 
 
-@pytest.mark.parametrize("n", [6, 40])
+@TYPES
+@pytest.mark.parametrize("shape", [(8192, 1), (9001, 11), (70_000, 3)], ids=str)
+def test_a_tall_matrix_in_slices(rng, shape, dtype):
+    for kind in ["random", "deficient", "huge", "zero"]:
+        a = made(rng, kind, shape, dtype)
+        q, r = map(exact, linalg.qr(scattered(rng, a)[0]))
+        assert_same(r, np.triu(r))
+        assert_same(exact(linalg.qr(a, mode="r")), r)
+        # The bound is that for the shorter side, as the longer one's would hide a wrong row.
+        assert_small(np.linalg.qr(q @ r - a, mode="r"), size(r), dtype, kind)
+        assert_small(adjoint(q) @ q - np.eye(shape[1]), 1, dtype, kind)
+    u, values, vh = map(exact, linalg.svd(a.T + 1, full_matrices=False))
+    assert_small(u * values @ vh - 1, shape[1], dtype)
+
+
+@TYPES
+@pytest.mark.parametrize(("n", "columns"), [(1, 1), (3, 1), (7, 32), (16, 16), (31, 2), (32, 32)])
+def test_many_small_systems(rng, n, columns, dtype):
+    kinds = ["random", "ill-conditioned", "graded", "huge", "tiny"] * 7
+    a = np.stack([made(rng, kind, (n, n), dtype) for kind in kinds])
+    x, b = scattered(rng, a)[0], a @ random(rng, (n, columns), dtype)
+    check_solve(a, x, b)
+    inverse = exact(linalg.inv(x))
+    assert_small(a @ inverse - np.eye(n), size(a) * size(inverse), dtype)
+    # One vector serves the whole batch.
+    assert_same(exact(linalg.solve(x, np.eye(n, dtype=dtype)[0])), inverse[..., 0])
+
+
+@pytest.mark.parametrize("count", [40, 5000])
+def test_equal_rows_are_singular_in_any_batch(rng, count):
+    a = random(rng, (count, 4, 4), "f8")
+    a[-3, 3] = a[-3, 1]
+    with pytest.raises(np.linalg.LinAlgError, match=rf"at index \({count - 3},\) is singular"):
+        linalg.inv(a)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_spectra_that_deflate_or_crowd_the_poles(rng, dtype):
+    n, eps = 210, float(np.finfo(dtype).eps)
+    glue = np.where(np.arange(n - 1) % 21 == 20, eps**0.5, 1)
+    for diagonal, beside in [
+        (np.abs(np.arange(n) % 21 - 10), glue),
+        (np.full(n, 2), np.full(n - 1, -1)),
+        (np.ones(n), np.full(n - 1, 9 * eps)),
+        (np.zeros(n), np.sqrt(np.arange(1, n) * np.arange(n - 1, 0, -1))),
+        (eps ** np.linspace(0, 2, n), eps ** np.linspace(0, 2, n - 1)),
+        (rng.standard_normal(n), eps ** rng.random(n - 1)),
+    ]:
+        a = (np.diag(diagonal) + np.diag(beside, 1)).astype(dtype)
+        check_svd(a, a)
+        check_eigh(a + np.tril(a.T, -1), a.T)
+
+
+@pytest.mark.parametrize("n", [6, 40, 100])
 def test_bidiagonal_matrices_with_zeros_and_wilkinsons_close_pairs(rng, n):
     for _ in range(20):
         a = np.diag(rng.integers(-1, 2, n)) + np.diag(rng.integers(-1, 2, n - 1), 1) + 0.0
@@ -223,7 +287,7 @@ def test_a_batch_of_small_matrices_takes_one_launch_beside_its_copies(function):
     assert len(launched) == 1
 
 
-@pytest.mark.parametrize("n", [3, 50])
+@pytest.mark.parametrize("n", [3, 50, 150])
 def test_a_failure_names_its_matrix(n):
     a = np.tile(np.eye(n), (2, 3, 1, 1))
     a[1, 2, n - 1, n - 1] = 0
@@ -241,7 +305,7 @@ def test_a_failure_names_its_matrix(n):
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
-@pytest.mark.parametrize("n", [1, 5, 40])
+@pytest.mark.parametrize("n", [1, 5, 40, 100])
 def test_no_iteration_hangs_on_what_is_not_finite(rng, n, bad):
     a = random(rng, (2, n, n), "f4")
     a[1, -1, 0] = bad

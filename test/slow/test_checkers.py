@@ -53,15 +53,13 @@ def leak_checked(tmp_path):
         ("selection", "float32 or out_of_range"),
         ("sorting", "float32 or int64 or uint8"),
         ("masks", "test"),
+        ("decompositions", "float32 and (131 or many_small)"),
         ("scatter", "not (auto or fd or scott or doane)"),
         ("random_bits", "published or top_bits or accurate or lemires or every_other_device"),
     ],
 )
 def test_gpu_shaped_kernels_on_the_cpu(module, chosen):
-    """PoCL needs seconds to compile each of these kernels, so the tests are a sample.
-
-    It needs too long for the GPU's fusion kernel, which is left to Oclgrind and Intel's driver.
-    """
+    """PoCL needs seconds to compile each of these kernels, so the tests are a sample."""
     tests = [f"test/python/test_{module}.py", "-k", chosen, "--numprocesses=2"]
     style = {"GALILEO_DEVICE": "cpu", "GALILEO_KERNEL_STYLE": "gpu"}
     assert " passed" in run(sys.executable, "-m", "pytest", *tests, **style).stdout
@@ -127,6 +125,18 @@ SORTS_AND_BINS = """
 """
 
 
+# Each of these is past the size that one launch takes, and has more than one panel.
+DECOMPOSITIONS = """
+    (galileo.linalg.cholesky(galileo.asarray(s := a[:70] @ a[:70].T)), np.linalg.cholesky(s)),
+    (galileo.linalg.solve(t := s[:35, :35], y[:35, :9]), np.linalg.solve(t, b[:35, :9])),
+    (galileo.linalg.lu_factor(x[:33, :18])[0][0], a[np.abs(a[:33, 0]).argmax(), :18]),
+    (galileo.linalg.inv(m := s[:3, :3] + a[:30, :9].reshape(-1, 3, 3)), np.linalg.inv(m)),
+    (abs(galileo.linalg.qr(x[:, :11], mode="r")), abs(np.linalg.qr(a[:, :11], mode="r"))),
+    (galileo.linalg.eigvalsh(x[:33, :33]), np.linalg.eigvalsh(a[:33, :33])),
+    (galileo.linalg.svdvals(x[:33, :33]), np.linalg.svdvals(a[:33, :33])),
+"""
+
+
 @pytest.mark.parametrize("style", ["gpu", "cpu"])
 def test_the_queues_fusion_under_oclgrind(tmp_path, style):
     code = """
@@ -147,8 +157,9 @@ def test_the_queues_fusion_under_oclgrind(tmp_path, style):
         ("cpu", TRACKED + UNTRACKED + ROWS_AND_JOINS, []),
         ("gpu", SORTS_AND_BINS, []),
         ("cpu", SORTS_AND_BINS, []),
+        ("gpu", DECOMPOSITIONS, []),
     ],
-    ids=["gpu-tracked", "gpu", "cpu", "gpu-sorts", "cpu-sorts"],
+    ids=["gpu-tracked", "gpu", "cpu", "gpu-sorts", "cpu-sorts", "gpu-decompositions"],
 )
 def test_bounds_races_and_uninitialised_reads_under_oclgrind(tmp_path, style, cases, flags):
     code = UNDER_OCLGRIND.format(" ".join(cases.split()))

@@ -2,11 +2,11 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use galileo_kernels::{DType, Kind, UnaryOp};
+use galileo_kernels::{DType, Kind, ReduceOp, UnaryOp};
 
 use crate::error::{ensure, error};
 use crate::tensor::tuple;
-use crate::{Queue, Result, Tensor};
+use crate::{Queue, ReduceOptions, Result, Tensor};
 
 /// The longest side of a matrix, so that kernels count in 32 bits and hold a column's number in an f32.
 const LONGEST: usize = i32::MAX as usize / 64;
@@ -15,6 +15,9 @@ const LONGEST_SHORT_SIDE: usize = 1 << 24;
 /// A GPU's work-items each take a matrix of up to this side, in a batch of at least this many.
 const INTERLEAVED_SIDE: usize = 16;
 const INTERLEAVED_COUNT: usize = 256;
+
+/// The most codes that are read without first looking for a failure on the device.
+const FEW_CODES: usize = 4096;
 
 /// What an op has checked of its matrices.
 pub(super) struct Batch {
@@ -89,7 +92,7 @@ impl Queue {
         ensure!(
             rows.max(columns) <= LONGEST && rows.min(columns) <= LONGEST_SHORT_SIDE,
             Unsupported,
-            "{op} takes under 2^25 rows and columns, not {rows} x {columns}"
+            "{op} takes under 2^25 rows and columns, and at most 2^24 of the fewer, not {rows} x {columns}"
         );
         Ok(Batch {
             op,
@@ -109,7 +112,7 @@ impl Queue {
         let is_many = rows <= INTERLEAVED_SIDE
             && columns <= 2 * INTERLEAVED_SIDE
             && count >= INTERLEAVED_COUNT;
-        if is_many && !self.context().target().is_cpu() {
+        if is_many && !self.is_cpu() {
             return self.empty(dtype, &[columns, rows, count])?.permute(&[2, 1, 0]);
         }
         // Long columns start at cache lines, and an odd number of those apart.
@@ -133,6 +136,15 @@ impl Queue {
         let [rows, columns] = [2, 1].map(|back| x.shape()[x.ndim() - back]);
         let copy = self.matrices(batch.dtype, [batch.count(), rows, columns])?;
         self.convert(x, &batch.unflattened(&copy)?).map(|()| copy)
+    }
+
+    /// The matrices of `x` with one batch dimension, as a view where that is possible.
+    pub(super) fn in_one_batch(&self, batch: &Batch, x: &Tensor) -> Result<Tensor> {
+        let shape = [&[batch.count()], &x.shape()[x.ndim() - 2..]].concat();
+        match x.layout.reshaped(&shape) {
+            Some(layout) if x.dtype() == batch.dtype => Ok(x.with_layout(layout)),
+            _ => self.cast(x, batch.dtype)?.reshape(&shape),
+        }
     }
 
     /// A row-major result with the batch's own dimensions.
@@ -166,6 +178,12 @@ impl Queue {
         codes: &Tensor,
         flaw: fn(i32) -> String,
     ) -> Result<()> {
+        if codes.count() > FEW_CODES {
+            let greatest = self.reduce(ReduceOp::Max, codes, &ReduceOptions::default())?;
+            if self.read::<i32>(&greatest)? == [0] {
+                return Ok(());
+            }
+        }
         let values = self.read::<i32>(codes)?;
         let Some(first) = values.iter().position(|&code| code != 0) else { return Ok(()) };
         let shape = codes.shape();

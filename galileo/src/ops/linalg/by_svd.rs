@@ -2,8 +2,8 @@
 
 use galileo_kernels::{BinaryOp, DType, ReduceOp, UnaryOp};
 
+use super::batch::Batch;
 use crate::error::ensure;
-use crate::tensor::tuple;
 use crate::{MatmulOptions, MatrixNorm, Queue, ReduceOptions, Result, Tensor};
 
 fn over_values() -> ReduceOptions {
@@ -30,16 +30,7 @@ impl Queue {
     /// Also gives the squared norm of each column of `a x - b`, and the rank and the singular values of
     /// `a`. `tolerance` is as in [`Queue::matrix_rank`].
     pub fn lstsq(&self, a: &Tensor, b: &Tensor, tolerance: Option<&Tensor>) -> Result<[Tensor; 4]> {
-        let sides = if b.ndim() == 1 { b.expand_dims(&[1])? } else { b.clone() };
-        let (of_a, of_b) = (self.batch_of("lstsq", a)?, self.batch_of("lstsq", &sides)?);
-        ensure!(
-            of_a.rows == of_b.rows,
-            Shape,
-            "lstsq cannot match the shapes {} and {}",
-            tuple(a.shape()),
-            tuple(b.shape())
-        );
-        let dtype = of_a.dtype.promote(of_b.dtype);
+        let (Batch { dtype, .. }, _, sides) = self.both_sides("lstsq", a, b)?;
         let (a, sides) = (self.in_type(a, dtype)?, self.in_type(&sides, dtype)?);
         let [u, values, vh] = self.svd(&a, false)?;
         let counts = self.significant(&a, &values, tolerance)?;

@@ -30,8 +30,33 @@ impl Queue {
         let batch = self.batch_of("cholesky", x)?.square()?;
         let turned = |x: &Tensor| if is_upper { x.matrix_transpose() } else { Ok(x.clone()) };
         let (a, codes) = (self.working_copy(&batch, &turned(x)?)?, self.new_codes(&batch)?);
-        self.factor_lower(&a, 0, &codes)?;
-        Ok([self.result(&batch, &turned(&a)?)?, codes])
+        let lower = if self.is_cpu() || batch.rows <= SMALL {
+            self.factor_lower(&a, 0, &codes).map(|()| a)?
+        } else {
+            let lower = self.zero_matrices(batch.dtype, sizes(&a))?;
+            self.factor_by_panels(&a, &lower, 0, &codes).map(|()| lower)?
+        };
+        Ok([self.result(&batch, &turned(&lower)?)?, codes])
+    }
+
+    /// Writes to `lower` the factor's columns that `a` has, from the diagonal down, on a GPU.
+    fn factor_by_panels(
+        &self,
+        a: &Tensor,
+        lower: &Tensor,
+        offset: usize,
+        codes: &Tensor,
+    ) -> Result<()> {
+        let (columns, panel) = (sizes(a)[2], self.kernel_sizes(a).cholesky_panel);
+        if columns <= panel {
+            let call = Call { b: Some(lower), codes: Some(codes), offset, ..Call::default() };
+            return self.run_routine(Routine::CholeskyPanel, a, call);
+        }
+        let cut = first_part(columns, panel);
+        self.factor_by_panels(&block(a, .., ..cut), &block(lower, .., ..cut), offset, codes)?;
+        let rest = block(a, cut.., cut..);
+        self.subtract_gram(&rest, &block(lower, cut.., ..cut))?;
+        self.factor_by_panels(&rest, &block(lower, cut.., cut..), offset + cut, codes)
     }
 
     fn factor_lower(&self, a: &Tensor, offset: usize, codes: &Tensor) -> Result<()> {
@@ -53,11 +78,12 @@ impl Queue {
         self.fill(0, &block(a, ..cut, cut..))
     }
 
-    /// `c -= a a^H`, at least in its lower triangle.
+    /// `c -= a a^H` for the columns that `c` has, at least from its diagonal down.
     fn subtract_gram(&self, c: &Tensor, a: &Tensor) -> Result<()> {
-        let size = sizes(c)[1];
-        if size <= WHOLE_SIDE * if self.context().target().is_cpu() { 1 } else { 4 } {
-            return self.subtract_product(c, a, &a.matrix_transpose()?, [false, true]);
+        let size = sizes(c)[2];
+        if size <= WHOLE_SIDE * if self.is_cpu() { 1 } else { 4 } {
+            let first = block(a, ..size, ..).matrix_transpose()?;
+            return self.subtract_product(c, a, &first, [false, true]);
         }
         let cut = first_part(size, SMALL);
         let (top, bottom) = (block(a, ..cut, ..), block(a, cut.., ..));

@@ -2,8 +2,10 @@
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use galileo_kernels::families::linalg::{Factoring, ITERATION_VECTORS, Routine};
-use galileo_kernels::{Kernel, Target};
+use galileo_kernels::families::linalg::{
+    Factoring, ITERATION_VECTORS, Routine, STEP_COLUMNS, Sizes,
+};
+use galileo_kernels::{DType, Kernel, Target};
 
 use super::batch::{is_interleaved, sizes};
 use crate::ops::shares::share_out;
@@ -12,9 +14,6 @@ use crate::{Queue, Result, Tensor};
 
 /// The columns that a CPU's task swaps or solves for.
 const CPU_COLUMNS: usize = 64;
-
-/// The fewest rows of vectors for which a CPU repeats an iteration, and those of a GPU's group.
-const VECTOR_ROWS: usize = 64;
 
 /// The work-items in a group, where each has a task.
 const GPU_TASKS: usize = 64;
@@ -27,68 +26,120 @@ pub(super) struct Call<'a> {
     pub values: Option<&'a Tensor>,
     pub pivots: Option<&'a Tensor>,
     pub codes: Option<&'a Tensor>,
-    /// As in `tasks.cl`.
+    /// The columns after its panel that [`Routine::LuUpdate`] eliminates in.
+    pub updated: usize,
+    /// As in `job.cl`.
     pub others: usize,
     pub offset: usize,
     pub flags: i32,
 }
 
-/// What the pieces of a matrix share, how much of that each has, and the work-items of each.
-fn pieces(routine: Routine, a: &Tensor, call: &Call, target: &Target) -> [usize; 3] {
-    let ([count, rows, columns], is_cpu) = (sizes(a), target.is_cpu());
-    let is_alone = is_cpu || is_interleaved(a);
-    let team = |items: usize| {
-        if is_alone { 1 } else { items.next_power_of_two().clamp(32, target.group()) }
-    };
-    let each_column = |shared| [shared, if is_cpu { CPU_COLUMNS } else { 1 }, 1];
-    match routine {
-        Routine::SwapRows => each_column(columns),
-        Routine::Substitute => each_column(call.others),
-        Routine::Cholesky | Routine::Lu | Routine::Qr => [1, 1, team(rows * columns.div_ceil(4))],
-        Routine::Eigh | Routine::Svd => {
-            let size = match (call.others, is_cpu) {
-                (0, _) => rows,
-                (_, true) => rows
-                    .div_ceil(target.compute_units.div_ceil(count))
-                    .next_multiple_of(VECTOR_ROWS),
-                (_, false) => VECTOR_ROWS,
-            };
-            [rows, size, team(rows.min(VECTOR_ROWS))]
+/// How one matrix is shared out.
+struct Pieces {
+    count: usize,
+    size: usize,
+    /// The work-items of each.
+    team: usize,
+}
+
+impl Pieces {
+    fn of(routine: Routine, a: &Tensor, call: &Call, target: &Target) -> Self {
+        let ([_, rows, columns], is_cpu) = (sizes(a), target.is_cpu());
+        let (fixed, group) = (Sizes::of(a.dtype(), target), target.group());
+        let up_to = |items: usize, most| items.next_power_of_two().max(32).min(most);
+        let team = |items| if is_cpu || is_interleaved(a) { 1 } else { up_to(items, group) };
+        let wide = up_to(rows / 2, fixed.wide_team);
+        let cut = |shared: usize, size, team| Self { count: shared.div_ceil(size), size, team };
+        let each_column = |shared| cut(shared, if is_cpu { CPU_COLUMNS } else { 1 }, 1);
+        match routine {
+            Routine::SwapRows => each_column(columns),
+            Routine::Substitute => each_column(call.others),
+            Routine::Cholesky | Routine::Lu | Routine::Qr => {
+                cut(1, 1, team(rows * columns.div_ceil(4)))
+            }
+            Routine::Solve => cut(1, 1, if is_cpu { 1 } else { rows + call.others }),
+            Routine::CholeskyPanel => cut(
+                rows.saturating_sub(fixed.cholesky_panel).max(1),
+                group - fixed.cholesky_panel,
+                group,
+            ),
+            Routine::LuPanel | Routine::QrPanel => cut(1, 1, wide),
+            Routine::LuUpdate => {
+                let swapping = (columns + call.others).div_ceil(wide / (2 * fixed.panel));
+                Self { count: call.updated + swapping, size: call.updated, team: wide }
+            }
+            Routine::SubstituteRows => cut(call.others, fixed.panel, rows.next_multiple_of(32)),
+            Routine::QrUpdate => cut(columns, 1, wide),
+            Routine::Eigh | Routine::Svd | Routine::BeginStep | Routine::Deflate => {
+                cut(1, 1, team(rows))
+            }
+            Routine::EndStep => cut(columns - 1, STEP_COLUMNS, up_to(2 * rows, group)),
+            Routine::Roots | Routine::Weights | Routine::MergedVectors => cut(rows, 1, 1),
         }
+    }
+
+    /// The grid for all matrices, and the tasks of each group.
+    fn grid(&self, routine: Routine, a: &Tensor, call: &Call, target: &Target) -> (Grid, i64) {
+        let [count, rows, columns] = sizes(a);
+        let (tasks, cubic) =
+            (count * self.count, (rows * columns).saturating_mul(columns + call.others + 8));
+        let together = |tasks_in_group: usize| {
+            let items = (tasks_in_group * self.team).next_multiple_of(32);
+            (Grid::new(tasks.div_ceil(tasks_in_group), items), tasks_in_group as i64)
+        };
+        if !target.is_cpu() {
+            return together(match routine {
+                Routine::Solve => systems_in_group(a.dtype(), rows, call.others, target),
+                _ if self.team == 1 => GPU_TASKS,
+                _ => 1,
+            });
+        }
+        let (tasks, cost) = match routine {
+            Routine::SwapRows => (tasks, 4 * call.others * columns.min(self.size)),
+            Routine::Substitute => (tasks, rows * rows * call.others.min(self.size)),
+            Routine::Solve => (tasks.div_ceil(Sizes::of(a.dtype(), target).lanes), 4 * cubic),
+            Routine::Deflate | Routine::Roots | Routine::Weights | Routine::MergedVectors => {
+                (tasks, 32 * rows)
+            }
+            _ => (tasks, cubic),
+        };
+        share_out(target, tasks, cost, 0)
     }
 }
 
+/// How many systems of this size a GPU's group solves at once. It may be none.
+pub(super) fn systems_in_group(dtype: DType, rows: usize, others: usize, target: &Target) -> usize {
+    (Sizes::of(dtype, target).system_cells / (rows | 1)).min(target.group()) / (rows + others)
+}
+
 impl Queue {
+    pub(super) fn is_cpu(&self) -> bool {
+        self.context().target().is_cpu()
+    }
+
+    pub(super) fn kernel_sizes(&self, a: &Tensor) -> Sizes {
+        Sizes::of(a.dtype(), self.context().target())
+    }
+
     pub(super) fn run_routine(&self, routine: Routine, a: &Tensor, call: Call) -> Result<()> {
         let ([count, rows, columns], target) = (sizes(a), self.context().target());
         if a.count() == 0 || call.b.is_some_and(|b| b.count() == 0) {
             return Ok(());
         }
-        let [shared, piece_size, team] = pieces(routine, a, &call, target);
-        let pieces = shared.div_ceil(piece_size);
-        let tasks = count * pieces;
-        let cost = match routine {
-            Routine::SwapRows => 4 * call.others * shared.min(piece_size),
-            Routine::Substitute => rows * rows * shared.min(piece_size),
-            _ => (rows * columns).saturating_mul(columns + call.others + 8),
-        };
-        let (grid, per_group) = match (target.is_cpu(), team) {
-            (true, _) => share_out(target, tasks, cost, 0),
-            (false, 1) => (Grid::new(tasks.div_ceil(GPU_TASKS), GPU_TASKS), GPU_TASKS as i64),
-            (false, _) => (Grid::new(tasks, team), 1),
-        };
+        let pieces = Pieces::of(routine, a, &call, target);
+        let (grid, per_group) = pieces.grid(routine, a, &call, target);
         let mut job = Factoring {
             matrices: count as i64,
-            pieces: pieces as i64,
+            pieces: pieces.count as i64,
             tasks_per_group: per_group,
             pivot_count: call.pivots.map_or(0, |pivots| pivots.shape()[1] as i64),
             rows: rows as i32,
             columns: columns as i32,
             others: call.others as i32,
-            piece_size: piece_size as i32,
+            piece_size: pieces.size as i32,
             offset: call.offset as i32,
             flags: call.flags,
-            team: team as i32,
+            team: pieces.team as i32,
             ..Factoring::zeroed()
         };
         let matrices = [Some(a), call.b, call.c];
@@ -98,17 +149,26 @@ impl Queue {
                 [0, 1, 2].map(|d| x.strides()[d] as i64);
         }
 
-        let scratch = call
-            .values
-            .map(|it| self.empty(it.dtype(), &[tasks, ITERATION_VECTORS, rows]))
-            .transpose()?;
+        let reals = match routine {
+            Routine::Eigh | Routine::Svd => count * ITERATION_VECTORS * rows,
+            Routine::Solve if target.is_cpu() => {
+                grid.groups
+                    * rows
+                    * (rows + call.others)
+                    * a.dtype().parts()
+                    * self.kernel_sizes(a).lanes
+            }
+            _ => 0,
+        };
+        let scratch = (reals > 0).then(|| self.empty(a.dtype().part(), &[reals])).transpose()?;
         let (mut buffers, mut arguments) = (ArrayVec::<_, 7>::new(), ArrayVec::<_, 8>::new());
-        for tensor in
-            matrices.into_iter().chain([call.values, scratch.as_ref(), call.pivots, call.codes])
-        {
-            arguments.push(
-                tensor.map_or(Argument::Unused, |_| Argument::Write(Slot::Operand(buffers.len()))),
-            );
+        let others = [call.values, scratch.as_ref(), call.pivots, call.codes];
+        for (i, tensor) in matrices.into_iter().chain(others).enumerate() {
+            // Only that kernel takes the caller's own tensors.
+            let access =
+                if routine == Routine::Solve && i < 2 { Argument::Read } else { Argument::Write };
+            arguments
+                .push(tensor.map_or(Argument::Unused, |_| access(Slot::Operand(buffers.len()))));
             buffers.extend(tensor.map(|tensor| &*tensor.buffer));
         }
         arguments.push(Argument::value(&job));

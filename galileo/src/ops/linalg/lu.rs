@@ -1,15 +1,17 @@
 //! LU factorization with partial pivoting, and what follows from it.
 
-use galileo_kernels::families::linalg::{Routine, flags};
+use std::ops::Range;
+
+use galileo_kernels::families::linalg::{Routine, Sizes, flags};
 use galileo_kernels::{BinaryOp, DType, ReduceOp, UnaryOp};
 
 use super::batch::{Batch, block, sizes};
-use super::launch::Call;
+use super::launch::{Call, systems_in_group};
 use super::triangular::singular;
-use super::{SMALL, first_part};
+use super::{SMALL, first_part, unblocked_columns};
 use crate::{Queue, ReduceOptions, Result, Tensor};
 
-/// The columns of a panel of a large matrix.
+/// The columns of a CPU's panel of a large matrix.
 const PANEL: usize = 8;
 
 const UNIT_LOWER: i32 = flags::LOWER | flags::UNIT;
@@ -47,6 +49,15 @@ impl Queue {
 
     /// The same without waiting, and the codes of [`Queue::lu`].
     pub fn solve_with_codes(&self, a: &Tensor, b: &Tensor) -> Result<[Tensor; 2]> {
+        let (batch, of_b, sides) = self.both_sides("solve", a, b)?;
+        let batch = batch.square()?;
+        if self.solves_at_once(&batch, of_b.columns) && batch.shape.ends_with(&of_b.shape) {
+            let sides =
+                sides.broadcast_to(&[&batch.shape[..], &[of_b.rows, of_b.columns]].concat())?;
+            let [x, codes] =
+                self.solve_small(&batch, a, Some(&self.in_one_batch(&batch, &sides)?))?;
+            return Ok([if b.ndim() == 1 { x.select(-1, 0)? } else { x }, codes]);
+        }
         let system = self.system("solve", a, b)?;
         let codes = self.solve_in_place(&system.batch, &system.a, &system.b)?;
         Ok([self.copy(&system.solution)?, codes])
@@ -61,6 +72,9 @@ impl Queue {
     /// The same without waiting, and the codes of [`Queue::lu`].
     pub fn inv_with_codes(&self, x: &Tensor) -> Result<[Tensor; 2]> {
         let batch = self.batch_of("inv", x)?.square()?;
+        if self.solves_at_once(&batch, batch.columns) {
+            return self.solve_small(&batch, x, None);
+        }
         let a = self.working_copy(&batch, x)?;
         let inverse = self.matrices(batch.dtype, sizes(&a))?;
         self.make_identity(&inverse)?;
@@ -103,10 +117,29 @@ impl Queue {
 
     fn factored(&self, batch: &Batch, x: &Tensor) -> Result<(Tensor, Pivoting)> {
         let (a, pivoting) = (self.working_copy(batch, x)?, self.new_pivoting(batch)?);
-        let steps = batch.rows.min(batch.columns);
-        self.eliminate(&block(&a, .., ..steps), 0, &pivoting)?;
-        self.update_beside(&a, steps, 0, &pivoting)?;
+        self.factor_rows(&a, None, &pivoting)?;
         Ok((a, pivoting))
+    }
+
+    /// Whether [`Routine::Solve`] takes the systems of `batch` with so many right-hand sides.
+    fn solves_at_once(&self, batch: &Batch, others: usize) -> bool {
+        let target = self.context().target();
+        let fits = || match target.is_cpu() {
+            true => 2 * batch.count() >= Sizes::of(batch.dtype, target).lanes,
+            false => systems_in_group(batch.dtype, batch.rows, others, target) > 0,
+        };
+        [batch.rows, others].iter().all(|size| (1..=SMALL).contains(size)) && fits()
+    }
+
+    /// The solutions, or without `b` the inverses, and the codes. It needs no working copies.
+    fn solve_small(&self, batch: &Batch, a: &Tensor, b: Option<&Tensor>) -> Result<[Tensor; 2]> {
+        let a = self.in_one_batch(batch, a)?;
+        let (x, codes) =
+            (self.empty(batch.dtype, b.unwrap_or(&a).shape())?, self.new_codes(batch)?);
+        let (others, flags) = (sizes(&x)[2], b.map_or(flags::IDENTITY, |_| 0));
+        let call = Call { b, c: Some(&x), codes: Some(&codes), others, flags, ..Call::default() };
+        self.run_routine(Routine::Solve, &a, call)?;
+        Ok([batch.unflattened(&x)?, codes])
     }
 
     /// Gives the codes.
@@ -115,12 +148,53 @@ impl Queue {
         if size.max(others) <= SMALL && others > 0 {
             self.run_routine(Routine::Lu, a, Call { b: Some(b), others, ..pivoting.call(0) })?;
         } else {
-            self.eliminate(a, 0, &pivoting)?;
-            self.swap_rows(b, size, 0, &pivoting)?;
+            self.factor_rows(a, Some(b).filter(|_| others > 0), &pivoting)?;
             self.substitute(a, UNIT_LOWER, b)?;
             self.substitute(a, 0, b)?;
         }
         Ok(pivoting.codes)
+    }
+
+    /// Factors the whole of `a`, and swaps the rows of `b` with its own.
+    fn factor_rows(&self, a: &Tensor, b: Option<&Tensor>, pivoting: &Pivoting) -> Result<()> {
+        let [_, rows, columns] = sizes(a);
+        let steps = rows.min(columns);
+        if self.is_cpu() || rows <= SMALL {
+            self.eliminate(&block(a, .., ..steps), 0, pivoting)?;
+            for x in [&block(a, .., steps..)].into_iter().chain(b) {
+                self.swap_rows(x, steps, 0, pivoting)?;
+            }
+        } else {
+            self.eliminate_by_panels(a, b, 0..steps, pivoting)?;
+        }
+        self.update_beside(a, steps)
+    }
+
+    /// Factors some `columns` of `a` on a GPU. Each panel swaps whole rows of `a` and of `b` at once.
+    fn eliminate_by_panels(
+        &self,
+        a: &Tensor,
+        b: Option<&Tensor>,
+        columns: Range<usize>,
+        pivoting: &Pivoting,
+    ) -> Result<()> {
+        let (Range { start, end }, most) = (columns, unblocked_columns(a));
+        if end - start > most {
+            let cut = first_part(end - start, most);
+            self.eliminate_by_panels(a, b, start..start + cut, pivoting)?;
+            self.update_beside(&block(a, start.., start..end), cut)?;
+            return self.eliminate_by_panels(a, b, start + cut..end, pivoting);
+        }
+        let (panel, others) = (self.kernel_sizes(a).panel, b.map_or(0, |b| sizes(b)[2]));
+        (start..end).step_by(panel).try_for_each(|first| {
+            let (next, call) = (end.min(first + panel), pivoting.call(first));
+            self.run_routine(Routine::LuPanel, &block(a, first.., first..next), call)?;
+            self.run_routine(
+                Routine::LuUpdate,
+                a,
+                Call { b, others, updated: end - next, codes: None, ..call },
+            )
+        })
     }
 
     /// Factors `a`, which is not wide, and starts at `offset` on the diagonal of its matrix.
@@ -131,21 +205,15 @@ impl Queue {
         }
         let cut = first_part(columns, PANEL);
         self.eliminate(&block(a, .., ..cut), offset, pivoting)?;
-        self.update_beside(a, cut, offset, pivoting)?;
+        self.swap_rows(&block(a, .., cut..), cut, offset, pivoting)?;
+        self.update_beside(a, cut)?;
         self.eliminate(&block(a, cut.., cut..), offset + cut, pivoting)?;
         self.swap_rows(&block(a, cut.., ..cut), columns - cut, offset + cut, pivoting)
     }
 
-    /// Applies the steps of the first `done` columns to the others.
-    fn update_beside(
-        &self,
-        a: &Tensor,
-        done: usize,
-        offset: usize,
-        pivoting: &Pivoting,
-    ) -> Result<()> {
+    /// Applies the elimination of the first `done` columns to the others, whose rows have been swapped.
+    fn update_beside(&self, a: &Tensor, done: usize) -> Result<()> {
         let upper = block(a, ..done, done..);
-        self.swap_rows(&block(a, .., done..), done, offset, pivoting)?;
         self.substitute(&block(a, ..done, ..done), UNIT_LOWER, &upper)?;
         self.subtract_product(
             &block(a, done.., done..),

@@ -12,6 +12,7 @@ mod qr;
 mod reduction;
 mod spectra;
 mod triangular;
+mod tridiagonal;
 
 use crate::{MatmulOptions, Queue, Result, Tensor};
 
@@ -21,6 +22,12 @@ const SMALL: usize = 32;
 /// Where a side of `size` is cut in two, so that the first part is whole panels of `panel`.
 fn first_part(size: usize, panel: usize) -> usize {
     (size / 2).next_multiple_of(panel)
+}
+
+/// The most columns that a GPU factors without matrix products. Each has a group of its own then,
+/// which only pays while the device would otherwise be idle.
+fn unblocked_columns(a: &Tensor) -> usize {
+    if a.shape()[0] <= 8 { 128 } else { 32 }
 }
 
 impl Queue {

@@ -1,10 +1,11 @@
 //! Reduces large matrices to three or two diagonals by reflections.
 //!
 //! Within a panel the matrix stays as it was, and stands for `A - P Z^T`, where P and Z gain two
-//! columns at each step. One product then brings the rest of it up to date.
+//! columns at each step. One product then brings the rest of it up to date. That takes about ten
+//! launches for each step, so on a GPU all but the largest matrices are updated at each step, in two.
 
 use galileo_kernels::UnaryOp;
-use galileo_kernels::families::linalg::Routine;
+use galileo_kernels::families::linalg::{Routine, flags};
 
 use super::batch::{block, sizes};
 use super::launch::Call;
@@ -12,6 +13,9 @@ use crate::{MatmulOptions, Queue, Result, Tensor};
 
 /// The steps of a panel.
 const PANEL: usize = 32;
+
+/// The most rows of a matrix that a GPU reduces without panels.
+const UNBLOCKED_SIDE: usize = 4096;
 
 /// A square matrix `a - p z^T`, of whose factors `used` columns count.
 struct Deferred {
@@ -89,10 +93,45 @@ impl Deferred {
 }
 
 impl Queue {
+    fn is_unblocked(&self, a: &Tensor) -> bool {
+        !self.is_cpu() && sizes(a)[1] <= UNBLOCKED_SIDE
+    }
+
+    /// Takes a step for each of the `reflections`, which it writes. Without the flag HERMITIAN in `flags`,
+    /// the steps alternate between columns and rows.
+    fn reduce_by_steps(
+        &self,
+        a: &Tensor,
+        flags: i32,
+        reflections: impl Iterator<Item = Tensor>,
+    ) -> Result<()> {
+        let [count, size, _] = sizes(a);
+        let (pending, mut rest) = (self.zero_matrices(a.dtype(), [count, size, 4])?, a.clone());
+        let mut call = Call { c: Some(&pending), flags, ..Call::default() };
+        for u in reflections {
+            self.run_routine(Routine::BeginStep, &rest, Call { b: Some(&u), others: 1, ..call })?;
+            self.run_routine(Routine::EndStep, &rest, call)?;
+            call.offset = 2 - call.offset;
+            rest = match flags {
+                flags::HERMITIAN => block(&rest, 1.., 1..),
+                _ => block(&rest, .., 1..).matrix_transpose()?,
+            };
+        }
+        self.run_routine(Routine::BeginStep, &rest, call)
+    }
+
     /// Leaves the diagonal and the one below it in the Hermitian `a`. `v` is zero, and gets a
     /// reflection for all but the last column.
     pub(super) fn tridiagonalize(&self, a: &Tensor, v: &Tensor) -> Result<()> {
-        let (mut rest, steps) = (Deferred::new(self, a)?, sizes(v)[2]);
+        let steps = sizes(v)[2];
+        if self.is_unblocked(a) {
+            return self.reduce_by_steps(
+                a,
+                flags::HERMITIAN,
+                (0..steps).map(|k| block(v, k + 1.., k..=k)),
+            );
+        }
+        let mut rest = Deferred::new(self, a)?;
         for k in 0..steps {
             let u = block(v, k + 1.., k..=k);
             rest.update_column(self, k, k)?;
@@ -113,7 +152,12 @@ impl Queue {
     /// Leaves the diagonal and the one above it in `a`. The reflections from the left and from the
     /// right go to `sides`, as in [`Queue::tridiagonalize`].
     pub(super) fn bidiagonalize(&self, a: &Tensor, sides: [&Tensor; 2]) -> Result<()> {
-        let (mut rest, steps) = (Deferred::new(self, a)?, sizes(sides[0])[2]);
+        let steps = sizes(sides[0])[2];
+        if self.is_unblocked(a) {
+            let both = |k: usize| [0, 1].map(|side| block(sides[side], k + side.., k..=k));
+            return self.reduce_by_steps(a, 0, (0..steps).flat_map(both));
+        }
+        let mut rest = Deferred::new(self, a)?;
         for k in 0..steps {
             for (top, v) in (k..).zip(sides) {
                 rest.update_column(self, top, k)?;

@@ -8,16 +8,27 @@ use super::batch::{Batch, block, sizes};
 use super::launch::Call;
 use crate::{MatmulOptions, Queue, Result, Tensor};
 
+/// The most rows for which QR steps are faster on a CPU than divide and conquer.
+const CPU_ITERATED: usize = 96;
+
 fn unconverged(_: i32) -> String {
     "has an entry that is not finite, or its iteration did not converge".into()
 }
 
-/// What an iteration gives.
-struct Spectrum {
-    values: Tensor,
-    /// A working copy, with no columns unless they were asked for.
-    vectors: Tensor,
-    codes: Tensor,
+/// What a method gives for a batch.
+pub(super) struct Spectrum {
+    pub values: Tensor,
+    /// A working copy. It may have no columns unless they were asked for.
+    pub vectors: Tensor,
+    pub codes: Tensor,
+}
+
+impl Spectrum {
+    /// With the values and the codes in the batch's own dimensions.
+    fn unflattened(self, batch: &Batch) -> Result<Self> {
+        let (values, codes) = (batch.unflattened(&self.values)?, self.codes.reshape(&batch.shape)?);
+        Ok(Self { values, codes, ..self })
+    }
 }
 
 impl Queue {
@@ -90,9 +101,9 @@ impl Queue {
     ) -> Result<Spectrum> {
         let (x, size) = (if is_upper { self.adjoint(x)? } else { x.clone() }, batch.rows);
         let vectors =
-            self.matrices(batch.dtype, [batch.count(), size, size * usize::from(has_vectors)])?;
-        if size <= SMALL {
-            return self.iterate(Routine::Eigh, batch, &self.working_copy(batch, &x)?, vectors);
+            || self.matrices(batch.dtype, [batch.count(), size, size * usize::from(has_vectors)]);
+        if size <= SMALL || batch.count() == 0 {
+            return self.iterate(Routine::Eigh, batch, &self.working_copy(batch, &x)?, vectors()?);
         }
         let a = self.working_copy(batch, &self.tril(&x, 0)?)?;
         self.binary_into(BinaryOp::Add, &a, &self.adjoint(&self.tril(&a, -1)?)?, &a)?;
@@ -101,8 +112,16 @@ impl Queue {
         }
         let v = self.zero_matrices(batch.dtype, [batch.count(), size, size - 1])?;
         self.tridiagonalize(&a, &v)?;
-        self.accumulate(&v, 1, &vectors)?;
-        self.iterate(Routine::Eigh, batch, &a, vectors)
+        if self.is_cpu() && size <= CPU_ITERATED {
+            let vectors = vectors()?;
+            self.accumulate(&v, 1, &vectors)?;
+            return self.iterate(Routine::Eigh, batch, &a, vectors);
+        }
+        let spectrum = self.tridiagonal_spectrum(&a)?;
+        if has_vectors {
+            self.reflect_all(&v, 1, &spectrum.vectors)?;
+        }
+        spectrum.unflattened(batch)
     }
 
     /// Works on the transpose of a wide matrix. Unless that is square, it first finds `width` columns
@@ -121,19 +140,35 @@ impl Queue {
             let (q, r) = self.orthogonal_factors(batch, &tall, width)?;
             (Some(q), block(&r, ..size, ..))
         };
-        let vectors = self.matrices(batch.dtype, [count, size, 2 * size.min(width)])?;
-        if size > SMALL {
-            let reflections = || self.zero_matrices(batch.dtype, [count, size, size - 1]);
-            let sides = [reflections()?, reflections()?];
-            self.bidiagonalize(&a, sides.each_ref())?;
-            for (side, v) in sides.iter().enumerate().filter(|_| width > 0) {
-                self.accumulate(v, side, &block(&vectors, .., side * size..(side + 1) * size))?;
-            }
+        let vectors = || self.matrices(batch.dtype, [count, size, 2 * size.min(width)]);
+        if size <= SMALL || count == 0 {
+            return Ok((q, self.iterate(Routine::Svd, batch, &a, vectors()?)?));
         }
-        Ok((q, self.iterate(Routine::Svd, batch, &a, vectors)?))
+        let reflections = || self.zero_matrices(batch.dtype, [count, size, size - 1]);
+        let sides = [reflections()?, reflections()?];
+        self.bidiagonalize(&a, sides.each_ref())?;
+        let each_side =
+            |vectors: &Tensor, apply: fn(&Self, &Tensor, usize, &Tensor) -> Result<()>| {
+                (0..2 * usize::from(width > 0)).try_for_each(|side| {
+                    apply(
+                        self,
+                        &sides[side],
+                        side,
+                        &block(vectors, .., side * size..(side + 1) * size),
+                    )
+                })
+            };
+        if self.is_cpu() && size <= CPU_ITERATED {
+            let vectors = vectors()?;
+            each_side(&vectors, Self::accumulate)?;
+            return Ok((q, self.iterate(Routine::Svd, batch, &a, vectors)?));
+        }
+        let spectrum = self.bidiagonal_spectrum(&a, width > 0)?;
+        each_side(&spectrum.vectors, Self::reflect_all)?;
+        Ok((q, spectrum.unflattened(batch)?))
     }
 
-    /// A large `a` has been reduced, and `vectors` holds the reflections' product.
+    /// Takes QR steps. Unless `a` is small, it has been reduced, and `vectors` holds the reflections' product.
     fn iterate(
         &self,
         routine: Routine,

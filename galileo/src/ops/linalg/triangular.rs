@@ -11,7 +11,7 @@ use crate::ops::operand::broadcast;
 use crate::tensor::{checked_shape, tuple};
 use crate::{Queue, ReduceOptions, Result, Tensor};
 
-/// The most rows that substitution takes without matrix products.
+/// The most rows that one work-item substitutes in.
 const PANEL: usize = 16;
 
 pub(super) fn singular(pivot: i32) -> String {
@@ -29,20 +29,30 @@ pub(super) struct System {
 }
 
 impl Queue {
-    /// `b` is one vector, or matrices whose batch broadcasts with that of `a`.
-    pub(super) fn system(&self, op: &'static str, a: &Tensor, b: &Tensor) -> Result<System> {
-        let mut batch = self.batch_of(op, a)?.square()?;
+    /// The batches of `a` and `b`, in their promoted type, and `b` as matrices, which it may be already.
+    pub(super) fn both_sides(
+        &self,
+        op: &'static str,
+        a: &Tensor,
+        b: &Tensor,
+    ) -> Result<(Batch, Batch, Tensor)> {
         let sides = if b.ndim() == 1 { b.expand_dims(&[1])? } else { b.clone() };
-        let of_b = self.batch_of(op, &sides)?;
+        let (of_a, of_b) = (self.batch_of(op, a)?, self.batch_of(op, &sides)?);
         ensure!(
-            of_b.rows == batch.rows,
+            of_a.rows == of_b.rows,
             Shape,
             "{op} cannot match the shapes {} and {}",
             tuple(a.shape()),
             tuple(b.shape())
         );
-        batch.dtype = batch.dtype.promote(of_b.dtype);
+        let dtype = of_a.dtype.promote(of_b.dtype);
+        Ok((Batch { dtype, ..of_a }, Batch { dtype, ..of_b }, sides))
+    }
 
+    /// `b` is one vector, or matrices whose batch broadcasts with that of `a`.
+    pub(super) fn system(&self, op: &'static str, a: &Tensor, b: &Tensor) -> Result<System> {
+        self.batch_of(op, a)?.square()?;
+        let (batch, of_b, sides) = self.both_sides(op, a, b)?;
         let mut shape = broadcast(op, [&batch.shape[..], &of_b.shape].into_iter())?.to_vec();
         let (rank, missing) = (shape.len(), shape.len() - batch.shape.len());
         shape.extend([of_b.rows, of_b.columns]);
@@ -94,14 +104,16 @@ impl Queue {
     /// Solves `a x = b` in place. `kind` has the [`flags`] of `a`.
     pub(super) fn substitute(&self, a: &Tensor, kind: i32, b: &Tensor) -> Result<()> {
         let [_, size, others] = sizes(b);
-        if size <= PANEL || b.count() == 0 {
+        let by_rows = size > PANEL && !self.is_cpu();
+        let panel = if by_rows { self.context().target().group() } else { PANEL };
+        if size <= panel || b.count() == 0 {
             return self.run_routine(
-                Routine::Substitute,
+                if by_rows { Routine::SubstituteRows } else { Routine::Substitute },
                 a,
                 Call { b: Some(b), others, flags: kind, ..Call::default() },
             );
         }
-        let (top, bottom) = (0..first_part(size, PANEL), first_part(size, PANEL)..size);
+        let (top, bottom) = (0..first_part(size, panel), first_part(size, panel)..size);
         let (first, second) = if kind & flags::LOWER != 0 { (top, bottom) } else { (bottom, top) };
         let [solved, rest] = [&first, &second].map(|rows| block(b, rows.clone(), ..));
         self.substitute(&block(a, first.clone(), first.clone()), kind, &solved)?;

@@ -11,6 +11,42 @@ use crate::{DType, Features, Target};
 /// The vectors of `columns` reals that each task of an iteration has in scratch memory.
 pub const ITERATION_VECTORS: usize = 6;
 
+/// The vectors of reals that each merge of two spectra has. See `merges.cl`.
+pub const MERGE_VECTORS: usize = 14;
+
+/// The columns of a group of [`Routine::EndStep`].
+pub const STEP_COLUMNS: usize = 8;
+
+/// The sizes that a target's kernels for one type are made for.
+#[derive(Clone, Copy, Debug)]
+pub struct Sizes {
+    /// The columns of a GPU's panel of LU or QR.
+    pub panel: usize,
+    /// Those of Cholesky's, of which a work-item keeps a row in registers.
+    pub cholesky_panel: usize,
+    /// The most work-items that share such a panel.
+    pub wide_team: usize,
+    /// The entries of small systems that a GPU's group holds.
+    pub system_cells: usize,
+    /// The small systems that a CPU solves at once.
+    pub lanes: usize,
+}
+
+impl Sizes {
+    /// For matrices of `dtype`.
+    pub fn of(dtype: DType, target: &Target) -> Self {
+        let (target, size) = (Target::baseline(target.kernel_variant), dtype.size());
+        let row_bytes = if target.has(Features::REGISTER_LIMIT) { 512 } else { 256 };
+        Self {
+            panel: (64 / size).min(8),
+            cholesky_panel: (row_bytes / size).min(target.group() / 4),
+            wide_team: target.max_group.min(512),
+            system_cells: (target.local_bytes - 1024) / size - target.group(),
+            lanes: target.vector_bytes / dtype.part().size(),
+        }
+    }
+}
+
 /// The bits of [`Factoring::flags`].
 pub mod flags {
     /// A triangular matrix is the lower one.
@@ -21,10 +57,14 @@ pub mod flags {
     pub const CONJUGATED: i32 = 4;
     /// The matrix has yet to be reduced to two or three diagonals.
     pub const WHOLE: i32 = 8;
+    /// A reduction reflects from both sides at once.
+    pub const HERMITIAN: i32 = 16;
+    /// The right-hand side is the identity.
+    pub const IDENTITY: i32 = 32;
 }
 
 argument_struct! {
-    /// One launch. See `tasks.cl`.
+    /// One launch. See `job.cl`.
     pub struct Factoring as "factoring" {
         pub first: [i64; 3],
         pub matrix_stride: [i64; 3],
@@ -57,6 +97,19 @@ pub enum Routine {
     Qr,
     Eigh,
     Svd,
+    Solve,
+    CholeskyPanel,
+    LuPanel,
+    LuUpdate,
+    SubstituteRows,
+    QrPanel,
+    QrUpdate,
+    BeginStep,
+    EndStep,
+    Deflate,
+    Roots,
+    Weights,
+    MergedVectors,
 }
 
 /// The kernels of one program, and the name of their template.
@@ -67,6 +120,10 @@ pub enum Part {
     Elimination,
     Qr,
     Spectra,
+    Systems,
+    Panels,
+    Reflectors,
+    Merges,
 }
 
 impl Family for Routine {
@@ -76,7 +133,8 @@ impl Family for Routine {
 
     fn programs() -> impl Iterator<Item = (Part, DType)> {
         let types = [DType::F32, DType::F64, DType::Complex64, DType::Complex128];
-        types.into_iter().flat_map(|dtype| Part::iter().map(move |part| (part, dtype)))
+        let all = types.into_iter().flat_map(|dtype| Part::iter().map(move |part| (part, dtype)));
+        all.filter(|&(part, dtype)| part != Part::Merges || dtype.parts() == 1)
     }
 
     fn group(self) -> Part {
@@ -84,6 +142,12 @@ impl Family for Routine {
             Self::Cholesky | Self::Lu | Self::SwapRows | Self::Substitute => Part::Elimination,
             Self::Qr => Part::Qr,
             Self::Eigh | Self::Svd => Part::Spectra,
+            Self::Solve => Part::Systems,
+            Self::CholeskyPanel | Self::LuPanel | Self::LuUpdate | Self::SubstituteRows => {
+                Part::Panels
+            }
+            Self::QrPanel | Self::QrUpdate | Self::BeginStep | Self::EndStep => Part::Reflectors,
+            Self::Deflate | Self::Roots | Self::Weights | Self::MergedVectors => Part::Merges,
         }
     }
 
@@ -99,12 +163,15 @@ impl Family for Routine {
         "linalg"
     }
 
-    fn serves(_: Part, dtype: DType, wanted: DType) -> bool {
-        dtype == wanted.computed()
+    fn serves(part: Part, dtype: DType, wanted: DType) -> bool {
+        // A complex matrix has a real tridiagonal one.
+        let serves_complex = part != Part::Systems;
+        dtype == wanted.computed() || (serves_complex && dtype == wanted.computed().part())
     }
 
-    fn requirements(_: Part, dtype: DType, _: &Target) -> Option<Features> {
-        Some(Features::for_type(dtype))
+    fn requirements(part: Part, dtype: DType, target: &Target) -> Option<Features> {
+        let is_for_gpus = matches!(part, Part::Panels | Part::Reflectors);
+        (!is_for_gpus || !target.is_cpu()).then_some(Features::for_type(dtype))
     }
 
     fn kernels(part: Part, _: DType, _: &Target) -> Vec<Self> {
@@ -112,8 +179,21 @@ impl Family for Routine {
     }
 
     fn source(part: Part, dtype: DType, target: &Target) -> Source {
-        let mut source = Source::new(target, dtype, 1);
-        source.include(&format!("linalg/cl/{part}.cl"));
+        let (sizes, has_lanes) =
+            (Sizes::of(dtype, target), part == Part::Systems && target.is_cpu());
+        let mut source = Source::new(target, dtype, if has_lanes { sizes.lanes } else { 1 });
+        source.define(&[
+            ("PANEL", &sizes.panel),
+            ("CHOLESKY_PANEL", &sizes.cholesky_panel),
+            ("WIDE_TEAM", &sizes.wide_team),
+            ("STEP_COLUMNS", &STEP_COLUMNS),
+            ("SYSTEM_CELLS", &sizes.system_cells),
+        ]);
+        source.include(&match part {
+            Part::Systems if has_lanes => "linalg/cl/cpu_systems.cl".into(),
+            Part::Systems => "linalg/cl/gpu_systems.cl".into(),
+            _ => format!("linalg/cl/{part}.cl"),
+        });
         source
     }
 }

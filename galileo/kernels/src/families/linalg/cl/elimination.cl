@@ -2,11 +2,6 @@
 
 #include "updates.cl"
 
-// A code is 0, or the number from 1 of the first pivot that has failed. Earlier panels come first.
-INLINE void report(member me, global int *code, int offset, int failed) {
-    if (me.rank == 0 && (offset == 0 || *code == 0)) *code = failed ? offset + failed : 0;
-}
-
 // Solves a x = b in place, by one work-item.
 INLINE void substitute(view a, int size, int flags, view b, int columns) {
     const bool is_lower = flags & LOWER, conjugates = PARTS == 2 && flags & CONJUGATED;
@@ -42,7 +37,7 @@ ROUTINE linalg_cholesky(PARAMETERS) {
             subtract_outer(me, corner(a, k + 1, k + 1), rest, rest, column, false, column, true);
             meet(me);
         }
-        report(me, codes + task, job.offset, failed);
+        if (me.rank == 0) report(codes + task, job.offset, failed);
     }
 }
 
@@ -80,7 +75,7 @@ ROUTINE linalg_lu(PARAMETERS) {
                            false, right_from(a, k, k + 1), false);
             meet(me);
         }
-        report(me, codes + task, job.offset, failed);
+        if (me.rank == 0) report(codes + task, job.offset, failed);
 
         const int share = me.team == 1 ? max(job.others, 1) : 1;
         ROLLED for (int j = me.rank; j < job.others; j += share * me.team) {

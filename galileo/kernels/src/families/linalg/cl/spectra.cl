@@ -1,7 +1,6 @@
 // The eigenvalues of a Hermitian matrix and the singular values of a square one, with their vectors.
 //
-// Reflections reduce A to three or two diagonals, and rotations then make it diagonal. The tasks of
-// one matrix all find the same rotations, and each applies them to its own rows of the vectors.
+// Reflections reduce A to three or two diagonals, and rotations then make it diagonal.
 
 #include "reflections.cl"
 #include "sweeps.cl"
@@ -114,15 +113,11 @@ INLINE bool diagonalize(member me, view a, reals r, bool is_bidiagonal, view q, 
 
 // Ends either kernel. The work-items of a GPU that each have a task interleave their reals.
 #define FINISH(is_bidiagonal)                                                                      \
-    const int first = PIECE_START, rows = job.others ? min(job.piece_size, n - first) : 0;         \
     const bool interleaves = !IS_CPU && me.team == 1;                                              \
-    const reals r = {scratch + task * (interleaves ? 1 : 6L * n),                                  \
-                     interleaves ? job.matrices * job.pieces : 1, n};                              \
-    const bool has_converged = diagonalize(me, a, r, is_bidiagonal, corner(q, first, 0), rows);    \
-    if (first == 0) {                                                                              \
-        EACH(k, n) values[task * n + k] = DIAGONAL(k);                                             \
-        if (me.rank == 0) codes[task] = !has_converged;                                            \
-    }
+    const reals r = {scratch + task * (interleaves ? 1 : 6L * n), interleaves ? job.matrices : 1, n}; \
+    const bool has_converged = diagonalize(me, a, r, is_bidiagonal, q, job.others ? n : 0);        \
+    EACH(k, n) values[task * n + k] = DIAGONAL(k);                                                 \
+    if (me.rank == 0) codes[task] = !has_converged;
 
 // A is tridiagonal, and C has the product of the reflections that made it so, if it has columns.
 // Or A is WHOLE, its lower triangle counts, and B has room for the reflections.

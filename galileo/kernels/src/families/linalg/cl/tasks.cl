@@ -5,24 +5,7 @@
 
 #pragma once
 #include "entries.cl"
-
-// Mirrors `flags` in mod.rs.
-#define LOWER 1
-#define UNIT 2
-#define CONJUGATED 4
-#define WHOLE 8
-
-// Mirrors `Factoring` in mod.rs. The arrays are for the matrices A, B and C.
-typedef struct {
-    long first[3], matrix_stride[3], row_stride[3], column_stride[3];
-    long matrices, pieces, tasks_per_group;
-    long pivot_count;   // of each whole matrix
-    int rows, columns;  // of A
-    int others;         // the columns of the second matrix that a kernel works on, or 0
-    int piece_size;
-    int offset;  // where A starts on the diagonal of its whole matrix
-    int flags, team, unused;
-} factoring;
+#include "job.cl"
 
 typedef struct {
     int rank, team;
@@ -82,6 +65,11 @@ INLINE line down_from(view m, int i, int j) { return (line){&AT(m, i, j), m.row_
 INLINE line right_from(view m, int i, int j) { return (line){&AT(m, i, j), m.column_stride}; }
 
 INLINE view transposed(view m) { return (view){m.at, m.column_stride, m.row_stride}; }
+
+// A code is 0, or the number from 1 of the first pivot that has failed. Earlier panels come first.
+INLINE void report(global int *code, int offset, int failed) {
+    if (offset == 0 || *code == 0) *code = failed ? offset + failed : 0;
+}
 
 // Lets each member see what the others have written.
 INLINE void meet(member me) {

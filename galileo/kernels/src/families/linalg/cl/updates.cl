@@ -103,7 +103,10 @@ INLINE void divide_line(member me, int count, line x, entry divisor) {
 }
 
 INLINE void swap_entries(global entry *a, global entry *b) {
-    const entry kept = *a;
-    *a = *b;
-    *b = kept;
+    global PART *x = (global PART *)a, *y = (global PART *)b;
+    UNROLL for (int part = 0; part < PARTS; part++) {
+        const PART kept = x[part];
+        x[part] = y[part];
+        y[part] = kept;
+    }
 }
