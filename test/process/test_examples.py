@@ -138,7 +138,7 @@ def test_mandelbrot(tmp_path):
     "page",
     [
         "README.md",
-        *(f"docs/{n}.md" for n in ("numerics", "sorting", "random")),
+        *(f"docs/{n}.md" for n in ("numerics", "sorting", "random", "linalg")),
         *(f"docs/{n}.md" for n in ("python", "elementwise", "fusion", "fft", "modules", "memory")),
     ],
 )

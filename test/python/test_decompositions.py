@@ -226,6 +226,15 @@ def test_many_small_systems(rng, n, columns, dtype):
     assert_same(exact(linalg.solve(x, np.eye(n, dtype=dtype)[0])), inverse[..., 0])
 
 
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_entries_near_the_ends_of_the_range(dtype):
+    info = np.finfo(dtype)
+    a = np.full((1000, 2), info.max / 300, dtype)
+    assert np.abs(exact(linalg.qr(a).R[0]) / a[0]) == pytest.approx([1000**0.5] * 2, rel=1e-4)
+    tiny = np.full(17, info.tiny / 16, dtype)
+    assert_same(linalg.solve_triangular(np.diag(tiny), tiny), np.ones(17, dtype))
+
+
 @pytest.mark.parametrize("count", [40, 5000])
 def test_equal_rows_are_singular_in_any_batch(rng, count):
     a = random(rng, (count, 4, 4), "f8")

@@ -11,6 +11,7 @@ pub(crate) const VARIABLE: &str = "GALILEO_KERNELS";
 /// The words that select programs.
 static FAMILIES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let mut words: Vec<_> = Program::all().map(Program::selector).collect();
+    words.sort_unstable();
     words.dedup();
     words
 });

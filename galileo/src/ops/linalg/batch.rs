@@ -92,7 +92,7 @@ impl Queue {
         ensure!(
             rows.max(columns) <= LONGEST && rows.min(columns) <= LONGEST_SHORT_SIDE,
             Unsupported,
-            "{op} takes under 2^25 rows and columns, and at most 2^24 of the fewer, not {rows} x {columns}"
+            "{op} takes under 2^25 rows and columns, and a shorter side of at most 2^24, not {rows} x {columns}"
         );
         Ok(Batch {
             op,

@@ -48,7 +48,7 @@ impl Pieces {
         let (fixed, group) = (Sizes::of(a.dtype(), target), target.group());
         let up_to = |items: usize, most| items.next_power_of_two().max(32).min(most);
         let team = |items| if is_cpu || is_interleaved(a) { 1 } else { up_to(items, group) };
-        let wide = up_to(rows / 2, fixed.wide_team);
+        let wide = up_to(rows / 2, group);
         let cut = |shared: usize, size, team| Self { count: shared.div_ceil(size), size, team };
         let each_column = |shared| cut(shared, if is_cpu { CPU_COLUMNS } else { 1 }, 1);
         match routine {
@@ -70,9 +70,8 @@ impl Pieces {
             }
             Routine::SubstituteRows => cut(call.others, fixed.panel, rows.next_multiple_of(32)),
             Routine::QrUpdate => cut(columns, 1, wide),
-            Routine::Eigh | Routine::Svd | Routine::BeginStep | Routine::Deflate => {
-                cut(1, 1, team(rows))
-            }
+            Routine::Eigh | Routine::Svd | Routine::Deflate => cut(1, 1, team(rows)),
+            Routine::BeginStep => cut(1, 1, up_to(rows, group)),
             Routine::EndStep => cut(columns - 1, STEP_COLUMNS, up_to(2 * rows, group)),
             Routine::Roots | Routine::Weights | Routine::MergedVectors => cut(rows, 1, 1),
         }

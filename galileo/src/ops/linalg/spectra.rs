@@ -117,7 +117,7 @@ impl Queue {
             self.accumulate(&v, 1, &vectors)?;
             return self.iterate(Routine::Eigh, batch, &a, vectors);
         }
-        let spectrum = self.tridiagonal_spectrum(&a)?;
+        let spectrum = self.tridiagonal_spectrum(&a, has_vectors)?;
         if has_vectors {
             self.reflect_all(&v, 1, &spectrum.vectors)?;
         }

@@ -51,8 +51,8 @@ impl Queue {
 
     /// `b` is one vector, or matrices whose batch broadcasts with that of `a`.
     pub(super) fn system(&self, op: &'static str, a: &Tensor, b: &Tensor) -> Result<System> {
-        self.batch_of(op, a)?.square()?;
         let (batch, of_b, sides) = self.both_sides(op, a, b)?;
+        let batch = batch.square()?;
         let mut shape = broadcast(op, [&batch.shape[..], &of_b.shape].into_iter())?.to_vec();
         let (rank, missing) = (shape.len(), shape.len() - batch.shape.len());
         shape.extend([of_b.rows, of_b.columns]);

@@ -20,9 +20,12 @@ const PADDING: f64 = 4.0;
 
 impl Queue {
     /// The spectrum of the Hermitian matrices that have the diagonal of `a` and the one below it.
-    pub(super) fn tridiagonal_spectrum(&self, a: &Tensor) -> Result<Spectrum> {
+    pub(super) fn tridiagonal_spectrum(&self, a: &Tensor, has_vectors: bool) -> Result<Spectrum> {
         let beside = a.diagonal(-1)?;
-        let real = self.real_spectrum(Some(&a.diagonal(0)?.real()), &beside)?;
+        let real = self.real_spectrum(Some(&a.diagonal(0)?.real()), &beside, has_vectors)?;
+        if !has_vectors {
+            return Ok(real);
+        }
         let vectors = self.matrices(a.dtype(), sizes(a))?;
         self.binary_into(BinaryOp::Multiply, &real.vectors, &self.row_phases(&beside)?, &vectors)?;
         Ok(Spectrum { vectors, ..real })
@@ -43,7 +46,8 @@ impl Queue {
             &entries.select(2, 1)?.narrow(1, 0, size - 1),
         )?;
         let beside = entries.reshape(&[count, 2 * size])?.narrow(1, 0, 2 * size - 1);
-        let Spectrum { values, vectors: both, codes } = self.real_spectrum(None, &beside)?;
+        let Spectrum { values, vectors: both, codes } =
+            self.real_spectrum(None, &beside, has_vectors)?;
         let values =
             self.binary(BinaryOp::Maximum, &values.narrow(1, size, size).flip(Some(&[1]))?, 0)?;
         let vectors = self.matrices(dtype, [count, size, 2 * size * usize::from(has_vectors)])?;
@@ -93,7 +97,12 @@ impl Queue {
     }
 
     /// The spectrum for the sizes of `beside` and a real `diagonal`, which is otherwise zero.
-    fn real_spectrum(&self, diagonal: Option<&Tensor>, beside: &Tensor) -> Result<Spectrum> {
+    fn real_spectrum(
+        &self,
+        diagonal: Option<&Tensor>,
+        beside: &Tensor,
+        has_vectors: bool,
+    ) -> Result<Spectrum> {
         let (count, size, dtype) =
             (beside.shape()[0], beside.shape()[1] + 1, beside.dtype().part());
         let leaves = size.div_ceil(LEAF).next_power_of_two();
@@ -115,7 +124,8 @@ impl Queue {
 
         let Spectrum { values, mut vectors, codes } = self.leaf_spectra(&rows, padded / leaves)?;
         while sizes(&vectors)[1] < padded {
-            vectors = self.merge(&rows, &values, &vectors)?;
+            let is_last = 2 * sizes(&vectors)[1] == padded;
+            vectors = self.merge(&rows, &values, &vectors, has_vectors || !is_last)?;
         }
 
         let codes = self.reduce(ReduceOp::Max, &codes.reshape(&[count, leaves, 1])?, &over_rows)?;
@@ -123,10 +133,14 @@ impl Queue {
         let values = values.reshape(&[count, padded])?.narrow(1, 0, size);
         let values = self.binary(BinaryOp::Multiply, &values, &scale.select(2, 0)?)?;
         let values = self.where_(&codes, f64::NAN, &values)?;
-        Ok(Spectrum { values, vectors: block(&vectors, ..size, ..size), codes })
+        Ok(Spectrum {
+            values,
+            vectors: block(&vectors, ..size, ..size * usize::from(has_vectors)),
+            codes,
+        })
     }
 
-    /// Cuts the matrices of `rows` into leaves of `size` rows, and gives those's spectra with row-major vectors.
+    /// Cuts the matrices of `rows` into leaves of `size` rows, and gives their spectra with row-major vectors.
     fn leaf_spectra(&self, rows: &Tensor, size: usize) -> Result<Spectrum> {
         let (count, dtype) = (rows.count() / (2 * size), rows.dtype());
         // A cut takes the entry beside the diagonal out of the two entries on it. A matrix ends with a zero.
@@ -139,7 +153,7 @@ impl Queue {
 
         let (values, codes) =
             (self.empty(dtype, &[count, size])?, self.empty(DType::I32, &[count, 1])?);
-        let vectors = self.matrices(dtype, [count, size, size])?;
+        let vectors = self.empty(dtype, &[count, size, size])?.matrix_transpose()?;
         self.make_identity(&vectors)?;
         // With these strides, the two diagonals that the kernel reads are the two columns of `rows`.
         let strides = [2 * size as isize, 1, 1].into_iter().collect();
@@ -154,21 +168,30 @@ impl Queue {
         Ok(Spectrum { values, vectors: self.copy(&vectors)?, codes })
     }
 
-    /// Joins each two neighbouring spectra. It updates `values`, and gives the new vectors.
-    fn merge(&self, rows: &Tensor, values: &Tensor, halves: &Tensor) -> Result<Tensor> {
+    /// Joins each two neighbouring spectra. It updates `values`, and gives the new vectors or a matrix without columns.
+    fn merge(
+        &self,
+        rows: &Tensor,
+        values: &Tensor,
+        halves: &Tensor,
+        has_vectors: bool,
+    ) -> Result<Tensor> {
         let ([twice, side, _], dtype) = (sizes(halves), halves.dtype());
         let (count, size) = (twice / 2, 2 * side);
         let rho = block(&rows.reshape(&[count, size, 2])?, side - 1..side, 1..);
         let work = self.empty(dtype, &[count, MERGE_VECTORS, size])?.matrix_transpose()?;
         let call = Call { b: Some(&rho), c: Some(&work), values: Some(values), ..Call::default() };
-        self.run_routine(Routine::Deflate, &halves.reshape(&[count, size, side])?, call)?;
+        for routine in [Routine::Deflate, Routine::Roots, Routine::Weights] {
+            self.run_routine(routine, &halves.reshape(&[count, size, side])?, call)?;
+        }
+        if !has_vectors {
+            return self.empty(dtype, &[count, size, 0]);
+        }
 
         // A work-item writes each column, and a GPU's neighbours should write neighbouring entries.
         let update = self.empty(dtype, &[count, size, size])?;
         let update = if self.is_cpu() { update.matrix_transpose()? } else { update };
-        for routine in [Routine::Roots, Routine::Weights, Routine::MergedVectors] {
-            self.run_routine(routine, &update, call)?;
-        }
+        self.run_routine(Routine::MergedVectors, &update, call)?;
         let [halves, update] = [halves, &update].map(|x| x.reshape(&[count, 2, side, sizes(x)[2]]));
         self.matmul(&halves?, &update?, &MatmulOptions::default())?.reshape(&[count, size, size])
     }

@@ -24,8 +24,6 @@ pub struct Sizes {
     pub panel: usize,
     /// Those of Cholesky's, of which a work-item keeps a row in registers.
     pub cholesky_panel: usize,
-    /// The most work-items that share such a panel.
-    pub wide_team: usize,
     /// The entries of small systems that a GPU's group holds.
     pub system_cells: usize,
     /// The small systems that a CPU solves at once.
@@ -40,7 +38,6 @@ impl Sizes {
         Self {
             panel: (64 / size).min(8),
             cholesky_panel: (row_bytes / size).min(target.group() / 4),
-            wide_team: target.max_group.min(512),
             system_cells: (target.local_bytes - 1024) / size - target.group(),
             lanes: target.vector_bytes / dtype.part().size(),
         }
@@ -185,7 +182,6 @@ impl Family for Routine {
         source.define(&[
             ("PANEL", &sizes.panel),
             ("CHOLESKY_PANEL", &sizes.cholesky_panel),
-            ("WIDE_TEAM", &sizes.wide_team),
             ("STEP_COLUMNS", &STEP_COLUMNS),
             ("SYSTEM_CELLS", &sizes.system_cells),
         ]);

@@ -5,7 +5,6 @@
 #ifndef PANEL
 #define PANEL 8
 #define CHOLESKY_PANEL 32
-#define WIDE_TEAM 256
 #define STEP_COLUMNS 8
 #define SYSTEM_CELLS 4096
 #endif

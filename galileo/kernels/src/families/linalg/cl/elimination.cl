@@ -22,23 +22,21 @@ INLINE void swap_rows(view b, int columns, global const long *pivots, int count,
 }
 
 // Replaces A, of which the lower triangle counts, by its lower factor.
-ROUTINE linalg_cholesky(PARAMETERS) {
-    EACH_TASK {
-        const view a = MATRIX(a_base, 0);
-        int failed = 0;
-        ROLLED for (int k = 0; k < job.rows; k++) {
-            const int rest = job.rows - 1 - k;
-            const PART pivot = real_part(AT(a, k, k)), root = sqrt(pivot);
-            const line column = down_from(a, k + 1, k);
-            if (!failed && !(pivot > 0)) failed = k + 1;
-            EACH(i, rest) NTH(column, i) = divided(NTH(column, i), root);
-            meet(me);
-            EACH(i, k + 1) AT(a, i, k) = from_real(i == k ? root : 0);
-            subtract_outer(me, corner(a, k + 1, k + 1), rest, rest, column, false, column, true);
-            meet(me);
-        }
-        if (me.rank == 0) report(codes + task, job.offset, failed);
+ROUTINE(linalg_cholesky) {
+    const view a = MATRIX(a_base, 0);
+    int failed = 0;
+    ROLLED for (int k = 0; k < job->rows; k++) {
+        const int rest = job->rows - 1 - k;
+        const PART pivot = real_part(AT(a, k, k)), root = sqrt(pivot);
+        const line column = down_from(a, k + 1, k);
+        if (!failed && !(pivot > 0)) failed = k + 1;
+        EACH(i, rest) NTH(column, i) = divided(NTH(column, i), root);
+        meet(me);
+        EACH(i, k + 1) AT(a, i, k) = from_real(i == k ? root : 0);
+        subtract_outer(me, corner(a, k + 1, k + 1), rest, rest, column, false, column, true);
+        meet(me);
     }
+    if (me.rank == 0) report(codes + task, job->offset, failed);
 }
 
 // The place of the first entry of the greatest size.
@@ -53,54 +51,48 @@ INLINE int find_pivot(member me, int count, line x) {
 }
 
 // Replaces A, which is not wide, by its factors L and U. If B has columns, it then solves A X = B.
-ROUTINE linalg_lu(PARAMETERS) {
-    EACH_TASK {
-        const view a = MATRIX(a_base, 0);
-        global long *own = pivots + task * job.pivot_count + job.offset;
-        int failed = 0;
-        ROLLED for (int k = 0; k < job.columns; k++) {
-            const int row = k + find_pivot(me, job.rows - k, down_from(a, k, k));
-            if (me.rank == 0) own[k] = job.offset + row;
-            EACH(j, job.columns) swap_entries(&AT(a, k, j), &AT(a, row, j));
-            meet(me);
-            const entry pivot = AT(a, k, k);
-            const line column = down_from(a, k + 1, k);
-            if (largest_part(pivot) != 0) {
-                divide_line(me, job.rows - 1 - k, column, pivot);
-            } else if (!failed) {
-                failed = k + 1;
-            }
-            meet(me);
-            subtract_outer(me, corner(a, k + 1, k + 1), job.rows - 1 - k, job.columns - 1 - k, column,
-                           false, right_from(a, k, k + 1), false);
-            meet(me);
+ROUTINE(linalg_lu) {
+    const view a = MATRIX(a_base, 0);
+    global long *own = pivots + task * job->pivot_count + job->offset;
+    int failed = 0;
+    ROLLED for (int k = 0; k < job->columns; k++) {
+        const int row = k + find_pivot(me, job->rows - k, down_from(a, k, k));
+        if (me.rank == 0) own[k] = job->offset + row;
+        EACH(j, job->columns) swap_entries(&AT(a, k, j), &AT(a, row, j));
+        meet(me);
+        const entry pivot = AT(a, k, k);
+        const line column = down_from(a, k + 1, k);
+        if (largest_part(pivot) != 0) {
+            divide_line(me, job->rows - 1 - k, column, pivot);
+        } else if (!failed) {
+            failed = k + 1;
         }
-        if (me.rank == 0) report(codes + task, job.offset, failed);
+        meet(me);
+        subtract_outer(me, corner(a, k + 1, k + 1), job->rows - 1 - k, job->columns - 1 - k, column,
+                       false, right_from(a, k, k + 1), false);
+        meet(me);
+    }
+    if (me.rank == 0) report(codes + task, job->offset, failed);
 
-        const int share = me.team == 1 ? max(job.others, 1) : 1;
-        ROLLED for (int j = me.rank; j < job.others; j += share * me.team) {
-            const view b = corner(MATRIX(b_base, 1), 0, j);
-            swap_rows(b, share, own, job.rows, 0);
-            ROLLED for (int turn = 0; turn < 2; turn++) {
-                substitute(a, job.rows, turn ? 0 : LOWER | UNIT, b, share);
-            }
+    const int share = me.is_shared ? 1 : max(job->others, 1);
+    ROLLED for (int j = me.rank; j < job->others; j += share * me.team) {
+        const view b = corner(MATRIX(b_base, 1), 0, j);
+        swap_rows(b, share, own, job->rows, 0);
+        ROLLED for (int turn = 0; turn < 2; turn++) {
+            substitute(a, job->rows, turn ? 0 : LOWER | UNIT, b, share);
         }
     }
 }
 
 // Applies `others` pivots to a piece of the columns of A.
-ROUTINE linalg_swap_rows(PARAMETERS) {
-    EACH_TASK {
-        const int first = PIECE_START, columns = min(job.piece_size, job.columns - first);
-        global const long *own = pivots + MATRIX_NUMBER * job.pivot_count + job.offset;
-        swap_rows(corner(MATRIX(a_base, 0), 0, first), columns, own, job.others, job.offset);
-    }
+LONE_ROUTINE(linalg_swap_rows) {
+    const int first = PIECE_START, columns = min(job->piece_size, job->columns - first);
+    global const long *own = pivots + MATRIX_NUMBER * job->pivot_count + job->offset;
+    swap_rows(corner(MATRIX(a_base, 0), 0, first), columns, own, job->others, job->offset);
 }
 
 // Solves A X = B in place, for a triangular A and a piece of the columns of B.
-ROUTINE linalg_substitute(PARAMETERS) {
-    EACH_TASK {
-        const int first = PIECE_START, columns = min(job.piece_size, job.others - first);
-        substitute(MATRIX(a_base, 0), job.rows, job.flags, corner(MATRIX(b_base, 1), 0, first), columns);
-    }
+LONE_ROUTINE(linalg_substitute) {
+    const int first = PIECE_START, columns = min(job->piece_size, job->others - first);
+    substitute(MATRIX(a_base, 0), job->rows, job->flags, corner(MATRIX(b_base, 1), 0, first), columns);
 }

@@ -6,13 +6,14 @@
 // C becomes the solution of A X = B, or with IDENTITY the inverse of A.
 kernel void linalg_solve(PARAMETERS) {
     local entry cells[SYSTEM_CELLS], multipliers[GPU_GROUP];
-    const int n = job.rows, pitch = n | 1, item = get_local_id(0);
-    const int number = item / job.team, first = number * job.team, column = item - first;
-    const long task = get_group_id(0) * job.tasks_per_group + number;
-    const bool is_active = number < job.tasks_per_group && task < job.matrices;
+    TAKE(factoring, job);
+    const int n = job->rows, pitch = n | 1, item = get_local_id(0);
+    const int number = item / job->team, first = number * job->team, column = item - first;
+    const long task = get_group_id(0) * job->tasks_per_group + number;
+    const bool is_active = number < job->tasks_per_group && task < job->matrices;
     local entry *const matrix = cells + first * pitch, *const own = cells + item * pitch;
 
-    if (is_active && column >= n && job.flags & IDENTITY) {
+    if (is_active && column >= n && job->flags & IDENTITY) {
         for (int i = 0; i < n; i++) own[i] = from_real(i == column - n);
     } else if (is_active) {
         const line x = column < n ? down_from(MATRIX(a_base, 0), 0, column)

@@ -1,20 +1,17 @@
 // What the GPU's kernels for large matrices share. A group has each task, and its size is a power of
-// two from 32 to WIDE_TEAM unless its kernel says otherwise.
+// two from 32 to GPU_GROUP unless its kernel says otherwise.
 
 #pragma once
 #include "defaults.cl"
 #include "tasks.cl"
-#include "registers.cl"
 
 #define GROUP_TASK                                                                                 \
+    TAKE(factoring, job);                                                                          \
     const long task = get_group_id(0);                                                             \
     const int rank = get_local_id(0)
 
-#define PIECE ((int)(task / job.matrices))
+#define PIECE ((int)(task / job->matrices))
 #define EACH_COLUMN(j) UNROLL for (int j = 0; j < PANEL; j++)
-
-// A group of WIDE_TEAM must fit on a multiprocessor.
-#define FIT_WIDE_TEAM AT_MOST_REGISTERS(128)
 
 // The values that a work-item joins between two barriers.
 #define FAN 8

@@ -3,9 +3,6 @@
 #pragma once
 #include "updates.cl"
 
-// Up to so many rows, members take whole columns, which saves joining their sums.
-#define SHORT_COLUMN 128
-
 // Makes the reflection that leaves only the first entry of x, and applies it to x.
 INLINE void annihilate(member me, int count, line x, line u) {
     PART largest = 0;
@@ -29,20 +26,10 @@ INLINE void annihilate(member me, int count, line x, line u) {
 
 // Applies the reflection of u, or of its conjugate, to each column of c.
 INLINE void reflect(member me, view c, int rows, int columns, line u, bool conjugates) {
-    if (IS_CPU || rows <= SHORT_COLUMN) {
-        EACH(j, columns) {
-            const line column = down_from(c, 0, j);
-            const entry sum = inner_product(ALONE, rows, u, !conjugates, column);
-            subtract_multiple(rows, column, u, conjugates, sum);
-        }
-    } else {
-        ROLLED for (int j = 0; j < columns; j++) {
-            const line column = down_from(c, 0, j);
-            const entry sum = inner_product(me, rows, u, !conjugates, column);
-            EACH(i, rows) {
-                NTH(column, i) = less_product(NTH(column, i), conjugate_if(NTH(u, i), conjugates), sum);
-            }
-        }
+    EACH(j, columns) {
+        const line column = down_from(c, 0, j);
+        const entry sum = inner_product(ALONE, rows, u, !conjugates, column);
+        subtract_multiple(rows, column, u, conjugates, sum);
     }
     meet(me);
 }

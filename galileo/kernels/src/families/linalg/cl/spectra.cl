@@ -70,6 +70,8 @@ INLINE void take_diagonals(member me, view a, reals r, bool is_bidiagonal, view 
 // Leaves the sorted values on the diagonal, and tells the first member whether they have converged.
 // The right vectors are in the columns of `q` after the left ones.
 INLINE bool diagonalize(member me, view a, reals r, bool is_bidiagonal, view q, int rows) {
+    // After barriers under a condition, PoCL 3.1 would send all work-items down the first one's branches.
+    meet(me);
     take_diagonals(me, a, r, is_bidiagonal, q, rows);
     const PART scale = me.rank == 0 ? normalize_entries(r) : 0;
     int high = r.size - 1, sweeps = scale - scale == 0 ? MOST_SWEEPS * r.size : 0;
@@ -113,56 +115,52 @@ INLINE bool diagonalize(member me, view a, reals r, bool is_bidiagonal, view q, 
 
 // Ends either kernel. The work-items of a GPU that each have a task interleave their reals.
 #define FINISH(is_bidiagonal)                                                                      \
-    const bool interleaves = !IS_CPU && me.team == 1;                                              \
-    const reals r = {scratch + task * (interleaves ? 1 : 6L * n), interleaves ? job.matrices : 1, n}; \
-    const bool has_converged = diagonalize(me, a, r, is_bidiagonal, q, job.others ? n : 0);        \
+    const bool interleaves = !IS_CPU && !me.is_shared;                                             \
+    const reals r = {scratch + task * (interleaves ? 1 : 6L * n), interleaves ? job->matrices : 1, n}; \
+    const bool has_converged = diagonalize(me, a, r, is_bidiagonal, q, job->others ? n : 0);        \
     EACH(k, n) values[task * n + k] = DIAGONAL(k);                                                 \
     if (me.rank == 0) codes[task] = !has_converged;
 
 // A is tridiagonal, and C has the product of the reflections that made it so, if it has columns.
 // Or A is WHOLE, its lower triangle counts, and B has room for the reflections.
-ROUTINE linalg_eigh(PARAMETERS) {
-    EACH_TASK {
-        const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
-        const int n = job.rows;
-        if (job.flags & WHOLE) {
-            ROLLED for (int j = 0; j < n; j++) {
-                EACH(i, j + 1) {
-                    AT(a, i, j) = i == j ? from_real(real_part(AT(a, j, j))) : conjugate(AT(a, j, i));
-                }
+ROUTINE(linalg_eigh) {
+    const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
+    const int n = job->rows;
+    if (job->flags & WHOLE) {
+        ROLLED for (int j = 0; j < n; j++) {
+            EACH(i, j + 1) {
+                AT(a, i, j) = i == j ? from_real(real_part(AT(a, j, j))) : conjugate(AT(a, j, i));
             }
-            meet(me);
-            ROLLED for (int k = 1; k < n - 1; k++) {
-                const line u = down_from(v, k, k - 1);
-                annihilate(me, n - k, down_from(a, k, k - 1), u);
-                reflect(me, corner(a, k, k), n - k, n - k, u, false);
-                reflect(me, transposed(corner(a, k, k)), n - k, n - k, u, true);
-            }
-            if (job.others) accumulate(me, q, n, n, v, max(n - 2, 0), 1);
         }
-        FINISH(false)
+        meet(me);
+        ROLLED for (int k = 1; k < n - 1; k++) {
+            const line u = down_from(v, k, k - 1);
+            annihilate(me, n - k, down_from(a, k, k - 1), u);
+            reflect(me, corner(a, k, k), n - k, n - k, u, false);
+            reflect(me, transposed(corner(a, k, k)), n - k, n - k, u, true);
+        }
+        if (job->others) accumulate(me, q, n, n, v, max(n - 2, 0), 1);
     }
+    FINISH(false)
 }
 
 // The same for an upper bidiagonal A. B and C have the left side's columns, and then the right's.
 // The whole matrix is U S W^T, where U and W are those of C.
-ROUTINE linalg_svd(PARAMETERS) {
-    EACH_TASK {
-        const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
-        const int n = job.rows;
-        if (job.flags & WHOLE) {
-            // Steps alternate between a column, and a row as a column of the transpose.
-            ROLLED for (int turn = 0; turn < 2 * n - 2; turn++) {
-                const int side = turn % 2, k = turn / 2, top = k + side;
-                const view m = side ? transposed(a) : a;
-                const line u = down_from(v, top, side * n + k);
-                annihilate(me, n - top, down_from(m, top, k), u);
-                reflect(me, corner(m, top, k + 1), n - top, n - 1 - k, u, false);
-            }
-            ROLLED for (int side = 0; side < 2 && job.others; side++) {
-                accumulate(me, corner(q, 0, side * n), n, n, corner(v, 0, side * n), n - 1, side);
-            }
+ROUTINE(linalg_svd) {
+    const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
+    const int n = job->rows;
+    if (job->flags & WHOLE) {
+        // Steps alternate between a column, and a row as a column of the transpose.
+        ROLLED for (int turn = 0; turn < 2 * n - 2; turn++) {
+            const int side = turn % 2, k = turn / 2, top = k + side;
+            const view m = side ? transposed(a) : a;
+            const line u = down_from(v, top, side * n + k);
+            annihilate(me, n - top, down_from(m, top, k), u);
+            reflect(me, corner(m, top, k + 1), n - top, n - 1 - k, u, false);
         }
-        FINISH(true)
+        ROLLED for (int side = 0; side < 2 && job->others; side++) {
+            accumulate(me, corner(q, 0, side * n), n, n, corner(v, 0, side * n), n - 1, side);
+        }
     }
+    FINISH(true)
 }

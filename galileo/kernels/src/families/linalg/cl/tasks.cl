@@ -9,42 +9,70 @@
 
 typedef struct {
     int rank, team;
+    bool is_shared;  // a constant, so that no barrier stands under a condition of its own
 #if !IS_CPU
     local PART *cells;
 #endif
 } member;
 
-#define ALONE ((member){0, 1})
+#define ALONE ((member){0, 1, false})
 #define EACH(i, count) ROLLED for (int i = me.rank; i < (count); i += me.team)
 
-#define PARAMETERS                                                                                 \
+#define POINTERS                                                                                   \
     global entry *a_base, global entry *b_base, global entry *c_base, global PART *values,         \
-        global PART *scratch, global long *pivots, global int *codes, factoring job
+        global PART *scratch, global long *pivots, global int *codes
+#define PARAMETERS POINTERS, GIVEN(factoring, job)
 
-// Declares `me`, and repeats the next statement for each `task` of this work-item.
+// ROUTINE(name) defines a kernel. The block that follows it is what a member `me` does for one `task`.
+#define TASK_HEAD(name) INLINE void name##_task(member me, long task, POINTERS, const factoring *job)
+#define DO_TASK(name, me, task)                                                                    \
+    name##_task(me, task, a_base, b_base, c_base, values, scratch, pivots, codes, job)
 #if IS_CPU
-#define ROUTINE kernel GROUP_OF(1) void
-#define EACH_TASK                                                                                  \
-    const member me = ALONE;                                                                       \
-    const long start = get_group_id(0) * job.tasks_per_group;                                      \
-    const long end = min(start + job.tasks_per_group, job.matrices * job.pieces);                  \
-    ROLLED for (long task = start; task < end; task++)
+#define ROUTINE(name)                                                                              \
+    TASK_HEAD(name);                                                                               \
+kernel GROUP_OF(1) void name(PARAMETERS) {                                                         \
+        TAKE(factoring, job);                                                                      \
+        const long start = get_group_id(0) * job->tasks_per_group;                                 \
+        const long end = min(start + job->tasks_per_group, job->matrices * job->pieces);           \
+        ROLLED for (long task = start; task < end; task++) DO_TASK(name, ALONE, task);             \
+    }                                                                                              \
+    TASK_HEAD(name)
+#define LONE_ROUTINE ROUTINE
 #else
-#define ROUTINE kernel void
-#define EACH_TASK                                                                                  \
-    local PART cells[GPU_GROUP];                                                                   \
-    const member me = {job.team > 1 ? (int)get_local_id(0) : 0, job.team, cells};                  \
-    const long task = get_group_id(0) * job.tasks_per_group + (get_local_id(0) - me.rank);         \
-    if (task < job.matrices * job.pieces)
+#define DO_OWN_TASK(name)                                                                          \
+    const long task = get_group_id(0) * job->tasks_per_group + get_local_id(0);                    \
+    if (task < job->matrices * job->pieces) DO_TASK(name, ALONE, task)
+#define ROUTINE(name)                                                                              \
+    TASK_HEAD(name);                                                                               \
+kernel void name(PARAMETERS) {                                                                     \
+        local PART cells[GPU_GROUP];                                                               \
+        TAKE(factoring, job);                                                                      \
+        if (job->team == 1) {                                                                      \
+            DO_OWN_TASK(name);                                                                     \
+        } else {                                                                                   \
+            DO_TASK(name, ((member){get_local_id(0), job->team, true, cells}), get_group_id(0));   \
+            barrier(CLK_LOCAL_MEM_FENCE);                                                          \
+        }                                                                                          \
+    }                                                                                              \
+    TASK_HEAD(name)
+
+// The same for tasks that always have one work-item.
+#define LONE_ROUTINE(name)                                                                         \
+    TASK_HEAD(name);                                                                               \
+kernel void name(PARAMETERS) {                                                                     \
+        TAKE(factoring, job);                                                                      \
+        DO_OWN_TASK(name);                                                                         \
+    }                                                                                              \
+    TASK_HEAD(name)
 #endif
 
-#define MATRIX_NUMBER (job.pieces == 1 ? task : task % job.matrices)
-#define PIECE_START (job.pieces == 1 ? 0 : (int)(task / job.matrices) * job.piece_size)
+#define MATRIX_NUMBER (job->pieces == 1 ? task : task % job->matrices)
+#define PIECE_START (job->pieces == 1 ? 0 : (int)(task / job->matrices) * job->piece_size)
 
 // The task's matrix A, B or C, by its pointer and its number.
 #define MATRIX(base, i)                                                                            \
-    ((view){base + job.first[i] + MATRIX_NUMBER * job.matrix_stride[i], job.row_stride[i],         \
-            job.column_stride[i]})
+    ((view){base + job->first[i] + MATRIX_NUMBER * job->matrix_stride[i], job->row_stride[i],         \
+            job->column_stride[i]})
 
 typedef struct {
     global entry *at;
@@ -74,24 +102,28 @@ INLINE void report(global int *code, int offset, int failed) {
 // Lets each member see what the others have written.
 INLINE void meet(member me) {
 #if !IS_CPU
-    if (me.team > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (me.is_shared) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }
+
+// The members that first join a part of the team's numbers each. A team has at least twice as many.
+#define JOINERS 16
+
+INLINE PART joined_pair(PART a, PART b, bool is_greatest) { return is_greatest ? greater(a, b) : a + b; }
 
 // The sum of the members' `x`, or the greatest.
 INLINE PART joined(member me, PART x, bool is_greatest) {
 #if !IS_CPU
-    if (me.team > 1) {
+    if (me.is_shared) {
         me.cells[me.rank] = x;
         meet(me);
-        ROLLED for (int span = me.team / 2; span > 0; span /= 2) {
-            if (me.rank < span) {
-                const PART other = me.cells[me.rank + span];
-                me.cells[me.rank] = x = is_greatest ? greater(x, other) : x + other;
-            }
-            meet(me);
+        if (me.rank < JOINERS) {
+            for (int i = me.rank + JOINERS; i < me.team; i += JOINERS) x = joined_pair(x, me.cells[i], is_greatest);
+            me.cells[me.rank] = x;
         }
+        meet(me);
         x = me.cells[0];
+        UNROLL for (int i = 1; i < JOINERS; i++) x = joined_pair(x, me.cells[i], is_greatest);
         meet(me);
     }
 #endif
@@ -101,7 +133,7 @@ INLINE PART joined(member me, PART x, bool is_greatest) {
 // The `x` of the first member or, if `is_least`, the least of all.
 INLINE int agreed(member me, int x, bool is_least) {
 #if !IS_CPU
-    if (me.team > 1) {
+    if (me.is_shared) {
         local int *cell = (local int *)me.cells;
         if (me.rank == 0) *cell = x;
         meet(me);
