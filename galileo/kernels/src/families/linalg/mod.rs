@@ -116,7 +116,8 @@ pub enum Routine {
 pub enum Part {
     Elimination,
     Qr,
-    Spectra,
+    Eigh,
+    Svd,
     Systems,
     Panels,
     Reflectors,
@@ -138,7 +139,8 @@ impl Family for Routine {
         match self {
             Self::Cholesky | Self::Lu | Self::SwapRows | Self::Substitute => Part::Elimination,
             Self::Qr => Part::Qr,
-            Self::Eigh | Self::Svd => Part::Spectra,
+            Self::Eigh => Part::Eigh,
+            Self::Svd => Part::Svd,
             Self::Solve => Part::Systems,
             Self::CholeskyPanel | Self::LuPanel | Self::LuUpdate | Self::SubstituteRows => {
                 Part::Panels

@@ -1,7 +1,8 @@
-// The eigenvalues of a Hermitian matrix and the singular values of a square one, with their vectors.
+// What the kernels for eigenvalues and for singular values share.
 //
 // Reflections reduce A to three or two diagonals, and rotations then make it diagonal.
 
+#pragma once
 #include "reflections.cl"
 #include "sweeps.cl"
 
@@ -120,47 +121,3 @@ INLINE bool diagonalize(member me, view a, reals r, bool is_bidiagonal, view q, 
     const bool has_converged = diagonalize(me, a, r, is_bidiagonal, q, job->others ? n : 0);        \
     EACH(k, n) values[task * n + k] = DIAGONAL(k);                                                 \
     if (me.rank == 0) codes[task] = !has_converged;
-
-// A is tridiagonal, and C has the product of the reflections that made it so, if it has columns.
-// Or A is WHOLE, its lower triangle counts, and B has room for the reflections.
-ROUTINE(linalg_eigh) {
-    const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
-    const int n = job->rows;
-    if (job->flags & WHOLE) {
-        ROLLED for (int j = 0; j < n; j++) {
-            EACH(i, j + 1) {
-                AT(a, i, j) = i == j ? from_real(real_part(AT(a, j, j))) : conjugate(AT(a, j, i));
-            }
-        }
-        meet(me);
-        ROLLED for (int k = 1; k < n - 1; k++) {
-            const line u = down_from(v, k, k - 1);
-            annihilate(me, n - k, down_from(a, k, k - 1), u);
-            reflect(me, corner(a, k, k), n - k, n - k, u, false);
-            reflect(me, transposed(corner(a, k, k)), n - k, n - k, u, true);
-        }
-        if (job->others) accumulate(me, q, n, n, v, max(n - 2, 0), 1);
-    }
-    FINISH(false)
-}
-
-// The same for an upper bidiagonal A. B and C have the left side's columns, and then the right's.
-// The whole matrix is U S W^T, where U and W are those of C.
-ROUTINE(linalg_svd) {
-    const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), q = MATRIX(c_base, 2);
-    const int n = job->rows;
-    if (job->flags & WHOLE) {
-        // Steps alternate between a column, and a row as a column of the transpose.
-        ROLLED for (int turn = 0; turn < 2 * n - 2; turn++) {
-            const int side = turn % 2, k = turn / 2, top = k + side;
-            const view m = side ? transposed(a) : a;
-            const line u = down_from(v, top, side * n + k);
-            annihilate(me, n - top, down_from(m, top, k), u);
-            reflect(me, corner(m, top, k + 1), n - top, n - 1 - k, u, false);
-        }
-        ROLLED for (int side = 0; side < 2 && job->others; side++) {
-            accumulate(me, corner(q, 0, side * n), n, n, corner(v, 0, side * n), n - 1, side);
-        }
-    }
-    FINISH(true)
-}
