@@ -210,3 +210,8 @@ def test_a_pickle_that_the_first_release_wrote():
     function, (_, *rest) = x.__reduce_ex__(2)
     with pytest.raises(pickle.UnpicklingError, match="format 2"):
         function(2, *rest)
+
+
+@pytest.mark.parametrize("k", [2**63, -(2**70), np.uint8(1)])
+def test_eye_takes_any_diagonal(k):
+    assert galileo.eye(np.uint8(2), k=k).tolist() == [[0, k == 1], [0, 0]]

@@ -205,11 +205,12 @@ def eye(
     device: DeviceLike = None,
 ) -> Array:
     """A matrix of zeros, with ones on the diagonal that starts `k` columns to the right."""
-    columns = n_rows if n_cols is None else n_cols
+    context, rows = context_of(device), int64(n_rows)
+    columns = rows if n_cols is None else int64(n_cols)
     # A diagonal outside the matrix may have any number.
-    context, sizes = context_of(device), (n_rows, columns, min(max(k, -n_rows), columns))
+    diagonal = min(max(operator.index(k), -rows), columns)
     dtype = context.default_float if dtype is None else dtype
-    return made(lib.galileo_eye, dtype, context, *map(int64, sizes))
+    return made(lib.galileo_eye, dtype, context, rows, columns, diagonal)
 
 
 def iq_to_complex(
