@@ -2,7 +2,6 @@
 
 use galileo_kernels::{BinaryOp, DType, ReduceOp, UnaryOp};
 
-use super::batch::Batch;
 use crate::error::ensure;
 use crate::{MatmulOptions, MatrixNorm, Queue, ReduceOptions, Result, Tensor};
 
@@ -30,29 +29,22 @@ impl Queue {
     /// Also gives the squared norm of each column of `a x - b`, and the rank and the singular values of
     /// `a`. `tolerance` is as in [`Queue::matrix_rank`].
     pub fn lstsq(&self, a: &Tensor, b: &Tensor, tolerance: Option<&Tensor>) -> Result<[Tensor; 4]> {
-        let (Batch { dtype, .. }, _, sides) = self.both_sides("lstsq", a, b)?;
-        let (a, sides) = (self.in_type(a, dtype)?, self.in_type(&sides, dtype)?);
+        let sides = self.both_sides("lstsq", a, b)?;
+        let dtype = sides.of_a.dtype;
+        let (a, b) = (self.in_type(a, dtype)?, self.in_type(&sides.b, dtype)?);
         let [u, values, vh] = self.svd(&a, false)?;
         let counts = self.significant(&a, &values, tolerance)?;
         let x = self.adjoint_product(
             &vh,
-            &self.divided_rows(&self.adjoint_product(&u, &sides)?, &values, &counts)?,
+            &self.divided_rows(&self.adjoint_product(&u, &b)?, &values, &counts)?,
         )?;
 
-        let errors = self.binary(
-            BinaryOp::Subtract,
-            &self.matmul(&a, &x, &MatmulOptions::default())?,
-            &*sides,
-        )?;
+        let errors =
+            self.binary(BinaryOp::Subtract, &self.matmul(&a, &x, &MatmulOptions::default())?, &*b)?;
         let norms =
             self.reduce(ReduceOp::VectorNorm, &errors, &ReduceOptions::default().axes(&[-2]))?;
         let rank = self.reduce(ReduceOp::CountNonzero, &counts, &over_values())?;
-        Ok([
-            if b.ndim() == 1 { x.select(-1, 0)? } else { x },
-            self.unary(UnaryOp::Square, &norms)?,
-            rank,
-            values,
-        ])
+        Ok([sides.like_b(x)?, self.unary(UnaryOp::Square, &norms)?, rank, values])
     }
 
     /// The condition number of each matrix in `norm`, which is infinite for a singular one. Only the

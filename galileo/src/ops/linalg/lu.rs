@@ -49,17 +49,16 @@ impl Queue {
 
     /// The same without waiting, and the codes of [`Queue::lu`].
     pub fn solve_with_codes(&self, a: &Tensor, b: &Tensor) -> Result<[Tensor; 2]> {
-        let (batch, of_b, sides) = self.both_sides("solve", a, b)?;
-        let batch = batch.square()?;
-        if self.solves_at_once(&batch, of_b.columns) && batch.shape.ends_with(&of_b.shape) {
-            let sides =
-                sides.broadcast_to(&[&batch.shape[..], &[of_b.rows, of_b.columns]].concat())?;
-            let [x, codes] =
-                self.solve_small(&batch, a, Some(&self.in_one_batch(&batch, &sides)?))?;
-            return Ok([if b.ndim() == 1 { x.select(-1, 0)? } else { x }, codes]);
+        let sides = self.both_sides("solve", a, b)?.square()?;
+        let (batch, of_b) = (&sides.of_a, &sides.of_b);
+        if self.solves_at_once(batch, of_b.columns) && batch.shape.ends_with(&of_b.shape) {
+            let b =
+                sides.b.broadcast_to(&[&batch.shape[..], &[of_b.rows, of_b.columns]].concat())?;
+            let [x, codes] = self.solve_small(batch, a, Some(&self.in_one_batch(batch, &b)?))?;
+            return Ok([sides.like_b(x)?, codes]);
         }
-        let system = self.system("solve", a, b)?;
-        let codes = self.solve_in_place(&system.batch, &system.a, &system.b)?;
+        let system = self.system(a, &sides)?;
+        let codes = self.solve_in_place(batch, &system.a, &system.b)?;
         Ok([self.copy(&system.solution)?, codes])
     }
 

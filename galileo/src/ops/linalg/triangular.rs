@@ -18,9 +18,28 @@ pub(super) fn singular(pivot: i32) -> String {
     format!("is singular: its pivot {} is zero", pivot - 1)
 }
 
+/// What has been checked of `a x = b`. Both batches have the promoted type.
+pub(super) struct Sides {
+    pub of_a: Batch,
+    pub of_b: Batch,
+    /// As matrices, which it may have been already.
+    pub b: Tensor,
+    is_vector: bool,
+}
+
+impl Sides {
+    pub fn square(self) -> Result<Self> {
+        Ok(Self { of_a: self.of_a.square()?, ..self })
+    }
+
+    /// The solution `x` without its last dimension, if `b` was a vector.
+    pub fn like_b(&self, x: Tensor) -> Result<Tensor> {
+        if self.is_vector { x.select(-1, 0) } else { Ok(x) }
+    }
+}
+
 /// The working copies of `a x = b`.
 pub(super) struct System {
-    pub batch: Batch,
     pub a: Tensor,
     /// Where `a` is broadcast, the matrices of `b` that share one lie side by side.
     pub b: Tensor,
@@ -29,14 +48,10 @@ pub(super) struct System {
 }
 
 impl Queue {
-    /// The batches of `a` and `b`, in their promoted type, and `b` as matrices, which it may be already.
-    pub(super) fn both_sides(
-        &self,
-        op: &'static str,
-        a: &Tensor,
-        b: &Tensor,
-    ) -> Result<(Batch, Batch, Tensor)> {
-        let sides = if b.ndim() == 1 { b.expand_dims(&[1])? } else { b.clone() };
+    /// `b` is one vector, or matrices with the rows of `a`.
+    pub(super) fn both_sides(&self, op: &'static str, a: &Tensor, b: &Tensor) -> Result<Sides> {
+        let is_vector = b.ndim() == 1;
+        let sides = if is_vector { b.expand_dims(&[1])? } else { b.clone() };
         let (of_a, of_b) = (self.batch_of(op, a)?, self.batch_of(op, &sides)?);
         ensure!(
             of_a.rows == of_b.rows,
@@ -46,13 +61,17 @@ impl Queue {
             tuple(b.shape())
         );
         let dtype = of_a.dtype.promote(of_b.dtype);
-        Ok((Batch { dtype, ..of_a }, Batch { dtype, ..of_b }, sides))
+        Ok(Sides {
+            of_a: Batch { dtype, ..of_a },
+            of_b: Batch { dtype, ..of_b },
+            b: sides,
+            is_vector,
+        })
     }
 
-    /// `b` is one vector, or matrices whose batch broadcasts with that of `a`.
-    pub(super) fn system(&self, op: &'static str, a: &Tensor, b: &Tensor) -> Result<System> {
-        let (batch, of_b, sides) = self.both_sides(op, a, b)?;
-        let batch = batch.square()?;
+    /// `a` is square, and the batch of `b` must broadcast with its own.
+    pub(super) fn system(&self, a: &Tensor, sides: &Sides) -> Result<System> {
+        let Sides { of_a: batch @ Batch { op, .. }, of_b, b, .. } = sides;
         let mut shape = broadcast(op, [&batch.shape[..], &of_b.shape].into_iter())?.to_vec();
         let (rank, missing) = (shape.len(), shape.len() - batch.shape.len());
         shape.extend([of_b.rows, of_b.columns]);
@@ -72,9 +91,8 @@ impl Queue {
         order.iter().enumerate().for_each(|(place, &d)| places[d] = place as isize);
         let solution =
             copy.reshape(&order.iter().map(|&d| shape[d]).collect::<Vec<_>>())?.permute(&places)?;
-        self.convert(&sides.broadcast_to(&shape)?, &solution)?;
-        let solution = if b.ndim() == 1 { solution.select(-1, 0)? } else { solution };
-        Ok(System { a: self.working_copy(&batch, a)?, batch, b: copy, solution })
+        self.convert(&b.broadcast_to(&shape)?, &solution)?;
+        Ok(System { a: self.working_copy(batch, a)?, b: copy, solution: sides.like_b(solution)? })
     }
 
     /// The solution of `a x = b` for a triangular `a`, whose other triangle is ignored. If `is_unit`,
@@ -87,14 +105,15 @@ impl Queue {
         is_lower: bool,
         is_unit: bool,
     ) -> Result<Tensor> {
-        let system = self.system("solve_triangular", a, b)?;
+        let sides = self.both_sides("solve_triangular", a, b)?.square()?;
+        let system = self.system(a, &sides)?;
         let kind = (flags::LOWER * i32::from(is_lower)) | (flags::UNIT * i32::from(is_unit));
         self.substitute(&system.a, kind, &system.b)?;
         if !is_unit {
             let zeros = self.binary(BinaryOp::Equal, &a.diagonal(0)?, 0)?;
             let codes =
                 self.reduce(ReduceOp::Any, &zeros, &ReduceOptions::default().axes(&[-1]))?;
-            self.check_codes(system.batch.op, &self.cast(&codes, DType::I32)?, |_| {
+            self.check_codes(sides.of_a.op, &self.cast(&codes, DType::I32)?, |_| {
                 "is singular: its diagonal has a zero".into()
             })?;
         }
