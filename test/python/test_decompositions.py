@@ -5,6 +5,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+import scipy.fft
 
 import galileo
 from galileo import linalg
@@ -214,6 +215,33 @@ def test_a_tall_matrix_in_slices(rng, shape, dtype):
 
 
 @TYPES
+def test_a_panel_with_more_rows_than_a_gpus_registers_hold(rng, dtype):
+    """It has too many columns for QR to cut it into slices."""
+    for kind in KINDS:
+        a = made(rng, kind, (4500, 71), dtype)
+        factors, pivots = map(np.asarray, linalg.lu_factor(a))
+        swapped = exact(a)
+        for k, row in enumerate(pivots):
+            swapped[[k, row]] = swapped[[row, k]]
+        lower = np.tril(exact(factors), -1) + np.eye(*a.shape)
+        q, r = map(exact, linalg.qr(a))
+        for residual in (lower @ np.triu(factors[:71]) - swapped, q @ r - a):
+            assert_small(np.linalg.qr(residual, mode="r"), size(r), dtype, kind)
+        assert np.abs(lower).max() <= (1.415 if np.iscomplexobj(a) else 1)
+        assert_small(adjoint(q) @ q - np.eye(71), 1, dtype, kind)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c8"])
+def test_a_matrix_that_is_reduced_in_panels(rng, dtype):
+    """A GPU has panels only past 4096 rows. The matrix is built from its spectrum."""
+    n = 4100 if galileo.Device().kind == "gpu" else 200
+    values, turn = np.sort(rng.uniform(1, 2, n)), scipy.fft.dct if dtype == "f8" else scipy.fft.fft
+    a = turn(adjoint(turn(np.diag(rng.permutation(values)), norm="ortho")), norm="ortho")
+    for got in (linalg.eigvalsh(a.astype(dtype)), linalg.svdvals(a.astype(dtype))[::-1]):
+        assert np.abs(exact(got) - values).max() < 30 * n**0.5 * np.finfo(dtype).eps
+
+
+@TYPES
 @pytest.mark.parametrize(("n", "columns"), [(1, 1), (3, 1), (7, 32), (16, 16), (31, 2), (32, 32)])
 def test_many_small_systems(rng, n, columns, dtype):
     kinds = ["random", "ill-conditioned", "graded", "huge", "tiny"] * 7
@@ -241,6 +269,13 @@ def test_equal_rows_are_singular_in_any_batch(rng, count):
     a[-3, 3] = a[-3, 1]
     with pytest.raises(np.linalg.LinAlgError, match=rf"at index \({count - 3},\) is singular"):
         linalg.inv(a)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_a_large_matrix_of_equal_rows_is_singular(rng, dtype):
+    a = np.tile(random(rng, (60, 1, 50), dtype), (1, 50, 1))
+    assert not np.asarray(linalg.det(a)).any()
+    assert not np.triu(linalg.lu_factor(a)[0])[:, 1:].any()
 
 
 @pytest.mark.parametrize("dtype", FLOATS)

@@ -48,7 +48,7 @@ impl Pieces {
         let (fixed, group) = (Sizes::of(a.dtype(), target), target.group());
         let up_to = |items: usize, most| items.next_power_of_two().max(32).min(most);
         let team = |items| if is_cpu || is_interleaved(a) { 1 } else { up_to(items, group) };
-        let wide = up_to(rows / 2, group);
+        let wide = up_to(rows / 8, group);
         let cut = |shared: usize, size, team| Self { count: shared.div_ceil(size), size, team };
         let each_column = |shared| cut(shared, if is_cpu { CPU_COLUMNS } else { 1 }, 1);
         match routine {

@@ -52,7 +52,8 @@ impl Queue {
             (batch.count(), [2, 1].map(|back| x.shape()[x.ndim() - back]));
         let height = SLICE_ROWS.max(16 * columns);
         let is_idle = count < self.context().target().compute_units;
-        if rows >= 8 * height && count * columns > 0 && width <= columns && is_idle {
+        let fewest_slices = if self.is_cpu() { 8 } else { 4 };
+        if rows >= fewest_slices * height && count * columns > 0 && width <= columns && is_idle {
             return self.factors_by_slices(&self.in_one_batch(batch, x)?, batch, height, width);
         }
         let a = self.working_copy(batch, x)?;

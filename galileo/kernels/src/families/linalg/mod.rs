@@ -22,7 +22,9 @@ pub const STEP_COLUMNS: usize = 8;
 pub struct Sizes {
     /// The columns of a GPU's panel of LU or QR.
     pub panel: usize,
-    /// Those of Cholesky's, of which a work-item keeps a row in registers.
+    /// The rows of such a panel that a work-item keeps in registers.
+    pub held_rows: usize,
+    /// The columns of Cholesky's panel, of which a work-item keeps a row in registers.
     pub cholesky_panel: usize,
     /// The entries of small systems that a GPU's group holds.
     pub system_cells: usize,
@@ -34,9 +36,12 @@ impl Sizes {
     /// For matrices of `dtype`.
     pub fn of(dtype: DType, target: &Target) -> Self {
         let (target, size) = (Target::baseline(target.kernel_variant), dtype.size());
-        let row_bytes = if target.has(Features::REGISTER_LIMIT) { 512 } else { 256 };
+        let [row_bytes, held_bytes] =
+            if target.has(Features::REGISTER_LIMIT) { [512, 512] } else { [256, 128] };
+        let panel = (64 / size).min(8);
         Self {
-            panel: (64 / size).min(8),
+            panel,
+            held_rows: held_bytes / (panel * size),
             cholesky_panel: (row_bytes / size).min(target.group() / 4),
             system_cells: (target.local_bytes - 1024) / size - target.group(),
             lanes: target.vector_bytes / dtype.part().size(),
@@ -183,6 +188,7 @@ impl Family for Routine {
         let mut source = Source::new(target, dtype, if has_lanes { sizes.lanes } else { 1 });
         source.define(&[
             ("PANEL", &sizes.panel),
+            ("HELD_ROWS", &sizes.held_rows),
             ("CHOLESKY_PANEL", &sizes.cholesky_panel),
             ("STEP_COLUMNS", &STEP_COLUMNS),
             ("SYSTEM_CELLS", &sizes.system_cells),

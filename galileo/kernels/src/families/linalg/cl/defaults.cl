@@ -4,6 +4,7 @@
 
 #ifndef PANEL
 #define PANEL 8
+#define HELD_ROWS 4
 #define CHOLESKY_PANEL 32
 #define STEP_COLUMNS 8
 #define SYSTEM_CELLS 4096

@@ -24,13 +24,17 @@ typedef struct {
     int place;
 } candidate;
 
-#define NO_CANDIDATE ((candidate){0, INT_MAX})
+#define NO_CANDIDATE ((candidate){-1, INT_MAX})
 
-// NaN counts as infinite.
+INLINE candidate better_of(candidate a, candidate b) {
+    const bool wins = (b.size > a.size) | ((b.size == a.size) & (b.place < a.place));
+    return (candidate){wins ? b.size : a.size, wins ? b.place : a.place};
+}
+
+// The same for an entry that comes after `a`. NaN counts as infinite.
 INLINE candidate better(candidate a, PART size, int place) {
-    size = size == size ? size : REAL(INFINITY);
-    const bool wins = (size > a.size) | ((size == a.size) & (place < a.place));
-    return (candidate){wins ? size : a.size, wins ? place : a.place};
+    size = fmin(size, REAL(INFINITY));
+    return (candidate){size > a.size ? size : a.size, size > a.size ? place : a.place};
 }
 
 // The best of the group's candidates. A barrier must come before the next call.
@@ -41,12 +45,15 @@ INLINE candidate best_of(candidate own, int team, local PART *sizes, local int *
     ROLLED for (int count = team; count > 1; count /= FAN) {
         const int span = max(count / FAN, 1);
         if (rank < span) {
-            candidate best = NO_CANDIDATE;
+            candidate best[FAN];
             UNROLL for (int i = 0; i < FAN; i++) {
                 const int at = (rank + i * span) & (count - 1);
-                best = better(best, sizes[at], places[at]);
+                best[i] = (candidate){sizes[at], places[at]};
             }
-            sizes[rank] = best.size, places[rank] = best.place;
+            UNROLL for (int gap = FAN / 2; gap > 0; gap /= 2) {
+                UNROLL for (int i = 0; i < gap; i++) best[i] = better_of(best[i], best[i + gap]);
+            }
+            sizes[rank] = best[0].size, places[rank] = best[0].place;
         }
         meet_all();
     }

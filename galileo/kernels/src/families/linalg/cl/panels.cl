@@ -1,7 +1,6 @@
-// The steps of elimination for a large matrix on a GPU. Each work-item asks for a whole row of a
-// panel at once, so that it waits for memory once for each row.
+// The steps of elimination for a large matrix on a GPU.
 
-#include "groups.cl"
+#include "panel_rows.cl"
 
 // B becomes the columns of the lower factor that A has, of which there are at most CHOLESKY_PANEL.
 // A work-item keeps a row in registers, and shifts it at each step. Each group repeats the block on
@@ -34,45 +33,78 @@ kernel GROUP_OF(GPU_GROUP) void linalg_cholesky_panel(PARAMETERS) {
     if (rank == 0 && PIECE == 0) report(codes + task, job->offset, failed);
 }
 
+// A number that many are divided by. The power of two `boost` keeps its reciprocal normal.
+typedef struct {
+    entry boosted, inverse;
+    PART boost;
+} divisor;
+
+INLINE divisor divisor_of(entry x) {
+    const PART size = largest_part(x);
+    const PART boost = size < REAL(0x1p-100f) ? REAL(0x1p64f) : size > REAL(0x1p100f) ? REAL(0x1p-8f) : 1;
+    return (divisor){scaled(x, boost), quotient(from_real(1), scaled(x, boost)), boost};
+}
+
+// With the factors in the other order, Intel's compiler for CPUs gets complex128 wrong.
+INLINE entry roughly_over(entry x, divisor d) { return times(d.inverse, scaled(x, d.boost)); }
+
+// The correction makes a real quotient exact where it can be, so that equal rows leave a zero pivot.
+INLINE entry over(entry x, divisor d) {
+    const entry rough = roughly_over(x, d);
+    return plus(rough, times(d.inverse, less_product(scaled(x, d.boost), rough, d.boosted)));
+}
+
 // Replaces A, of at most PANEL columns, by its factors L and U.
 kernel void linalg_lu_panel(PARAMETERS) {
     local PART sizes[GPU_GROUP];
     local int places[GPU_GROUP];
-    local entry top[PANEL];
+    local entry top[PANEL], displaced[PANEL];
     GROUP_TASK;
     const view a = MATRIX(a_base, 0);
+    HOLD_ROWS(a);
     candidate own = NO_CANDIDATE;
-    for (int i = rank; i < job->rows; i += job->team) own = better(own, rough_size(AT(a, i, 0)), i);
+    EACH_HELD_ROW(n, i) own = better(own, rough_size(held[n][0]), i);
+    EACH_OTHER_ROW(i) own = better(own, rough_size(AT(a, i, 0)), i);
 
     int failed = 0;
     ROLLED for (int k = 0; k < job->columns; k++) {
+        // Row k is finished once it has the pivot. It goes to memory, and its registers are free.
+        if (rank == k) EACH_COLUMN(j) displaced[j] = held[0][j];
         const int row = best_of(own, job->team, sizes, places).place;
-        if (rank == 0) pivots[task * job->pivot_count + job->offset + k] = job->offset + row;
-        if (rank < job->columns) {
-            const entry chosen = AT(a, row, rank), other = AT(a, k, rank);
-            AT(a, row, rank) = other;
-            AT(a, k, rank) = chosen;
-            top[rank] = chosen;
+        if (rank == (row & (job->team - 1))) {
+            EACH_HELD_ROW(n, i) {
+                if (i == row) EACH_COLUMN(j) top[j] = held[n][j], held[n][j] = displaced[j];
+            }
+            ROLLED for (int j = 0; j < PANEL && row >= HELD_ROWS * job->team; j++) {
+                const bool is_present = COLUMN_AT(j, k) < job->columns;
+                top[j] = is_present ? AT(a, row, COLUMN_AT(j, k)) : from_real(0);
+                if (is_present) AT(a, row, COLUMN_AT(j, k)) = displaced[j];
+            }
+            pivots[task * job->pivot_count + job->offset + k] = job->offset + row;
         }
         meet_all();
-        const entry pivot = top[k];
-        const bool is_zero = largest_part(pivot) == 0;
+        if (rank < PANEL && COLUMN_AT(rank, k) < job->columns) AT(a, k, COLUMN_AT(rank, k)) = top[rank];
+        entry weights[PANEL];
+        EACH_COLUMN(j) weights[j] = j < PANEL - k ? top[j] : from_real(0);
+        const bool is_zero = largest_part(weights[0]) == 0;
         if (is_zero && !failed) failed = k + 1;
+        const divisor pivot = divisor_of(is_zero ? from_real(1) : weights[0]);
+
         own = NO_CANDIDATE;
-        ROLLED for (int i = k + 1 + rank; i < job->rows; i += job->team) {
-            entry x[PANEL], factor = AT(a, i, k);
-            EACH_COLUMN(j) x[j] = j > k && j < job->columns ? AT(a, i, j) : from_real(0);
-            if (!is_zero) factor = quotient(factor, pivot);
-            AT(a, i, k) = factor;
-            PART next = 0;
-            EACH_COLUMN(j) {
-                if (j <= k || j >= job->columns) continue;
-                x[j] = less_product(x[j], factor, top[j]);
-                AT(a, i, j) = x[j];
-                if (j == k + 1) next = rough_size(x[j]);
-            }
-            own = better(own, next, i);
+        EACH_HELD_ROW(n, i) {
+            step_row(held[n], over(held[n][0], pivot), weights);
+            own = better(own, i > k && i < job->rows ? rough_size(held[n][0]) : -1, i);
         }
+        ROLLED EACH_OTHER_ROW(i) {
+            entry x[PANEL];
+            load_row(x, a, i, k, job->columns);
+            step_row(x, over(x[0], pivot), weights);
+            store_row(x, a, i, k + 1, k, job->columns);
+            own = better(own, rough_size(x[0]), i);
+        }
+    }
+    EACH_HELD_ROW(n, i) {
+        if (i >= job->columns && i < job->rows) store_row(held[n], a, i, job->columns, 0, job->columns);
     }
     if (rank == 0) report(codes + task, job->offset, failed);
 }
@@ -121,11 +153,7 @@ kernel void linalg_lu_update(PARAMETERS) {
         }
     }
     EACH_COLUMN(j) if (rank == j) NTH(x, job->offset + j) = solved[j];
-    ROLLED for (int i = end + rank; i < job->rows; i += job->team) {
-        entry sum = NTH(x, i);
-        EACH_COLUMN(j) sum = less_product(sum, AT(lower, i, j), solved[j]);
-        NTH(x, i) = sum;
-    }
+    subtract_panel(job, x, lower, solved, end);
 }
 
 // The entries of a row that a work-item asks for before it needs the first.
@@ -150,9 +178,7 @@ kernel void linalg_substitute_rows(PARAMETERS) {
     const bool conjugates = PARTS == 2 && job->flags & CONJUGATED, is_active = rank < job->rows;
     const int row = is_active ? rank : 0, columns = is_active ? job->others - PIECE_START : 0;
     const entry diagonal = job->flags & UNIT ? from_real(1) : conjugate_if(AT(a, row, row), conjugates);
-    // The reciprocal of a subnormal number would overflow.
-    const PART boost = largest_part(diagonal) < REAL(0x1p-100f) ? REAL(0x1p64f) : 1;
-    const entry inverse = quotient(from_real(1), scaled(diagonal, boost));
+    const divisor own = divisor_of(diagonal);
 
     entry x[PANEL], factors[AHEAD], next[AHEAD];
     EACH_COLUMN(j) x[j] = j < columns ? AT(b, row, j) : from_real(0);
@@ -161,8 +187,7 @@ kernel void linalg_substitute_rows(PARAMETERS) {
         UNROLL for (int u = 0; u < AHEAD; u++) factors[u] = conjugate_if(next[u], conjugates);
         fetch_factors(next, right_from(a, row, 0), first + AHEAD, row);
         UNROLL for (int u = 0; u < AHEAD; u++) {
-            // With the factors in the other order, Intel's compiler for CPUs gets complex128 wrong.
-            if (rank == first + u) EACH_COLUMN(j) solved[u % 2][j] = times(inverse, scaled(x[j], boost));
+            if (rank == first + u) EACH_COLUMN(j) solved[u % 2][j] = roughly_over(x[j], own);
             barrier(CLK_LOCAL_MEM_FENCE);
             if (row > first + u) EACH_COLUMN(j) x[j] = less_product(x[j], factors[u], solved[u % 2][j]);
         }

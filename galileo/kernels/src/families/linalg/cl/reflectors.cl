@@ -1,61 +1,92 @@
 // The steps of QR, and of the reductions to two and three diagonals, for a large matrix on a GPU.
 
-#include "groups.cl"
+#include "panel_rows.cl"
 #include "reflections.cl"
 
-// Replaces A, of at most PANEL columns, by R, and writes the reflections to B from its diagonal down.
-// C gets the products u_k^H u_j below its diagonal. One pass over the rows finds all the products of
-// a step, with the column in place of its reflection, which differs from it only by a factor and a head.
+// The least size whose reciprocal, like itself, is a normal number.
+#if PART_BYTES == 8
+#define LEAST_NORMAL DBL_MIN
+#else
+#define LEAST_NORMAL FLT_MIN
+#endif
+
+// Adds the products of a row with the conjugate of its first entry, which is scaled. In the first
+// product both factors are.
+INLINE void add_products(entry *sums, const entry *x, entry first) {
+    EACH_COLUMN(j) sums[j] = plus(sums[j], times(conjugate(first), j ? x[j] : first));
+}
+
+// Replaces A, of at most PANEL columns, by R, and writes the reflections to B. C gets the products
+// u_k^H u_j below its diagonal. One pass over the rows finds all the products of a step, with the
+// column in place of its reflection, which differs from it only by a factor and a head.
+//
+// The rows turn into those of B. Each step moves one row of R out, and leaves zeros in its place.
 kernel void linalg_qr_panel(PARAMETERS) {
     local PART sizes[GPU_GROUP];
     local int places[GPU_GROUP];
-    local entry cells[PANEL * GPU_GROUP];
+    local entry cells[PANEL * GPU_GROUP], tops[2][PANEL];
     GROUP_TASK;
     const view a = MATRIX(a_base, 0), v = MATRIX(b_base, 1), products = MATRIX(c_base, 2);
     // This power of two keeps the norm of a scaled column near 1, so that its products do not overflow.
     const PART shrink = 1 / REAL(1 << (32 - clz(job->rows)) / 2);
+    HOLD_ROWS(a);
     candidate own = NO_CANDIDATE;
-    for (int i = 1 + rank; i < job->rows; i += job->team) own = better(own, largest_part(AT(a, i, 0)), i);
+    ROLLED EACH_OTHER_ROW(i) {
+        entry x[PANEL];
+        load_row(x, a, i, 0, job->columns);
+        store_row(x, v, i, 0, 0, job->columns);
+        own = better(own, largest_part(x[0]), 0);
+    }
+    ROLLED for (int i = rank; i < job->rows; i += job->team) {
+        EACH_COLUMN(j) if (j < job->columns) AT(a, i, j) = from_real(0);
+    }
 
-#define PARTNER(i, j) (j < k ? AT(v, i, j) : j < job->columns ? AT(a, i, j) : from_real(0))
     ROLLED for (int k = 0; k < job->columns; k++) {
-        const PART largest = best_of(own, job->team, sizes, places).size;
-        const entry head = AT(a, k, k);
-        const PART scale = largest == 0 ? 1 : greater(largest, largest_part(head));
-        entry weights[PANEL], sums[PANEL];
-        EACH_COLUMN(j) weights[j] = PARTNER(k, j), sums[j] = from_real(0);
-        ROLLED for (int i = k + 1 + rank; i < job->rows; i += job->team) {
-            const entry x = scaled(divided(AT(a, i, k), scale), shrink);
-            EACH_COLUMN(j) sums[j] = plus(sums[j], times(conjugate(x), j == k ? x : PARTNER(i, j)));
+        local entry *const top = tops[k & 1];
+        if (rank == k) EACH_COLUMN(j) {
+            top[j] = held[0][j];
+            if (j < PANEL - k) held[0][j] = from_real(0);
         }
-        add_up(sums, job->team, cells);
+        EACH_HELD_ROW(n, i) own = better(own, largest_part(held[n][0]), 0);
+        const PART largest = best_of(own, job->team, sizes, places).size;
+        const entry head = top[0];
+        const PART inverse = 1 / clamp(greater(largest, largest_part(head)), LEAST_NORMAL, 1 / LEAST_NORMAL);
+#define SCALED(x) scaled(scaled(x, inverse), shrink)
 
-        const entry unit = scaled(divided(head, scale), shrink), phase = phase_of(head);
-        const PART norm = sqrt(real_part(cells[k * job->team]) + squared_size(unit));
+        entry weights[PANEL] = {0};
+        EACH_HELD_ROW(n, i) add_products(weights, held[n], SCALED(held[n][0]));
+        ROLLED EACH_OTHER_ROW(i) {
+            entry x[PANEL];
+            load_row(x, v, i, k, job->columns);
+            add_products(weights, x, SCALED(x[0]));
+        }
+        add_up(weights, job->team, cells);
+
+        const entry unit = SCALED(head), phase = phase_of(head);
+        const PART norm = sqrt(real_part(cells[0]) + squared_size(unit));
         const PART sum = norm + size_of(unit), factor = largest == 0 ? 0 : 1 / sqrt(norm * sum);
         const entry lead = largest == 0 ? from_real(0) : scaled(phase, sum * factor);
-        EACH_COLUMN(j) {
-            weights[j] = plus(scaled(cells[j * job->team], factor), times(conjugate(lead), weights[j]));
-            if (rank == j && j < k) AT(products, k, j) = weights[j];
+#define WEIGHT(j) plus(scaled(cells[(j) * job->team], factor), times(conjugate(lead), top[j]))
+        if (rank < PANEL && COLUMN_AT(rank, k) < job->columns) {
+            const int column = COLUMN_AT(rank, k);
+            if (column < k) AT(products, k, column) = WEIGHT(rank);
+            else if (column > k) AT(a, k, column) = less_product(top[rank], lead, WEIGHT(rank));
+            else AT(a, k, k) = largest == 0 ? head : scaled(phase, -norm / shrink / inverse);
         }
+        EACH_COLUMN(j) weights[j] = j < PANEL - k ? WEIGHT(j) : from_real(0);
 
+        EACH_HELD_ROW(n, i) step_row(held[n], scaled(SCALED(held[n][0]), factor), weights);
+        if (rank == k) held[0][PANEL - 1] = lead;
         own = NO_CANDIDATE;
-        ROLLED for (int i = k + rank; i < job->rows; i += job->team) {
+        ROLLED EACH_OTHER_ROW(i) {
             entry x[PANEL];
-            EACH_COLUMN(j) x[j] = j > k && j < job->columns ? AT(a, i, j) : from_real(0);
-            const entry u = i == k ? lead : scaled(divided(AT(a, i, k), scale), shrink * factor);
-            AT(v, i, k) = u;
-            AT(a, i, k) = i > k ? from_real(0) : largest == 0 ? head : scaled(phase, -norm / shrink * scale);
-            PART next = 0;
-            EACH_COLUMN(j) {
-                if (j <= k || j >= job->columns) continue;
-                x[j] = less_product(x[j], u, weights[j]);
-                AT(a, i, j) = x[j];
-                if (j == k + 1) next = largest_part(x[j]);
-            }
-            if (i > k + 1) own = better(own, next, i);
+            load_row(x, v, i, k, job->columns);
+            step_row(x, scaled(SCALED(x[0]), factor), weights);
+            store_row(x, v, i, k + 1, k, job->columns);
+            own = better(own, largest_part(x[0]), 0);
         }
     }
+    EACH_HELD_ROW(n, i) if (i < job->rows) store_row(held[n], v, i, job->columns, 0, job->columns);
 }
 
 // Applies the PANEL reflections of B, whose products C has, to one column of A.
@@ -64,21 +95,20 @@ kernel void linalg_qr_update(PARAMETERS) {
     GROUP_TASK;
     const line x = down_from(MATRIX(a_base, 0), 0, PIECE);
     const view v = MATRIX(b_base, 1), products = MATRIX(c_base, 2);
-    entry weights[PANEL];
-    EACH_COLUMN(j) weights[j] = from_real(0);
-    ROLLED for (int i = rank; i < job->rows; i += job->team) {
-        EACH_COLUMN(j) weights[j] = plus(weights[j], times(conjugate(AT(v, i, j)), NTH(x, i)));
+    entry weights[PANEL] = {0};
+    ROLLED for (int first = rank; first < job->rows; first += ROWS_IN_FLIGHT * job->team) {
+        UNROLL for (int n = 0; n < ROWS_IN_FLIGHT; n++) {
+            const int i = min(first + n * job->team, job->rows - 1);
+            const entry own = first + n * job->team < job->rows ? NTH(x, i) : from_real(0);
+            EACH_COLUMN(j) weights[j] = plus(weights[j], times(conjugate(AT(v, i, j)), own));
+        }
     }
     add_up(weights, job->team, cells);
     EACH_COLUMN(k) {
         weights[k] = cells[k * job->team];
         UNROLL for (int j = 0; j < k; j++) weights[k] = less_product(weights[k], AT(products, k, j), weights[j]);
     }
-    ROLLED for (int i = rank; i < job->rows; i += job->team) {
-        entry sum = NTH(x, i);
-        EACH_COLUMN(j) sum = less_product(sum, AT(v, i, j), weights[j]);
-        NTH(x, i) = sum;
-    }
+    subtract_panel(job, x, v, weights, 0);
 }
 
 // A step of a reduction takes the next two kernels. A is the rest of the matrix, which the last step's
