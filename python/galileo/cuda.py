@@ -3,6 +3,7 @@
 They work on any device. Number 0 is the default one, and the others of its kind follow.
 """
 
+import functools
 from typing import ClassVar
 
 from . import _runtime
@@ -14,7 +15,9 @@ from ._runtime import Queue, context_of, queue_in_use
 __all__ = ["Device", "Event", "Stream", "get_current_stream", "get_elapsed_time", "is_available"]
 
 
+@functools.cache
 def _numbered() -> list[_runtime.Device]:
+    """Listing them takes a driver longer than many a kernel."""
     first = _runtime.Device()
     usable = (each for each in _runtime.devices() if each.unusable_reason is None)
     return [first, *(each for each in usable if each.kind == first.kind and each != first)]
