@@ -18,6 +18,9 @@ const PREFETCHED_BYTES: usize = 160 << 10;
 /// Past this length, a sequence across the lanes is faster than one in each.
 const WIDE_FROM: usize = 2048;
 
+/// Without factors it is faster sooner: where a tile with one in each would have more bytes than this.
+const PLAIN_TALL_BYTES: usize = 120 << 10;
+
 impl Stage {
     /// How many points at the start of each line a CPU can move as blocks of rows.
     fn row_points(&self, side: &Side, port: &Port, lanes: usize) -> usize {
@@ -116,7 +119,10 @@ impl Route {
     pub(super) fn whole_cpu_step(&self, stage: &Stage) -> Option<Step> {
         let fills_lanes = |step: &Step| 2 * step.job.dim[0].size >= self.lanes() as i64;
         let tall = self.step(stage);
-        let is_best = tall.as_ref().is_some_and(fills_lanes) && stage.points <= WIDE_FROM;
+        let has_factors = stage.from.factors.is_some() || stage.to.factors.is_some();
+        let is_small = stage.points * self.lanes() * self.dtype.size() <= PLAIN_TALL_BYTES;
+        let is_short = stage.points <= WIDE_FROM && (has_factors || is_small);
+        let is_best = tall.as_ref().is_some_and(fills_lanes) && is_short;
         let wide = if is_best { None } else { self.wide_step(stage) };
         wide.or(tall.filter(|step| stage.points < 1024 || fills_lanes(step)))
     }
