@@ -13,7 +13,7 @@ import galileo
 from . import libraries
 from .inputs import Host
 from .plain_calls import Comparison
-from .throughput import CPU_REST_SECONDS, medians
+from .throughput import SHORT_REST_SECONDS, medians
 
 SCAN, SORT, ARGSORT = "cumulative sum", "sort", "argsort"
 ROWS, MASKS, BINS, RANDOM = "sort of rows", "masks", "histograms", "random numbers"
@@ -27,6 +27,7 @@ TARGETS = {
     BINS: (3, 0.9),
     RANDOM: (5, 0.9),
 }
+Check = Callable[[Host], Any]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Call:
     name: str
     function: Callable[..., Any]
     inputs: list[Host]
-    # Whether a result is right for the inputs. By default it must equal NumPy's.
-    is_right: Callable[..., Any] | None = None
+    # Takes the inputs, and gives the check of a result. By default that must equal NumPy's.
+    checker: Callable[..., Check] | None = None
 
 
 def _is_torch(xp: Any) -> bool:
@@ -66,19 +67,21 @@ def _normal(count: int, xp: Any) -> Any:
     return _generator(xp).standard_normal(count, dtype=xp.float32)
 
 
-def _is_running_sum(got: Host, x: Host) -> Any:
+def _running_sums(x: Host) -> Check:
     """NumPy adds one by one in f32, which leaves an error far above that of one rounding."""
     exact = np.cumsum(x, dtype=np.float64)
-    return np.abs(got - exact).max() < 1e-3 * np.abs(exact).max()
+    return lambda got: np.abs(got - exact).max() < 1e-3 * np.abs(exact).max()
 
 
-def _is_order(got: Host, x: Host) -> Any:
-    return np.array_equal(x[got], np.sort(x))
+def _orders(x: Host) -> Check:
+    ordered = np.sort(x)
+    return lambda got: np.array_equal(x[got], ordered)
 
 
-def _is_histogram(got: Host, x: Host) -> Any:
+def _histograms(x: Host) -> Check:
     """PyTorch may put an element that is within a rounding of an edge on its other side."""
-    return np.abs(got - _histogram(np, x)).sum() < 1e-4 * x.size
+    counts = _histogram(np, x)
+    return lambda got: np.abs(got - counts).sum() < 1e-4 * x.size
 
 
 def _is_normal(got: Host) -> Any:
@@ -88,7 +91,7 @@ def _is_normal(got: Host) -> Any:
 
 def _calls(is_gpu: bool, rng: np.random.Generator) -> Iterator[Call]:
     x = rng.standard_normal(2**26, np.float32)
-    yield Call(SCAN, "cumsum of 2^26 f32", lambda xp, x: xp.cumsum(x, 0), [x], _is_running_sum)
+    yield Call(SCAN, "cumsum of 2^26 f32", lambda xp, x: xp.cumsum(x, 0), [x], _running_sums)
     count = x.size if is_gpu else 2**24
     x = x[:count]
     keys: dict[str, Host] = {"f32": x, "i64": rng.integers(-(2**63), 2**63, count)}
@@ -97,7 +100,7 @@ def _calls(is_gpu: bool, rng: np.random.Generator) -> Iterator[Call]:
     for name, inputs in long_rows:
         yield Call(SORT, f"sort of {name}", _sort, inputs)
     for name, inputs in long_rows:
-        yield Call(ARGSORT, f"argsort of {name}", lambda xp, x: xp.argsort(x), inputs, _is_order)
+        yield Call(ARGSORT, f"argsort of {name}", lambda xp, x: xp.argsort(x), inputs, _orders)
     for length in sorted([32, 256, 4096, *(2 ** rng.uniform(5, 12, 3)).astype(int)]):
         rows = x[: count // length * length].reshape(-1, length)
         yield Call(ROWS, f"sort of f32 rows of {length}", _sort, [rows])
@@ -105,11 +108,11 @@ def _calls(is_gpu: bool, rng: np.random.Generator) -> Iterator[Call]:
         mask = rng.random(count) < share
         yield Call(MASKS, f"nonzero, {share:.0%} true", _nonzero, [mask])
         yield Call(MASKS, f"`x[mask]`, {share:.0%} true", lambda xp, x, m: x[m], [x, mask])
-    yield Call(BINS, "histogram of f32, 256 bins", _histogram, [x], _is_histogram)
+    yield Call(BINS, "histogram of f32, 256 bins", _histogram, [x], _histograms)
     for bins in (256, 100_000):
         numbers = [rng.integers(0, bins, count)]
         yield Call(BINS, f"bincount of i64, {bins:,} bins", lambda xp, x: xp.bincount(x), numbers)
-    yield Call(RANDOM, "normal f32", functools.partial(_normal, count), [], _is_normal)
+    yield Call(RANDOM, "normal f32", functools.partial(_normal, count), [], lambda: _is_normal)
 
 
 def measure(device: galileo.Device, rng: np.random.Generator) -> Iterator[Comparison]:
@@ -120,14 +123,13 @@ def measure(device: galileo.Device, rng: np.random.Generator) -> Iterator[Compar
     for call in _calls(is_gpu, rng):
         print(call.name, file=sys.stderr, flush=True)
         runs = {name: each.prepare(call.function, call.inputs)[0] for name, each in among.items()}
+        if call.checker:
+            is_right = call.checker(*call.inputs)
+        else:
+            is_right = functools.partial(np.array_equal, call.function(np, *call.inputs))
         for name, run in runs.items():
-            got = among[name].download(run.call())
-            if call.is_right:
-                is_right = call.is_right(got, *call.inputs)
-            else:
-                is_right = np.array_equal(got, call.function(np, *call.inputs))
-            if not is_right:
+            if not is_right(among[name].download(run.call())):
                 raise AssertionError(f"{name} is wrong on {call.name}")
-        ours, *others = medians(runs, 0 if is_gpu else CPU_REST_SECONDS).items()
+        ours, *others = medians(runs, 0 if is_gpu else SHORT_REST_SECONDS).items()
         fastest = min(others, key=lambda each: each[1])
         yield Comparison(call.group, call.name, dict([ours, fastest]))

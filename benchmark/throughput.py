@@ -15,8 +15,10 @@ from .problems import Problem
 
 ROUNDS = 5
 ROUND_SECONDS = 0.02
-# Calls as slow as this vary little, and get fewer rounds.
-SLOW_SECONDS, SLOW_ROUNDS = 0.1, 3
+# Slow calls vary little. A contender takes no more rounds once its samples add up to this.
+ENOUGH_SECONDS = 0.25
+# The first timing of a call that takes this long is its only sample.
+LONG_SECONDS = 1
 # OpenBLAS's threads spin for a while after a call, which would slow whoever comes next.
 CPU_REST_SECONDS = 0.12
 # Galileo's do too, for much less time.
@@ -47,15 +49,20 @@ def _seconds_per_call(run: Run, calls: int) -> float:
 
 
 def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
-    """Rounds alternate between the runs, so that a drifting clock treats all alike."""
+    """Rounds alternate between the runs, so that a drifting clock treats all alike.
+
+    Each run must have been called before. The first is Galileo's, and `rest` follows the others.
+    """
+    rests = dict.fromkeys(runs, rest) | {next(iter(runs)): min(rest, SHORT_REST_SECONDS)}
     once = {name: _seconds_per_call(run, 1) for name, run in runs.items()}
-    samples: dict[str, list[float]] = {name: [] for name in runs}
-    for _ in range(ROUNDS if max(once.values()) < SLOW_SECONDS else SLOW_ROUNDS):
-        for name, run in runs.items():
-            time.sleep(rest)
-            if rest >= CPU_REST_SECONDS or once[name] < ROUND_SECONDS:
+    samples = {name: [seconds] * (seconds > LONG_SECONDS) for name, seconds in once.items()}
+    time.sleep(rest)
+    for name, run in list(runs.items()) * ROUNDS:
+        if sum(samples[name]) < ENOUGH_SECONDS:
+            if once[name] < ROUND_SECONDS:
                 _seconds_per_call(run, 1)
             samples[name].append(_seconds_per_call(run, math.ceil(ROUND_SECONDS / once[name])))
+            time.sleep(rests[name])
     return {name: statistics.median(times) for name, times in samples.items()}
 
 
