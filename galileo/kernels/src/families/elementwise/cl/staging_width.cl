@@ -9,9 +9,11 @@
 
 INLINE void SIZED(fill)(SCRATCH ELEMENT *copy, int count, ELEMENT x) {
     int i = 0;
+#if WIDTH < 16
     ROLLED for (; i + 16 <= count; i += 16) {
-        UNROLL for (int j = 0; j < 16; j++) copy[i + j] = x;
+        STORE_RUN(SCRATCH, UNSIGNED(WIDTH), 16, copy + i, (PASTE(UNSIGNED(WIDTH), 16))(x));
     }
+#endif
     ROLLED for (; i < count; i++) copy[i] = x;
 }
 
