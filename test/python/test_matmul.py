@@ -128,6 +128,17 @@ def test_other_integers_wrap_before_they_widen_unless_dtype_is_given(rng):
     assert_same(galileo.matmul(x, x, dtype=galileo.int32), np.matmul(a, a, dtype=np.int32))
 
 
+def test_a_product_of_bools_is_true_where_any_term_is(rng):
+    a, b = rng.random((2, 70, 256)) < 0.05, rng.random((256, 90)) < 0.05
+    a[0, 0] = b[:, 0] = True
+    x, y = galileo.asarray(a), galileo.asarray(b)
+    assert_same(x @ y, a @ b)
+    assert_same(galileo.tensordot(x, y, 1), a @ b)
+    assert_same(galileo.vecdot(x, y[:, 1]), a @ b[:, 1])
+    assert_same(galileo.matmul(x, y, out=galileo.ones((2, 70, 90), "i2")), (a @ b).astype("i2"))
+    assert_same(x[..., :0] @ y[:0], np.zeros((2, 70, 90), bool))
+
+
 def test_mixed_types_and_another_output(rng):
     a, b = small(rng, (4, 9), np.int32), small(rng, (9, 3), np.complex64)
     x = galileo.asarray(a)

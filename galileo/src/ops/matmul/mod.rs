@@ -66,7 +66,6 @@ impl Queue {
         self.check_owns("b", b)?;
         let common = a.dtype().promote(b.dtype());
         let product = call.options.dtype.unwrap_or(common);
-        ensure!(product != DType::Bool, Type, "{op} is not defined for bool");
         ensure!(
             common.kind() <= product.kind(),
             Type,
@@ -89,6 +88,9 @@ impl Queue {
 
     fn product(&self, call: &Call) -> Result<Tensor> {
         let (out, (read, product)) = (self.new_product(call)?, self.product_types(call)?);
+        if product == DType::Bool {
+            return self.logical_product(call, &out).map(|()| out);
+        }
         let alpha = encode("alpha", call.options.alpha, product.computed())?;
         self.multiply(call, read, (alpha, None), &out)?;
         Ok(out)
@@ -97,6 +99,9 @@ impl Queue {
     fn product_into(&self, call: &Call, out: &Tensor) -> Result<()> {
         let (read, product) = self.product_types(call)?;
         self.check_output(call.op, out, &call.shape, product)?;
+        if product == DType::Bool {
+            return self.logical_product(call, out);
+        }
         let MatmulOptions { alpha, beta, .. } = *call.options;
         let written = if out.dtype() == product { product } else { widened(read) };
         let scaled = written.promote(out.dtype()).computed();
@@ -119,6 +124,20 @@ impl Queue {
             result = self.binary(BinaryOp::Add, &result, &times(out, beta)?)?;
         }
         self.convert(&result, out)
+    }
+
+    /// Whether any term of each sum is true. A sum of zeros and ones in f32 cannot round to 0.
+    fn logical_product(&self, call: &Call, out: &Tensor) -> Result<()> {
+        let MatmulOptions { alpha, beta, .. } = *call.options;
+        ensure!(
+            alpha.complex() == 1.0.into() && beta.is_zero(),
+            Type,
+            "{} of bools takes no alpha or beta, unless dtype names another type",
+            call.op
+        );
+        let options = &MatmulOptions { dtype: Some(DType::F32), ..*call.options };
+        let counts = self.product(&Call { options, shape: call.shape.clone(), ..*call })?;
+        self.binary_into(BinaryOp::NotEqual, &counts, 0, out)
     }
 
     /// `x` in `dtype`, and apart from `out` in memory.
