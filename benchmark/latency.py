@@ -48,13 +48,15 @@ def run_cold(
 def measure(device: galileo.Device, has_two_paths: bool) -> dict[str, dict[str, float]]:
     """Median seconds and counts: an entry for each op's first call, "enqueue" and "python". The
     built-in CPU has "native" and "opencl" in place of "enqueue", where it has a driver. A CPU also
-    has those of `calls.measure`."""
+    has those of `calls.measure`. A module needs a driver."""
+    uses_driver = galileo.context_of(device).backend == "opencl"
     with tempfile.TemporaryDirectory() as folder:
         program = build_program(Path(folder), "latency.c", "-O2", "-l:libOpenCL.so.1")
-        results = {name: run_cold([program, "first", *name.split()], device) for name in OPS}
+        ops = [name for name in OPS if name != "module" or uses_driver or has_two_paths]
+        results = {name: run_cold([program, "first", *name.split()], device) for name in ops}
         for backend in ("native", "opencl") if has_two_paths else ():
             results[backend] = run_cold([program, "small"], device, GALILEO_BACKEND=backend)
-        if galileo.context_of(device).backend == "opencl":
+        if uses_driver:
             results["enqueue"] = run_cold([program, "enqueue"], device)
     with galileo.Context(device):
         results |= calls.measure() if device.kind == "cpu" else {}

@@ -17,8 +17,6 @@ ROUNDS = 5
 ROUND_SECONDS = 0.02
 # Slow calls vary little. A contender takes no more rounds once its samples add up to this.
 ENOUGH_SECONDS = 0.25
-# The first timing of a call that takes this long is its only sample.
-LONG_SECONDS = 1
 # OpenBLAS's threads spin for a while after a call, which would slow whoever comes next.
 CPU_REST_SECONDS = 0.12
 # Galileo's do too, for much less time.
@@ -55,7 +53,7 @@ def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
     """
     rests = dict.fromkeys(runs, rest) | {next(iter(runs)): min(rest, SHORT_REST_SECONDS)}
     once = {name: _seconds_per_call(run, 1) for name, run in runs.items()}
-    samples = {name: [seconds] * (seconds > LONG_SECONDS) for name, seconds in once.items()}
+    samples = {name: [seconds] * (seconds > ENOUGH_SECONDS) for name, seconds in once.items()}
     time.sleep(rest)
     for name, run in list(runs.items()) * ROUNDS:
         if sum(samples[name]) < ENOUGH_SECONDS:

@@ -29,7 +29,10 @@ class NumPy:
     def prepare(self, problem: Problem, inputs: list[Input]) -> Run:
         function = SCIPY_OPS.get(problem.op) or getattr(np, problem.op)
         arrays, options = [x.on_host() for x in inputs], problem.options
-        if problem.has_out:
+        if problem.has_out and problem.family == "elementwise":
+            dtype = function(*(x.flat[:1] for x in arrays)).dtype
+            options["out"] = np.zeros(arrays[0].shape, dtype)
+        elif problem.has_out:
             options["out"] = np.zeros_like(function(*arrays, **options), order="C")
         return Run(lambda: function(*arrays, **options))
 
