@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import tempfile
+import time
 import timeit
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,8 @@ from . import calls
 
 ROOT = Path(__file__).parents[1]
 OPS = ["add", "exp", "fft", "matmul", "module", *(f"fft {n}" for n in (6006, 65521, 65536))]
-PROCESSES = 3
+# A command runs this often, unless that takes longer than this, as opening a GPU does.
+PROCESSES, ENOUGH_SECONDS = 3, 1.5
 
 
 def build_program(folder: Path, source: str, *flags: str) -> Path:
@@ -36,8 +38,9 @@ def run_cold(
     command: Sequence[str | Path], device: galileo.Device, **variables: str
 ) -> dict[str, float]:
     """The medians of the figures that `command` prints as JSON."""
-    runs = []
-    for _ in range(PROCESSES):
+    runs: list[dict[str, float]] = []
+    end = time.perf_counter() + ENOUGH_SECONDS
+    while len(runs) < PROCESSES and time.perf_counter() < end:
         with tempfile.TemporaryDirectory() as empty:
             cold = {"GALILEO_CACHE_DIR": empty, "POCL_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
             environment = {**os.environ, **cold, "GALILEO_DEVICE": device.label, **variables}
