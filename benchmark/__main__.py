@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--device", help="cpu, gpu or gpu:N (default: Galileo's choice)")
     parser.add_argument("--seed", type=int, default=1, help="for the data and the drawn sizes")
     parser.add_argument("--drawn", type=int, default=DRAWN, help="sizes to draw for each class")
+    parser.add_argument("--rounds", type=int, default=throughput.ROUNDS, help="for each time")
     parser.add_argument(
         "--only",
         type=re.compile,
@@ -48,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    throughput.ROUNDS = arguments.rounds
     # A call that is repeated with no reader between would otherwise run only once.
     context = galileo.Context(arguments.device, fusion="off")
     device = context.device
@@ -97,7 +99,7 @@ def main() -> None:
     notes = [contender.description for contender in contenders]
     notes += [f"Left out: {reason}" for reason in missing]
     notes += [", ".join(f"{name} {rate / 1e9:,.0f} GB/s" for name, rate in rates.items())]
-    notes += [f"seed {arguments.seed}"]
+    notes += [f"seed {arguments.seed}, {arguments.rounds} rounds"]
     record = report.Record(title, is_gpu, notes, rates, latencies, moves, [])
 
     # Saving after each class keeps what has been measured if a later one fails.

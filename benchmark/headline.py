@@ -28,6 +28,9 @@ _ROWS = {
     "matmul f32": ["matmul float32"],
     "matmul f64": ["matmul float64", "f64 matmul, small"],
     "long sorts": ["sort", "argsort"],
+    "cholesky, solve and QR": ["cholesky and solve", "QR"],
+    "eigh and svd": ["eigh and svd"],
+    "many small matrices": ["many small matrices"],
 }
 
 
@@ -43,7 +46,7 @@ def _ratios(record: _Record, names: list[str]) -> list[float]:
 
 def main(*paths: str) -> None:
     *files, picture = paths
-    figure = Figure(figsize=(10, 3.4), layout="constrained")
+    figure = Figure(figsize=(10, 4), layout="constrained")
     cells: dict[str, list[str]] = {row: [] for row in _ROWS}
     for path, axes in zip(files, figure.subplots(1, len(files)), strict=True):
         record = json.loads(Path(path).read_text())
