@@ -56,6 +56,17 @@ INLINE void SIZED(move_tile)(SCRATCH ELEMENT *copy, global ELEMENT *memory, int 
 }
 
 #if WIDTH < 16
+// Copies in a row that has every other element, as a part of complex numbers does. It reads nothing
+// after the row's last element.
+INLINE void SIZED(take_even)(SCRATCH ELEMENT *copy, global const ELEMENT *memory, int count) {
+    int i = 0;
+    ROLLED for (; i + 8 < count; i += 8) {
+        const PASTE(UNSIGNED(WIDTH), 16) both = LOAD_RUN(global, UNSIGNED(WIDTH), 16, memory + 2 * i);
+        STORE_RUN(SCRATCH, UNSIGNED(WIDTH), 8, copy + i, both.even);
+    }
+    ROLLED for (; i < count; i++) copy[i] = memory[2 * i];
+}
+
 // Copies in a tile whose columns are contiguous, in blocks of four by four.
 INLINE void SIZED(transpose_in)(SCRATCH ELEMENT *copy, global const ELEMENT *memory, int columns,
                                 int rows, long column_stride) {
@@ -89,6 +100,10 @@ OUTLINE void SIZED(stage)(SCRATCH void *to, global const void *base, long at, in
             SIZED(fill)(copy + row * columns, columns, memory[row * row_stride]);
         }
 #if WIDTH < 16
+    } else if (column_stride == 2 && columns > SHORT_RUN) {
+        ROLLED for (int row = 0; row < rows; row++) {
+            SIZED(take_even)(copy + row * columns, memory + row * row_stride, columns);
+        }
     } else if (row_stride == 1 && column_stride != 1 && rows % 4 == 0 && columns % 4 == 0) {
         SIZED(transpose_in)(copy, memory, columns, rows, column_stride);
 #endif
