@@ -79,14 +79,19 @@ def check_cholesky(a, x, kind=""):
     assert_small(factor @ adjoint(factor) - a, size(a), a.dtype, kind)
 
 
-def check_lu(a, x, kind=""):
+def lu_residual(a, x):
+    """It also checks that pivoting has bounded the lower factor."""
     factors, pivots = map(np.asarray, linalg.lu_factor(x))
     (m, n), swapped = a.shape, exact(a)
     for k, row in enumerate(pivots):
         swapped[[k, row]] = swapped[[row, k]]
     lower = np.tril(exact(factors), -1)[:, :m] + np.eye(m, min(m, n))
-    assert_small(lower @ np.triu(factors)[:n] - swapped, size(a), a.dtype, kind)
     assert np.abs(lower).max(initial=0) <= (1.415 if np.iscomplexobj(a) else 1)
+    return lower @ np.triu(factors)[:n] - swapped
+
+
+def check_lu(a, x, kind=""):
+    assert_small(lu_residual(a, x), size(a), a.dtype, kind)
 
 
 def check_solve(a, x, b, kind=""):
@@ -219,15 +224,9 @@ def test_a_panel_with_more_rows_than_a_gpus_registers_hold(rng, dtype):
     """It has too many columns for QR to cut it into slices."""
     for kind in KINDS:
         a = made(rng, kind, (4500, 71), dtype)
-        factors, pivots = map(np.asarray, linalg.lu_factor(a))
-        swapped = exact(a)
-        for k, row in enumerate(pivots):
-            swapped[[k, row]] = swapped[[row, k]]
-        lower = np.tril(exact(factors), -1) + np.eye(*a.shape)
         q, r = map(exact, linalg.qr(a))
-        for residual in (lower @ np.triu(factors[:71]) - swapped, q @ r - a):
+        for residual in (lu_residual(a, a), q @ r - a):
             assert_small(np.linalg.qr(residual, mode="r"), size(r), dtype, kind)
-        assert np.abs(lower).max() <= (1.415 if np.iscomplexobj(a) else 1)
         assert_small(adjoint(q) @ q - np.eye(71), 1, dtype, kind)
 
 

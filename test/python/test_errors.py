@@ -98,7 +98,7 @@ CASES = [
     (lambda x: matmul(f32(2, 1, 1), f32(3, 1, 1)), ValueError, "batch"),
     (lambda x: matmul(x, f32(4, 4), out=x, alpha=1j), TypeError, "alpha"),
     (lambda x: matmul(x, f32(4, 4), beta=1), ValueError, "beta"),
-    (lambda x: galileo.matmul(x > 0, x.T > 0, alpha=2), TypeError, "of bools takes no alpha"),
+    (lambda x: matmul(x > 0, x.T > 0, alpha=2), TypeError, "of bools takes no alpha"),
     (lambda x: matmul(x, x.T, precision="half"), ValueError, "precision.*split"),
     (lambda x: matmul(x, x.T, dtype=galileo.int32), TypeError, "dtype is i32"),
     (lambda x: galileo.vecdot(x, x.T), ValueError, r"\(2, 4\) and \(4, 2\).*axis -1"),
