@@ -52,15 +52,20 @@ def medians(runs: dict[str, Run], rest: float = 0.0) -> dict[str, float]:
     Each run must have been called before. The first is Galileo's, and `rest` follows the others.
     """
     rests = dict.fromkeys(runs, rest) | {next(iter(runs)): min(rest, SHORT_REST_SECONDS)}
-    once = {name: _seconds_per_call(run, 1) for name, run in runs.items()}
-    samples = {name: [seconds] * (seconds > ENOUGH_SECONDS) for name, seconds in once.items()}
+
+    def timed(name: str, calls: int) -> float:
+        seconds = _seconds_per_call(runs[name], calls)
+        time.sleep(rests[name])
+        return seconds
+
     time.sleep(rest)
-    for name, run in list(runs.items()) * ROUNDS:
+    once = {name: timed(name, 1) for name in runs}
+    samples = {name: [seconds] * (seconds > ENOUGH_SECONDS) for name, seconds in once.items()}
+    for name in list(runs) * ROUNDS:
         if sum(samples[name]) < ENOUGH_SECONDS:
             if once[name] < ROUND_SECONDS:
-                _seconds_per_call(run, 1)
-            samples[name].append(_seconds_per_call(run, math.ceil(ROUND_SECONDS / once[name])))
-            time.sleep(rests[name])
+                _seconds_per_call(runs[name], 1)
+            samples[name].append(timed(name, math.ceil(ROUND_SECONDS / once[name])))
     return {name: statistics.median(times) for name, times in samples.items()}
 
 
