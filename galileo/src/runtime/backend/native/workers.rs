@@ -19,11 +19,15 @@ use super::{Call, Workspace};
 /// How long a thread spins before it sleeps.
 const SPIN: Duration = Duration::from_micros(100);
 
-/// Spins until `is_ready`, or for [`SPIN`]. Tells whether it is.
-fn spin_until(is_ready: impl Fn() -> bool) -> bool {
+/// How long it first waits for the others to end their shares of a call. Otherwise most threads
+/// would sleep between two calls of a few milliseconds.
+const SPIN_FOR_OTHERS: Duration = Duration::from_millis(1);
+
+/// Spins until `is_ready`, or for `most`. Tells whether it is.
+fn spin_until(most: Duration, is_ready: impl Fn() -> bool) -> bool {
     let start = Instant::now();
     while !is_ready() {
-        if start.elapsed() > SPIN {
+        if start.elapsed() > most {
             return false;
         }
         (0..16).for_each(|_| spin_loop());
@@ -47,6 +51,10 @@ struct Job {
 }
 
 impl Job {
+    fn is_finished(&self) -> bool {
+        self.finished.0.load(Acquire) == self.call.groups
+    }
+
     /// Runs groups until none is left to take.
     ///
     /// # Safety
@@ -102,16 +110,20 @@ impl Helpers {
         // Jobs that are too small for this helper must not keep it awake.
         while worked.elapsed() < SPIN {
             let seen = self.posted.0.load(Acquire);
+            let has_news = || self.posted.0.load(Relaxed) != seen;
             let posted = self.jobs.read().unwrap_or_else(|poisoned| poisoned.into_inner());
             jobs.extend(posted.iter().filter(|job| home < job.taken.len()).cloned());
             drop(posted);
-            for job in jobs.drain(..) {
+            for job in &jobs {
                 self.wake_after(home, job.taken.len());
                 // SAFETY: a job's owner waits for its groups.
                 unsafe { job.work(home, workspace) };
+            }
+            for job in jobs.drain(..) {
+                spin_until(SPIN_FOR_OTHERS, || job.is_finished() || has_news());
                 worked = Instant::now();
             }
-            if !spin_until(|| self.posted.0.load(Relaxed) != seen) {
+            if !spin_until(SPIN, has_news) {
                 return;
             }
         }
@@ -177,9 +189,8 @@ impl Workers {
         // SAFETY: the caller's duty, and this waits for all groups.
         unsafe { job.work(0, workspace) };
         helpers.change_jobs(|jobs| jobs.retain(|other| !Arc::ptr_eq(other, &job)));
-        let is_finished = || job.finished.0.load(Acquire) == call.groups;
-        if !spin_until(is_finished) {
-            while !is_finished() {
+        if !spin_until(SPIN_FOR_OTHERS, || job.is_finished()) {
+            while !job.is_finished() {
                 thread::park();
             }
         }
