@@ -11,7 +11,7 @@ from support import FLOATS, assert_same, poisoned, random, relative_error, scatt
 
 # A length for each path: a single butterfly, a kernel of its own, a schedule (even and odd),
 # Bluestein's algorithm in one launch and in several, and passes over memory (even and odd).
-PATHS = [1, 2, 13, 512, 1000, 910, 1155, 17, 34, 149, 8209, 16418, 65536, 60060, 45045]
+PATHS = [1, 2, 13, 512, 1000, 910, 1155, 17, 34, 149, 8209, 16418, 40009, 65536, 60060, 45045]
 SEVERAL = ["fftn", "ifftn", "rfftn", "irfftn"]
 
 
@@ -39,6 +39,11 @@ def test_lengths_that_have_kernels_of_their_own():
 
 def test_lengths_with_one_large_factor():
     assert_sweep([8685, 17 * 512, 2 * 4099, 289 * 35, 4141, 23 * 8192], kinds=KINDS, rows=[3])
+
+
+@pytest.mark.parametrize("rows", [1, 19, 300])
+def test_primes_alone_and_in_batches_that_fill_the_lanes(rows):
+    assert_sweep([17, 127, 262, 1009, 1531, 2039, 3062], kinds=KINDS, rows=[rows])
 
 
 def test_drawn_longer_lengths(rng):
@@ -146,7 +151,8 @@ def test_more_dimensions_than_a_launch_takes(rng):
 
 
 @pytest.mark.parametrize(
-    ("shape", "axis"), [((3, 301, 1009), 2), ((1009, 803), 0), ((5, 2**18), 1)]
+    ("shape", "axis"),
+    [((3, 301, 1009), 2), ((2, 19, 40009), 2), ((1009, 803), 0), ((8209, 99), 0), ((5, 2**18), 1)],
 )
 def test_batches_that_go_in_pieces(rng, shape, axis):
     x = random(rng, shape, np.complex64)

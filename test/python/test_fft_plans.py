@@ -55,11 +55,11 @@ def test_smooth_lengths_take_no_more_scratch_than_their_data(kind, shape, part):
 
 
 def test_other_lengths_bound_their_scratch_by_going_in_pieces():
-    plan = galileo.fft.Plan("fft", (2**16, 20011), galileo.complex64)
+    plan = galileo.fft.Plan("fft", (2**16, 40009), galileo.complex64)
     assert 0 < plan.scratch_bytes <= 2**28
 
 
-@pytest.mark.parametrize(("length", "is_in_place"), [(2**17, True), (20011, False)])
+@pytest.mark.parametrize(("length", "is_in_place"), [(2**17, True), (40009, False)])
 def test_the_scratch_that_a_plan_states_is_what_a_call_takes(length, is_in_place):
     with galileo.Context() as context:
         x, y = (galileo.ones(length, dtype=galileo.complex64) for _ in "xy")

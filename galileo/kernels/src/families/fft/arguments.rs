@@ -68,7 +68,7 @@ argument_struct! {
         pub reading: Sharing,
         pub writing: Sharing,
         pub prefetching: Sharing,
-        pub unused: i32,
+        pub convolves: i32,
         pub line_count: i64,
         pub first_place: i64,
         pub ndim: i32,

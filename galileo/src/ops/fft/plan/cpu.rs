@@ -1,6 +1,6 @@
 //! The tiles and the grid of a stage on a CPU.
 
-use galileo_kernels::families::fft::{Form, Lines, Port};
+use galileo_kernels::families::fft::{Form, Lines, Port, next_product};
 
 use super::Step;
 use super::route::Route;
@@ -103,11 +103,12 @@ impl Route {
         {
             return None;
         }
-        let (every, results) =
-            (Side { step: lanes, ..from.clone() }, Side { step: points, ..to.clone() });
+        let every = Side { step: lanes, ..from.clone() };
+        let results = Side { step: if stage.convolves { lanes } else { points }, ..to.clone() };
         let across = Lines { size: lanes as i64, input: from.stride, output: to.stride, place: 1 };
-        let mut step =
-            self.step(&Stage { lines: vec![across], ..Stage::new(points, &every, &results) })?;
+        let mut shared = Stage::new(points, &every, &results);
+        (shared.lines, shared.convolves) = (vec![across], stage.convolves);
+        let mut step = self.step(&shared)?;
         step.tables[0] = Some(Table::Schedule { points, is_real: false, is_wide: false, lanes });
         let job = &mut step.job;
         let is_dense = from.stride == 2 && to.stride == 2 && step.local_bytes <= PREFETCHED_BYTES;
@@ -116,14 +117,46 @@ impl Route {
         (job.dim[0] == across).then_some(step)
     }
 
+    fn fills_lanes(&self, step: &Step) -> bool {
+        2 * step.job.dim[0].size >= self.lanes() as i64
+    }
+
+    /// A CPU's step with a sequence in each lane, unless they are long and leave most lanes idle.
+    fn tall_step(&self, stage: &Stage) -> Option<Step> {
+        self.step(stage).filter(|step| stage.points < 1024 || self.fills_lanes(step))
+    }
+
     pub(super) fn whole_cpu_step(&self, stage: &Stage) -> Option<Step> {
-        let fills_lanes = |step: &Step| 2 * step.job.dim[0].size >= self.lanes() as i64;
-        let tall = self.step(stage);
+        let tall = self.tall_step(stage);
         let has_factors = stage.from.factors.is_some() || stage.to.factors.is_some();
         let is_small = stage.points * self.lanes() * self.dtype.size() <= PLAIN_TALL_BYTES;
         let is_short = stage.points <= WIDE_FROM && (has_factors || is_small);
-        let is_best = tall.as_ref().is_some_and(fills_lanes) && is_short;
+        let is_best = tall.as_ref().is_some_and(|step| self.fills_lanes(step)) && is_short;
         let wide = if is_best { None } else { self.wide_step(stage) };
-        wide.or(tall.filter(|step| stage.points < 1024 || fills_lanes(step)))
+        wide.or(tall)
+    }
+
+    /// The step of Bluestein's algorithm with at least `needed` points, if one launch can run it
+    /// well, and its points. The sides have the chirp as their factors.
+    pub(super) fn cpu_convolution(
+        &self,
+        needed: usize,
+        from: &Side,
+        to: &Side,
+    ) -> Option<(Step, usize)> {
+        let lanes = self.lanes();
+        let stage = |unit: usize| {
+            let points = unit * next_product(needed.div_ceil(unit), &[2, 3, 5]);
+            Stage { convolves: true, ..Stage::new(points, from, to) }
+        };
+        // The lanes of a wide tile are joined in square blocks.
+        let (tall, wide) = (stage(16), stage(lanes * lanes));
+        let step = self.tall_step(&tall);
+        let is_best = |step: &Step| {
+            let fills_cores = step.grid.groups >= self.target.compute_units;
+            self.fills_lanes(step) && (tall.points <= WIDE_FROM || fills_cores)
+        };
+        let shared = if step.as_ref().is_some_and(is_best) { None } else { self.wide_step(&wide) };
+        shared.zip(Some(wide.points)).or(step.zip(Some(tall.points)))
     }
 }

@@ -198,15 +198,20 @@ impl Route {
         let (needed, chirp) = (length + results - 1, Some(Table::Chirp { length }));
         let filter = |points: usize| Some(Table::Filter { length, results, points });
 
-        let fused = Stage::new(needed.next_power_of_two(), &from, &to);
-        if let Some(mut step) = self.convolution_step(&fused) {
-            step.tables[1..].copy_from_slice(&[chirp, filter(fused.points)]);
+        let whole = Stage::new(needed.next_power_of_two(), &from, &to);
+        let [from, to] = [from, to].map(|side| Side { factors: chirp, ..side });
+        let fused = match self.is_cpu() {
+            true => self.cpu_convolution(needed, &from, &to),
+            false => self.convolution_step(&whole).zip(Some(whole.points)),
+        };
+        if let Some((mut step, points)) = fused {
+            step.tables[1..].copy_from_slice(&[chirp, filter(points)]);
             return self.steps.push(step);
         }
         let points = 16 * next_product(needed.div_ceil(16), &[2, 3, 5]);
         let spectrum = self.scratch(points, &from);
         let filtered = Side { factors: filter(points), ..spectrum.holding(points) };
-        self.complex(Stage::new(points, &Side { factors: chirp, ..from }, &filtered));
-        self.complex(Stage::new(points, &spectrum, &Side { factors: chirp, ..to }));
+        self.complex(Stage::new(points, &from, &filtered));
+        self.complex(Stage::new(points, &spectrum, &to));
     }
 }

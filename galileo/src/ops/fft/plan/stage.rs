@@ -36,6 +36,8 @@ pub(super) struct Stage {
     pub folding: Folding,
     /// Whether the points are real and odd in number, and only the lower half of the results count.
     pub is_real: bool,
+    /// Whether a CPU filters the results and transforms them again.
+    pub convolves: bool,
 }
 
 impl Stage {
@@ -50,6 +52,7 @@ impl Stage {
             period: 0,
             folding: Folding::None,
             is_real: false,
+            convolves: false,
         }
     }
 
@@ -156,6 +159,7 @@ impl Route {
             points: stage.points as i32,
             period: stage.period as i32,
             is_real: stage.is_real.into(),
+            convolves: stage.convolves.into(),
             has_input_bins: (stage.folding == Folding::Input).into(),
             has_output_bins: (stage.folding == Folding::Output).into(),
             first_place: stage.first_place,

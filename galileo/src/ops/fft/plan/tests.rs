@@ -73,6 +73,11 @@ fn only_large_local_memory_holds_the_longest_rows() {
 fn a_short_prime_takes_one_launch_and_no_scratch() {
     let prime = plan(PORTABLE_GPU, DType::Complex64, 1009, 0);
     assert_eq!((kernels(&prime), prime.scratch_bytes()), (vec!["fft_chirp_2048".into()], 0));
+    for (length, columns, is_wide) in [(1009, 0, 0), (1009, 40, 0), (1009, 1, 1), (8191, 0, 1)] {
+        let prime = plan(cpu(64, 4, 1 << 20), DType::Complex64, length, columns);
+        let steps: Vec<_> = prime.steps().map(|it| (it.job.convolves, it.job.is_wide)).collect();
+        assert_eq!((steps, prime.scratch_bytes()), (vec![(1, is_wide)], 0), "{length} {columns}");
+    }
 }
 
 #[test]

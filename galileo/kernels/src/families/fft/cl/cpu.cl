@@ -3,6 +3,7 @@
 // are neighbours in memory.
 
 #pragma once
+#include "cpu_filter.cl"
 #include "cpu_quads.cl"
 #include "cpu_tiles.cl"
 
@@ -35,7 +36,16 @@ OUTLINE void fold_tile(const fft_job *job, const schedule *s, local pair *cells,
 }
 
 #define PASS_OF(radix)                                                                             \
-    case radix: pass_##radix(tile, p, s.butterflies, s.twiddles, &pending); break;
+    case radix: pass_##radix(tile, p, is_reversed, s->butterflies, s->twiddles, pending); break;
+
+// In reverse, the passes take the points from the exits and leave the results at the entries.
+OUTLINE void transform_tile(const fft_job *job, const schedule *s, local pair *tile,
+                            bool is_reversed, prefetcher *pending) {
+    for (int i = 0; i < job->passes; i++) {
+        const pass p = job->pass[is_reversed ? job->passes - 1 - i : i];
+        switch (p.radix) { FOR_EACH_RADIX(PASS_OF) }
+    }
+}
 
 kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
     const schedule s = schedule_in(table, &job);
@@ -44,9 +54,10 @@ kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
     const long turns_per_row = (first_dim.size + width - 1) / width;
     const long turns = job.line_count / first_dim.size * turns_per_row, item = get_group_id(0);
     const pass last = job.pass[max(job.passes - 1, 0)];
-    const int prefetched_bytes = job.ahead ? points * sizeof(pair) : 0;
+    const int prefetched_bytes = job.ahead ? min(points, job.in.points) * sizeof(pair) : 0;
     const int each = prefetched_bytes / max(last.first + last.count, 1) + 1;
     const bool has_quads = job.in.form == QUADS;
+    global const pair *joining = (global const pair *)s.last_twiddles;
     local lanes *reals = (local lanes *)(cells + job.together * job.pitch);
 
     for (long turn = turns * item / job.groups; turn < turns * (item + 1) / job.groups; turn++) {
@@ -71,16 +82,19 @@ kernel GROUP_OF(1) void fft_any(PARAMETERS, local pair *cells, fft_job job) {
             if (has_quads) read_quads(&job.in, &s, in, in_factors, tile_of(from, t), tile, reals);
             if (job.period) twiddle_tile(tile, s.entries, points, tile_of(from, t), job.period);
             if (job.has_input_bins) fold_tile(&job, &s, tile, true);
-            for (int i = 0; i < job.passes; i++) {
-                const pass p = job.pass[i];
-                switch (p.radix) { FOR_EACH_RADIX(PASS_OF) }
+            transform_tile(&job, &s, tile, false, &pending);
+            if (job.convolves) {
+                if (job.is_wide) filter_wide(points, tile, s.exits, out_factors, joining);
+                else filter_tile(points, tile, s.exits, out_factors);
+                transform_tile(&job, &s, tile, true, &pending);
             }
             if (job.has_output_bins) fold_tile(&job, &s, tile, false);
             if (has_quads) write_quads(&job, &s, out, out_factors, tile_of(to, t), tile, reals);
         }
-        if (job.is_wide) {
-            write_wide(&job.out, out, out_factors, to, points, cells, s.exits,
-                       (global const pair *)s.last_twiddles);
+        if (job.convolves) {
+            write_tiles(&job.out, out, in_factors, to, cells, job.pitch, s.entries);
+        } else if (job.is_wide) {
+            write_wide(&job.out, out, out_factors, to, points, cells, s.exits, joining);
         } else if (!has_quads) {
             write_tiles(&job.out, out, out_factors, to, cells, job.pitch, s.exits);
         }

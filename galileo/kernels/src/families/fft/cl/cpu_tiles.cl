@@ -139,7 +139,23 @@ OUTLINE void write_tiles(const port *p, global PART *out, global const PART *fac
     }
 }
 
+INLINE void transpose_pairs(pair *v) {
+    lanes re[LANES], im[LANES];
+    UNROLL for (int i = 0; i < LANES; i++) re[i] = v[i].re, im[i] = v[i].im;
+    transpose(re);
+    transpose(im);
+    UNROLL for (int i = 0; i < LANES; i++) v[i] = make_pair(re[i], im[i]);
+}
+
 // Joins the lanes of a wide tile, which has had every LANES-th point of one sequence in each lane.
+// LANES neighbouring results of each lane give in v[i] those of the sequence, `i * points` later.
+INLINE void join_lanes(pair *v, local const pair *cells, global const ushort *exits,
+                       global const pair *twiddles) {
+    UNROLL for (int i = 0; i < LANES; i++) v[i] = pair_multiply(cells[exits[i]], twiddles[i]);
+    transpose_pairs(v);
+    PASTE(dft_, LANES)(v);
+}
+
 OUTLINE void write_wide(const port *p, global PART *out, global const PART *factors, run r,
                         int points, local const pair *restrict cells,
                         global const ushort *restrict exits, global const pair *restrict twiddles) {
@@ -148,16 +164,8 @@ OUTLINE void write_wide(const port *p, global PART *out, global const PART *fact
     const bool has_factors = p->has_factors;
     const number scale = p->scale;
     FOR_EACH_BLOCK(k, points, LANES) {
-        lanes re[LANES], im[LANES];
-        UNROLL for (int i = 0; i < LANES; i++) {
-            const pair z = pair_multiply(cells[exits[k + i]], twiddles[k + i]);
-            re[i] = z.re, im[i] = z.im;
-        }
-        transpose(re);
-        transpose(im);
         pair v[LANES];
-        UNROLL for (int i = 0; i < LANES; i++) v[i] = make_pair(re[i], im[i]);
-        PASTE(dft_, LANES)(v);
+        join_lanes(v, cells, exits + k, twiddles + k);
         UNROLL for (int i = 0; i < LANES; i++) {
             const int at = k + i * points;
             pair z = v[i];

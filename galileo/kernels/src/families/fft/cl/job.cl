@@ -71,7 +71,8 @@ typedef struct {
     sharing reading;      // of a GPU's moves from memory to cells, and back
     sharing writing;
     sharing prefetching;  // of the cache lines that it requests ahead
-    int unused;
+    int convolves;        // whether a CPU filters the results and transforms them again. Both ports
+                          // then use the input's factors, and the output's are the filter
     long line_count, first_place;
     int ndim, points;
     int period;           // if not 0, point j is first multiplied by exp(-2 pi i j place / period)
