@@ -15,7 +15,9 @@ class NumPy:
     def __init__(self) -> None:
         import threadpoolctl
 
-        blas = next(p for p in threadpoolctl.threadpool_info() if p["user_api"] == "blas")
+        # SciPy's wheel brings a second copy.
+        loaded = [p for p in threadpoolctl.threadpool_info() if p["user_api"] == "blas"]
+        blas = min(loaded, key=lambda each: "numpy" not in each["filepath"])
         self.description = (
             f"NumPy {np.__version__}, 1 thread; {blas['internal_api']} {blas['version']} "
             f"({blas.get('architecture')} kernels), {blas['num_threads']} threads"
