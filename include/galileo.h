@@ -1208,7 +1208,7 @@ typedef struct galileo_queue_options {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *galileo_version(void);
 
 // Why this thread's last failed call failed; "" if none has. Valid until its next failure.

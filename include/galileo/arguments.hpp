@@ -8,7 +8,7 @@
 #include "tensor.hpp"
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // A tensor, or a number that takes the type of the tensor that it meets.
 struct Operand : GALILEO_HANDLE(tensor) {
@@ -79,7 +79,7 @@ std::array<Tensor, N> make_array(F function, A... arguments) {
 
 } // namespace detail
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

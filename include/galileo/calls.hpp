@@ -6,7 +6,7 @@
 #include "arguments.hpp"
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // start, start + step and so on, up to but not including `stop`. For an integer type all three
 // must be integers, and each result must fit. `queue` names the context, so it cannot be NULL.
@@ -1351,7 +1351,7 @@ inline void corrcoef_into(const Tensor &x, const Tensor &out, const Queue &queue
     check(galileo_corrcoef_into(queue.get(), x.get(), nullptr, out.get()));
 }
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

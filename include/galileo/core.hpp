@@ -27,7 +27,7 @@ class Error : public std::runtime_error {
 };
 
 // Inline code knows the sizes of structs, so that of two releases must not share symbols.
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 using Shape = std::vector<std::int64_t>;
 
@@ -143,7 +143,7 @@ template <class T> constexpr galileo_dtype dtype_of() {
     return detail::dtype_or_0<T>();
 }
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 inline std::string version() { return galileo_version(); }
 
 // The bytes in one element.
@@ -174,7 +174,7 @@ struct Axes : std::optional<Shape> {
 #define GALILEO_HANDLE(name)                                                                       \
     detail::Handle<galileo_##name, galileo_##name##_retain, galileo_##name##_release>
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

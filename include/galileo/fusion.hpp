@@ -7,7 +7,7 @@
 #include <array>
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 namespace detail {
 using Expression = GALILEO_HANDLE(expression);
@@ -180,7 +180,7 @@ template <class F> auto fuse(F function) {
     return detail::trace(detail::make<detail::Expression>(galileo_expression_new), function);
 }
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

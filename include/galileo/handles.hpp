@@ -7,7 +7,7 @@
 #include <exception>
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 namespace detail {
 
@@ -144,7 +144,7 @@ struct Context : GALILEO_HANDLE(context) {
     }
 };
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

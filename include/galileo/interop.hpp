@@ -7,7 +7,7 @@
 #include <array>
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // A context that works in the caller's. `queue`, if given, becomes its default queue. `device` is
 // needed only if there is no queue and the context has several.
@@ -77,7 +77,7 @@ inline std::array<std::int32_t, 2> dlpack_device(const Tensor &x) {
     return check(galileo_tensor_get_dlpack_device(x.get(), device.data())), device;
 }
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

@@ -7,7 +7,7 @@
 #include <array>
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 namespace detail {
 
@@ -110,7 +110,7 @@ struct Module : GALILEO_HANDLE(module) {
     std::vector<galileo_kernel_info> kernels() const && = delete;
 };
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

@@ -5,7 +5,7 @@
 #include "calls.hpp"
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // exp(x) and exp_into(x, out), add(a, b) and add_into(a, b, out), and so on for each op.
 #define GALILEO_FUNCTIONS(name, op)                                                                \
@@ -145,7 +145,7 @@ inline std::int64_t next_fast_len(std::int64_t target, bool is_real = false) {
     return detail::result<std::int64_t>(galileo_fft_next_fast_len, target, is_real);
 }
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

@@ -5,7 +5,7 @@
 #include "core.hpp"
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // A C options struct that starts with its defaults.
 #define GALILEO_OPTIONS(Name, name)                                                                \
@@ -95,7 +95,7 @@ struct ConvolveOptions {
     }
 };
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif

@@ -7,7 +7,7 @@
 #include <ostream>
 
 namespace galileo {
-inline namespace v0_1 {
+inline namespace v0_2 {
 
 // One entry of `Tensor::index`. Python's `x[1, 2:, None]` is
 // `x.index({1, Subscript::slice(2), Subscript::new_axis()})`.
@@ -200,7 +200,7 @@ template <class T> struct Pinned : GALILEO_HANDLE(pinned) {
     }
 };
 
-} // namespace v0_1
+} // namespace v0_2
 } // namespace galileo
 
 #endif
